@@ -1,0 +1,109 @@
+//! A swap, and the ways in which one can be illegal.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use super::Cell;
+use crate::Error;
+
+/// An exchange of two cells, which has no direction. Swaps sort by their cells in reading order.
+///
+/// As text a swap is `ROW,COLUMN ROW,COLUMN`, and in JSON `[[row, column], [row, column]]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "[Cell; 2]")]
+pub struct Swap([Cell; 2]);
+
+impl Swap {
+    /// The exchange of `a` and `b`. Whether it is legal depends on the board.
+    pub fn new(a: Cell, b: Cell) -> Self {
+        Self([a.min(b), a.max(b)])
+    }
+
+    /// The exchange of `cell` with the cell on its right.
+    pub const fn right_of(cell: Cell) -> Self {
+        Self([cell, Cell::new(cell.row, cell.column + 1)])
+    }
+
+    /// The exchange of `cell` with the cell under it.
+    pub const fn below(cell: Cell) -> Self {
+        Self([cell, Cell::new(cell.row + 1, cell.column)])
+    }
+
+    /// The two cells, in reading order.
+    pub const fn cells(self) -> [Cell; 2] {
+        self.0
+    }
+
+    /// Fails unless the cells are neighbours on a board of this size.
+    pub(crate) fn check_shape(self, rows: usize, columns: usize) -> Result<(), IllegalSwap> {
+        let [first, second] = self.0;
+        if self.0.iter().any(|cell| cell.row >= rows || cell.column >= columns) {
+            Err(self.illegal(Fault::OutOfRange))
+        } else if first.row.abs_diff(second.row) + first.column.abs_diff(second.column) != 1 {
+            Err(self.illegal(Fault::NotAdjacent))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn illegal(self, fault: Fault) -> IllegalSwap {
+        IllegalSwap { swap: self, fault }
+    }
+}
+
+impl From<[Cell; 2]> for Swap {
+    fn from([a, b]: [Cell; 2]) -> Self {
+        Self::new(a, b)
+    }
+}
+
+impl Display for Swap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.0[0], self.0[1])
+    }
+}
+
+/// Why a swap is illegal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A cell lies outside the board.
+    OutOfRange,
+    /// The cells do not share an edge.
+    NotAdjacent,
+    /// A cell holds no candy.
+    NoCandy,
+    /// The exchange lines up nothing.
+    NoRun,
+}
+
+/// A swap that the rules do not allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IllegalSwap {
+    /// The swap that was tried.
+    pub swap: Swap,
+    /// What is wrong with it.
+    pub fault: Fault,
+}
+
+impl Display for IllegalSwap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reason = match self.fault {
+            Fault::OutOfRange => "a cell is out of range",
+            Fault::NotAdjacent => "the cells are not adjacent",
+            Fault::NoCandy => "a cell holds no candy",
+            Fault::NoRun => "it makes no run",
+        };
+        write!(f, "{} is illegal: {reason}", self.swap)
+    }
+}
+
+impl std::error::Error for IllegalSwap {}
+
+impl From<IllegalSwap> for Error {
+    fn from(illegal: IllegalSwap) -> Self {
+        Self::check(illegal)
+    }
+}

@@ -1,0 +1,84 @@
+//! What a cell can hold.
+
+use std::fmt::{self, Display};
+use std::num::NonZeroU16;
+
+use serde::{Deserialize, Serialize};
+
+/// The colour of a candy: a number from 1 to 65,535.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Colour(NonZeroU16);
+
+impl Colour {
+    /// The colour with this number, or `None` for 0, which stands for an empty cell.
+    pub const fn new(number: u16) -> Option<Self> {
+        match NonZeroU16::new(number) {
+            Some(number) => Some(Self(number)),
+            None => None,
+        }
+    }
+
+    /// The colour's number.
+    pub const fn number(self) -> u16 {
+        self.0.get()
+    }
+}
+
+impl Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What a special candy of some colour clears when it is crushed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Special {
+    /// Its row.
+    StripedRow,
+    /// Its column.
+    StripedColumn,
+    /// The 3x3 square around it.
+    Bomb,
+}
+
+/// What a cell holds. The bare rule knows only [`Tile::Empty`] and [`Tile::Candy`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Tile {
+    /// Nothing, for now.
+    Empty,
+    /// A plain candy.
+    Candy(Colour),
+    /// A special candy, which matches like a plain one of its colour.
+    Special(Colour, Special),
+    /// A candy of no colour that clears the colour it is swapped with.
+    ColourBomb,
+    /// A fixed cell that a match beside it removes.
+    Blocker,
+    /// A cell that is not part of the board.
+    Hole,
+}
+
+impl Tile {
+    /// The colour that this tile matches as.
+    pub const fn colour(self) -> Option<Colour> {
+        match self {
+            Self::Candy(colour) | Self::Special(colour, _) => Some(colour),
+            _ => None,
+        }
+    }
+
+    /// Whether the bare rule knows this tile.
+    pub const fn is_plain(self) -> bool {
+        matches!(self, Self::Empty | Self::Candy(_))
+    }
+
+    /// A plain candy of colour `number`, or an empty cell for 0.
+    pub const fn from_number(number: u16) -> Self {
+        match Colour::new(number) {
+            Some(colour) => Self::Candy(colour),
+            None => Self::Empty,
+        }
+    }
+}

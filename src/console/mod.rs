@@ -1,0 +1,40 @@
+//! What `match3` and the experiment binaries share: flags, progress, Ctrl-C and exit statuses.
+
+mod flags;
+mod progress;
+
+use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
+use std::process::ExitCode;
+
+pub(crate) use flags::{LimitFlags, ThreadFlags};
+pub(crate) use progress::ProgressLine;
+
+use crate::{ErrorKind, Result};
+
+/// Runs a program that prints its results to the writer it is given, and reports how it ended.
+pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
+    let mut out = BufWriter::new(io::stdout());
+    let ended = program(&mut out);
+    let flushed = out.flush();
+    let Err(error) = ended.and_then(|()| Ok(flushed?)) else { return ExitCode::SUCCESS };
+    let status = match error.kind() {
+        // The reader has all that it wants, as with `| head`.
+        ErrorKind::Io(BrokenPipe) => return ExitCode::SUCCESS,
+        ErrorKind::Check => 1,
+        ErrorKind::Input | ErrorKind::Io(_) => 2,
+        ErrorKind::Limit => 3,
+    };
+    tell(format_args!("error: {error}"));
+    ExitCode::from(status)
+}
+
+/// Prints a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub(crate) fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Prints `value` as one line of JSON.
+pub(crate) fn print_json(out: &mut dyn Write, value: &impl serde::Serialize) -> Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    Ok(writeln!(out)?)
+}

@@ -1,0 +1,1 @@
+//! The game with every rule that can be switched on.

@@ -1,0 +1,5 @@
+//! The `match3` command.
+
+fn main() -> std::process::ExitCode {
+    match3_lab::cli::main()
+}

@@ -1,0 +1,1 @@
+//! From a CNF formula to a board.
