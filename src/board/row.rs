@@ -1,0 +1,85 @@
+//! One row of a file, and how it splits into cells.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::text::{find_byte, is_separator};
+
+/// What stands between the cells of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Separator {
+    /// Nothing: each character is a cell.
+    None,
+    /// Any amount of white space.
+    Space,
+    /// One comma or one semicolon.
+    Mark(char),
+}
+
+/// A slice of a file that holds one row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row<'a> {
+    pub text: &'a str,
+    pub separator: Separator,
+}
+
+impl<'a> Row<'a> {
+    /// A row whose cells are separated. A semicolon outranks a comma, which may then be decimal.
+    pub fn separated(text: &'a str) -> Self {
+        let text = text.trim_start().trim_end_matches(is_separator);
+        let mark = [';', ','].into_iter().find(|&mark| text.contains(mark));
+        Self { text, separator: mark.map_or(Separator::Space, Separator::Mark) }
+    }
+
+    /// A row of one character a cell.
+    pub fn packed(text: &'a str) -> Self {
+        Self { text: unquote(text.trim_end_matches(is_separator)), separator: Separator::None }
+    }
+
+    /// Whether this row is packed and all digits, as the rows of the largest boards are.
+    pub fn is_digits(self) -> bool {
+        self.separator == Separator::None
+            && find_byte(self.text, |byte| !byte.is_ascii_digit()).is_none()
+    }
+
+    /// The cells, without quotes or padding.
+    pub fn cells(self) -> Box<dyn Iterator<Item = &'a str> + 'a> {
+        match self.separator {
+            Separator::None => Box::new(self.text.graphemes(true)),
+            Separator::Space => Box::new(self.text.split_whitespace().map(unquote)),
+            Separator::Mark(mark) => Box::new(self.text.split(mark).map(str::trim).map(unquote)),
+        }
+    }
+
+    pub fn first_cell(self) -> &'a str {
+        self.cells().next().unwrap_or(self.text)
+    }
+
+    pub fn width(self) -> usize {
+        if self.separator == Separator::None && self.text.is_ascii() {
+            self.text.len()
+        } else {
+            self.cells().count()
+        }
+    }
+
+    pub fn without_first_cell(self) -> Self {
+        let split = match self.separator {
+            Separator::Mark(mark) => self.text.split_once(mark),
+            _ => self.text.split_once(char::is_whitespace),
+        };
+        Self { text: split.map_or(self.end(), |(_, rest)| rest.trim_start()), ..self }
+    }
+
+    /// The empty slice just past the last cell.
+    pub fn end(self) -> &'a str {
+        &self.text[self.text.len()..]
+    }
+}
+
+/// `text` without the one pair of quotes that encloses it, if there is one.
+pub(super) fn unquote(text: &str) -> &str {
+    let inside = |quote| {
+        text.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote))
+    };
+    inside('"').or_else(|| inside('\'')).map_or(text, str::trim)
+}

@@ -1,0 +1,142 @@
+//! From bytes to text, and from a piece of that text back to its line and column.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Error, Result, files};
+
+/// The largest file that is read: two bytes for each cell of the largest board.
+const MAX_FILE_BYTES: u64 = 1 << 32;
+/// How much of a file must look like text before the rest is read.
+const SAMPLE_BYTES: u64 = 1 << 16;
+
+/// Hands the file's text to `parse`, and puts the file's name on any error.
+pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    let too_large = || Error::input("the file is past the limit of 4 GiB");
+    files::read(path, |input| {
+        if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::new();
+        input.take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
+        decode_text(bytes.clone())?;
+        input.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        parse(&decode_text(bytes)?)
+    })
+}
+
+/// Decodes UTF-8 or UTF-16, drops a byte-order mark, and refuses binary data.
+///
+/// Bytes of another encoding become U+FFFD, which does no harm in a comment and is never data.
+pub(crate) fn decode_text(bytes: Vec<u8>) -> Result<String> {
+    let mut text = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, _, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, _, ..] => decode_utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned()),
+    };
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    // DOS programs end a file with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\x1a').len());
+    match find_byte(&text, |byte| byte < b' ' && !(b'\t'..=b'\r').contains(&byte)) {
+        None => Ok(text),
+        Some(at) => Err(Source(&text).error(
+            &text[at..],
+            format_args!("byte {:#04x} is binary data, not text", text.as_bytes()[at]),
+        )),
+    }
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    char::decode_utf16(pairs.iter().copied().map(unit))
+        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
+        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
+        .collect()
+}
+
+/// The offset of the first `wanted` byte. Testing a block at a time lets the compiler vectorise.
+pub(super) fn find_byte(text: &str, wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    const BLOCK: usize = 64;
+    let holds_one = |block: &[u8]| block.iter().fold(false, |found, &byte| found | wanted(byte));
+    let start = BLOCK * text.as_bytes().chunks(BLOCK).position(holds_one)?;
+    Some(start + text.as_bytes()[start..].iter().position(|&byte| wanted(byte))?)
+}
+
+/// The lines of `text`, whether they end in LF, CRLF or CR.
+pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        if text.is_empty() {
+            return None;
+        }
+        let end = find_byte(text, |byte| byte == b'\n' || byte == b'\r').unwrap_or(text.len());
+        let (line, rest) = text.split_at(end);
+        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest);
+        Some(line)
+    })
+}
+
+/// The lines that hold more than separators and a comment, without the comment.
+pub(super) fn content_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    lines(text)
+        .map(|line| line.split_once('#').map_or(line, |(content, _)| content).trim())
+        .filter(|line| !line.chars().all(|character| is_separator(character) || character == '"'))
+}
+
+pub(super) fn is_separator(character: char) -> bool {
+    character.is_whitespace() || character == ',' || character == ';'
+}
+
+/// A user's text in quotes, cut short enough for a message.
+pub(super) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(24) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// The whole text of a file. Parsers pass slices of it around, and only an error pays for finding
+/// a slice's line and column.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a>(pub &'a str);
+
+impl<'a> Source<'a> {
+    fn offset(self, piece: &str) -> usize {
+        piece.as_ptr().addr() - self.0.as_ptr().addr()
+    }
+
+    /// The text from the start of `piece` to the end of the file.
+    pub fn onward_from(self, piece: &str) -> &'a str {
+        &self.0[self.offset(piece)..]
+    }
+
+    /// Whether a space or a tab comes just before `piece`.
+    pub fn is_indented(self, piece: &str) -> bool {
+        self.0[..self.offset(piece)].ends_with([' ', '\t'])
+    }
+
+    /// An input error at the start of `piece`, which is a slice of this text.
+    pub fn error(self, piece: &str, message: impl Display) -> Error {
+        let before = &self.0[..self.offset(piece)];
+        let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
+        let line = lines(&before[..start]).count() + 1;
+        let column = before[start..].chars().count() + 1;
+        Error::input(format_args!("line {line}, column {column}: {message}"))
+    }
+
+    /// Parses the JSON that runs from `piece` to the end of the file.
+    pub fn json<T: serde::de::DeserializeOwned>(self, piece: &str) -> Result<T> {
+        let json = self.onward_from(piece);
+        serde_json::from_str(json).map_err(|error| {
+            let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
+            let place = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            self.error(place, &cause[..cause.floor_char_boundary(120)])
+        })
+    }
+}
