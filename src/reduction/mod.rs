@@ -1,1 +1,32 @@
-//! From a CNF formula to a board.
+//! From a CNF formula to a board on which a target score can be reached exactly if the formula is
+//! satisfiable.
+//!
+//! The problem and the scheme of variables, wires and clauses are Walsh's (arXiv 1403.1911). The
+//! cell layouts are this project's own. `docs/reduction.md` says what is proved about them, what is
+//! checked by machine and what is argued.
+//!
+//! ```
+//! use match3_lab::reduction::{Goal, Reduction};
+//! use match3_lab::sat::Formula;
+//! use match3_lab::sim::Simulator;
+//!
+//! let formula = Formula::new(2, [[1, 2], [-1, -2]])?;
+//! let reduction = Reduction::new(&formula, Goal::Satisfy)?;
+//! let mut simulator = Simulator::new(&reduction.board())?;
+//! let mut chains = 0;
+//! for swap in reduction.encode(&formula.parse_assignment("1 -2")?)? {
+//!     chains += simulator.play(swap)?.chains;
+//! }
+//! assert_eq!(chains, reduction.target().0);
+//! # Ok::<(), match3_lab::Error>(())
+//! ```
+
+mod circuit;
+mod gadgets;
+mod instance;
+mod landmark;
+mod layout;
+mod paint;
+
+pub use instance::{BoardSize, Goal, Reduction};
+pub use landmark::{Landmark, LandmarkKind};

@@ -1,1 +1,27 @@
-//! Formulas in conjunctive normal form.
+//! Formulas in conjunctive normal form: reading, generating and solving them.
+//!
+//! ```
+//! use match3_lab::Limits;
+//! use match3_lab::sat::{Formula, Solver};
+//!
+//! let formula = Formula::new(2, [[1, 2], [-1, -2]])?;
+//! let solution = Solver::Varisat.solve(&formula, &Limits::default())?;
+//! assert!(formula.is_satisfied_by(&solution.model.unwrap()));
+//! # Ok::<(), match3_lab::Error>(())
+//! ```
+
+mod assignment;
+mod built_in;
+mod compression;
+mod dimacs;
+mod external;
+mod formula;
+mod generate;
+mod literal;
+mod proof;
+mod solver;
+
+pub use assignment::Assignment;
+pub use formula::Formula;
+pub use literal::Literal;
+pub use solver::{Solution, Solver};

@@ -1,0 +1,78 @@
+//! Labelled regions of a board, for pictures.
+
+use super::Reduction;
+use super::circuit::Part;
+use super::layout::Strip;
+use crate::board::Cell;
+
+/// What a [`Landmark`] marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LandmarkKind {
+    /// The three columns in which a swap sets a variable.
+    Variable,
+    /// A literal's wire or the verdict wire. It is a staircase from the top left corner of its
+    /// rectangle to the bottom right, so the rectangles of different wires overlap.
+    Wire,
+    /// The stretch of a literal's wire that satisfies the clause above it.
+    Tap,
+    /// The candies that a tap lines up.
+    Clause,
+    /// The one cell on which the lemon drop lands if the formula is satisfied.
+    LemonSquare,
+}
+
+/// A labelled rectangle on the board as it stands before the first swap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Landmark {
+    /// What it marks.
+    pub kind: LandmarkKind,
+    /// Its name, such as `x3`, `x3 = false` or `clause 2`. Numbers count from 1, as in DIMACS.
+    pub label: String,
+    /// The top left cell.
+    pub top_left: Cell,
+    /// The bottom right cell, which is part of the rectangle.
+    pub bottom_right: Cell,
+}
+
+impl Reduction {
+    /// Every variable, wire, tap and clause, and the lemon square if there is one.
+    pub fn landmarks(&self) -> Vec<Landmark> {
+        let mut landmarks = Vec::new();
+        for (part, linked) in self.circuit.parts() {
+            let strips = self.layout.strips(part, &linked);
+            let kind = match part {
+                Part::Variable(_) => LandmarkKind::Variable,
+                Part::Wire(_) | Part::Verdict => LandmarkKind::Wire,
+                Part::Clause(_) => LandmarkKind::Clause,
+            };
+            landmarks.push(self.around(&strips, kind, part.to_string()));
+            if let Part::Wire(_) = part {
+                for clause in linked {
+                    let columns = self.layout.clause_columns(clause);
+                    let tap = &strips[columns.start - strips[0].column..][..columns.len()];
+                    let label = format!("{part} taps {}", Part::Clause(clause));
+                    landmarks.push(self.around(tap, LandmarkKind::Tap, label));
+                }
+            }
+        }
+        landmarks.extend(self.lemon_square().map(|cell| Landmark {
+            kind: LandmarkKind::LemonSquare,
+            label: "lemon square".into(),
+            top_left: cell,
+            bottom_right: cell,
+        }));
+        landmarks
+    }
+
+    /// The smallest rectangle that holds `strips`, which run from left to right.
+    fn around(&self, strips: &[Strip], kind: LandmarkKind, label: String) -> Landmark {
+        let (bottom, top) = strips.iter().fold((usize::MAX, 0), |(bottom, top), strip| {
+            (bottom.min(strip.height), top.max(strip.height + strip.candies.len() - 1))
+        });
+        let top_left = self.layout.cell(strips[0].column, top);
+        let bottom_right = self.layout.cell(strips[strips.len() - 1].column, bottom);
+        Landmark { kind, label, top_left, bottom_right }
+    }
+}

@@ -1,0 +1,91 @@
+//! Values for some or all of a formula's variables.
+
+use std::fmt::{self, Display};
+
+use serde::{Serialize, Serializer};
+
+use super::Literal;
+use crate::{Error, Result};
+
+/// Values for some or all of a formula's variables.
+///
+/// As text it is the literals that hold, such as `1 -2 3`, and in JSON an array of them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Assignment(Vec<Option<bool>>);
+
+impl Assignment {
+    /// The assignment to this many variables that sets none of them.
+    pub(crate) fn unset(variables: usize) -> Self {
+        Self(vec![None; variables])
+    }
+
+    /// The assignment that gives the variables these values, in order.
+    pub(crate) fn from_values(values: impl IntoIterator<Item = bool>) -> Self {
+        Self(values.into_iter().map(Some).collect())
+    }
+
+    /// Reads the literals that `words` name, which a 0 may end.
+    pub(super) fn from_words<'a>(
+        variables: usize,
+        words: impl Iterator<Item = &'a str>,
+    ) -> Result<Self> {
+        let mut assignment = Self::unset(variables);
+        let mut words = words.peekable();
+        while let Some(word) = words.next() {
+            let Some(literal) = super::dimacs::parse_literal(word)? else {
+                if words.peek().is_none() {
+                    break;
+                }
+                return Err(Error::input("the assignment goes on after its closing 0"));
+            };
+            let variable = literal.variable() + 1;
+            if variable > variables {
+                let cause = format!("there is no variable {variable}: the formula has {variables}");
+                return Err(Error::input(cause));
+            }
+            if assignment.holds(!literal) {
+                return Err(Error::input(format!("variable {variable} is both true and false")));
+            }
+            assignment.set(literal);
+        }
+        Ok(assignment)
+    }
+
+    /// The value of `variable`, counted from 0, if it has one.
+    pub fn value(&self, variable: usize) -> Option<bool> {
+        *self.0.get(variable)?
+    }
+
+    /// Whether `literal` is true. Neither literal of an unset variable is.
+    pub fn holds(&self, literal: Literal) -> bool {
+        self.value(literal.variable()) == Some(literal.value())
+    }
+
+    /// The literals that hold, in the order of their variables.
+    pub fn literals(&self) -> impl Iterator<Item = Literal> {
+        (0..self.0.len()).filter_map(|variable| Some(Literal::of(variable, self.0[variable]?)))
+    }
+
+    /// Makes `literal` hold.
+    pub(crate) fn set(&mut self, literal: Literal) {
+        self.0[literal.variable()] = Some(literal.value());
+    }
+
+    /// The assignment to this many variables in which those that have no value here are false.
+    pub(crate) fn completed(&self, variables: usize) -> Self {
+        Self::from_values((0..variables).map(|variable| self.value(variable) == Some(true)))
+    }
+}
+
+impl Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words: Vec<_> = self.literals().map(|literal| literal.to_string()).collect();
+        f.write_str(&words.join(" "))
+    }
+}
+
+impl Serialize for Assignment {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.literals())
+    }
+}

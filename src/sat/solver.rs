@@ -1,0 +1,98 @@
+//! The front door for solving a formula.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Assignment, Formula, built_in, external};
+use crate::{Error, Limits, Result};
+
+/// A SAT solver.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solver {
+    /// The built-in solver, varisat. It says "unsatisfiable" only once its proof has been checked.
+    #[default]
+    Varisat,
+    /// A program that takes a DIMACS file as its one argument and answers in the format of the SAT
+    /// competition. It gives no proof.
+    Program(PathBuf),
+}
+
+/// What a solver found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// A value for every variable, checked against every clause. `None` if unsatisfiable.
+    pub model: Option<Assignment>,
+    /// The time spent solving, without the time spent checking.
+    pub time: Duration,
+    /// The clauses that varisat added to its proof, which is about one a conflict. Unlike the time,
+    /// it is the same on every run. `None` for another solver.
+    pub lemmas: Option<u64>,
+}
+
+impl Solver {
+    /// Decides `formula`. Fails if a limit is reached, or if the answer does not pass its check.
+    pub fn solve(&self, formula: &Formula, limits: &Limits) -> Result<Solution> {
+        limits.check()?;
+        let solution = match self {
+            Self::Varisat => built_in::solve(formula, limits)?,
+            Self::Program(program) => external::solve(program, formula, limits)
+                .map_err(|error| error.at(format_args!("solver {}", program.display())))?,
+        };
+        if let Some(model) = &solution.model
+            && let Some(index) = formula.clause_values(model).position(|satisfied| !satisfied)
+        {
+            return Err(Error::check(format!("the solver's model fails clause {}", index + 1)));
+        }
+        Ok(solution)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ErrorKind, Seed, Stop};
+
+    fn solve(formula: &Formula) -> Solution {
+        Solver::Varisat.solve(formula, &Limits::default()).unwrap()
+    }
+
+    #[test]
+    fn varisat_agrees_with_brute_force() {
+        let mut verdicts = [0; 2];
+        for index in 0..600 {
+            let mut rng = Seed(index).rng();
+            let variables = 1 + rng.below(8);
+            let count = rng.below(5 * variables);
+            // Any literals at all, so that clauses can be repetitive, always true or (rarely) empty.
+            let clauses = (0..count).map(|_| -> Vec<_> {
+                (0..rng.below(300).div_ceil(75))
+                    .map(|_| (1 + rng.below(variables) as i32) * [1, -1][rng.below(2)])
+                    .collect()
+            });
+            let formula = Formula::new(variables, clauses).unwrap();
+            let expected = formula.assignments().any(|values| formula.is_satisfied_by(&values));
+            let set = solve(&formula).model.map(|model| model.literals().count());
+            assert_eq!(set, expected.then_some(variables), "{formula}");
+            verdicts[usize::from(expected)] += 1;
+        }
+        assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+    }
+
+    #[test]
+    fn effort_repeats_and_grows_with_difficulty() {
+        let lemmas = |holes| solve(&Formula::pigeonhole(holes + 1, holes).unwrap()).lemmas.unwrap();
+        assert_eq!(lemmas(5), lemmas(5));
+        assert!(lemmas(6) > 10 * lemmas(3));
+    }
+
+    #[test]
+    fn limits_stop_a_hopeless_run() {
+        let formula = Formula::pigeonhole(21, 20).unwrap();
+        let brief = Limits::default().with_time(Duration::from_millis(20));
+        assert_eq!(Solver::Varisat.solve(&formula, &brief).unwrap_err(), Stop::TimeLimit.into());
+        let small = Limits::default().with_memory(1 << 16);
+        assert_eq!(Solver::Varisat.solve(&formula, &small).unwrap_err().kind(), ErrorKind::Limit);
+    }
+}
