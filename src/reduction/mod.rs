@@ -22,6 +22,7 @@
 //! ```
 
 mod circuit;
+mod file;
 mod gadgets;
 mod instance;
 mod landmark;

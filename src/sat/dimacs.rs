@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::compression::read_expanded;
 use super::{Formula, Literal};
+use crate::board::decode_text;
 use crate::{Error, Result, files};
 
 const EXPECTED_HEADER: &str = "expected the header `p cnf VARIABLES CLAUSES`";
@@ -26,6 +27,16 @@ impl Formula {
     /// As [`Self::read`], from the bytes of a file.
     pub fn parse(mut bytes: &[u8]) -> Result<Self> {
         Reader::default().read(&mut bytes)
+    }
+
+    /// The DIMACS text, with ` / ` between its lines.
+    pub(crate) fn to_one_line(&self) -> String {
+        self.to_string().trim_end().replace('\n', " / ")
+    }
+
+    /// The inverse of [`Self::to_one_line`].
+    pub(crate) fn from_one_line(text: &str) -> Result<Self> {
+        Self::parse(text.replace('/', "\n").as_bytes())
     }
 }
 
@@ -78,9 +89,9 @@ struct Reader {
 
 impl Reader {
     fn read(mut self, input: &mut dyn BufRead) -> Result<Formula> {
-        let text = decode(read_expanded(input)?)?;
-        // Some DOS tools end a file with Ctrl-Z, and old Macs end lines with a bare CR.
-        let lines = text.trim_end_matches('\x1a').lines().flat_map(|line| line.split('\r'));
+        let text = decode_text(read_expanded(input)?)?;
+        // Old Macs end lines with a bare CR.
+        let lines = text.lines().flat_map(|line| line.split('\r'));
         for (line, text) in (1..).zip(lines) {
             self.read_line(line, text).map_err(|error| on_line(line, error))?;
         }
@@ -180,10 +191,6 @@ impl Reader {
         let variables = declared_variables.max(self.highest_variable);
         Ok(Formula { variables, clauses: self.clauses })
     }
-}
-
-fn decode(bytes: Vec<u8>) -> Result<String> {
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').into())
 }
 
 fn on_line(line: usize, error: Error) -> Error {

@@ -1,0 +1,79 @@
+//! A reduction's board file, which carries its own formula.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use super::{BoardSize, Goal, Reduction};
+use crate::board::BoardFile;
+use crate::sat::Formula;
+use crate::{Error, Limits, Result};
+
+const GOALS: [(Goal, &str); 2] = [(Goal::Satisfy, "satisfy"), (Goal::MaxSat, "max-sat")];
+
+impl Reduction {
+    /// Builds the board, under the metadata `swaps`, `target`, `lemon`, `goal` and `formula`.
+    pub fn board_file(&self) -> BoardFile {
+        self.describe(BoardFile::new(self.board()))
+    }
+
+    pub(crate) fn board_file_within(&self, limits: &Limits) -> Result<BoardFile> {
+        Ok(self.describe(BoardFile::new(self.board_within(limits)?)))
+    }
+
+    fn describe(&self, mut file: BoardFile) -> BoardFile {
+        file.set_metadata("swaps", self.swaps());
+        file.set_metadata("target", self.target());
+        if let Some(cell) = self.lemon_square() {
+            file.set_metadata("lemon", cell);
+        }
+        if let Some((_, name)) = GOALS.iter().find(|(goal, _)| *goal == self.goal()) {
+            file.set_metadata("goal", name);
+        }
+        file.set_metadata("formula", self.formula().to_one_line());
+        file
+    }
+
+    /// The reduction that made `file`, or `None` if the file carries no formula. Fails unless every
+    /// cell and the other metadata are what that formula gives.
+    pub fn from_board_file(file: &BoardFile) -> Result<Option<Self>> {
+        let text = file.metadata::<String>("formula")?;
+        let Some(text) = text.filter(|text| text.starts_with("p cnf")) else { return Ok(None) };
+        let formula = Formula::from_one_line(&text).map_err(|error| error.at("`# formula:`"))?;
+        let name = file.metadata::<String>("goal")?.unwrap_or_default();
+        let Some(&(goal, _)) = GOALS.iter().find(|(_, known)| *known == name) else {
+            return Err(Error::input("expected the line `# goal: satisfy` or `# goal: max-sat`"));
+        };
+        let found = BoardSize { rows: file.board.rows(), columns: file.board.columns() };
+        let size = BoardSize::of(&formula, goal);
+        if found != size {
+            return Err(Error::input(format!(
+                "the board is {found}, but its formula gives {size}"
+            )));
+        }
+        let reduction = Self::new(&formula, goal)?;
+        require_metadata(file, "swaps", reduction.swaps())?;
+        require_metadata(file, "target", reduction.target())?;
+        if let Some(cell) = reduction.lemon_square() {
+            require_metadata(file, "lemon", cell)?;
+        }
+        file.board.require_plain()?;
+        match reduction.first_difference(&file.board) {
+            None => Ok(Some(reduction)),
+            Some(cell) => Err(Error::input(format!(
+                "cell {cell} is not what the board's formula gives: it was played or edited"
+            ))),
+        }
+    }
+}
+
+fn require_metadata<T>(file: &BoardFile, key: &str, expected: T) -> Result<()>
+where
+    T: FromStr + Display + PartialEq,
+{
+    match file.metadata::<T>(key)? {
+        Some(found) if found != expected => Err(Error::input(format!(
+            "the line `# {key}:` says {found}, but the board's formula gives {expected}"
+        ))),
+        _ => Ok(()),
+    }
+}
