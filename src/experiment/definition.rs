@@ -1,0 +1,105 @@
+//! What an experiment's author states.
+
+use std::process::ExitCode;
+
+use super::{Parameter, Plot, Statistic, Trial, flags, run};
+use crate::{Result, console};
+
+/// An experiment: a question, a grid of parameters, and what to make of its trials.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Experiment {
+    pub(super) name: &'static str,
+    pub(super) question: &'static str,
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) file_endings: &'static [&'static str],
+    pub(super) trials: u64,
+    pub(super) quick_trials: u64,
+    pub(super) columns: Vec<String>,
+    pub(super) keys: Vec<String>,
+    pub(super) checks: Vec<String>,
+    pub(super) statistics: Vec<Statistic>,
+    pub(super) plots: Vec<Plot>,
+}
+
+impl Experiment {
+    /// Starts the experiment that the binary `match3-NAME` runs.
+    pub fn new(name: &'static str, question: &'static str) -> Self {
+        Self {
+            name,
+            question,
+            parameters: Vec::new(),
+            file_endings: &[],
+            trials: 1,
+            quick_trials: 1,
+            columns: Vec::new(),
+            keys: Vec::new(),
+            checks: Vec::new(),
+            statistics: Vec::new(),
+            plots: Vec::new(),
+        }
+    }
+
+    /// Adds a parameter. Trials run at every combination of the parameters' values.
+    pub fn parameter(mut self, parameter: Parameter) -> Self {
+        self.parameters.push(parameter);
+        self
+    }
+
+    /// Adds the flag `--folder`, which replaces the grid by one trial for each file whose name has
+    /// one of these `endings`. See [`Trial::file`].
+    pub fn or_folder(self, endings: &'static [&'static str]) -> Self {
+        Self { file_endings: endings, ..self }
+    }
+
+    /// Sets the trials at each point of the grid: by default, and under `--quick`.
+    pub fn trials(self, usual: u64, quick: u64) -> Self {
+        Self { trials: usual, quick_trials: quick, ..self }
+    }
+
+    /// Adds columns that each trial [records](Trial::record). A timing's name ends in `_seconds`.
+    pub fn columns(mut self, names: &[&str]) -> Self {
+        self.columns.extend(names.iter().map(ToString::to_string));
+        self
+    }
+
+    /// Adds a recorded column that splits the summary as a parameter does, such as the depth in a
+    /// trial that records a row for each depth.
+    pub fn key(mut self, name: &str) -> Self {
+        self.keys.push(name.into());
+        self.columns(&[name])
+    }
+
+    /// Adds a recorded column that must never be `false`. If it is, the files are still written and
+    /// the exit status is 1.
+    pub fn check(mut self, name: &str) -> Self {
+        self.checks.push(name.into());
+        self.columns(&[name])
+    }
+
+    /// Adds a statistic to the summary.
+    pub fn statistic(mut self, statistic: Statistic) -> Self {
+        self.statistics.push(statistic);
+        self
+    }
+
+    /// Adds a plot to the SVG file.
+    pub fn plot(mut self, plot: Plot) -> Self {
+        self.plots.push(plot);
+        self
+    }
+
+    /// Reads the process's arguments and runs `trial` as they ask. Each call has one thread to
+    /// itself, and must take all its randomness from [`Trial::seed`].
+    pub fn run(self, trial: impl Fn(&mut Trial) -> Result<()> + Sync) -> ExitCode {
+        self.run_boxed(&trial)
+    }
+
+    /// Not generic, so the harness is compiled once and not in every binary.
+    fn run_boxed(&self, trial: &run::TrialFn) -> ExitCode {
+        console::run(|out| {
+            let (design, flags) = flags::parse(self)?;
+            run::run(design, &flags, trial)?.print(out, flags.json)
+        })
+    }
+}

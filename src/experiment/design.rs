@@ -1,0 +1,162 @@
+//! Everything that decides a run's results: its trials, their seeds, and how they are summed up.
+
+use serde::{Deserialize, Serialize};
+
+use super::shard::Shard;
+use super::{Plot, Statistic};
+use crate::{Error, Result, Seed};
+
+const MAX_POINTS: u64 = 100_000;
+pub(super) const MAX_TRIALS: u64 = 1_000_000_000_000;
+/// Seeds of 48 bits have at most 15 digits, which R and spreadsheets keep exactly.
+const SEED_BITS: u32 = 48;
+
+/// An experiment with its flags filled in. Runs of equal design give equal rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Design {
+    pub(super) experiment: String,
+    pub(super) question: String,
+    pub(super) version: String,
+    pub(super) seed: Seed,
+    /// Trials at each point of the grid.
+    pub(super) trials: u64,
+    pub(super) parameters: Vec<Factor>,
+    /// A checksum of the files that the trials read, if they read any.
+    pub(super) input_checksum: Option<u32>,
+    /// The columns that trials record.
+    pub(super) columns: Vec<String>,
+    /// The columns whose values name a row of the summary.
+    pub(super) groups: Vec<String>,
+    /// The columns that must never be false.
+    pub(super) checks: Vec<String>,
+    pub(super) statistics: Vec<Statistic>,
+    pub(super) plots: Vec<Plot>,
+}
+
+/// A parameter with its values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Factor {
+    pub(super) name: String,
+    pub(super) values: Vec<String>,
+    pub(super) paired: bool,
+}
+
+/// Which trial: a point of the grid, and a number from 0 among the trials there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct TrialId {
+    pub(super) point: u64,
+    pub(super) number: u64,
+}
+
+impl Design {
+    /// Fails unless the grid is within the limits and every name refers to something.
+    pub(super) fn validate(&self) -> Result<()> {
+        let is_plain = |c: char| c.is_alphanumeric() || "-_".contains(c);
+        if self.experiment.is_empty() || !self.experiment.chars().all(is_plain) {
+            return Err(Error::input(format!("{:?} cannot name an experiment", self.experiment)));
+        }
+        if !(1..=MAX_POINTS).contains(&self.points()) || !(1..=MAX_TRIALS).contains(&self.trials) {
+            return Err(Error::input(format!(
+                "a run takes 1 to {MAX_POINTS} combinations of parameters, \
+                 and 1 to {MAX_TRIALS} trials of each"
+            )));
+        }
+        let header = self.header();
+        if let Some(at) = (0..header.len()).find(|&at| header[..at].contains(&header[at])) {
+            return Err(Error::input(format!("two columns are called {}", header[at])));
+        }
+        let read = self.statistics.iter().flat_map(Statistic::columns);
+        for name in self.groups.iter().chain(&self.checks).chain(read) {
+            self.column(name)?;
+        }
+        self.plots.iter().try_for_each(|plot| plot.locate(self).map(drop))
+    }
+
+    fn points(&self) -> u64 {
+        let lengths = self.parameters.iter().map(|factor| factor.values.len() as u64);
+        lengths.fold(1, u64::saturating_mul)
+    }
+
+    pub(super) fn total_trials(&self) -> u64 {
+        self.points() * self.trials
+    }
+
+    /// The trials of `shard`, in the order of their rows. Passing over the whole grid again and
+    /// again keeps the pace even, so the time left is honest and a stopped run is a fair sample.
+    pub(super) fn trials_of(&self, shard: Shard) -> impl Iterator<Item = TrialId> + Send {
+        let points = self.points();
+        (0..self.total_trials())
+            .map(move |index| TrialId { point: index % points, number: index / points })
+            .filter(move |&id| self.shard_holding(id, shard.count) == shard)
+    }
+
+    /// Deals point by point, so that every shard gets its share of the costly points.
+    pub(super) fn shard_holding(&self, id: TrialId, count: u32) -> Shard {
+        Shard::holding(id.point * self.trials + id.number, count)
+    }
+
+    /// Each parameter with its value in trial `id`. The last parameter varies fastest.
+    pub(super) fn settings(&self, id: TrialId) -> impl Iterator<Item = (&Factor, &str)> {
+        let mut stride = self.points();
+        self.parameters.iter().map(move |factor| {
+            let length = factor.values.len() as u64;
+            stride /= length;
+            (factor, factor.values[(id.point / stride % length) as usize].as_str())
+        })
+    }
+
+    /// Built from values, not places in the grid, so a wider grid repeats a narrower one's rows.
+    pub(super) fn seed_of(&self, id: TrialId) -> Seed {
+        let seed = (self.settings(id).filter(|(factor, _)| !factor.paired))
+            .fold(self.seed.named(&self.experiment), |seed, (factor, value)| {
+                seed.named(&factor.name).named(value)
+            });
+        Seed(seed.child(id.number).0 >> (u64::BITS - SEED_BITS))
+    }
+
+    /// The fields that open every row of trial `id`.
+    pub(super) fn identity(&self, id: TrialId) -> Vec<String> {
+        let values = self.settings(id).map(|(_, value)| value.to_owned());
+        values.chain([id.number.to_string(), self.seed_of(id).to_string()]).collect()
+    }
+
+    /// How messages name trial `id`.
+    pub(super) fn describe(&self, id: TrialId) -> String {
+        let settings: Vec<_> =
+            self.settings(id).map(|(factor, value)| format!("{} {value}", factor.name)).collect();
+        format!("trial {} ({})", id.number, settings.join(", "))
+    }
+
+    pub(super) fn header(&self) -> Vec<&str> {
+        let parameters = self.parameters.iter().map(|factor| factor.name.as_str());
+        parameters.chain(["trial", "seed"]).chain(self.columns.iter().map(String::as_str)).collect()
+    }
+
+    /// Where the column `name` is in a row.
+    pub(super) fn column(&self, name: &str) -> Result<usize> {
+        let place = self.header().iter().position(|&known| known == name);
+        place.ok_or_else(|| Error::input(format!("the experiment has no column {name:?}")))
+    }
+
+    /// Fails, naming the first difference, unless `other` is the same design.
+    pub(super) fn require_same(&self, other: &Self) -> Result<()> {
+        let facts = |design: &Self| {
+            let fixed = [
+                ("experiment", design.experiment.clone()),
+                ("version", design.version.clone()),
+                ("seed", design.seed.to_string()),
+                ("trials", design.trials.to_string()),
+            ];
+            let lists = design.parameters.iter().map(|it| (it.name.as_str(), it.values.join(",")));
+            let facts = fixed.into_iter().chain(lists);
+            facts.map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>()
+        };
+        let difference = match facts(self).iter().zip(&facts(other)).find(|(a, b)| a != b) {
+            Some((ours, theirs)) => format!("{ours}, not {theirs}"),
+            None if self.input_checksum != other.input_checksum => "other input files".into(),
+            None if self != other => "another definition of the experiment".into(),
+            None => return Ok(()),
+        };
+        Err(Error::input(format!("made with {difference}")))
+    }
+}

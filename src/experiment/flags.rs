@@ -1,0 +1,146 @@
+//! An experiment's command line, and the design that it asks for.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use flate2::CrcWriter;
+
+use super::design::{Design, Factor, MAX_TRIALS};
+use super::folder::list;
+use super::shard::Shard;
+use super::{Experiment, Value};
+use crate::console::{LimitFlags, ThreadFlags};
+use crate::{Error, Result, Seed, files};
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Running")]
+pub(super) struct Flags {
+    /// The folder for the rows, summary, plot and manifest
+    #[arg(long, short, value_name = "DIR", default_value = "results")]
+    pub(super) out: PathBuf,
+    /// Use small defaults, to end within seconds
+    #[arg(long)]
+    quick: bool,
+    /// The seed from which every trial's seed comes
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: Seed,
+    /// Run only part I of N, into a folder of its own; `match3 merge` joins the parts
+    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
+    pub(super) shard: Shard,
+    /// Finish the run in the folder, or start it if there is none
+    #[arg(long, conflicts_with = "overwrite")]
+    pub(super) resume: bool,
+    /// Replace results that are already in the folder
+    #[arg(long)]
+    pub(super) overwrite: bool,
+    /// Print what was written as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    threads: ThreadFlags,
+    #[command(flatten)]
+    pub(super) limits: LimitFlags,
+    /// The files of `--folder`, in the order of their trials.
+    #[arg(skip)]
+    pub(super) files: Vec<PathBuf>,
+}
+
+impl Flags {
+    /// Slurm does not always pin a job to its cores, so its count comes before the machine's.
+    pub(super) fn threads(&self) -> usize {
+        let allocated = || std::env::var("SLURM_CPUS_PER_TASK").ok()?.parse().ok();
+        let asked = self.threads.threads.or_else(allocated).filter(|&threads| threads > 0);
+        asked.map_or_else(rayon::current_num_threads, usize::from)
+    }
+}
+
+/// Reads the process's arguments. Exits after `--help` or a mistake in usage.
+pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
+    let matches = command(experiment).get_matches();
+    let mut flags = Flags::from_arg_matches(&matches).map_err(Error::input)?;
+    let mut design = Design {
+        experiment: experiment.name.into(),
+        question: experiment.question.into(),
+        version: env!("CARGO_PKG_VERSION").into(),
+        seed: flags.seed,
+        trials: if flags.quick { experiment.quick_trials } else { experiment.trials },
+        parameters: Vec::new(),
+        input_checksum: None,
+        columns: experiment.columns.clone(),
+        groups: Vec::new(),
+        checks: experiment.checks.clone(),
+        statistics: experiment.statistics.clone(),
+        plots: experiment.plots.clone(),
+    };
+    if let Ok(Some(folder)) = matches.try_get_one::<PathBuf>("folder") {
+        flags.files = list(folder, experiment.file_endings).map_err(|e| e.in_file(folder))?;
+        design.parameters = vec![file_factor(&flags.files)];
+        design.input_checksum = Some(checksum(&flags.files)?);
+        design.trials = 1;
+    } else {
+        design.parameters = factors(experiment, &matches, flags.quick)?;
+        design.groups = design.parameters.iter().map(|factor| factor.name.clone()).collect();
+        design.columns.retain(|name| !design.groups.contains(name));
+    }
+    let keys = experiment.keys.iter().filter(|&key| design.columns.contains(key));
+    design.groups.extend(keys.cloned());
+    design.trials = matches.get_one("trials").copied().unwrap_or(design.trials);
+    design.validate()?;
+    Ok((design, flags))
+}
+
+fn command(experiment: &Experiment) -> Command {
+    let binary: &str = format!("match3-{}", experiment.name).leak();
+    let lists = experiment.parameters.iter().map(|parameter| {
+        let long: &str = parameter.flag().leak();
+        let list = Arg::new(parameter.name).long(long).value_name("LIST");
+        list.action(ArgAction::Append).help(parameter.help())
+    });
+    let trials = (Arg::new("trials").long("trials").value_name("N"))
+        .value_parser(value_parser!(u64).range(1..=MAX_TRIALS))
+        .help(format!("Trials of each combination [default: {}]", experiment.trials));
+    let folder = (!experiment.file_endings.is_empty()).then(|| {
+        let endings = experiment.file_endings.join(", ");
+        (Arg::new("folder").long("folder").value_name("DIR"))
+            .value_parser(value_parser!(PathBuf))
+            .conflicts_with_all(experiment.parameters.iter().map(|parameter| parameter.name))
+            .help(format!("Run a trial on each file here instead ({endings})"))
+    });
+    let grid = Command::new(binary).next_help_heading("Parameters").args(lists).arg(trials);
+    Flags::augment_args(grid.args(folder))
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(experiment.question)
+        .max_term_width(100)
+        .after_help(format!(
+            "A LIST is 4,6 or a range with both ends, 4..8, or one with a step, 4..12:2.\n\n\
+             Example:\n  {binary} --quick --out results"
+        ))
+}
+
+fn factors(experiment: &Experiment, matches: &ArgMatches, quick: bool) -> Result<Vec<Factor>> {
+    let factors = experiment.parameters.iter().map(|parameter| {
+        let list = match matches.get_many::<String>(parameter.name) {
+            Some(given) => given.cloned().collect::<Vec<_>>().join(","),
+            None => parameter.default_list(quick).into(),
+        };
+        let values = parameter.values(&list)?;
+        Ok(Factor { name: parameter.name.into(), values, paired: parameter.paired })
+    });
+    factors.collect()
+}
+
+/// Names without their folder, which may be another on each machine.
+fn file_factor(files: &[PathBuf]) -> Factor {
+    let names = files.iter().filter_map(|path| path.file_name());
+    let values = names.map(|name| Value::from(&*name.to_string_lossy()).0).collect();
+    Factor { name: "file".into(), values, paired: false }
+}
+
+fn checksum(paths: &[PathBuf]) -> Result<u32> {
+    let mut sink = CrcWriter::new(io::sink());
+    for path in paths {
+        files::read(path, |bytes| Ok(io::copy(bytes, &mut sink)?))?;
+    }
+    Ok(sink.crc().sum())
+}

@@ -1,0 +1,134 @@
+//! The four files of an experiment's results.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::manifest::Manifest;
+use super::shard::Shard;
+use super::summary::Summary;
+use super::{chart, rows};
+use crate::{Error, Result, console, files};
+
+pub(super) const MANIFEST_ENDING: &str = "-manifest.json";
+
+/// Where one experiment's files are.
+pub(super) struct Folder {
+    pub(super) rows: PathBuf,
+    pub(super) manifest: PathBuf,
+    summary: PathBuf,
+    plot: PathBuf,
+}
+
+/// What a run or a merge wrote.
+#[derive(Debug, Serialize)]
+pub(crate) struct Report {
+    experiment: String,
+    shard: Shard,
+    trials: u64,
+    rows: u64,
+    files: Vec<String>,
+}
+
+impl Folder {
+    pub(super) fn new(folder: &Path, experiment: &str) -> Self {
+        let [rows, manifest, summary, plot] = [".csv", MANIFEST_ENDING, "-summary.csv", ".svg"]
+            .map(|ending| folder.join(format!("{experiment}{ending}")));
+        Self { rows, manifest, summary, plot }
+    }
+
+    /// Opens the rows for appending, and keeps other runs out until the file is closed.
+    pub(super) fn lock(&self) -> Result<File> {
+        if let Some(folder) = self.rows.parent() {
+            fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
+        }
+        let opened = File::options().append(true).create(true).open(&self.rows);
+        let file = opened.map_err(|error| Error::from(error).in_file(&self.rows))?;
+        // Some network file systems have no locks, which is no reason not to run.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            let cause = "another run is writing this file; each shard needs a folder of its own";
+            return Err(Error::input(cause).in_file(&self.rows));
+        }
+        Ok(file)
+    }
+
+    /// Fails, giving `advice`, if any of the files holds something.
+    pub(super) fn require_vacant(&self, advice: &str) -> Result<()> {
+        let paths = [&self.rows, &self.manifest, &self.summary, &self.plot];
+        match paths.into_iter().find(|path| fs::metadata(path).is_ok_and(|it| it.len() > 0)) {
+            Some(path) => Err(Error::input(format!("already exists: {advice}")).in_file(path)),
+            None => Ok(()),
+        }
+    }
+
+    /// Removes all that describes the rows, which are about to change.
+    pub(super) fn forget(&self) -> Result<()> {
+        for path in [&self.manifest, &self.summary, &self.plot] {
+            match fs::remove_file(path) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(Error::from(error).in_file(path));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks and seals the rows. For a whole run, then writes the summary and plot.
+    pub(super) fn finish(&self, mut manifest: Manifest) -> Result<Report> {
+        let shard = manifest.shard;
+        let seal = rows::seal(&self.rows, &manifest.design, shard, manifest.finished)?;
+        manifest.finished = Some(seal);
+        manifest.save(&self.manifest)?;
+        let design = &manifest.design;
+        let summary = Summary::of(&self.rows, design, shard)?;
+        let mut written = vec![&self.rows, &self.manifest];
+        if shard == Shard::WHOLE {
+            files::write(&self.summary, |out| summary.write_csv(out))?;
+            files::write(&self.plot, |out| Ok(out.write_all(chart::draw(&summary)?.as_bytes())?))?;
+            written.extend([&self.summary, &self.plot]);
+        }
+        if let Some(failure) = summary.failed_check() {
+            return Err(failure.in_file(&self.rows));
+        }
+        Ok(Report {
+            experiment: design.experiment.clone(),
+            shard,
+            trials: shard.share_of(design.total_trials()),
+            rows: seal.rows,
+            files: written.iter().map(|path| path.display().to_string()).collect(),
+        })
+    }
+}
+
+impl Report {
+    pub(crate) fn print(&self, out: &mut dyn Write, json: bool) -> Result<()> {
+        if json {
+            return console::print_json(out, self);
+        }
+        let Self { experiment, shard, trials, rows, files } = self;
+        let part = if *shard == Shard::WHOLE { String::new() } else { format!(", shard {shard}") };
+        writeln!(out, "{experiment}{part}: {trials} trials, {rows} rows")?;
+        files.iter().try_for_each(|file| Ok(writeln!(out, "  {file}")?))
+    }
+}
+
+/// The visible files in `folder` that have one of `endings`, sorted.
+pub(super) fn list(folder: &Path, endings: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let is_wanted = !name.starts_with('.') && endings.iter().any(|end| name.ends_with(end));
+        if is_wanted && !entry.path().is_dir() {
+            found.push(entry.path());
+        }
+    }
+    if found.is_empty() {
+        return Err(Error::input(format!("no file's name ends in {}", endings.join(", "))));
+    }
+    found.sort();
+    Ok(found)
+}

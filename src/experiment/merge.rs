@@ -1,0 +1,123 @@
+//! Joining shards into the files that one plain run would have written.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::folder::{self, Folder, MANIFEST_ENDING, Report};
+use super::manifest::Manifest;
+use super::rows::Rows;
+use super::shard::Shard;
+use crate::{Error, Result, files};
+
+/// One shard's files.
+struct Part {
+    path: PathBuf,
+    rows: PathBuf,
+    manifest: Manifest,
+}
+
+/// Merges the shards at `sources`, which are folders or manifests, into the folder `out`.
+pub(crate) fn merge(sources: &[PathBuf], out: &Path, overwrite: bool) -> Result<Report> {
+    let mut parts = sources.iter().map(|source| Part::read(source)).collect::<Result<Vec<_>>>()?;
+    parts.sort_by_key(|part| part.manifest.shard.number);
+    let first = parts.first().ok_or_else(|| Error::input("no shards to merge"))?;
+    parts.iter().try_for_each(|part| part.require_fit(first))?;
+    require_each_once(&parts, first.manifest.shard.count)?;
+
+    let design = &first.manifest.design;
+    let folder = Folder::new(out, &design.experiment);
+    let target = fs::canonicalize(&folder.rows).ok();
+    let is_target = |part: &Part| target.is_some() && fs::canonicalize(&part.rows).ok() == target;
+    if parts.len() > 1 && parts.iter().any(is_target) {
+        return Err(Error::input("holds one of the shards: choose another --out").in_file(out));
+    }
+    if !overwrite {
+        folder.require_vacant("pass --overwrite, or choose another --out")?;
+    }
+    // A first pass that writes nothing, so that a damaged shard costs no earlier results.
+    interleave(&parts, &mut |_| Ok(()))?;
+    let _lock = folder.lock()?;
+    files::write(&folder.rows, |out| {
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(design.header())?;
+        interleave(&parts, &mut |row| Ok(writer.write_byte_record(row)?))?;
+        Ok(writer.flush()?)
+    })?;
+    let mut manifest = Manifest::new(design.clone(), Shard::WHOLE);
+    manifest.runs = parts.iter().flat_map(|part| part.manifest.runs.clone()).collect();
+    folder.finish(manifest)
+}
+
+impl Part {
+    fn read(source: &Path) -> Result<Self> {
+        let path = if source.is_dir() {
+            only_manifest(source).map_err(|error| error.in_file(source))?
+        } else if source.extension().is_some_and(|extension| extension == "csv") {
+            source.with_file_name(format!(
+                "{}{MANIFEST_ENDING}",
+                source.file_stem().unwrap_or_default().display()
+            ))
+        } else {
+            source.into()
+        };
+        let manifest = Manifest::read(&path)?;
+        let home = path.parent().unwrap_or(Path::new(""));
+        Ok(Self { rows: Folder::new(home, &manifest.design.experiment).rows, path, manifest })
+    }
+
+    /// Fails unless this shard is finished and comes from the same run as `first`.
+    fn require_fit(&self, first: &Self) -> Result<()> {
+        let (shard, count) = (self.manifest.shard, first.manifest.shard.count);
+        let cause = if let Err(error) = self.manifest.design.require_same(&first.manifest.design) {
+            format!("{error} as in {}", first.path.display())
+        } else if shard.count != count {
+            format!("shard {shard} is not one of {count}, as {} is", first.path.display())
+        } else if self.manifest.finished.is_none() {
+            format!("shard {shard} is not finished: run it again with --resume")
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(cause).in_file(&self.path))
+    }
+}
+
+fn only_manifest(folder: &Path) -> Result<PathBuf> {
+    match &folder::list(folder, &[MANIFEST_ENDING])?[..] {
+        [only] => Ok(only.clone()),
+        _ => Err(Error::input("holds several experiments: name the CSV file of one")),
+    }
+}
+
+/// Fails unless the sorted `parts` are shards 1 to `count`.
+fn require_each_once(parts: &[Part], count: u32) -> Result<()> {
+    let mut neighbours = parts.iter().zip(&parts[1..]);
+    if let Some((a, b)) = neighbours.find(|(a, b)| a.manifest.shard == b.manifest.shard) {
+        let (shard, a, b) = (a.manifest.shard, a.path.display(), b.path.display());
+        return Err(Error::input(format!("shard {shard} is given twice: {a} and {b}")));
+    }
+    let absent = |number: &u32| {
+        parts.binary_search_by_key(number, |part| part.manifest.shard.number).is_err()
+    };
+    let named: Vec<_> =
+        (1..=count).filter(absent).take(10).map(|number| format!("{number}/{count}")).collect();
+    match count as usize - parts.len() {
+        0 => Ok(()),
+        1 => Err(Error::input(format!("shard {} is missing", named[0]))),
+        many => {
+            let rest = if many > named.len() { ", ..." } else { "" };
+            Err(Error::input(format!("{many} shards are missing: {}{rest}", named.join(", "))))
+        }
+    }
+}
+
+/// Hands every row to `visit` in the order of a plain run, checking each shard against its seal.
+fn interleave(parts: &[Part], visit: &mut dyn FnMut(&csv::ByteRecord) -> Result<()>) -> Result<()> {
+    let (design, count) = (&parts[0].manifest.design, parts[0].manifest.shard.count);
+    let readers = parts.iter().map(|part| Rows::open(&part.rows, design));
+    let mut readers = readers.collect::<Result<Vec<_>>>()?;
+    for id in design.trials_of(Shard::WHOLE) {
+        readers[design.shard_holding(id, count).number as usize - 1].take(id, visit)?;
+    }
+    let mut read = readers.into_iter().zip(parts);
+    read.try_for_each(|(rows, part)| rows.finish(part.manifest.finished).map(drop))
+}

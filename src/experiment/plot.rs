@@ -1,0 +1,80 @@
+//! What a plot shows.
+
+use serde::{Deserialize, Serialize};
+
+use super::design::Design;
+use crate::{Error, Result};
+
+/// A plot of one statistic, with its intervals, against one parameter or key.
+///
+/// Each combination of the other parameters gets a line of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[must_use]
+pub struct Plot {
+    pub(super) title: String,
+    pub(super) x: Quantity,
+    pub(super) y: Quantity,
+    panels: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Quantity {
+    name: String,
+    pub(super) label: String,
+    pub(super) log: bool,
+}
+
+/// Where a plot's names are among a design's groups and statistics.
+pub(super) struct Places {
+    pub(super) x: usize,
+    pub(super) y: usize,
+    pub(super) panels: Option<usize>,
+}
+
+impl Plot {
+    /// Starts a plot, which needs [`Self::x`] and [`Self::y`].
+    pub fn new(title: &str) -> Self {
+        Self { title: title.into(), ..Self::default() }
+    }
+
+    /// Puts the parameter or key `name` along the bottom.
+    pub fn x(self, name: &str, label: &str) -> Self {
+        Self { x: Quantity { name: name.into(), label: label.into(), ..self.x }, ..self }
+    }
+
+    /// Puts the statistic `name` up the side.
+    pub fn y(self, name: &str, label: &str) -> Self {
+        Self { y: Quantity { name: name.into(), label: label.into(), ..self.y }, ..self }
+    }
+
+    /// Makes the bottom axis logarithmic. Points at 0 or below are left out.
+    pub fn log_x(self) -> Self {
+        Self { x: Quantity { log: true, ..self.x }, ..self }
+    }
+
+    /// Makes the side axis logarithmic. Points at 0 or below are left out.
+    pub fn log_y(self) -> Self {
+        Self { y: Quantity { log: true, ..self.y }, ..self }
+    }
+
+    /// Draws a panel for each value of the parameter or key `name`.
+    pub fn panels(self, name: &str) -> Self {
+        Self { panels: Some(name.into()), ..self }
+    }
+
+    pub(super) fn locate(&self, design: &Design) -> Result<Places> {
+        let lacks = |kind: &str, name: &str| {
+            Error::input(format!("the plot {:?} needs a {kind} called {name:?}", self.title))
+        };
+        let group = |name: &String| {
+            let place = design.groups.iter().position(|known| known == name);
+            place.ok_or_else(|| lacks("parameter or key", name))
+        };
+        let y = design.statistics.iter().position(|statistic| statistic.name == self.y.name);
+        Ok(Places {
+            x: group(&self.x.name)?,
+            y: y.ok_or_else(|| lacks("statistic", &self.y.name))?,
+            panels: self.panels.as_ref().map(group).transpose()?,
+        })
+    }
+}

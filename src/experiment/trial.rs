@@ -1,0 +1,87 @@
+//! One trial, as the experiment's code sees it.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::Value;
+use super::design::{Design, TrialId};
+use crate::{Error, Limits, Result, Seed};
+
+/// One trial: its parameters and seed, and the rows that it has recorded.
+#[derive(Debug)]
+pub struct Trial<'a> {
+    design: &'a Design,
+    id: TrialId,
+    file: Option<&'a Path>,
+    limits: &'a Limits,
+    rows: Vec<Vec<String>>,
+}
+
+impl<'a> Trial<'a> {
+    pub(super) fn new(
+        design: &'a Design,
+        id: TrialId,
+        files: &'a [PathBuf],
+        limits: &'a Limits,
+    ) -> Self {
+        let file = files.get(id.point as usize).map(PathBuf::as_path);
+        Self { design, id, file, limits, rows: Vec::new() }
+    }
+
+    /// The value of the parameter `name`, as a number, a `String` or any type that parses it.
+    pub fn get<T: FromStr>(&self, name: &str) -> Result<T> {
+        let text = self.text(name)?;
+        text.parse().map_err(|_| Error::input(format!("{name} cannot be {text}")))
+    }
+
+    /// The value of the parameter `name`, as it stands in the CSV.
+    pub fn text(&self, name: &str) -> Result<&'a str> {
+        let found = self.design.settings(self.id).find(|(factor, _)| factor.name == name);
+        let missing = || Error::input(format!("the experiment has no parameter {name:?}"));
+        found.map(|(_, value)| value).ok_or_else(missing)
+    }
+
+    /// The trial's seed, which comes from the run's seed, the parameters that are not
+    /// [paired](super::Parameter::paired), and the trial's number.
+    pub fn seed(&self) -> Seed {
+        self.design.seed_of(self.id)
+    }
+
+    /// The file to read in place of parameters, if the run was given
+    /// [a folder](super::Experiment::or_folder).
+    pub fn file(&self) -> Option<&'a Path> {
+        self.file
+    }
+
+    /// The run's limits, for long work to obey. A trial that the time limit or Ctrl-C cuts short is
+    /// thrown away, and runs again under `--resume`.
+    pub fn limits(&self) -> &'a Limits {
+        self.limits
+    }
+
+    /// Records a row: a value for each of the experiment's columns, in any order. A trial records
+    /// at least one row.
+    pub fn record<'n>(&mut self, row: impl IntoIterator<Item = (&'n str, Value)>) -> Result<()> {
+        self.record_row(row.into_iter().collect())
+    }
+
+    fn record_row(&mut self, mut row: Vec<(&str, Value)>) -> Result<()> {
+        let mut fields = self.design.identity(self.id);
+        for column in &self.design.columns {
+            let place = row.iter().position(|(name, _)| name == column);
+            let place = place.ok_or_else(|| Error::input(format!("no value for {column:?}")))?;
+            fields.push(row.swap_remove(place).1.0);
+        }
+        // What a trial measures on a file may be a parameter when there is no folder.
+        let stray = row.iter().find(|(name, value)| self.text(name) != Ok(&value.0));
+        if let Some((name, _)) = stray {
+            return Err(Error::input(format!("the value for {name:?} has no column of its own")));
+        }
+        self.rows.push(fields);
+        Ok(())
+    }
+
+    pub(super) fn into_rows(self) -> Result<Vec<Vec<String>>> {
+        if self.rows.is_empty() { Err(Error::input("no row was recorded")) } else { Ok(self.rows) }
+    }
+}
