@@ -1,1 +1,21 @@
 //! Players and whole games.
+//!
+//! ```
+//! use match3_lab::game::Game;
+//! use match3_lab::play::{self, Player};
+//! use match3_lab::{Limits, Seed};
+//!
+//! let game = Game::new("refill = 'uniform'\nswaps = 20".parse()?)?;
+//! let outcome = play::one_game(&game, Player::Greedy, Seed(1), &Limits::default(), |_| {})?;
+//! assert!(outcome.score.0 >= outcome.swaps);
+//! # Ok::<(), match3_lab::Error>(())
+//! ```
+
+mod games;
+mod interval;
+mod player;
+
+pub use games::{DEFAULT_SWAPS, Outcome, Step, many_games, one_game};
+pub use player::Player;
+
+pub(crate) use interval::wilson_interval;

@@ -1,7 +1,47 @@
-//! What a game's rules can say.
+//! What a game's rules can say. These are descriptions: [`crate::game`] plays by them.
 
 mod cascade;
+mod deal;
+mod goal;
+mod level;
+mod level_keys;
+mod ruleset;
 mod scoring;
+mod settings;
+mod spawner;
+mod watchdog;
 
 pub use cascade::{Cascade, Round};
+pub use deal::Deal;
+pub use goal::Goal;
+pub use level::{Level, Start};
+pub use ruleset::Rules;
 pub use scoring::{Score, Scoring};
+pub use spawner::Spawner;
+pub use watchdog::{Remedy, Watchdog};
+
+pub(crate) use settings::Settings;
+
+/// A setting that cannot be used, by the name that it has as a key and as a flag.
+#[derive(Debug)]
+struct Invalid {
+    key: &'static str,
+    reason: String,
+}
+
+/// Fails, blaming `key`, unless the condition holds.
+fn require(holds: bool, key: &'static str, reason: impl ToString) -> Result<(), Invalid> {
+    if holds { Ok(()) } else { Err(Invalid::new(key, reason)) }
+}
+
+impl Invalid {
+    fn new(key: &'static str, reason: impl ToString) -> Self {
+        Self { key, reason: reason.to_string() }
+    }
+}
+
+impl From<Invalid> for crate::Error {
+    fn from(invalid: Invalid) -> Self {
+        Self::input(invalid.reason).at(invalid.key)
+    }
+}

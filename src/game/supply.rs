@@ -1,0 +1,126 @@
+//! A spawner at work: its random numbers, and what each column has had so far.
+
+use super::grid::{Grid, Kind, Piece};
+use crate::rules::Spawner;
+use crate::{Rng, Seed};
+
+/// The most candies of one colour in a row that a throttled column spawns.
+const LONGEST_STREAK: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Supply {
+    pub(super) rng: Rng,
+    /// Empty unless the spawner needs it.
+    pub(super) histories: Vec<History>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct History {
+    last_colour: u16,
+    /// The length of the present streak, or how much of a stream has been used.
+    count: usize,
+}
+
+impl Supply {
+    pub(super) fn new(spawner: &Spawner, columns: usize, seed: Seed) -> Self {
+        let remembers = matches!(spawner, Spawner::Throttled { .. } | Spawner::Streams(_));
+        let histories = vec![History::default(); if remembers { columns } else { 0 }];
+        Self { rng: seed.for_candies().rng(), histories }
+    }
+
+    /// Fills empty cells column by column from the left, each from the bottom up.
+    pub(super) fn refill(&mut self, spawner: &Spawner, grid: &mut Grid) {
+        if matches!(spawner, Spawner::None) {
+            return;
+        }
+        for column in 0..grid.columns {
+            for place in grid.column(column) {
+                if grid.pieces[place].kind == Kind::Empty
+                    && let Some(colour) = self.draw(spawner, column)
+                {
+                    grid.pieces[place] = Piece::plain(colour);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn draw(&mut self, spawner: &Spawner, column: usize) -> Option<u16> {
+        match spawner {
+            Spawner::None => None,
+            Spawner::Uniform { colours } => Some(uniform(&mut self.rng, *colours)),
+            Spawner::Weighted(weights) => Some(weighted(&mut self.rng, weights)),
+            Spawner::Throttled { colours } => {
+                let History { last_colour, count } = self.histories.get_mut(column)?;
+                let colour = if *count < LONGEST_STREAK {
+                    uniform(&mut self.rng, *colours)
+                } else {
+                    let other = uniform(&mut self.rng, colours - 1);
+                    other + u16::from(other >= *last_colour)
+                };
+                *count = if colour == *last_colour { *count + 1 } else { 1 };
+                *last_colour = colour;
+                Some(colour)
+            }
+            Spawner::Streams(streams) => {
+                let used = &mut self.histories.get_mut(column)?.count;
+                let colour = streams.get(column)?.get(*used)?;
+                *used += 1;
+                Some(colour.number())
+            }
+        }
+    }
+}
+
+/// One of the colours 1 to `colours`.
+#[inline]
+pub(super) fn uniform(rng: &mut Rng, colours: u16) -> u16 {
+    1 + rng.below(colours.into()) as u16
+}
+
+fn weighted(rng: &mut Rng, weights: &[f64]) -> u16 {
+    let mut left = rng.fraction() * weights.iter().sum::<f64>();
+    let mut chosen = 0;
+    // Rounding may leave a little over, which goes to the last colour that has any weight.
+    for (index, weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
+        chosen = index;
+        left -= weight;
+        if left < 0.0 {
+            break;
+        }
+    }
+    1 + chosen as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draws(spawner: &Spawner, columns: usize) -> Vec<Vec<u16>> {
+        let mut supply = Supply::new(spawner, columns, Seed(1));
+        let mut drawn = vec![Vec::new(); columns];
+        for column in (0..columns).cycle().take(60_000) {
+            drawn[column].extend(supply.draw(spawner, column));
+        }
+        drawn
+    }
+
+    #[test]
+    fn throttling_gives_three_running_but_never_four() {
+        for colours in 2..=6 {
+            for column in draws(&Spawner::Throttled { colours }, 5) {
+                assert_eq!(column.chunk_by(u16::eq).map(<[u16]>::len).max(), Some(3));
+                assert_eq!(column.iter().min().zip(column.iter().max()), Some((&1, &colours)));
+            }
+        }
+    }
+
+    #[test]
+    fn colours_follow_their_weights() {
+        let drawn = draws(&Spawner::Weighted(vec![0.0, 0.5, 0.0, 1.5, 1.0, 0.0]), 1).remove(0);
+        for (colour, expected) in (1..).zip([0, 10_000, 0, 30_000, 20_000, 0]) {
+            let found = drawn.iter().filter(|&&drawn| drawn == colour).count();
+            assert!(found.abs_diff(expected) <= expected / 25, "colour {colour}: {found}");
+        }
+    }
+}

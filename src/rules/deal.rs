@@ -1,0 +1,47 @@
+//! A kind of random board.
+
+use crate::board::Board;
+use crate::{Error, Result};
+
+/// The most cells on a board that is dealt, or played by more than the bare rule.
+const MAX_CELLS: usize = 1 << 24;
+
+/// A kind of random board, from which [`crate::game::random_board`] draws.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deal {
+    pub(crate) layout: Board,
+    pub(crate) colours: u16,
+    pub(crate) min_swaps: usize,
+}
+
+impl Deal {
+    /// Full boards of this size, in the colours 1 to `colours`.
+    pub fn new(rows: usize, columns: usize, colours: u16) -> Result<Self> {
+        Self::check_size(rows, columns)?;
+        Self::on_layout(Board::empty(rows, columns)?, colours)
+    }
+
+    /// Boards that have a candy in each empty cell of `layout`, and keep its other tiles.
+    pub fn on_layout(layout: Board, colours: u16) -> Result<Self> {
+        Self::check_size(layout.rows(), layout.columns())?;
+        if colours == 0 {
+            return Err(Error::input("a random board needs at least one colour"));
+        }
+        Ok(Self { layout, colours, min_swaps: 0 })
+    }
+
+    /// Only those boards that have at least `min_swaps` legal swaps.
+    #[must_use]
+    pub fn with_min_swaps(self, min_swaps: usize) -> Self {
+        Self { min_swaps, ..self }
+    }
+
+    pub(crate) fn check_size(rows: usize, columns: usize) -> Result<()> {
+        if rows.saturating_mul(columns) > MAX_CELLS {
+            return Err(Error::input(format!(
+                "a {rows}x{columns} board is past the limit of {MAX_CELLS} cells for games"
+            )));
+        }
+        Ok(())
+    }
+}

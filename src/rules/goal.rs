@@ -1,0 +1,56 @@
+//! What wins a level.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use super::Score;
+use crate::board::Colour;
+use crate::{Error, Result};
+
+/// What wins a level. As text: `500 points`, `20 of colour 3` or `blockers`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Reach this score.
+    Score(Score),
+    /// Crush so many candies of one colour.
+    Collect {
+        /// The colour that counts.
+        colour: Colour,
+        /// How many are needed.
+        candies: u64,
+    },
+    /// Remove every blocker.
+    ClearBlockers,
+}
+
+impl Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Score(score) => write!(f, "{score} points"),
+            Self::Collect { colour, candies } => write!(f, "{candies} of colour {colour}"),
+            Self::ClearBlockers => f.write_str("blockers"),
+        }
+    }
+}
+
+impl FromStr for Goal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parse = || match text.split_whitespace().collect::<Vec<_>>()[..] {
+            [score, "points" | "point"] => Some(Self::Score(score.parse().ok()?)),
+            [candies, "of", "colour" | "color", colour] => Some(Self::Collect {
+                colour: Colour::new(colour.parse().ok()?)?,
+                candies: candies.parse().ok()?,
+            }),
+            ["blockers"] => Some(Self::ClearBlockers),
+            _ => None,
+        };
+        parse().ok_or_else(|| {
+            Error::input(format!(
+                "{text:?} is not a goal such as \"500 points\", \"20 of colour 3\" or \"blockers\""
+            ))
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! The rules that can be switched on.
+
+use super::{Invalid, Remedy, Scoring, Spawner, Watchdog, require};
+
+/// How a board behaves and scores. The default is the bare rule.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// What a cascade is worth.
+    pub scoring: Scoring,
+    /// Where new candies come from.
+    pub spawner: Spawner,
+    /// Whether long and crossing runs make special candies. Those already on a board always work.
+    pub specials: bool,
+    /// The guard against boards with too few legal swaps.
+    pub watchdog: Option<Watchdog>,
+    /// Under a random spawner, a run that still stands after this many rounds ends the game.
+    pub max_rounds: u64,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            scoring: Scoring::default(),
+            spawner: Spawner::None,
+            specials: false,
+            watchdog: None,
+            max_rounds: 10_000,
+        }
+    }
+}
+
+impl Rules {
+    /// The same rules with this scoring.
+    #[must_use]
+    pub fn with_scoring(self, scoring: Scoring) -> Self {
+        Self { scoring, ..self }
+    }
+
+    /// The same rules with this spawner.
+    #[must_use]
+    pub fn with_spawner(self, spawner: Spawner) -> Self {
+        Self { spawner, ..self }
+    }
+
+    /// The same rules with or without the making of special candies.
+    #[must_use]
+    pub fn with_specials(self, specials: bool) -> Self {
+        Self { specials, ..self }
+    }
+
+    /// The same rules with this watchdog, or with `None`.
+    #[must_use]
+    pub fn with_watchdog(self, watchdog: impl Into<Option<Watchdog>>) -> Self {
+        Self { watchdog: watchdog.into(), ..self }
+    }
+
+    /// Whether boards behave as under the bare rule, however they are scored.
+    pub fn is_bare(&self) -> bool {
+        self.spawner == Spawner::None && !self.specials && self.watchdog.is_none()
+    }
+
+    /// Whether what follows a swap can depend on the seed.
+    pub fn is_random(&self) -> bool {
+        self.spawner.is_random() || self.watchdog.is_some()
+    }
+
+    pub(super) fn check(&self, columns: usize) -> Result<(), Invalid> {
+        self.spawner.check(columns)?;
+        require(self.scoring != Scoring::Combo { base: 0 }, "base", "must be at least 1")?;
+        require(self.max_rounds >= 1, "max-rounds", "must be at least 1")?;
+        let Some(watchdog) = self.watchdog else { return Ok(()) };
+        require(watchdog.min_swaps >= 1, "min-swaps", "must be at least 1")?;
+        require(
+            watchdog.remedy != Remedy::Bias || self.spawner.is_random(),
+            "watchdog",
+            "bias needs a uniform, weighted or throttled refill",
+        )
+    }
+}
