@@ -1,58 +1,148 @@
 //! The front door for playing one board.
 
-use super::Reference;
-use crate::board::{Board, Cell, Colour, IllegalSwap, Swap, Tile};
-use crate::rules::Cascade;
+use super::columns::{Columns, Follower};
+use crate::board::{Board, Cell, Colour, Fault, IllegalSwap, Swap};
+use crate::rules::{Cascade, Round};
 use crate::{Error, Result};
 
 /// Plays rounds on `board` until one finds no run. Fails unless the board is plain.
+///
+/// A board with no run stays as it is, even if candies float.
 pub fn settle(board: &mut Board) -> Result<Cascade> {
-    let mut reference = Reference::new(board.clone())?;
-    let cascade = reference.settle();
-    *board = reference.board().clone();
+    board.require_plain()?;
+    let mut columns = Columns::new(board);
+    let cascade = if columns.can_sweep() {
+        columns.sweep()
+    } else {
+        follow(Follower::everywhere(&columns), &mut columns)
+    };
+    columns.store(board);
     Ok(cascade)
 }
 
-/// A board in play under the bare rule.
+/// Whether three candies of one colour stand in a line on `board`.
+pub fn has_run(board: &Board) -> bool {
+    Columns::new(board).cell_in_run().is_some()
+}
+
+fn follow(mut follower: Follower, columns: &mut Columns) -> Cascade {
+    let mut cascade = Cascade::default();
+    while let Some(round) = follower.round(columns) {
+        cascade.add(round);
+    }
+    cascade
+}
+
+/// A board of any size in play under the bare rule: no refill and no special candies.
+///
+/// It holds 3 bits a cell if no colour's number is above 7, 8 bits up to 255, and otherwise 16. On
+/// a large board a round costs only what it moves. Two simulators that began from the same board
+/// are equal exactly when their positions are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Simulator(Board);
+pub struct Simulator(Columns);
 
 impl Simulator {
-    /// Starts play. Fails unless the board is plain and has no run and no floating candy.
+    /// Starts play. Fails, naming the cell, unless the board is plain and at rest: with no run and
+    /// no floating candy.
     pub fn new(board: &Board) -> Result<Self> {
-        let floats = |cell: Cell| {
-            cell.row > 0
-                && board.get(cell) == Tile::Empty
-                && board.get(Cell::new(cell.row - 1, cell.column)) != Tile::Empty
+        board.require_plain()?;
+        let columns = Columns::new(board);
+        let refuse = |cell, fault| {
+            Err(Error::input(format!(
+                "the candy at {cell} {fault}, but play starts from a board at rest: use --settle-first"
+            )))
         };
-        if settle(&mut board.clone())?.rounds > 0 || board.cells().any(floats) {
-            return Err(Error::input("the board has a run or a floating candy"));
+        if let Some(cell) = columns.cell_in_run() {
+            refuse(cell, "is in a run")
+        } else if let Some(cell) = columns.floating_candy() {
+            refuse(cell, "floats")
+        } else {
+            Ok(Self(columns))
         }
-        Ok(Self(board.clone()))
     }
 
     /// The board as it stands.
     pub fn board(&self) -> Board {
-        self.0.clone()
+        let shape = self.0.shape();
+        let mut board = Board::empty(shape.rows, shape.columns).expect("the size of a board");
+        self.0.store(&mut board);
+        board
+    }
+
+    /// As [`Self::board`], reusing the memory of `board` if it has the same size.
+    pub fn store(&self, board: &mut Board) {
+        let shape = self.0.shape();
+        if board.is_plain() && (board.rows(), board.columns()) == (shape.rows, shape.columns) {
+            self.0.store(board);
+        } else {
+            *board = self.board();
+        }
     }
 
     /// The colour in `cell`, or `None` if it is empty or off the board.
     pub fn colour(&self, cell: Cell) -> Option<Colour> {
-        self.0.contains(cell).then(|| self.0.get(cell).colour())?
+        Colour::new(self.0.number(cell))
     }
 
     /// The legal swaps, in order.
     pub fn legal_swaps(&self) -> Vec<Swap> {
-        let mut swaps = Vec::new();
-        Reference::new(self.board()).expect("plain").legal_swaps(&mut swaps);
-        swaps
+        self.0.legal_swaps()
     }
 
-    /// Plays a swap and the cascade that follows.
+    /// Plays a swap and the cascade that follows. An illegal swap changes nothing.
     pub fn play(&mut self, swap: Swap) -> Result<Cascade, IllegalSwap> {
-        let mut reference = Reference::new(self.board()).expect("plain");
-        let cascade = reference.play_locally(swap)?;
-        self.0 = reference.board().clone();
+        self.begin(swap)?;
+        let cascade = if self.0.can_sweep() {
+            self.0.sweep()
+        } else {
+            follow(Follower::after(&self.0, swap), &mut self.0)
+        };
+        self.finish(swap, cascade)
+    }
+
+    /// As [`Self::play`]. After each round's fall, `watch` sees the position, the round's counts,
+    /// and the cells that it crushed.
+    pub fn play_watched(
+        &mut self,
+        swap: Swap,
+        mut watch: impl FnMut(&Self, Round, &[Cell]),
+    ) -> Result<Cascade, IllegalSwap> {
+        self.begin(swap)?;
+        let mut follower = Follower::after(&self.0, swap);
+        let mut cascade = Cascade::default();
+        let mut crushed = Vec::new();
+        while let Some(round) = follower.round(&mut self.0) {
+            cascade.add(round);
+            crushed.clear();
+            crushed.extend(follower.crushed(&self.0));
+            watch(self, round, &crushed);
+        }
+        self.finish(swap, cascade)
+    }
+
+    /// Bit `plane` of each colour number in `column`, from the bottom up.
+    pub(crate) fn bits(&self, column: usize, plane: usize) -> &[u64] {
+        self.0.bits(column, plane)
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+
+    fn begin(&mut self, swap: Swap) -> Result<(), IllegalSwap> {
+        swap.check_shape(self.0.shape().rows, self.0.shape().columns)?;
+        if swap.cells().iter().any(|&cell| self.colour(cell).is_none()) {
+            return Err(swap.illegal(Fault::NoCandy));
+        }
+        self.0.exchange(swap);
+        Ok(())
+    }
+
+    fn finish(&mut self, swap: Swap, cascade: Cascade) -> Result<Cascade, IllegalSwap> {
+        if cascade.rounds == 0 {
+            self.0.exchange(swap);
+            return Err(swap.illegal(Fault::NoRun));
+        }
         Ok(cascade)
     }
 }

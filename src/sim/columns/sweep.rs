@@ -1,0 +1,62 @@
+//! Cascades on a board so small that looking at all of it is cheaper than tracking what moved.
+
+use super::Columns;
+use crate::rules::{Cascade, Round};
+use crate::sim::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
+use crate::sim::pattern::{HERE, Neighbourhood, RIGHT, UP};
+
+const MAX_COLUMNS: usize = 64;
+
+impl Columns {
+    pub(in crate::sim) fn can_sweep(&self) -> bool {
+        self.shape.words() == 1 && self.shape.columns <= MAX_COLUMNS
+    }
+
+    /// Plays rounds until one finds no run. The board must be one that [`Self::can_sweep`].
+    pub(in crate::sim) fn sweep(&mut self) -> Cascade {
+        dispatch(Sweep(self))
+    }
+
+    #[inline(always)]
+    fn sweep_rounds<V: Lanes, const P: usize>(&mut self) -> Cascade {
+        let shape = self.shape;
+        let mut cascade = Cascade::default();
+        let mut gaps = [0; MAX_COLUMNS + MAX_LANES];
+        loop {
+            let (mut chains, mut candies, mut triples) = (V::zero(), V::zero(), V::zero());
+            for column in (0..shape.columns).step_by(V::COUNT) {
+                let window = self.window::<V, P, false>(shape.start(column));
+                let crushed = window.crushed();
+                candies = candies.plus(crushed.ones());
+                for along in [RIGHT, UP] {
+                    chains = chains.plus(window.chains(along).ones());
+                    triples = triples.plus(window.triples(along).ones());
+                }
+                (crushed | !window.occupied(HERE)).store(&mut gaps[column..]);
+            }
+            if chains.nonzero() == 0 {
+                return cascade;
+            }
+            let (chains, candies, triples) = (chains.total(), candies.total(), triples.total());
+            cascade.add(Round { chains, candies, triples });
+            for plane in 0..P {
+                let words = &mut self.planes[plane * shape.span() + shape.start(0)..];
+                for (word, &gaps) in words[..shape.columns].iter_mut().zip(&gaps) {
+                    *word = V::close_gaps(*word, gaps);
+                }
+            }
+        }
+    }
+}
+
+struct Sweep<'a>(&'a mut Columns);
+
+impl Kernel for Sweep<'_> {
+    type Output = Cascade;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> Cascade {
+        let Self(columns) = self;
+        for_depth!(columns.shape.depth, columns.sweep_rounds::<V>())
+    }
+}

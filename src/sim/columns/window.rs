@@ -1,0 +1,72 @@
+//! A vector's worth of consecutive words, seen as a neighbourhood.
+
+use std::marker::PhantomData;
+
+use super::Columns;
+use crate::sim::lanes::Lanes;
+use crate::sim::pattern::{HERE, Neighbourhood, Offset};
+
+/// The words from `index` on, in `P` planes. `TALL` may be false if a column is one word.
+pub(super) struct Window<'a, V, const P: usize, const TALL: bool> {
+    planes: &'a [u64],
+    index: usize,
+    span: usize,
+    words: usize,
+    lanes: PhantomData<V>,
+}
+
+impl Columns {
+    #[inline(always)]
+    pub(super) fn window<V, const P: usize, const TALL: bool>(
+        &self,
+        index: usize,
+    ) -> Window<'_, V, P, TALL> {
+        let words = if TALL { self.shape.words() } else { 1 };
+        Window { planes: &self.planes, index, span: self.shape.span(), words, lanes: PhantomData }
+    }
+}
+
+impl<V: Lanes, const P: usize, const TALL: bool> Window<'_, V, P, TALL> {
+    #[inline(always)]
+    fn plane(&self, plane: usize, offset: Offset) -> V {
+        let across = offset.right as isize * self.words as isize;
+        let index = (self.index + plane * self.span).wrapping_add_signed(across);
+        let moved = shifted(V::load(&self.planes[index..]), offset.up);
+        match offset.up {
+            1.. if TALL => moved | shifted(V::load(&self.planes[index + 1..]), offset.up - 64),
+            ..0 if TALL => moved | shifted(V::load(&self.planes[index - 1..]), offset.up + 64),
+            _ => moved,
+        }
+    }
+}
+
+/// Brings the bit `up` above each bit to its place.
+#[inline(always)]
+fn shifted<V: Lanes>(words: V, up: i32) -> V {
+    if up >= 0 { words.right(up.unsigned_abs()) } else { words.left(up.unsigned_abs()) }
+}
+
+impl<V: Lanes, const P: usize, const TALL: bool> Neighbourhood for Window<'_, V, P, TALL> {
+    type Mask = V;
+
+    #[inline(always)]
+    fn pair(&self, start: Offset, step: Offset) -> V {
+        // Within one word it is cheaper to shift the answer than every plane.
+        let rise = if TALL { HERE } else { Offset { right: 0, up: start.up } };
+        let first = start - rise;
+        let mut differs = V::zero();
+        for plane in 0..P {
+            differs = differs | (self.plane(plane, first) ^ self.plane(plane, first + step));
+        }
+        shifted(self.occupied(first) & !differs, rise.up)
+    }
+
+    #[inline(always)]
+    fn occupied(&self, offset: Offset) -> V {
+        let mut occupied = V::zero();
+        for plane in 0..P {
+            occupied = occupied | self.plane(plane, offset);
+        }
+        occupied
+    }
+}

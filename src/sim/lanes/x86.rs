@@ -1,0 +1,260 @@
+//! [`Lanes`] for AVX2 and AVX-512. This is the only module with `unsafe` code.
+//!
+//! An intrinsic is unsafe on a processor that lacks it. The two vector types are private, and only
+//! [`dispatch`] names them, after the processor has reported their features. So no method below can
+//! be reached on a processor that lacks its instructions.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::{InstructionSet, Kernel, LaneSet, Lanes};
+
+macro_rules! has {
+    ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+}
+
+pub(super) fn best() -> InstructionSet {
+    if !has!("avx2", "bmi1", "bmi2", "popcnt") {
+        InstructionSet::Portable
+    } else if has!("fma", "f16c", "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq")
+    {
+        InstructionSet::Avx512
+    } else {
+        InstructionSet::Avx2
+    }
+}
+
+pub(super) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    fn on_avx2<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx2>()
+    }
+
+    #[target_feature(
+        enable = "bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq"
+    )]
+    fn on_avx512<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx512>()
+    }
+
+    match InstructionSet::current() {
+        InstructionSet::Portable => kernel.run::<u64>(),
+        // SAFETY: the current set is never better than `best()`, which checked these features.
+        InstructionSet::Avx2 => unsafe { on_avx2(kernel) },
+        // SAFETY: as above.
+        InstructionSet::Avx512 => unsafe { on_avx512(kernel) },
+    }
+}
+
+/// Defines methods whose bodies are intrinsics that touch no memory.
+macro_rules! intrinsics {
+    ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($parameters)*) -> $output {
+            // SAFETY: the processor has these instructions, as the module's comment shows.
+            unsafe { $body }
+        }
+    )*};
+}
+
+/// Defines a vector type with its bit operators, and its conversions to and from arrays.
+macro_rules! vector {
+    ($name:ident($register:ty), $and:ident, $or:ident, $xor:ident) => {
+        #[derive(Clone, Copy)]
+        struct $name($register);
+
+        impl $name {
+            #[inline(always)]
+            fn read<T: Integer>(numbers: &[T]) -> Self {
+                let numbers = &numbers[..size_of::<$register>() / size_of::<T>()];
+                // SAFETY: the slice is as long as the register, for which any bits are valid.
+                Self(unsafe { numbers.as_ptr().cast::<$register>().read_unaligned() })
+            }
+
+            #[inline(always)]
+            fn write<T: Integer>(self, numbers: &mut [T]) {
+                let numbers = &mut numbers[..size_of::<$register>() / size_of::<T>()];
+                // SAFETY: the slice is as long as the register, and any bits are valid integers.
+                unsafe { numbers.as_mut_ptr().cast::<$register>().write_unaligned(self.0) }
+            }
+        }
+
+        impl BitAnd for $name {
+            type Output = Self;
+            intrinsics! { fn bitand(self, other: Self) -> Self { Self($and(self.0, other.0)) } }
+        }
+
+        impl BitOr for $name {
+            type Output = Self;
+            intrinsics! { fn bitor(self, other: Self) -> Self { Self($or(self.0, other.0)) } }
+        }
+
+        impl BitXor for $name {
+            type Output = Self;
+            intrinsics! { fn bitxor(self, other: Self) -> Self { Self($xor(self.0, other.0)) } }
+        }
+
+        impl Not for $name {
+            type Output = Self;
+            inlined! { fn not(self) -> Self { self ^ Self::splat(u64::MAX) } }
+        }
+    };
+}
+
+/// A type with no padding, for which any bits are valid.
+trait Integer {}
+impl Integer for u16 {}
+impl Integer for u64 {}
+
+/// For each set of eight lanes, the numbers of its members, one a byte.
+const MEMBERS: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut set: usize = 1;
+    while set < 256 {
+        table[set] = set.trailing_zeros() as u64 | table[set & (set - 1)] << 8;
+        set += 1;
+    }
+    table
+};
+
+/// For each set of four lanes, the numbers of its members' 32-bit halves.
+const HALVES: [[u64; 4]; 16] = {
+    let mut table = [[0; 4]; 16];
+    let mut entry = 0;
+    while entry < 64 {
+        let lane = (MEMBERS[entry / 4] >> (8 * (entry % 4))) & 0xff;
+        table[entry / 4][entry % 4] = (2 * lane) | (2 * lane + 1) << 32;
+        entry += 1;
+    }
+    table
+};
+
+vector!(Avx2(__m256i), _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
+
+impl Avx2 {
+    intrinsics! {
+        fn bit_of_each(self, next: Self, bit: usize) -> u64 {
+            let to_sign = _mm_cvtsi32_si128(15 - bit as i32);
+            let signs = _mm256_packs_epi16(_mm256_sll_epi16(self.0, to_sign), _mm256_sll_epi16(next.0, to_sign));
+            u64::from(_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(signs)) as u32)
+        }
+        fn spread(ones: u64, bit: usize) -> Self {
+            let own = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, i16::MIN);
+            let set = _mm256_cmpeq_epi16(_mm256_and_si256(_mm256_set1_epi16(ones as i16), own), own);
+            Self(_mm256_and_si256(set, _mm256_set1_epi16(1 << bit)))
+        }
+    }
+}
+
+impl Lanes for Avx2 {
+    const COUNT: usize = 4;
+
+    inlined! {
+        fn load(words: &[u64]) -> Self { Self::read(words) }
+        fn store(self, words: &mut [u64]) { self.write(words) }
+        fn packing(set: LaneSet) -> Self { Self::read(&HALVES[set as usize % 16]) }
+    }
+
+    intrinsics! {
+        fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64)) }
+        fn plus(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
+        fn minus(self, other: Self) -> Self { Self(_mm256_sub_epi64(self.0, other.0)) }
+        fn times_low(self, other: Self) -> Self { Self(_mm256_mul_epu32(self.0, other.0)) }
+        fn left(self, count: u32) -> Self { Self(_mm256_sllv_epi64(self.0, Self::splat(count.into()).0)) }
+        fn right(self, count: u32) -> Self { Self(_mm256_srlv_epi64(self.0, Self::splat(count.into()).0)) }
+        fn right_by(self, counts: Self) -> Self { Self(_mm256_srlv_epi64(self.0, counts.0)) }
+        fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi64(self.0, _mm256_setzero_si256())) }
+        fn is_less(self, other: Self) -> Self { Self(_mm256_cmpgt_epi64(other.0, self.0)) }
+        fn nonzero(self) -> LaneSet { _mm256_movemask_pd(_mm256_castsi256_pd(self.is_zero().0)) as u32 ^ Self::ALL }
+        fn permute(self, order: Self) -> Self { Self(_mm256_permutevar8x32_epi32(self.0, order.0)) }
+        fn close_gaps(word: u64, gaps: u64) -> u64 { _pext_u64(word, !gaps) }
+        fn ones(self) -> Self {
+            let table = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let nibbles = Self::splat(0x0f0f_0f0f_0f0f_0f0f);
+            let low = _mm256_shuffle_epi8(table, (self & nibbles).0);
+            let high = _mm256_shuffle_epi8(table, (self.right(4) & nibbles).0);
+            Self(_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256()))
+        }
+    }
+
+    #[inline(always)]
+    fn to_planes<const P: usize>(numbers: &[u16; 64]) -> [u64; P] {
+        let mut planes = [0; P];
+        for start in [0, 32] {
+            let (first, second) =
+                (Self::read(&numbers[start..]), Self::read(&numbers[start + 16..]));
+            for (bit, plane) in planes.iter_mut().enumerate() {
+                *plane |= first.bit_of_each(second, bit) << start;
+            }
+        }
+        planes
+    }
+
+    #[inline(always)]
+    fn from_planes<const P: usize>(planes: [u64; P], numbers: &mut [u16; 64]) {
+        for start in [0, 16, 32, 48] {
+            let mut sixteen = Self::zero();
+            for (bit, plane) in planes.iter().enumerate() {
+                sixteen = sixteen | Self::spread(plane >> start, bit);
+            }
+            sixteen.write(&mut numbers[start..]);
+        }
+    }
+}
+
+vector!(Avx512(__m512i), _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
+
+impl Avx512 {
+    intrinsics! {
+        fn bit_of_each(self, bit: usize) -> u64 { _mm512_test_epi16_mask(self.0, _mm512_set1_epi16(1 << bit)).into() }
+        fn spread(ones: u64, bit: usize) -> Self { Self(_mm512_maskz_set1_epi16(ones as u32, 1 << bit)) }
+    }
+}
+
+impl Lanes for Avx512 {
+    const COUNT: usize = 8;
+
+    inlined! {
+        fn load(words: &[u64]) -> Self { Self::read(words) }
+        fn store(self, words: &mut [u64]) { self.write(words) }
+    }
+
+    intrinsics! {
+        fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
+        fn plus(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
+        fn minus(self, other: Self) -> Self { Self(_mm512_sub_epi64(self.0, other.0)) }
+        fn times(self, other: Self) -> Self { Self(_mm512_mullo_epi64(self.0, other.0)) }
+        fn times_low(self, other: Self) -> Self { Self(_mm512_mul_epu32(self.0, other.0)) }
+        fn left(self, count: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(count.into()).0)) }
+        fn right(self, count: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(count.into()).0)) }
+        fn right_by(self, counts: Self) -> Self { Self(_mm512_srlv_epi64(self.0, counts.0)) }
+        fn ones(self) -> Self { Self(_mm512_popcnt_epi64(self.0)) }
+        fn is_zero(self) -> Self { Self(_mm512_movm_epi64(_mm512_testn_epi64_mask(self.0, self.0))) }
+        fn is_less(self, other: Self) -> Self { Self(_mm512_movm_epi64(_mm512_cmplt_epi64_mask(self.0, other.0))) }
+        fn nonzero(self) -> LaneSet { _mm512_test_epi64_mask(self.0, self.0).into() }
+        fn packing(set: LaneSet) -> Self { Self(_mm512_cvtepu8_epi64(_mm_cvtsi64_si128(MEMBERS[set as usize % 256] as i64))) }
+        fn permute(self, order: Self) -> Self { Self(_mm512_permutexvar_epi64(order.0, self.0)) }
+        fn close_gaps(word: u64, gaps: u64) -> u64 { _pext_u64(word, !gaps) }
+    }
+
+    #[inline(always)]
+    fn to_planes<const P: usize>(numbers: &[u16; 64]) -> [u64; P] {
+        let (low, high) = (Self::read(numbers), Self::read(&numbers[32..]));
+        let mut planes = [0; P];
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            *plane = low.bit_of_each(bit) | high.bit_of_each(bit) << 32;
+        }
+        planes
+    }
+
+    #[inline(always)]
+    fn from_planes<const P: usize>(planes: [u64; P], numbers: &mut [u16; 64]) {
+        let (mut low, mut high) = (Self::zero(), Self::zero());
+        for (bit, plane) in planes.iter().enumerate() {
+            (low, high) = (low | Self::spread(*plane, bit), high | Self::spread(plane >> 32, bit));
+        }
+        low.write(numbers);
+        high.write(&mut numbers[32..]);
+    }
+}
