@@ -117,6 +117,11 @@ impl BoardFile {
         &self.comments
     }
 
+    /// The letters or emoji of colours 1, 2 and so on. There are none if colours are numbers.
+    pub(crate) fn alphabet(&self) -> &[String] {
+        &self.notation.alphabet
+    }
+
     /// Spells tiles as [`Self::write_to`] would.
     pub(crate) fn speller(&self) -> impl Fn(Tile) -> String + use<> {
         let notation = Writer::new(&self.board, &self.notation).notation;

@@ -1,6 +1,27 @@
 //! Pictures of boards: in a terminal, as SVG or PNG, and as a page that replays a game.
+//!
+//! ```
+//! use match3_lab::board::BoardFile;
+//! use match3_lab::render::Picture;
+//!
+//! let mut svg = Vec::new();
+//! Picture::new(BoardFile::parse(b"1 2\n2 1")?).cell_size(24).write_svg(&mut svg)?;
+//! assert!(svg.starts_with(b"<svg"));
+//! # Ok::<(), match3_lab::Error>(())
+//! ```
 
+mod canvas;
+mod labels;
+mod markup;
+mod page;
 mod palette;
+mod picture;
+mod scene;
+mod sprite;
+mod svg;
 mod terminal;
+mod window;
 
+pub use picture::Picture;
 pub(crate) use terminal::print_board;
+pub use window::Window;

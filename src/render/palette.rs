@@ -1,17 +1,31 @@
 //! The hue of each colour, which every kind of picture shares.
 
+use std::array;
 use std::fmt::{self, Display};
 
-use crate::board::Colour;
+use serde::{Serialize, Serializer};
+
+use crate::board::{BoardFile, Colour, Tile};
 
 /// A colour on a screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Rgb(pub [u8; 3]);
 
 impl Rgb {
-    const fn hex(value: u32) -> Self {
+    pub const PAGE: Self = Self::hex(0x14161d);
+    pub const BOARD: Self = Self::hex(0x20232e);
+    pub const FAINT: Self = Self::hex(0x8a90a3);
+    pub const WHITE: Self = Self::hex(0xffffff);
+
+    pub const fn hex(value: u32) -> Self {
         let [_, red, green, blue] = value.to_be_bytes();
         Self([red, green, blue])
+    }
+
+    /// This colour laid over `under`, covering `share` of it.
+    fn over(self, under: Self, share: f32) -> Self {
+        let mix = |i: usize| f32::from(self.0[i]) * share + f32::from(under.0[i]) * (1.0 - share);
+        Self(array::from_fn(|channel| mix(channel).round() as u8))
     }
 }
 
@@ -22,12 +36,74 @@ impl Display for Rgb {
     }
 }
 
-/// Colours 5 and 6 are the green and yellow from which reduction boards are built.
-const HUES: [u32; 11] = [
-    0xf0524f, 0x4d9bff, 0xff9433, 0xb57bff, 0x35cf6b, 0xffe234, 0x3fdde0, 0xff8ccb, 0xb5835a,
-    0xe6e9f0, 0x9aa832,
+impl Serialize for Rgb {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// Each hue with its initial. Colours 5 and 6 are the green and yellow of reduction boards.
+const HUES: [(&str, Rgb); 11] = [
+    ("R", Rgb::hex(0xf0524f)),
+    ("B", Rgb::hex(0x4d9bff)),
+    ("O", Rgb::hex(0xff9433)),
+    ("P", Rgb::hex(0xb57bff)),
+    ("G", Rgb::hex(0x35cf6b)),
+    ("Y", Rgb::hex(0xffe234)),
+    ("C", Rgb::hex(0x3fdde0)),
+    ("M", Rgb::hex(0xff7ad0)),
+    ("T", Rgb::hex(0xb5835a)),
+    ("W", Rgb::hex(0xe6e9f0)),
+    ("L", Rgb::hex(0xa5b832)),
 ];
 
-pub(super) fn hue(colour: Colour) -> Rgb {
-    Rgb::hex(HUES[usize::from(colour.number() - 1) % HUES.len()])
+/// The colours up to this one are the background of a reduction board.
+pub(super) const LAST_BACKGROUND: u16 = 4;
+
+/// The hues of colours 1, 2 and so on, which repeat when they run out.
+pub(super) struct Palette {
+    hues: Vec<Rgb>,
+    is_dimmed: bool,
+}
+
+impl Palette {
+    /// The usual hues, unless the file spells its colours by their initials: then R is red.
+    pub fn of(file: &BoardFile) -> Self {
+        let by_initial = |symbol: &String| {
+            HUES.iter().find(|(initial, _)| symbol.eq_ignore_ascii_case(initial)).map(|hue| hue.1)
+        };
+        let named: Option<Vec<Rgb>> = file.alphabet().iter().map(by_initial).collect();
+        let mut hues = named.unwrap_or_default();
+        let unnamed: Vec<Rgb> =
+            HUES.iter().map(|hue| hue.1).filter(|hue| !hues.contains(hue)).collect();
+        hues.extend(unnamed);
+        Self { hues, is_dimmed: false }
+    }
+
+    /// Fades the background of a reduction board, so that the circuit stands out.
+    pub fn with_dim_background(self) -> Self {
+        Self { is_dimmed: true, ..self }
+    }
+
+    pub fn hue(&self, colour: Colour) -> Rgb {
+        self.faded(colour, 0.2)
+    }
+
+    /// The hue of `colour`, or only `share` of it if it is dimmed.
+    fn faded(&self, colour: Colour, share: f32) -> Rgb {
+        let hue = self.hues[usize::from(colour.number() - 1) % self.hues.len()];
+        let is_background = self.is_dimmed && colour.number() <= LAST_BACKGROUND;
+        if is_background { hue.over(Rgb::BOARD, share) } else { hue }
+    }
+
+    /// The one colour that stands for a tile too small to have a shape.
+    pub fn flat(&self, tile: Tile) -> Rgb {
+        match tile {
+            Tile::Candy(colour) | Tile::Special(colour, _) => self.faded(colour, 0.07),
+            Tile::Empty => Rgb::BOARD,
+            Tile::ColourBomb => Rgb::WHITE,
+            Tile::Blocker => Rgb::FAINT,
+            Tile::Hole => Rgb::PAGE,
+        }
+    }
 }

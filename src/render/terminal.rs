@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::palette::{Rgb, hue};
+use super::palette::{Palette, Rgb};
 use crate::Result;
 use crate::board::{BoardFile, Cell, Tile};
 
@@ -48,7 +48,7 @@ fn draw(out: &mut dyn Write, file: &BoardFile, highlighted: &[Cell], coloured: b
             board.colours().len()
         )?;
     }
-    let spell = file.speller();
+    let (spell, palette) = (file.speller(), Palette::of(file));
     let name = |cell| match board.get(cell) {
         Tile::Empty => ".".into(),
         tile => spell(tile),
@@ -65,11 +65,11 @@ fn draw(out: &mut dyn Write, file: &BoardFile, highlighted: &[Cell], coloured: b
         write!(out, "{faint}{row:>margin$}{reset} ")?;
         for cell in cells(row) {
             let (open, close) = if highlighted.contains(&cell) { ('[', ']') } else { (' ', ' ') };
-            let style = match board.get(cell).colour().filter(|_| coloured) {
-                Some(colour) if open == '[' => {
-                    format!("\x1b[1;48;5;16;38;5;{}m", code(hue(colour)))
-                }
-                Some(colour) => format!("\x1b[38;5;16;48;5;{}m", code(hue(colour))),
+            let colour = board.get(cell).colour().filter(|_| coloured);
+            // Black on the hue, or the reverse if highlighted.
+            let style = match colour.map(|colour| code(palette.hue(colour))) {
+                Some(hue) if open == '[' => format!("\x1b[1;48;5;16;38;5;{hue}m"),
+                Some(hue) => format!("\x1b[38;5;16;48;5;{hue}m"),
                 None => String::new(),
             };
             let name = name(cell);
@@ -84,4 +84,35 @@ fn draw(out: &mut dyn Write, file: &BoardFile, highlighted: &[Cell], coloured: b
 /// The nearest of the 6x6x6 cube of colours that nearly every terminal has.
 fn code(Rgb(channels): Rgb) -> u8 {
     16 + channels.iter().fold(0, |code, channel| 6 * code + channel.saturating_sub(35) / 40)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Board;
+
+    fn drawn(file: &BoardFile, highlighted: &[Cell], coloured: bool) -> String {
+        let mut text = Vec::new();
+        draw(&mut text, file, highlighted, coloured).unwrap();
+        String::from_utf8(text).unwrap()
+    }
+
+    #[test]
+    fn rows_and_columns_are_numbered_and_highlights_need_no_colour() {
+        let file = BoardFile::parse("🍎.\n🍋🍎".as_bytes()).unwrap();
+        let expected = "    0   1\n0  🍎   . \n1 [🍋] 🍎 \n";
+        assert_eq!(drawn(&file, &[Cell::new(1, 0)], false), expected);
+        assert!(drawn(&file, &[], true).contains("\x1b[38;5;16;48;5;203m 🍋 \x1b[0m"));
+    }
+
+    #[test]
+    fn a_huge_board_is_summarised_around_the_highlight() {
+        let file = BoardFile::new(Board::empty(3000, 400).unwrap());
+        let text = drawn(&file, &[Cell::new(2999, 200)], false);
+        assert!(text.starts_with("3000x400 board"));
+        assert_eq!(text.lines().count(), 2 + EXCERPT);
+        assert!(
+            text.lines().last().is_some_and(|row| row.starts_with("2999") && row.contains('['))
+        );
+    }
 }

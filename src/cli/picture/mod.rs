@@ -1,14 +1,20 @@
 //! Commands that draw.
 
+mod render;
+
 use std::io::Write;
 
 use crate::Result;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    Render(render::Arguments),
+}
 
 impl Command {
     pub(super) fn run(self, _out: &mut dyn Write) -> Result<()> {
-        match self {}
+        match self {
+            Self::Render(arguments) => arguments.run(),
+        }
     }
 }

@@ -1,0 +1,106 @@
+//! What a tile looks like, as polygons that SVG, PNG and the replay page all draw.
+
+use std::f32::consts::TAU;
+
+use serde::Serialize;
+
+use super::palette::{Palette, Rgb};
+use crate::board::{Colour, Special, Tile};
+
+/// There is one more shape than there are hues, so a pair repeats only after 132 colours.
+pub(super) const SHAPES: u16 = 12;
+
+/// A filled polygon in a cell that spans 0 to 1 each way, with y downward.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Polygon {
+    pub points: Vec<[f32; 2]>,
+    pub fill: Rgb,
+}
+
+impl Polygon {
+    pub fn contains(&self, [x, y]: [f32; 2]) -> bool {
+        let edges = self.points.iter().zip(self.points.iter().cycle().skip(1));
+        let crossed = edges.filter(|&(&[x0, y0], &[x1, y1])| {
+            (y0 > y) != (y1 > y) && x < x0 + (y - y0) / (y1 - y0) * (x1 - x0)
+        });
+        crossed.count() % 2 == 1
+    }
+}
+
+/// The polygons of `tile`, from the back to the front.
+pub(super) fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
+    let filled = |points, fill| Polygon { points, fill };
+    let candy = |colour| filled(shape(colour), palette.hue(colour));
+    // A dark edge keeps a white mark visible on a pale candy.
+    let bar = |x: f32, y: f32, width: f32, height: f32| {
+        let edge = rectangle(x, y, width + 0.05, height + 0.05);
+        [filled(edge, Rgb::PAGE), filled(rectangle(x, y, width, height), Rgb::WHITE)]
+    };
+    match tile {
+        Tile::Empty => Vec::new(),
+        Tile::Candy(colour) => vec![candy(colour)],
+        Tile::Special(colour, special) => {
+            let marks = match special {
+                Special::StripedRow => {
+                    [bar(0.5, 0.4, 0.8, 0.06), bar(0.5, 0.6, 0.8, 0.06)].concat()
+                }
+                Special::StripedColumn => {
+                    [bar(0.4, 0.5, 0.06, 0.8), bar(0.6, 0.5, 0.06, 0.8)].concat()
+                }
+                Special::Bomb => vec![
+                    filled(radial(24, &[0.22], 0.0), Rgb::PAGE),
+                    filled(radial(16, &[0.19, 0.08], 0.0), Rgb::WHITE),
+                ],
+            };
+            [vec![candy(colour)], marks].concat()
+        }
+        Tile::ColourBomb => {
+            let rim = radial(24, &[0.36], 0.0);
+            let wedge = |(index, colour): (usize, Colour)| {
+                let arc = rim.iter().cycle().skip(4 * index).take(5).copied();
+                filled(arc.chain([[0.5, 0.5]]).collect(), palette.hue(colour))
+            };
+            let wedges = (1..=6).flat_map(Colour::new).enumerate().map(wedge);
+            [filled(radial(24, &[0.42], 0.0), Rgb::WHITE)].into_iter().chain(wedges).collect()
+        }
+        Tile::Blocker => vec![
+            filled(rectangle(0.5, 0.5, 0.94, 0.94), Rgb::FAINT),
+            filled(radial(8, &[0.5, 0.06], 0.125), Rgb::BOARD),
+        ],
+        Tile::Hole => vec![filled(rectangle(0.5, 0.5, 1.0, 1.0), Rgb::PAGE)],
+    }
+}
+
+fn shape(colour: Colour) -> Vec<[f32; 2]> {
+    let lowered = |points: Vec<[f32; 2]>, by| points.iter().map(|&[x, y]| [x, y + by]).collect();
+    match (colour.number() - 1) % SHAPES {
+        0 => radial(32, &[0.38], 0.0),
+        1 => rectangle(0.5, 0.5, 0.66, 0.66),
+        2 => lowered(radial(3, &[0.48], 0.0), 0.11),
+        3 => radial(4, &[0.44], 0.0),
+        4 => radial(12, &[0.43, 0.43, 0.21], -1.0 / 24.0),
+        5 => lowered(radial(10, &[0.47, 0.23], 0.0), 0.03),
+        6 => radial(6, &[0.42], 0.25),
+        7 => lowered(radial(3, &[0.48], 0.5), -0.11),
+        8 => lowered(radial(5, &[0.42], 0.0), 0.03),
+        9 => radial(8, &[0.54, 0.2], 0.125),
+        10 => rectangle(0.5, 0.5, 0.84, 0.42),
+        _ => radial(16, &[0.45, 0.28], 0.0),
+    }
+}
+
+/// Corners evenly spaced round the centre, at each of `radii` in turn, from `start` turns past noon.
+fn radial(corners: u8, radii: &[f32], start: f32) -> Vec<[f32; 2]> {
+    let corner = |(index, radius): (u8, &f32)| {
+        let (sine, cosine) = (TAU * (start + f32::from(index) / f32::from(corners))).sin_cos();
+        // Rounding hides the last bit, in which maths libraries differ.
+        [sine, -cosine].map(|part| (500.0 + 1000.0 * radius * part).round() / 1000.0)
+    };
+    (0..corners).zip(radii.iter().cycle()).map(corner).collect()
+}
+
+/// The rectangle centred on `x`, `y`.
+fn rectangle(x: f32, y: f32, width: f32, height: f32) -> Vec<[f32; 2]> {
+    let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+    corners.map(|[across, down]| [x + across * width, y + down * height]).into()
+}
