@@ -47,7 +47,7 @@ fn count_boards(trial: &mut Trial) -> Result<()> {
             };
             board.set(cell, Tile::from_number(1 + colour as u16));
         }
-        if sim::settle(&mut board.clone())?.rounds == 0 {
+        if !sim::has_run(&board) {
             stable += 1;
             playable += u64::from(!Simulator::new(&board)?.legal_swaps().is_empty());
             renamed += u64::from(every.is_some() && colours_first_appear_in_order(&board));

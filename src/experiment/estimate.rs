@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::statistic::Kind;
+use crate::play::wilson_interval;
 
 /// The 97.5th percentile of the normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
@@ -56,7 +57,7 @@ impl Tally {
         let (value, interval) = match self.kind {
             _ if per == 0.0 => return None,
             Kind::Mean | Kind::Ratio => (amount / per, self.ratio_interval()),
-            Kind::Share => (amount / per, Some(wilson(amount, per))),
+            Kind::Share => (amount / per, Some(wilson_interval(amount as u64, per as u64))),
             Kind::Median => return Some(self.median()),
             Kind::Maximum => (self.range[1], None),
             Kind::Total => (amount, None),
@@ -75,7 +76,8 @@ impl Tally {
         let residuals = (aa - 2.0 * ratio * ap + ratio * ratio * pp).max(0.0);
         let reach =
             student(self.count - 1) * (residuals * count / (count - 1.0)).sqrt() / per.abs();
-        Some([ratio - reach, ratio + reach])
+        let is_rate = self.kind == Kind::Ratio && self.range[0] >= 0.0 && per > 0.0;
+        Some([if is_rate { (ratio - reach).max(0.0) } else { ratio - reach }, ratio + reach])
     }
 
     fn median(&self) -> Estimate {
@@ -102,14 +104,6 @@ impl Tally {
 
 pub(super) fn round_to_digits(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
-}
-
-fn wilson(successes: f64, attempts: f64) -> [f64; 2] {
-    let lower = |hits: f64| {
-        let reach = Z * (hits * (attempts - hits) / attempts + Z * Z / 4.0).sqrt();
-        if hits == 0.0 { 0.0 } else { (hits + Z * Z / 2.0 - reach) / (attempts + Z * Z) }
-    };
-    [lower(successes), 1.0 - lower(attempts - successes)]
 }
 
 /// The 97.5th percentile of Student's t, to four digits: a table, then Fisher's expansion.
@@ -158,7 +152,7 @@ mod tests {
         assert_estimate(&tally(Kind::Share, [(0.0, 10.0)]), [0.0, 0.0, 0.27753]);
         // The residuals from a half are 0, 1 and -1, so the standard error is √3 / 12.
         let rates = tally(Kind::Ratio, [(1.0, 2.0), (3.0, 4.0), (2.0, 6.0)]);
-        assert_estimate(&rates, [0.5, -0.12104, 1.12104]);
+        assert_estimate(&rates, [0.5, 0.0, 1.12104]);
     }
 
     #[test]

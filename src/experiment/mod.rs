@@ -31,6 +31,7 @@ mod flags;
 mod folder;
 mod manifest;
 mod merge;
+mod panel;
 mod parameter;
 mod plot;
 mod rows;

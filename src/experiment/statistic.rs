@@ -55,7 +55,7 @@ impl Statistic {
     }
 
     /// The sum of `amount` over the sum of `per`. The interval, by the delta method, needs only the
-    /// rows to be independent.
+    /// rows to be independent. It stops at 0 unless an amount is negative.
     pub fn ratio(name: &str, amount: &str, per: &str) -> Self {
         Self::new(name, Kind::Ratio, amount, Some(per))
     }

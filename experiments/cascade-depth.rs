@@ -1,0 +1,76 @@
+//! How deep do cascades run, and what share of the combo score comes from the deep ones?
+//!
+//! A trial is a block of games of random swaps with uniform refill, and has a row for each depth.
+//! The multiplier doubles each round, so one freak cascade can outweigh all other games together.
+//! The share of the score is therefore taken within each game, and then averaged.
+
+use std::process::ExitCode;
+
+use match3_lab::Result;
+use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
+use match3_lab::game::Game;
+use match3_lab::play::{self, Player};
+use match3_lab::rules::{Deal, Level, Rules, Scoring, Spawner};
+
+/// Rows are recorded for depths from 1 to this.
+const DEPTHS: usize = 10;
+
+fn main() -> ExitCode {
+    let question = "How deep do cascades run, and how much of the combo score do deep ones give?";
+    let by_depth = |title| Plot::new(title).x("depth", "Depth in rounds").panels("size");
+    Experiment::new("cascade-depth", question)
+        .parameter(Parameter::whole("size", "Rows and columns", 3..=100).default("6..12:2"))
+        .parameter(Parameter::whole("colours", "Colours", 2..=100).default("4..8"))
+        .parameter(Parameter::whole("swaps", "Most swaps in a game", 1..=u32::MAX).default("30"))
+        .parameter(
+            Parameter::whole("block", "Games in a trial", 1..=u32::MAX).default("100").quick("3"),
+        )
+        .trials(100, 3)
+        .key("depth")
+        .columns(&["played", "at_least", "exactly", "exactly_combo", "combo_share", "deepest"])
+        .statistic(Statistic::ratio("at_least_share", "at_least", "played"))
+        .statistic(Statistic::mean("combo_share", "combo_share"))
+        .statistic(Statistic::ratio("combo_per_cascade", "exactly_combo", "exactly"))
+        .statistic(Statistic::maximum("deepest", "deepest"))
+        .plot(by_depth("Cascades").y("at_least_share", "Share of swaps this deep or more").log_y())
+        .plot(by_depth("Combo score").y("combo_share", "Share from this depth or more"))
+        .run(play_block)
+}
+
+fn play_block(trial: &mut Trial) -> Result<()> {
+    let (size, colours, games) = (trial.get("size")?, trial.get("colours")?, trial.get("block")?);
+    let rules = Rules::default().with_spawner(Spawner::Uniform { colours });
+    let level = Level::new(Deal::new(size, size, colours)?.with_min_swaps(1), rules);
+    let game = Game::new(level.with_swaps(trial.get("swaps")?))?;
+
+    // By depth less one. The last place holds all that are deeper than `DEPTHS`.
+    let mut counts = [0_u64; DEPTHS + 1];
+    let (mut combos, mut shares, mut deepest) = ([0.0; DEPTHS], [0.0; DEPTHS], 0);
+    for seed in (0..games).map(|index| trial.seed().child(index)) {
+        let mut scores = [0.0; DEPTHS + 1];
+        let outcome = play::one_game(&game, Player::Random, seed, trial.limits(), |step| {
+            let place = (step.turn.cascade.rounds as usize - 1).min(DEPTHS);
+            counts[place] += 1;
+            // A score too large to hold is all of its game's score, to any precision that matters.
+            let score = Scoring::Combo { base: 1 }.score(&step.turn.cascade);
+            scores[place] += score.map_or(u64::MAX, |score| score.0) as f64;
+        })?;
+        deepest = outcome.deepest.max(deepest);
+        let from = |place: usize| scores[place..].iter().sum::<f64>();
+        for place in 0..DEPTHS {
+            combos[place] += scores[place];
+            shares[place] += from(place) / from(0);
+        }
+    }
+    (0..DEPTHS).try_for_each(|place| {
+        trial.record([
+            ("depth", (place + 1).into()),
+            ("played", counts.iter().sum::<u64>().into()),
+            ("at_least", counts[place..].iter().sum::<u64>().into()),
+            ("exactly", counts[place].into()),
+            ("exactly_combo", combos[place].into()),
+            ("combo_share", (shares[place] / games as f64).into()),
+            ("deepest", deepest.into()),
+        ])
+    })
+}

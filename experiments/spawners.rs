@@ -1,0 +1,74 @@
+//! How often and how soon does a board die under each spawner, with and without the watchdog?
+//!
+//! A trial is one game of random swaps. It dies if no swap is legal, or the watchdog gives up, before
+//! its swaps are spent. The weighted spawner makes colour 1 twice as likely as each other colour.
+
+use std::process::ExitCode;
+
+use match3_lab::Result;
+use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
+use match3_lab::game::{Ending, Game};
+use match3_lab::play::{self, Player};
+use match3_lab::rules::{Deal, Level, Remedy, Rules, Spawner, Watchdog};
+
+fn main() -> ExitCode {
+    let question = "How often and how soon does a board die, by spawner and watchdog?";
+    let by_spawner = |title| Plot::new(title).x("spawner", "Spawner");
+    let spawners = ["uniform", "throttled", "weighted"];
+    Experiment::new("spawners", question)
+        .parameter(Parameter::whole("size", "Rows and columns", 3..=100).default("8"))
+        .parameter(Parameter::whole("colours", "Colours", 2..=100).default("5..8"))
+        .parameter(
+            Parameter::whole("swaps", "Most swaps in a game", 1..=u32::MAX)
+                .default("500")
+                .quick("100"),
+        )
+        .parameter(Parameter::choice("spawner", "Spawner", &spawners).paired())
+        .parameter(Parameter::choice("watchdog", "Remedy", &["off", "bias", "shuffle"]).paired())
+        .trials(400, 5)
+        .columns(&["ending", "died", "died_after", "played", "rescues"])
+        .columns(&["legal_swaps", "candies", "rounds"])
+        .statistic(Statistic::share("died_share", "died"))
+        .statistic(Statistic::median("median_died_after", "died_after"))
+        .statistic(Statistic::ratio("deaths_per_swap", "died", "played"))
+        .statistic(Statistic::ratio("rescues_per_swap", "rescues", "played"))
+        .statistic(Statistic::ratio("legal_swaps_per_position", "legal_swaps", "played"))
+        .statistic(Statistic::ratio("candies_per_swap", "candies", "played"))
+        .statistic(Statistic::ratio("rounds_per_swap", "rounds", "played"))
+        .plot(by_spawner("How often").y("died_share", "Share of games that die").panels("watchdog"))
+        .plot(by_spawner("How soon").y("median_died_after", "Median swaps, if it dies").log_y())
+        .run(play_game)
+}
+
+fn play_game(trial: &mut Trial) -> Result<()> {
+    let (size, colours) = (trial.get("size")?, trial.get("colours")?);
+    let spawner = match trial.text("spawner")? {
+        "uniform" => Spawner::Uniform { colours },
+        "throttled" => Spawner::Throttled { colours },
+        _ => Spawner::Weighted((0..colours).map(|at| if at == 0 { 2.0 } else { 1.0 }).collect()),
+    };
+    let watchdog = match trial.text("watchdog")? {
+        "bias" => Some(Watchdog::new(Remedy::Bias)),
+        "shuffle" => Some(Watchdog::new(Remedy::Shuffle)),
+        _ => None,
+    };
+    let rules = Rules::default().with_spawner(spawner).with_watchdog(watchdog);
+    let level = Level::new(Deal::new(size, size, colours)?, rules);
+    let game = Game::new(level.with_swaps(trial.get("swaps")?))?;
+
+    let mut legal_swaps = 0;
+    let outcome = play::one_game(&game, Player::Random, trial.seed(), trial.limits(), |step| {
+        legal_swaps += step.choices;
+    })?;
+    let died = matches!(outcome.ending, Ending::NoLegalSwap | Ending::WatchdogFailed);
+    trial.record([
+        ("ending", outcome.ending.name().into()),
+        ("died", died.into()),
+        ("died_after", died.then_some(outcome.swaps).into()),
+        ("played", outcome.swaps.into()),
+        ("rescues", outcome.rescues.into()),
+        ("legal_swaps", legal_swaps.into()),
+        ("candies", outcome.candies.into()),
+        ("rounds", outcome.rounds.into()),
+    ])
+}

@@ -1,0 +1,69 @@
+//! How do the players compare on the same seeds, in score and in cost, with and without special
+//! candies?
+//!
+//! A trial is one game with uniform refill. A player's cost is the swaps that it tries in its head,
+//! which is the same on any machine, and its time, which is not.
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use match3_lab::Result;
+use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
+use match3_lab::game::Game;
+use match3_lab::play::{self, Player};
+use match3_lab::rules::{Deal, Level, Rules, Scoring, Spawner};
+
+fn main() -> ExitCode {
+    let question = "How do the players compare on the same seeds, in score and in cost?";
+    let by_player = |title| Plot::new(title).x("player", "Player");
+    let players: Vec<_> = Player::ALL.iter().map(|player| player.name()).collect();
+    let scorings = ["chains", "candies", "run-length", "combo"];
+    Experiment::new("strategies", question)
+        .parameter(Parameter::whole("size", "Rows and columns", 3..=100).default("8"))
+        .parameter(Parameter::whole("colours", "Colours", 2..=100).default("6"))
+        .parameter(
+            Parameter::whole("swaps", "Most swaps in a game", 1..=u32::MAX)
+                .default("30")
+                .quick("5"),
+        )
+        .parameter(Parameter::choice("scoring", "Scoring", &scorings).default("candies").paired())
+        .parameter(Parameter::choice("specials", "Special candies", &["off", "on"]).paired())
+        .parameter(Parameter::choice("player", "Player", &players).paired())
+        .trials(200, 3)
+        .columns(&["ending", "score", "played", "nodes", "game_seconds"])
+        .statistic(Statistic::mean("mean_score", "score"))
+        .statistic(Statistic::median("median_score", "score"))
+        .statistic(Statistic::mean("mean_played", "played"))
+        .statistic(Statistic::ratio("nodes_per_swap", "nodes", "played"))
+        .statistic(Statistic::ratio("swap_seconds", "game_seconds", "played"))
+        .plot(by_player("Score").y("mean_score", "Mean score of a game"))
+        .plot(by_player("Cost").y("nodes_per_swap", "Swaps tried for each one played").log_y())
+        .run(play_game)
+}
+
+fn play_game(trial: &mut Trial) -> Result<()> {
+    let (size, colours) = (trial.get("size")?, trial.get("colours")?);
+    let scoring = match trial.text("scoring")? {
+        "chains" => Scoring::Chains,
+        "candies" => Scoring::Candies,
+        "run-length" => Scoring::RunLength,
+        _ => Scoring::Combo { base: 1 },
+    };
+    let rules = Rules::default()
+        .with_spawner(Spawner::Uniform { colours })
+        .with_scoring(scoring)
+        .with_specials(trial.text("specials")? == "on");
+    let level = Level::new(Deal::new(size, size, colours)?, rules);
+    let game = Game::new(level.with_swaps(trial.get("swaps")?))?;
+
+    let started = Instant::now();
+    let outcome =
+        play::one_game(&game, trial.get("player")?, trial.seed(), trial.limits(), |_| {})?;
+    trial.record([
+        ("game_seconds", started.elapsed().into()),
+        ("ending", outcome.ending.name().into()),
+        ("score", outcome.score.into()),
+        ("played", outcome.swaps.into()),
+        ("nodes", outcome.nodes.into()),
+    ])
+}
