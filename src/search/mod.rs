@@ -1,1 +1,122 @@
-//! Search over swap sequences.
+//! Search over sequences of moves: exact, beam and Monte Carlo tree search.
+//!
+//! [`solve_board`] searches a match-3 board under the bare rule. [`solve`] searches any [`Game`].
+//! Both use rayon's current thread pool, and give the same answer on any number of threads.
+//!
+//! # Your own game
+//!
+//! Here a move takes a coin from either end of a row, and gains its value.
+//!
+//! ```
+//! use match3_lab::rules::Score;
+//! use match3_lab::search::{Algorithm, Game, Query, solve};
+//! use match3_lab::{Limits, Result};
+//! use std::ops::Range;
+//!
+//! struct Coins(Vec<u64>);
+//!
+//! impl Game for Coins {
+//!     type Position = Range<usize>; // the coins that are left
+//!     type Move = usize; // the coin to take
+//!
+//!     fn moves(&self, left: &Range<usize>, moves: &mut Vec<usize>) {
+//!         moves.extend(left.clone().filter(|&coin| coin == left.start || coin + 1 == left.end));
+//!     }
+//!
+//!     fn apply(&self, left: &Range<usize>, coin: usize) -> Result<(Range<usize>, Score)> {
+//!         let rest = if coin == left.start { coin + 1..left.end } else { left.start..coin };
+//!         Ok((rest, Score(self.0[coin])))
+//!     }
+//! }
+//!
+//! let game = Coins(vec![1, 9, 2, 3, 4]);
+//! let query = Query::default().max_moves(2);
+//! let answer = solve(&game, &(0..5), &query, Algorithm::Exact, &Limits::default())?;
+//! assert_eq!((answer.score, answer.moves, answer.optimal), (Score(10), vec![0, 1], true));
+//! # Ok::<(), match3_lab::Error>(())
+//! ```
+//!
+//! # Your own evaluation
+//!
+//! Wrap [`BareRule`] and give beam search another [`Game::promise`]: here, the candies left.
+//!
+//! ```
+//! use match3_lab::board::{Board, Swap};
+//! use match3_lab::rules::Score;
+//! use match3_lab::search::{Algorithm, BareRule, Game, Query, solve};
+//! use match3_lab::sim::Simulator;
+//! use match3_lab::{Limits, Result};
+//!
+//! struct Thrifty(BareRule);
+//!
+//! impl Game for Thrifty {
+//!     type Position = Simulator;
+//!     type Move = Swap;
+//!
+//!     fn moves(&self, board: &Simulator, swaps: &mut Vec<Swap>) {
+//!         self.0.moves(board, swaps);
+//!     }
+//!
+//!     fn apply(&self, board: &Simulator, swap: Swap) -> Result<(Simulator, Score)> {
+//!         self.0.apply(board, swap)
+//!     }
+//!
+//!     fn promise(&self, board: &Simulator) -> f64 {
+//!         board.candies() as f64 / 4.0
+//!     }
+//! }
+//!
+//! let start = Simulator::new(&Board::from_rows(&[[1, 2, 1, 1], [2, 1, 2, 2]])?)?;
+//! let (game, beam) = (Thrifty(BareRule::default()), Algorithm::Beam { width: 10 });
+//! let answer = solve(&game, &start, &Query::default(), beam, &Limits::default())?;
+//! assert_eq!(answer.score, Score(2));
+//! # Ok::<(), match3_lab::Error>(())
+//! ```
+
+mod bare;
+mod exact;
+mod game;
+mod graph;
+mod layered;
+mod mcts;
+mod objective;
+mod query;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod wave;
+
+pub(crate) use bare::check_line;
+pub use bare::{BareRule, solve_board};
+pub use game::{Game, Total};
+pub use graph::{Edge, PositionGraph, Vertex};
+pub use mcts::{Recommendation, recommend};
+pub use objective::Objective;
+pub use query::{Algorithm, Answer, Query};
+
+use crate::{Error, Limits, Result};
+
+/// Searches `game` from `start`.
+///
+/// A limit is not an error: the answer then has the best line so far, and says which limit it was.
+pub fn solve<G: Game>(
+    game: &G,
+    start: &G::Position,
+    query: &Query,
+    algorithm: Algorithm,
+    limits: &Limits,
+) -> Result<Answer<G::Move>> {
+    let refusal = match algorithm {
+        _ if query.fewest && query.target.is_none() => "finding the fewest swaps needs a target",
+        _ if query.counting && query.target.is_some() => "counting optimal lines takes no target",
+        Algorithm::Exact => return exact::search(game, start, query, limits),
+        _ if query.fewest || query.counting => "only exact search counts or finds the fewest swaps",
+        Algorithm::Beam { width: 0 } => "a beam needs a width of at least 1",
+        Algorithm::Beam { width } => return layered::search(game, start, query, width, limits),
+        Algorithm::Mcts { iterations, seed } => {
+            return mcts::search(game, start, query, iterations, seed, limits);
+        }
+    };
+    Err(Error::input(refusal))
+}

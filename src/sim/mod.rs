@@ -2,6 +2,7 @@
 
 mod columns;
 mod lanes;
+pub(crate) mod packed;
 mod pattern;
 mod reference;
 mod simulator;

@@ -84,6 +84,11 @@ impl Simulator {
         Colour::new(self.0.number(cell))
     }
 
+    /// The number of candies on the board.
+    pub fn candies(&self) -> u64 {
+        self.0.candies()
+    }
+
     /// The legal swaps, in order.
     pub fn legal_swaps(&self) -> Vec<Swap> {
         self.0.legal_swaps()

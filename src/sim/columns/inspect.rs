@@ -23,6 +23,14 @@ impl Columns {
         for_depth!(self.shape.depth, self.find_floating())
     }
 
+    pub(in crate::sim) fn candies(&self) -> u64 {
+        for_depth!(self.shape.depth, self.count_candies())
+    }
+
+    fn count_candies<const P: usize>(&self) -> u64 {
+        self.indices().map(|index| self.window::<u64, P, true>(index).occupied(HERE).ones()).sum()
+    }
+
     fn find_run<const P: usize>(&self) -> Option<Cell> {
         self.indices().find_map(|index| {
             let triples = self.window::<u64, P, true>(index).any_triples();

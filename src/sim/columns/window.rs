@@ -32,11 +32,11 @@ impl<V: Lanes, const P: usize, const TALL: bool> Window<'_, V, P, TALL> {
         let across = offset.right as isize * self.words as isize;
         let index = (self.index + plane * self.span).wrapping_add_signed(across);
         let moved = shifted(V::load(&self.planes[index..]), offset.up);
-        match offset.up {
-            1.. if TALL => moved | shifted(V::load(&self.planes[index + 1..]), offset.up - 64),
-            ..0 if TALL => moved | shifted(V::load(&self.planes[index - 1..]), offset.up + 64),
-            _ => moved,
+        if !TALL || offset.up == 0 {
+            return moved;
         }
+        let next = V::load(&self.planes[index.wrapping_add_signed(offset.up.signum() as isize)..]);
+        moved | shifted(next, offset.up - 64 * offset.up.signum())
     }
 }
 

@@ -1,0 +1,90 @@
+//! All that a search knows of a game.
+
+use std::hash::Hash;
+
+use crate::rules::Score;
+use crate::{Result, Seed};
+
+/// How the gains of successive moves make the score of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Total {
+    /// They add up.
+    Sum,
+    /// The largest counts.
+    Max,
+}
+
+impl Total {
+    /// The score of a line that stood at `score` before a move gained `gain`.
+    #[inline]
+    pub fn after(self, score: Score, gain: Score) -> Result<Score> {
+        match self {
+            Self::Sum => score.plus(gain),
+            Self::Max => Ok(score.max(gain)),
+        }
+    }
+}
+
+/// A one-player game. Only [`moves`](Self::moves) and [`apply`](Self::apply) are required.
+///
+/// The [module's page](super) has an example.
+pub trait Game: Sync {
+    /// All that decides what can happen next. A position is its own key: searches merge two lines
+    /// only if their positions are equal, never on a hash alone.
+    type Position: Clone + Eq + Hash + Send + Sync;
+    /// A move.
+    type Move: Copy + Eq + Hash + Send + Sync;
+
+    /// Appends the legal moves, in the same order every time.
+    fn moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>);
+
+    /// The position after a legal move, and what the move gains.
+    fn apply(&self, position: &Self::Position, step: Self::Move)
+    -> Result<(Self::Position, Score)>;
+
+    /// Appends the result of [`Self::apply`] for each pair. Override it if a batch is quicker.
+    fn apply_all(
+        &self,
+        plays: &[(&Self::Position, Self::Move)],
+        results: &mut Vec<(Self::Position, Score)>,
+    ) -> Result<()> {
+        for &(position, step) in plays {
+            results.push(self.apply(position, step)?);
+        }
+        Ok(())
+    }
+
+    /// How gains make a score.
+    fn total(&self) -> Total {
+        Total::Sum
+    }
+
+    /// A guess at the points still to be gained. Beam search ranks by score plus this. It never
+    /// affects what is proved.
+    fn promise(&self, _position: &Self::Position) -> f64 {
+        0.0
+    }
+
+    /// A number that every move lowers, such as the candies left, if the game has one. With it, a
+    /// search of the whole game visits each position once, however many moves lead there.
+    fn remaining(&self, _position: &Self::Position) -> Option<u64> {
+        None
+    }
+
+    /// The bytes that a position holds on the heap, for the memory limit.
+    fn heap_bytes(&self, _position: &Self::Position) -> usize {
+        0
+    }
+
+    /// For a game of chance: `position` with all that the player cannot see drawn anew from `seed`.
+    /// [`recommend`](super::recommend) plays only from such positions.
+    fn imagine(&self, position: &Self::Position, _seed: Seed) -> Self::Position {
+        position.clone()
+    }
+}
+
+/// The bytes that one position takes in all.
+pub(super) fn position_bytes<G: Game>(game: &G, position: &G::Position) -> usize {
+    (size_of::<G::Position>() + game.heap_bytes(position)).max(1)
+}

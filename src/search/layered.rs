@@ -1,0 +1,234 @@
+//! Breadth-first search that merges equal positions: the engine of exact and beam search.
+//!
+//! Positions fall into layers, by the moves played or by [`Game::remaining`], and every move leads to
+//! a later layer. So a layer is complete before it is expanded, and afterwards only each node's
+//! last move is kept, on a trail.
+//!
+//! A layer is expanded in waves. First threads play blocks of nodes and sort the children by hash
+//! into shards. Then threads merge one shard each, taking the blocks in order. No lock is needed,
+//! and nothing depends on the number of threads.
+
+use std::sync::atomic::AtomicUsize;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::table::{Link, Node, Table};
+use super::wave::{Arrival, Best, Block, Halt, Wave};
+use super::{Answer, Game, Query, Total};
+use crate::rules::Score;
+use crate::{Error, Limits, Result, Stop};
+
+const MAX_SHARDS: usize = 64;
+const BLOCKS_PER_WAVE: usize = 64;
+/// The children of a wave take about this much, or a small share of the memory limit.
+const WAVE_BYTES: usize = 8 << 20;
+/// The children of a block smaller than this are not worth a task.
+const MIN_BLOCK_BYTES: usize = 24 << 10;
+
+/// The tables of the layers to come, for the positions of one range of hashes.
+type Shard<G> = FxHashMap<u64, Table<G>>;
+
+/// Searches with at most `width` positions a layer. Claims a proof only if none was dropped.
+pub(super) fn search<G: Game>(
+    game: &G,
+    start: &G::Position,
+    query: &Query,
+    width: usize,
+    limits: &Limits,
+) -> Result<Answer<G::Move>> {
+    let by_moves = query.max_moves.is_some() || query.fewest || width < usize::MAX;
+    let mut search = Search {
+        game,
+        query,
+        limits,
+        remaining_at_start: game.remaining(start).filter(|_| !by_moves),
+        node_bytes: size_of::<Arrival<G>>() + game.heap_bytes(start),
+        shards: (0..(width / 64).clamp(1, MAX_SHARDS)).map(|_| Shard::default()).collect(),
+        bins: Vec::new(),
+        trail: Vec::new(),
+        best: Best { lines: 1, ..Best::NONE },
+        nodes: 0,
+        branching: 8,
+        dropped_any: false,
+    };
+    let root = Node { position: start.clone(), score: Score(0), lines: 1, link: None };
+    let stop = match search.run(root, width) {
+        Ok(()) => None,
+        Err(Halt::Stopped(stop)) => Some(stop),
+        Err(Halt::Failed(error)) => return Err(error),
+    };
+    search.answer(stop)
+}
+
+struct Search<'a, G: Game> {
+    game: &'a G,
+    query: &'a Query,
+    limits: &'a Limits,
+    /// Set if layers go by [`Game::remaining`] rather than by moves.
+    remaining_at_start: Option<u64>,
+    node_bytes: usize,
+    shards: Vec<Shard<G>>,
+    /// For each block of a wave, its children by shard.
+    bins: Vec<Vec<Vec<Arrival<G>>>>,
+    trail: Vec<Option<Link<G::Move>>>,
+    best: Best<G::Move>,
+    nodes: u64,
+    /// The children of a node in the last wave, from which the next is sized.
+    branching: usize,
+    dropped_any: bool,
+}
+
+impl<G: Game> Search<'_, G> {
+    fn run(&mut self, root: Node<G>, width: usize) -> Result<(), Halt> {
+        let (mut layer, mut parts) = (0, vec![vec![root]]);
+        while !self.is_done() && self.query.max_moves.is_none_or(|most| layer < most as u64) {
+            self.expand(layer, parts)?;
+            let next = self.shards.iter().flat_map(|shard| shard.keys()).min();
+            let Some(&next) = next else { break };
+            let tables = self.shards.iter_mut().filter_map(|shard| shard.remove(&next));
+            (layer, parts) = (next, tables.map(|table| table.nodes).collect());
+            if parts.iter().map(Vec::len).sum::<usize>() > width {
+                parts = vec![most_promising(self.game, parts, width)];
+                self.dropped_any = true;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        self.query.is_met_by(self.best.score)
+    }
+
+    /// Plays every move of the nodes of a layer, which come in `parts`.
+    fn expand(&mut self, layer: u64, mut parts: Vec<Vec<Node<G>>>) -> Result<(), Halt> {
+        while !parts.is_empty() && !self.is_done() {
+            let waiting: usize = parts.iter().map(Vec::len).sum();
+            let family_bytes = self.branching * self.node_bytes;
+            let wave_size = WAVE_BYTES.min(self.limits.memory() / 32) / family_bytes + 1;
+            let block_size =
+                (wave_size.min(waiting) / BLOCKS_PER_WAVE).max(MIN_BLOCK_BYTES / family_bytes) + 1;
+
+            // Nodes are taken from the end, so that their memory can be given back at once.
+            let chunks = parts.iter().rev().flat_map(|part| part.rchunks(block_size));
+            let (mut blocks, mut taken) = (Vec::new(), 0);
+            for nodes in chunks {
+                if taken >= wave_size {
+                    break;
+                }
+                let first = self.trail.len() as u32;
+                self.trail.extend(nodes.iter().map(|node| node.link));
+                u32::try_from(self.trail.len()).map_err(|_| Stop::MemoryLimit)?;
+                blocks.push(Block { first, nodes });
+                taken += nodes.len();
+            }
+            let held = self.bytes() + waiting * self.node_bytes;
+            self.play(layer, &blocks, held)?;
+            self.merge(layer, blocks.len())?;
+            drop_last(&mut parts, taken);
+            self.limits.report("nodes", self.nodes, None);
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, layer: u64, blocks: &[Block<G>], held: usize) -> Result<(), Halt> {
+        let wave = Wave {
+            game: self.game,
+            limits: self.limits,
+            keeps_children: self.query.max_moves.is_none_or(|most| layer + 1 < most as u64),
+            node_bytes: self.node_bytes,
+            held: AtomicUsize::new(held),
+        };
+        while self.bins.len() < blocks.len() {
+            self.bins.push(self.shards.iter().map(|_| Vec::new()).collect());
+        }
+        let results = blocks.par_iter().zip(&mut self.bins).with_max_len(1);
+        let results: Vec<_> = results.map(|(block, bins)| wave.play(block, bins)).collect();
+
+        // A wave that a limit cut short counts for nothing, since how far it came is chance.
+        let results = results.into_iter().collect::<Result<Vec<_>, Halt>>()?;
+        let children: u64 = results.iter().map(|played| played.nodes).sum();
+        let parents: usize = blocks.iter().map(|block| block.nodes.len()).sum();
+        self.nodes += children;
+        self.branching = children as usize / parents + 1;
+        results.into_iter().for_each(|played| self.best.consider(played.best));
+        Ok(())
+    }
+
+    /// Moves the children in the bins of the first `blocks` blocks into the tables.
+    fn merge(&mut self, layer: u64, blocks: usize) -> Result<()> {
+        let mut inboxes: Vec<Vec<_>> = self.shards.iter().map(|_| Vec::new()).collect();
+        for bins in &mut self.bins[..blocks] {
+            let filled = inboxes.iter_mut().zip(bins).filter(|(_, bin)| !bin.is_empty());
+            filled.for_each(|(inbox, bin)| inbox.push(bin));
+        }
+        // Under `Max` a line that is behind may still tie, so counting must not discard it.
+        let by_score = self.query.counting && self.game.total() == Total::Max;
+        let layer_of = |position: &G::Position| match self.remaining_at_start {
+            None => Ok(layer + 1),
+            Some(at_start) => (self.game.remaining(position))
+                .and_then(|remaining| at_start.checked_sub(remaining))
+                .filter(|&later| later > layer)
+                .ok_or_else(|| Error::check("a move did not lower `Game::remaining`")),
+        };
+        let shards = self.shards.par_iter_mut().zip(inboxes).with_max_len(1);
+        shards.try_for_each(|(shard, inbox)| {
+            for bin in inbox {
+                for Arrival { hash, node } in bin.drain(..) {
+                    let table = shard.entry(layer_of(&node.position)?).or_default();
+                    table.insert(self.game, hash, node, by_score);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        let tables = self.shards.iter().flat_map(|shard| shard.values()).map(Table::bytes);
+        let bins = self.bins.iter().flatten().map(|bin| bin.capacity() * size_of::<Arrival<G>>());
+        tables.chain(bins).sum::<usize>() + size_of_val(self.trail.as_slice())
+    }
+
+    fn answer(self, stop: Option<Stop>) -> Result<Answer<G::Move>> {
+        let links = std::iter::successors(self.best.link, |link| self.trail[link.parent as usize]);
+        let mut moves: Vec<_> = links.map(|link| link.step).collect();
+        moves.reverse();
+        let mut answer = Answer::unproved(self.query, self.best.score, moves);
+        (answer.nodes, answer.stop) = (self.nodes, stop);
+        if stop.is_some() || self.dropped_any {
+            return Ok(answer);
+        }
+        if self.is_done() {
+            answer.fewest = self.remaining_at_start.is_none();
+            return Ok(answer);
+        }
+        answer.optimal = true;
+        answer.reached = self.query.target.map(|_| false);
+        answer.optimal_count = self.query.counting.then_some(self.best.lines);
+        if answer.optimal_count == Some(u64::MAX) {
+            return Err(Error::input("the optimal lines are too many to count (2^64 - 1 or more)"));
+        }
+        Ok(answer)
+    }
+}
+
+/// The `width` nodes with the highest score plus promise. Of equals, the earlier stays.
+fn most_promising<G: Game>(game: &G, parts: Vec<Vec<Node<G>>>, width: usize) -> Vec<Node<G>> {
+    let rank = |node: &Node<G>| node.score.0 as f64 + game.promise(&node.position);
+    let ranks_of = |part: &Vec<Node<G>>| part.iter().map(rank).collect::<Vec<_>>();
+    let ranks = parts.par_iter().map(ranks_of).collect::<Vec<_>>().concat();
+    let mut order: Vec<usize> = (0..ranks.len()).collect();
+    let ahead = |a: &usize, b: &usize| ranks[*b].total_cmp(&ranks[*a]).then(a.cmp(b));
+    let first_out = *order.select_nth_unstable_by(width, ahead).1;
+    let nodes = parts.into_iter().flatten().enumerate();
+    nodes.filter(|(index, _)| ahead(index, &first_out).is_lt()).map(|(_, node)| node).collect()
+}
+
+fn drop_last<T>(parts: &mut Vec<Vec<T>>, mut count: usize) {
+    while let Some(part) = parts.pop_if(|part| part.len() <= count) {
+        count -= part.len();
+    }
+    if let Some(part) = parts.last_mut() {
+        part.truncate(part.len() - count);
+    }
+}

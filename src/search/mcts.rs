@@ -1,0 +1,179 @@
+//! Monte Carlo tree search, for a best line or for the next move under chance.
+//!
+//! The iterations are shared among independent trees, each with its own seed. How many trees there
+//! are depends only on the iterations, so the threads cannot affect the result.
+
+use rayon::prelude::*;
+
+use super::tree::{Record, Standing, Tree};
+use super::wave::Halt;
+use super::{Answer, Game, Query};
+use crate::rules::Score;
+use crate::{Error, Limits, Result, Seed, Stop};
+
+const MAX_TREES: u64 = 16;
+const MIN_ITERATIONS_PER_TREE: u64 = 1000;
+/// The iterations that each tree does between looks at the target and the memory limit.
+const TURN: u64 = 256;
+/// Where a playout ends if the query sets no limit and the game does not end.
+const MAX_PLAYOUT: usize = 100_000;
+
+/// The next move in a game of chance.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Recommendation<Move> {
+    /// The move that was tried most, or `None` if there is no legal move.
+    pub step: Option<Move>,
+    /// The mean score of the playouts that began with it. They include exploring and random moves,
+    /// so best play scores more on average.
+    pub value: f64,
+    /// How many playouts began with it.
+    pub playouts: u64,
+    /// The moves that the search played.
+    pub nodes: u64,
+    /// The limit that ended the search early.
+    pub stop: Option<Stop>,
+}
+
+/// Chooses a move for the best expected score over the next `horizon` moves.
+///
+/// Every playout starts from [`Game::imagine`], so the choice cannot depend on what is hidden.
+pub fn recommend<G: Game>(
+    game: &G,
+    position: &G::Position,
+    horizon: usize,
+    iterations: u64,
+    seed: Seed,
+    limits: &Limits,
+) -> Result<Recommendation<G::Move>> {
+    let mut forest = Forest::plant(iterations, seed, || ())?;
+    let iterate = |tree: &mut Tree<G>, _: &mut (), _| {
+        let from = Standing::at_root(game.imagine(position, tree.rng.seed()));
+        tree.play_out(game, from, &mut Vec::new(), |played, _| played >= horizon, limits)?;
+        Ok(false)
+    };
+    let stop = forest.grow(limits, iterate)?;
+
+    let mut moves = Vec::new();
+    game.moves(position, &mut moves);
+    let pooled = moves.into_iter().map(|step| {
+        let records = forest.trees.iter().map(|(tree, _)| tree.record(Tree::<G>::ROOT, step));
+        let add =
+            |a: Record, b: Record| Record { visits: a.visits + b.visits, total: a.total + b.total };
+        (step, records.fold(Record::default(), add))
+    });
+    let best =
+        pooled.max_by(|(_, a), (_, b)| a.visits.cmp(&b.visits).then(a.total.total_cmp(&b.total)));
+    let record = best.map(|(_, record)| record).unwrap_or_default();
+    Ok(Recommendation {
+        step: best.map(|(step, _)| step),
+        value: if record.visits == 0 { 0.0 } else { record.mean() },
+        playouts: record.visits,
+        nodes: forest.nodes(),
+        stop,
+    })
+}
+
+/// One tree's best line. The tree commits to its moves one by one as the iterations run out, so
+/// that the end of the line gets as much thought as its start.
+struct Pursuit<G: Game> {
+    score: Score,
+    line: Vec<G::Move>,
+    committed: usize,
+    standing: Standing<G>,
+}
+
+pub(super) fn search<G: Game>(
+    game: &G,
+    start: &G::Position,
+    query: &Query,
+    iterations: u64,
+    seed: Seed,
+    limits: &Limits,
+) -> Result<Answer<G::Move>> {
+    let mut forest = Forest::plant(iterations, seed, || Pursuit::<G> {
+        score: Score(0),
+        line: Vec::new(),
+        committed: 0,
+        standing: Standing::at_root(start.clone()),
+    })?;
+    let horizon = query.max_moves.unwrap_or(MAX_PLAYOUT);
+    let iterate = |tree: &mut Tree<G>, pursuit: &mut Pursuit<G>, spent: f64| {
+        // Early moves have the most alternatives, and get the most iterations.
+        let due = (spent * spent * pursuit.line.len() as f64) as usize;
+        for &step in pursuit.line.iter().take(due).skip(pursuit.committed) {
+            let Standing { branch, position, score } = &pursuit.standing;
+            let (position, gain) = game.apply(position, step)?;
+            let score = game.total().after(*score, gain)?;
+            pursuit.standing = Standing { branch: tree.follow(*branch, step), position, score };
+            pursuit.committed += 1;
+        }
+        let mut line = pursuit.line[..pursuit.committed].to_vec();
+        let from = Standing { position: pursuit.standing.position.clone(), ..pursuit.standing };
+        let is_over = |played, score| played >= horizon || query.is_met_by(score);
+        let score = tree.play_out(game, from, &mut line, is_over, limits)?;
+        if score > pursuit.score {
+            (pursuit.score, pursuit.line) = (score, line);
+        }
+        Ok(query.is_met_by(score))
+    };
+    let stop = forest.grow(limits, iterate)?;
+
+    let nodes = forest.nodes();
+    let pursuits = forest.trees.into_iter().map(|(_, pursuit)| pursuit);
+    let best = pursuits.max_by_key(|pursuit| pursuit.score).expect("a forest has a tree");
+    Ok(Answer { nodes, stop, ..Answer::unproved(query, best.score, best.line) })
+}
+
+/// Trees, each with a `Note` of its own.
+struct Forest<G: Game, Note> {
+    trees: Vec<(Tree<G>, Note)>,
+    iterations_each: u64,
+}
+
+impl<G: Game, Note: Send> Forest<G, Note> {
+    fn plant(iterations: u64, seed: Seed, note: impl Fn() -> Note) -> Result<Self> {
+        if iterations == 0 {
+            return Err(Error::input("tree search needs at least one iteration"));
+        }
+        let count = (iterations / MIN_ITERATIONS_PER_TREE).clamp(1, MAX_TREES);
+        let trees = (0..count).map(|index| (Tree::new(seed.child(index)), note())).collect();
+        Ok(Self { trees, iterations_each: iterations.div_ceil(count) })
+    }
+
+    /// Calls `iterate` with the share of the iterations spent, until they run out or it returns true.
+    fn grow(
+        &mut self,
+        limits: &Limits,
+        iterate: impl Fn(&mut Tree<G>, &mut Note, f64) -> Result<bool, Halt> + Sync,
+    ) -> Result<Option<Stop>> {
+        let (each, count) = (self.iterations_each, self.trees.len() as u64);
+        for first in (0..each).step_by(TURN as usize) {
+            let end = each.min(first + TURN);
+            let take_turn = |(tree, note): &mut (Tree<G>, Note)| {
+                limits.check()?;
+                for iteration in first..end {
+                    if iterate(tree, note, iteration as f64 / each as f64)? {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            };
+            let turns: Vec<Result<bool, Halt>> = self.trees.par_iter_mut().map(take_turn).collect();
+            match turns.into_iter().collect::<Result<Vec<bool>, Halt>>() {
+                Ok(successes) if successes.contains(&true) => break,
+                Ok(_) => limits.report("playouts", end * count, Some(each.saturating_mul(count))),
+                Err(Halt::Stopped(stop)) => return Ok(Some(stop)),
+                Err(Halt::Failed(error)) => return Err(error),
+            }
+            if self.trees.iter().map(|(tree, _)| tree.bytes()).sum::<usize>() > limits.memory() {
+                return Ok(Some(Stop::MemoryLimit));
+            }
+        }
+        Ok(None)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.trees.iter().map(|(tree, _)| tree.nodes).sum()
+    }
+}

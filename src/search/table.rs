@@ -1,0 +1,120 @@
+//! A set of positions, each with the best line known to reach it.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+use super::Game;
+use crate::rules::Score;
+
+/// The last move of a line, and the place on the trail where the rest of the line is found.
+#[derive(Clone, Copy)]
+pub(super) struct Link<Move> {
+    pub(super) parent: u32,
+    pub(super) step: Move,
+}
+
+pub(super) struct Node<G: Game> {
+    pub(super) position: G::Position,
+    pub(super) score: Score,
+    /// The lines that reach the position with this score. It sticks at `u64::MAX`.
+    pub(super) lines: u64,
+    /// `None` at the start of play.
+    pub(super) link: Option<Link<G::Move>>,
+}
+
+/// Nodes in the order of their first arrival, which keeps the search's results reproducible.
+pub(super) struct Table<G: Game> {
+    pub(super) nodes: Vec<Node<G>>,
+    index: HashTable<Slot>,
+    heap_bytes: usize,
+}
+
+/// Part of the hash is kept, so that growing the index need not read the nodes.
+struct Slot {
+    hash: u32,
+    node: u32,
+}
+
+impl<G: Game> Default for Table<G> {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), index: HashTable::new(), heap_bytes: 0 }
+    }
+}
+
+impl<G: Game> Table<G> {
+    /// Adds `node`, or merges it with the one that has its position. With `by_score`, nodes whose
+    /// scores differ stay apart.
+    #[inline]
+    pub(super) fn insert(&mut self, game: &G, hash: u32, node: Node<G>, by_score: bool) {
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_same = |slot: &Slot| {
+            slot.hash == hash && {
+                let known = &self.nodes[slot.node as usize];
+                known.position == node.position && (!by_score || known.score == node.score)
+            }
+        };
+        match self.index.entry(widen(hash), is_same, |slot| widen(slot.hash)) {
+            Entry::Occupied(slot) => {
+                let known = &mut self.nodes[slot.get().node as usize];
+                if node.score > known.score {
+                    *known = node;
+                } else if node.score == known.score {
+                    known.lines = known.lines.saturating_add(node.lines);
+                }
+            }
+            Entry::Vacant(slot) => {
+                slot.insert(Slot { hash, node: self.nodes.len() as u32 });
+                self.heap_bytes += game.heap_bytes(&node.position);
+                // Doubling would leave up to half of the memory limit unused.
+                if self.nodes.len() == self.nodes.capacity() {
+                    self.nodes.reserve_exact(self.nodes.len() / 2 + 16);
+                }
+                self.nodes.push(node);
+            }
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node<G>>()
+            + self.index.allocation_size()
+            + self.heap_bytes
+    }
+}
+
+/// A hash that is the same in every run and release. It decides the order of the search, and so
+/// which of several equally good lines is reported.
+#[inline]
+pub(super) fn stable_hash(position: &impl Hash) -> u64 {
+    let mut hasher = FoldingHasher(0);
+    position.hash(&mut hasher);
+    hasher.finish()
+}
+
+struct FoldingHasher(u64);
+
+impl Hasher for FoldingHasher {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        for word in words {
+            self.write_u64(u64::from_le_bytes(*word));
+        }
+        if !rest.is_empty() {
+            self.write_u64(rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)));
+        }
+    }
+
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        // Folding the halves of the product lets high bits affect low ones.
+        let product = u128::from(self.0 ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+        self.0 = (product >> 64) as u64 ^ product as u64;
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0.wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    }
+}

@@ -1,0 +1,155 @@
+//! One Monte Carlo search tree, grown by UCT with random playouts.
+//!
+//! A node stands for a sequence of moves, not for a position. So the same tree serves a game of
+//! chance, in which those moves lead somewhere else each time.
+
+use rustc_hash::FxHashMap;
+
+use super::Game;
+use super::wave::Halt;
+use crate::rules::Score;
+use crate::{Limits, Rng, Seed};
+
+/// The weight of UCT's exploration term, for scores scaled to the range seen so far.
+const EXPLORATION: f64 = 0.4;
+
+/// A place in a tree.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Branch(usize);
+
+/// The playouts that went through a branch.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Record {
+    pub(super) visits: u64,
+    pub(super) total: f64,
+}
+
+impl Record {
+    pub(super) fn mean(self) -> f64 {
+        self.total / self.visits as f64
+    }
+}
+
+pub(super) struct Tree<G: Game> {
+    records: Vec<Record>,
+    branches: FxHashMap<(Branch, G::Move), Branch>,
+    lowest: f64,
+    highest: f64,
+    pub(super) rng: Rng,
+    /// The moves played so far.
+    pub(super) nodes: u64,
+}
+
+impl<G: Game> Tree<G> {
+    pub(super) const ROOT: Branch = Branch(0);
+
+    pub(super) fn new(seed: Seed) -> Self {
+        Self {
+            records: vec![Record::default()],
+            branches: FxHashMap::default(),
+            lowest: f64::INFINITY,
+            highest: 0.0,
+            rng: seed.rng(),
+            nodes: 0,
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        // The map holds its old and new tables at once while it grows.
+        self.records.capacity() * size_of::<Record>()
+            + 3 * self.branches.capacity() * size_of::<((Branch, G::Move), Branch)>()
+    }
+
+    /// The playouts that went from `from` by `step`.
+    pub(super) fn record(&self, from: Branch, step: G::Move) -> Record {
+        self.branches.get(&(from, step)).map_or_else(Record::default, |to| self.records[to.0])
+    }
+
+    /// The branch that `step` leads to, which is made if it is new.
+    pub(super) fn follow(&mut self, from: Branch, step: G::Move) -> Branch {
+        *self.branches.entry((from, step)).or_insert_with(|| {
+            self.records.push(Record::default());
+            Branch(self.records.len() - 1)
+        })
+    }
+
+    /// Plays from `from` until the game ends or `is_over` says so, adding the moves to `line`.
+    /// Returns the final score.
+    pub(super) fn play_out(
+        &mut self,
+        game: &G,
+        from: Standing<G>,
+        line: &mut Vec<G::Move>,
+        is_over: impl Fn(usize, Score) -> bool,
+        limits: &Limits,
+    ) -> Result<Score, Halt> {
+        let Standing { branch, mut position, mut score } = from;
+        let (mut path, mut moves) = (vec![branch], Vec::new());
+        let mut in_tree = Some(branch);
+        // Reading the clock costs as much as a move on a small board.
+        let check_mask = if game.heap_bytes(&position) > 4096 { 0 } else { 63 };
+        while !is_over(line.len(), score) {
+            if self.nodes & check_mask == 0 {
+                limits.check()?;
+            }
+            moves.clear();
+            game.moves(&position, &mut moves);
+            if moves.is_empty() {
+                break;
+            }
+            let mut step = moves[self.rng.below(moves.len())];
+            if let Some(branch) = in_tree {
+                step = self.select(branch, &moves, step);
+                let next = self.follow(branch, step);
+                in_tree = (self.records[next.0].visits > 0).then_some(next);
+                path.push(next);
+            }
+            let (after, gain) = game.apply(&position, step)?;
+            (position, score) = (after, game.total().after(score, gain)?);
+            line.push(step);
+            self.nodes += 1;
+        }
+        let points = score.0 as f64;
+        (self.lowest, self.highest) = (self.lowest.min(points), self.highest.max(points));
+        for branch in path {
+            self.records[branch.0].visits += 1;
+            self.records[branch.0].total += points;
+        }
+        Ok(score)
+    }
+
+    /// The move with the highest upper bound. Ties, as between untried moves, go to the first from
+    /// `random` on.
+    fn select(&self, from: Branch, moves: &[G::Move], random: G::Move) -> G::Move {
+        // Unlike the logarithm, this whole number is the same with every maths library.
+        let log_visits =
+            f64::from((self.records[from.0].visits + 1).ilog2()) * std::f64::consts::LN_2;
+        let spread = EXPLORATION * (self.highest - self.lowest).max(1.0);
+        let (before, after) = moves.split_at(moves.iter().position(|m| *m == random).unwrap_or(0));
+        let mut chosen = (random, f64::NEG_INFINITY);
+        for &step in after.iter().chain(before) {
+            let record = self.record(from, step);
+            if record.visits == 0 {
+                return step;
+            }
+            let bound = record.mean() + spread * (log_visits / record.visits as f64).sqrt();
+            if bound > chosen.1 {
+                chosen = (step, bound);
+            }
+        }
+        chosen.0
+    }
+}
+
+/// Where a playout begins.
+pub(super) struct Standing<G: Game> {
+    pub(super) branch: Branch,
+    pub(super) position: G::Position,
+    pub(super) score: Score,
+}
+
+impl<G: Game> Standing<G> {
+    pub(super) fn at_root(position: G::Position) -> Self {
+        Self { branch: Tree::<G>::ROOT, position, score: Score(0) }
+    }
+}

@@ -1,0 +1,93 @@
+//! Where each cell and colour of a small board lies in its bit planes.
+
+use super::PackedSwap;
+use crate::board::{Board, Cell, Swap};
+
+pub(super) const MAX_WORDS: usize = 4;
+/// Patterns reach three columns and three rows, and that shift must stay below 64.
+const MAX_ROWS: usize = 20;
+/// A shift by one column must outweigh one by three rows.
+const MIN_STRIDE: usize = 4;
+const MAX_COLOURS: usize = 15;
+
+/// Columns are dealt to the words in turn: column `c` is slot `c / words` of word `c % words`, from
+/// the bottom up. So a column's neighbour is nearly always the same bits of the next word.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    words: usize,
+    /// The bits in a slot.
+    pub(super) stride: u32,
+    /// The lowest bit of each slot.
+    pub(super) floor: u64,
+    /// `under[n]` is each slot without its top `n` bits.
+    pub(super) under: [u64; 4],
+    /// The colour number of each code. Code 0 is an empty cell.
+    pub(super) palette: Vec<u16>,
+}
+
+impl Layout {
+    /// The layout for a plain board, if it fits one.
+    pub(crate) fn for_board(board: &Board) -> Option<Self> {
+        let layout = Self::new(board.rows(), board.columns(), 0)?;
+        let colours = board.colours();
+        let palette = [0].into_iter().chain(colours.iter().map(|colour| colour.number())).collect();
+        (colours.len() <= MAX_COLOURS).then_some(Self { palette, ..layout })
+    }
+
+    /// The layout in which the colours up to `highest` are their own codes, if there is one.
+    pub(crate) fn new(rows: usize, columns: usize, highest: u16) -> Option<Self> {
+        if rows > MAX_ROWS || usize::from(highest) > MAX_COLOURS {
+            return None;
+        }
+        let stride = rows.max(MIN_STRIDE);
+        let slots = 64 / stride;
+        let words = [1, 2, MAX_WORDS].into_iter().find(|words| words * slots >= columns)?;
+        let floor: u64 = (0..slots).map(|slot| 1 << (slot * stride)).sum();
+        let under = [0, 1, 2, 3].map(|top| floor * ((1 << (stride - top)) - 1));
+        let palette = (0..=highest).collect();
+        Some(Self { rows, columns, words, stride: stride as u32, floor, under, palette })
+    }
+
+    /// The words in a plane, and the planes.
+    pub(crate) fn packing(&self) -> (usize, usize) {
+        (self.words, if self.palette.len() <= 8 { 3 } else { 4 })
+    }
+
+    /// The word that holds `column`, and the bit of its bottom cell.
+    #[inline]
+    pub(super) fn locate(&self, column: usize) -> (usize, usize) {
+        (column & (self.words - 1), (column >> self.words.ilog2()) * self.stride as usize)
+    }
+
+    /// The cells that pass `test`.
+    pub(super) fn mask<const W: usize>(&self, test: impl Fn(Cell) -> bool) -> [u64; W] {
+        let mut mask = [0; W];
+        for column in 0..self.columns {
+            let (word, bottom) = self.locate(column);
+            for row in (0..self.rows).filter(|&row| test(Cell::new(row, column))) {
+                mask[word] |= 1 << (bottom + self.rows - 1 - row);
+            }
+        }
+        mask
+    }
+
+    pub(crate) fn swap(&self, packed: PackedSwap) -> Swap {
+        let (slot, height) = (packed.bit() / self.stride, packed.bit() % self.stride);
+        let row = self.rows - 1 - height as usize;
+        let column = slot as usize * self.words + packed.word();
+        if packed.is_upward() {
+            Swap::below(Cell::new(row - 1, column))
+        } else {
+            Swap::right_of(Cell::new(row, column))
+        }
+    }
+
+    /// The inverse of [`Self::swap`], for a swap of neighbours on the board.
+    pub(crate) fn pack_swap(&self, swap: Swap) -> PackedSwap {
+        let [first, second] = swap.cells();
+        let (word, bottom) = self.locate(first.column);
+        PackedSwap::new(first.row != second.row, word, bottom + self.rows - 1 - second.row)
+    }
+}

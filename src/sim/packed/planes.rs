@@ -1,0 +1,176 @@
+//! A board in each lane, and the steps of play on all of them at once.
+
+use super::Layout;
+use super::words::Words;
+use crate::sim::lanes::Lanes;
+use crate::sim::pattern::{HERE, Neighbourhood, Offset, RIGHT, UP};
+
+/// Plane `p` holds bit `p` of each cell's colour code. No candy floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Planes<V, const W: usize, const P: usize>(pub(super) [Words<V, W>; P]);
+
+/// Swaps, each marked at its left or lower cell.
+#[derive(Clone, Copy)]
+pub(crate) struct Swaps<V, const W: usize> {
+    pub(super) across: Words<V, W>,
+    pub(super) upward: Words<V, W>,
+}
+
+/// What a round crushed in each lane.
+pub(super) struct Crushed<V> {
+    pub(super) chains: V,
+    pub(super) candies: V,
+    pub(super) triples: V,
+}
+
+struct View<'a, V, const W: usize, const P: usize>(Planes<V, W, P>, &'a Layout);
+
+impl<V: Lanes, const W: usize, const P: usize> View<'_, V, W, P> {
+    /// Keeps the cells for which the cell `up` above is in the same slot.
+    #[inline(always)]
+    fn within_slot(&self, cells: Words<V, W>, up: i32) -> Words<V, W> {
+        let under = self.1.under[up.unsigned_abs() as usize];
+        match up {
+            0 => cells,
+            1.. => cells & Words::each(V::splat(under)),
+            ..0 => cells & Words::each(V::splat(under << -up)),
+        }
+    }
+}
+
+impl<V: Lanes, const W: usize, const P: usize> Neighbourhood for View<'_, V, W, P> {
+    type Mask = Words<V, W>;
+
+    #[inline(always)]
+    fn pair(&self, start: Offset, step: Offset) -> Words<V, W> {
+        let Self(planes, layout) = self;
+        let mut differs = Words::each(V::zero());
+        for plane in 0..P {
+            differs = differs | (planes.0[plane] ^ planes.0[plane].at(step, layout));
+        }
+        self.within_slot(planes.occupied() & !differs, step.up).at(start, layout)
+    }
+
+    #[inline(always)]
+    fn occupied(&self, offset: Offset) -> Words<V, W> {
+        self.within_slot(self.0.occupied().at(offset, self.1), offset.up)
+    }
+}
+
+impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
+    #[inline(always)]
+    pub(super) fn empty() -> Self {
+        Self([Words::each(V::zero()); P])
+    }
+
+    #[inline(always)]
+    pub(super) fn occupied(self) -> Words<V, W> {
+        let mut occupied = Words::each(V::zero());
+        for plane in 0..P {
+            occupied = occupied | self.0[plane];
+        }
+        occupied
+    }
+
+    /// Nonzero in the lanes that have a run.
+    #[inline(always)]
+    pub(super) fn runs(self, layout: &Layout) -> V {
+        View(self, layout).any_triples().any()
+    }
+
+    /// Nonzero in the lanes that have a candy above an empty cell.
+    #[inline(always)]
+    pub(super) fn floating(self, layout: &Layout) -> V {
+        let view = View(self, layout);
+        (view.occupied(UP) & !view.occupied(HERE)).any()
+    }
+
+    /// The legal swaps, in the lanes that have no run.
+    #[inline(always)]
+    pub(super) fn swaps(self, layout: &Layout) -> Swaps<V, W> {
+        let view = View(self, layout);
+        Swaps { across: view.legal(RIGHT), upward: view.legal(UP) }
+    }
+
+    /// Makes a swap in each lane that has one. No lane may have more.
+    #[inline(always)]
+    pub(super) fn exchange(&mut self, layout: &Layout, swap: Swaps<V, W>) {
+        let first = swap.across | swap.upward;
+        let second = swap.across.at(-RIGHT, layout) | swap.upward.at(-UP, layout);
+        for plane in &mut self.0 {
+            let differs = (*plane & first).any().is_zero() ^ (*plane & second).any().is_zero();
+            *plane = *plane ^ ((first | second) & Words::each(differs));
+        }
+    }
+
+    /// Removes every run, and lets the columns fall.
+    #[inline(always)]
+    pub(super) fn crush(&mut self, layout: &Layout) -> Crushed<V> {
+        let view = View(*self, layout);
+        let (mut marks, upright) = (view.crushed(), view.triples(UP));
+        let crushed = Crushed {
+            chains: view.chains(RIGHT).ones().plus(view.chains(UP).ones()),
+            candies: marks.ones(),
+            triples: view.triples(RIGHT).ones().plus(upright.ones()),
+        };
+        // These two cuts clear nearly every round, so the loop seldom repeats.
+        self.cut(layout, &mut marks, upright, 3);
+        loop {
+            let lowest = marks;
+            self.cut(layout, &mut marks, lowest, 1);
+            if marks.any().nonzero() == 0 {
+                return crushed;
+            }
+        }
+    }
+
+    /// In each column that has a cell in `from`, removes `length` cells from the lowest such one up.
+    #[inline(always)]
+    fn cut(&mut self, layout: &Layout, marks: &mut Words<V, W>, from: Words<V, W>, length: u32) {
+        let (floor, top) = (V::splat(layout.floor), V::splat(layout.under[0] ^ layout.under[1]));
+        for word in 0..W {
+            // The subtraction borrows up to the lowest cell. `top` keeps it inside the slot.
+            let stays = ((from.0[word] | top).minus(floor) ^ top) & !from.0[word];
+            let falls = !stays & V::splat(layout.under[length as usize]);
+            for plane in &mut self.0 {
+                plane.0[word] = (plane.0[word] & stays) | (plane.0[word].right(length) & falls);
+            }
+            marks.0[word] = (marks.0[word] & stays) | (marks.0[word].right(length) & falls);
+        }
+    }
+}
+
+impl<V: Lanes, const W: usize> Swaps<V, W> {
+    /// Nonzero in the lanes that have a swap.
+    #[inline(always)]
+    pub(super) fn any(self) -> V {
+        (self.across | self.upward).any()
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(self) -> V {
+        self.across.ones().plus(self.upward.ones())
+    }
+
+    /// Removes one swap from each lane that has any, and returns those.
+    #[inline(always)]
+    pub(super) fn take_one(&mut self) -> Self {
+        let mut wanted = !V::zero();
+        Self {
+            across: take_first(&mut self.across, &mut wanted),
+            upward: take_first(&mut self.upward, &mut wanted),
+        }
+    }
+}
+
+/// Removes and returns the first cell in each `wanted` lane. Lanes that get one are wanted no more.
+#[inline(always)]
+fn take_first<V: Lanes, const W: usize>(cells: &mut Words<V, W>, wanted: &mut V) -> Words<V, W> {
+    let mut taken = *cells;
+    for word in 0..W {
+        taken.0[word] = cells.0[word].lowest_bit() & *wanted;
+        *wanted = *wanted & cells.0[word].is_zero();
+    }
+    *cells = *cells ^ taken;
+    taken
+}

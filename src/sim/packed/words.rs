@@ -1,0 +1,95 @@
+//! One bit for each cell of each lane's board.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::Layout;
+use crate::sim::lanes::Lanes;
+use crate::sim::pattern::Offset;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Words<V, const W: usize>(pub(super) [V; W]);
+
+macro_rules! word_by_word {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<V: Lanes, const W: usize> $operator for Words<V, W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for word in 0..W {
+                    self.0[word] = self.0[word].$method(other.0[word]);
+                }
+                self
+            }
+        }
+    )*};
+}
+
+word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<V: Lanes, const W: usize> Not for Words<V, W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::each(!V::zero())
+    }
+}
+
+impl<V: Lanes, const W: usize> Words<V, W> {
+    /// The same vector as every word.
+    #[inline(always)]
+    pub(super) fn each(vector: V) -> Self {
+        Self([vector; W])
+    }
+
+    /// The same cells in every lane.
+    #[inline(always)]
+    pub(super) fn splat(mask: [u64; W]) -> Self {
+        let mut words = Self::each(V::zero());
+        for (vector, word) in words.0.iter_mut().zip(mask) {
+            *vector = V::splat(word);
+        }
+        words
+    }
+
+    /// Nonzero in the lanes that have any cell.
+    #[inline(always)]
+    pub(super) fn any(self) -> V {
+        let mut any = V::zero();
+        for word in 0..W {
+            any = any | self.0[word];
+        }
+        any
+    }
+
+    /// The number of cells in each lane.
+    #[inline(always)]
+    pub(super) fn ones(self) -> V {
+        let mut ones = V::zero();
+        for word in 0..W {
+            ones = ones.plus(self.0[word].ones());
+        }
+        ones
+    }
+
+    /// Gives each cell the bit of the cell at `offset` from it. Past the top or bottom of a slot,
+    /// that is a bit of the slot beside it.
+    #[inline(always)]
+    pub(super) fn at(self, offset: Offset, layout: &Layout) -> Self {
+        let mut moved = self;
+        for word in 0..W {
+            let column = word as i32 + offset.right;
+            let (slots, source) = (column.div_euclid(W as i32), column.rem_euclid(W as i32));
+            let distance = slots * layout.stride as i32 + offset.up;
+            let source = self.0[source as usize];
+            // Unlike the sign of `distance`, this test is settled at compile time.
+            moved.0[word] = if slots > 0 || (slots == 0 && offset.up >= 0) {
+                source.right(distance as u32)
+            } else {
+                source.left(-distance as u32)
+            };
+        }
+        moved
+    }
+}
