@@ -6,13 +6,15 @@ use std::io::{Cursor, Read};
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use match3_lab::board::{Board, BoardFile, Cell, Swap, Tile};
+use match3_lab::board::{Board, BoardFile, Swap};
+use match3_lab::game::Game;
 use match3_lab::reduction::{Goal, Reduction};
-use match3_lab::render::{Picture, Window};
-use match3_lab::rules::Scoring;
+use match3_lab::render::{Picture, Recording, Window};
+use match3_lab::rules::{Level, Rules, Scoring};
 use match3_lab::sat::Formula;
 use match3_lab::sim::Reference;
 use match3_lab::{Result, Seed};
+use serde_json::Value;
 
 fn picture(text: &str) -> Picture {
     Picture::new(BoardFile::parse(text.as_bytes()).unwrap())
@@ -130,16 +132,23 @@ fn boards_of_any_proportions_can_be_drawn() {
 fn text_from_a_file_stays_text() {
     let hostile = "</script><b>&%%data%%";
     let drawn = picture(&format!("# {hostile}\n1 2\n2 1")).title(hostile);
-    let page = text_of(|out| drawn.write_replay(out, &[], Scoring::Chains));
+    let page = page(&drawn, Level::new("12".parse::<Board>().unwrap(), Rules::default()), &[]);
     for (text, copies) in [(svg(&drawn), 2), (page, 3)] {
         assert!(!text.contains("</script><b>"));
         assert_eq!(text.matches("&lt;/script&gt;&lt;b&gt;&amp;%%data%%").count(), copies);
     }
 }
 
+fn page(picture: &Picture, level: Level, swaps: &[Swap]) -> String {
+    text_of(|out| picture.write_replay(out, &Recording::new(level, Seed(1), swaps)?))
+}
+
 /// Plays a page's record as its script does. Returns the last board and the score.
-fn play_record(page: &str, rows: usize, columns: usize) -> (Board, u64) {
-    let deflated = BASE64_STANDARD.decode(between(page, "\"record\":\"", "\"")).unwrap();
+fn play_record(page: &str) -> (Board, u64) {
+    let data: Value =
+        serde_json::from_str(between(page, "application/json\">", "</script>")).unwrap();
+    let [rows, columns] = ["rows", "columns"].map(|key| data[key].as_u64().unwrap() as usize);
+    let deflated = BASE64_STANDARD.decode(data["record"].as_str().unwrap()).unwrap();
     let mut record = Vec::new();
     flate2::read::ZlibDecoder::new(&deflated[..]).read_to_end(&mut record).unwrap();
     let mut numbers = record.split_inclusive(|&byte| byte < 0x80).map(|bytes| {
@@ -147,28 +156,33 @@ fn play_record(page: &str, rows: usize, columns: usize) -> (Board, u64) {
     });
     let mut cells: Vec<usize> = numbers.by_ref().take(rows * columns).collect();
     let mut score = 0;
-    while let Some(count) = numbers.next() {
+    while let Some(tag) = numbers.next() {
         let mut next = || numbers.next().unwrap();
-        if count == 0 {
+        if tag == 0 {
             cells.swap(next(), next());
             continue;
         }
         score += next() as u64;
         let mut index = 0;
-        for _ in 0..count {
-            index += next();
-            cells[index] = 0;
+        let crushed: Vec<usize> = (1..tag)
+            .map(|_| {
+                index += next();
+                index
+            })
+            .collect();
+        if data["isBare"] == true {
+            crushed.into_iter().for_each(|index| cells[index] = 0);
+            cells.chunks_mut(rows).for_each(|column| column.sort_by_key(|&colour| colour == 0));
         }
-        cells.chunks_mut(rows).for_each(|column| column.sort_by_key(|&colour| colour == 0));
+        for _ in 0..next() {
+            let index = next();
+            cells[index] = next();
+        }
     }
-    let mut board = Board::empty(rows, columns).unwrap();
-    for (index, &colour) in cells.iter().enumerate() {
-        board.set(
-            Cell::new(rows - 1 - index % rows, index / rows),
-            Tile::from_number(colour as u16),
-        );
-    }
-    (board, score)
+    let name = |code: &usize| &data["looks"][code.to_string()]["name"];
+    let row = |height| cells[height..].iter().step_by(rows).map(name).collect::<Vec<_>>();
+    let names: Vec<_> = (0..rows).rev().map(row).collect();
+    (serde_json::to_string(&names).unwrap().parse().unwrap(), score)
 }
 
 #[test]
@@ -176,15 +190,36 @@ fn a_page_records_the_game_that_the_reference_simulator_plays() {
     let (reduction, swaps) = satisfied();
     let start = reduction.board();
     for scoring in [Scoring::Chains, Scoring::Candies] {
-        let page = text_of(|out| labelled(&reduction).write_replay(out, &swaps, scoring));
+        let level = Level::new(start.clone(), Rules::default().with_scoring(scoring));
+        let page = page(&labelled(&reduction), level, &swaps);
         let mut reference = Reference::new(start.clone()).unwrap();
         let points = swaps.iter().map(|&swap| scoring.score(&reference.play(swap).unwrap()));
         let score = points.map(|points| points.unwrap().0).sum();
-        let played = play_record(&page, start.rows(), start.columns());
-        assert_eq!(played, (reference.board().clone(), score));
+        assert_eq!(play_record(&page), (reference.board().clone(), score));
         assert!(!page.contains("http") && !page.contains("src="), "the page is self-contained");
         assert!(between(&page, "\"record\":\"", "\"").len() < start.rows() * start.columns());
     }
+}
+
+#[test]
+fn a_page_records_refills_special_candies_and_shuffles() {
+    let level: Level = "rows = 6\ncolumns = 6\ncolours = 4\nrefill = 'uniform'\nspecials = true\n\
+        watchdog = 'shuffle'\nmin-swaps = 12\nscoring = 'combo'"
+        .parse()
+        .unwrap();
+    let game = Game::new(level.clone()).unwrap();
+    let mut position = game.start(Seed(1)).unwrap();
+    let (mut swaps, mut score, mut shuffles, mut specials) = (Vec::new(), 0, 0, 0);
+    while swaps.len() < 40 {
+        swaps.push(position.legal_swaps()[0]);
+        let turn = game.play(&mut position, swaps[swaps.len() - 1]).unwrap();
+        score += turn.score.0;
+        shuffles += usize::from(turn.rescued);
+        specials += usize::from(!position.board().is_plain());
+        let page = page(&picture("1"), level.clone(), &swaps);
+        assert_eq!(play_record(&page), (position.board(), score));
+    }
+    assert!(shuffles > 0 && specials > 0);
 }
 
 #[test]

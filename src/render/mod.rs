@@ -16,6 +16,8 @@ mod markup;
 mod page;
 mod palette;
 mod picture;
+mod playback;
+mod recording;
 mod scene;
 mod sprite;
 mod svg;
@@ -23,5 +25,7 @@ mod terminal;
 mod window;
 
 pub use picture::Picture;
+pub(crate) use playback::Playback;
+pub use recording::Recording;
 pub(crate) use terminal::print_board;
 pub use window::Window;

@@ -5,11 +5,10 @@ use std::io::Write;
 use super::canvas::Canvas;
 use super::palette::Palette;
 use super::scene::Scene;
-use super::{Window, page, svg};
-use crate::board::{Board, BoardFile, Cell, Swap};
+use super::{Recording, Window, page, svg};
+use crate::board::{Board, BoardFile, Cell};
 use crate::reduction::{Landmark, LandmarkKind, Reduction};
-use crate::rules::Scoring;
-use crate::sim::Simulator;
+
 use crate::{Error, Result};
 
 /// The cells shown on each side of a landmark by [`Picture::around`].
@@ -20,7 +19,7 @@ const CAPTION_BYTES: usize = 200;
 
 /// A board to draw.
 pub struct Picture {
-    file: BoardFile,
+    pub(super) file: BoardFile,
     pub(super) title: String,
     pub(super) window: Window,
     pub(super) cell_size: Option<u16>,
@@ -88,19 +87,10 @@ impl Picture {
         self.crop(Window::spanning(top_left, bottom_right))
     }
 
-    /// Shows the board after `swaps` under the bare rule. Of a reduction's labels only the lemon
-    /// square's stays, since the other parts move or are crushed.
-    pub fn after(mut self, swaps: &[Swap]) -> Result<Self> {
-        let mut simulator = Simulator::new(self.board())?;
-        for (number, &swap) in (1..).zip(swaps) {
-            simulator
-                .play(swap)
-                .map_err(|illegal| Error::from(illegal).at(format!("swap {number}")))?;
-        }
-        simulator.store(&mut self.file.board);
-        self.landmarks
-            .retain(|landmark| swaps.is_empty() || landmark.kind == LandmarkKind::LemonSquare);
-        Ok(self)
+    /// Drops the labels that no longer hold once swaps are played: all but the lemon square's.
+    pub(crate) fn without_moving_parts(mut self) -> Self {
+        self.landmarks.retain(|landmark| landmark.kind == LandmarkKind::LemonSquare);
+        self
     }
 
     /// Writes an SVG file. Fails if the chosen cell size makes it too large.
@@ -113,15 +103,10 @@ impl Picture {
         Canvas::of(&Scene::of(self)?).write_png(out)
     }
 
-    /// Writes one self-contained HTML page that replays `swaps` under the bare rule, and opens on
-    /// the window. Fails if a swap is illegal.
-    pub fn write_replay(
-        &self,
-        out: &mut dyn Write,
-        swaps: &[Swap],
-        scoring: Scoring,
-    ) -> Result<()> {
-        page::write(self, swaps, scoring, out)
+    /// Writes one self-contained HTML page that replays a game, with this picture's title, labels
+    /// and colours. It opens on the picture's window.
+    pub fn write_replay(&self, out: &mut dyn Write, recording: &Recording) -> Result<()> {
+        page::write(self, recording, out)
     }
 
     pub(super) fn board(&self) -> &Board {

@@ -8,13 +8,13 @@ use crate::Result;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    Render(render::Arguments),
+    Render(render::Render),
 }
 
 impl Command {
     pub(super) fn run(self, _out: &mut dyn Write) -> Result<()> {
         match self {
-            Self::Render(arguments) => arguments.run(),
+            Self::Render(command) => command.run(),
         }
     }
 }

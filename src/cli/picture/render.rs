@@ -1,30 +1,32 @@
-//! `match3 render`
+//! `match3 render`.
 
+use std::mem;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::board::{BoardFile, Swap, read_swaps};
-use crate::game::Game;
+use crate::board::{self, Board, BoardFile, Swap};
+use crate::cli::game::RuleFlags;
 use crate::reduction::Reduction;
-use crate::render::{Picture, Window};
-use crate::rules::{Level, Rules, Scoring, Start};
+use crate::render::{Picture, Playback, Recording, Window};
+use crate::rules::{Level, Start};
 use crate::{Error, ErrorKind, Result, Seed, console, files};
 
 /// Draw a board as SVG or PNG, or replay swaps on it in a web page
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 render board.txt -o board.png\n  \
-    match3 render board.txt --moves swaps.txt -o replay.html")]
-pub(crate) struct Arguments {
-    /// The board, or - for standard input
-    board: PathBuf,
+    match3 render board.txt --moves moves.txt -o replay.html")]
+pub(in crate::cli) struct Render {
+    /// The board, or - for standard input [default: the level's]
+    #[arg(required_unless_present = "level")]
+    board: Option<PathBuf>,
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
     /// What to write [default: by the file's extension, or svg on standard output]
     #[arg(long)]
     format: Option<Format>,
-    /// Swaps under the bare rule: a page replays them, and a picture shows the board after them
+    /// Swaps to play: a page replays them, and a picture shows the board after them
     #[arg(long, value_name = "FILE")]
     moves: Option<PathBuf>,
     /// Show only this rectangle of cells
@@ -36,16 +38,14 @@ pub(crate) struct Arguments {
     /// The side of a cell in an SVG or PNG [default: one that suits the board]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u16).range(1..=256))]
     cell_size: Option<u16>,
-    /// How a page scores a cascade
-    #[arg(long, default_value = "chains")]
-    scoring: ScoringName,
-    /// Combo scoring gives a candy V x 2^(k-1) in round k
-    #[arg(long, value_name = "V", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    base: u64,
     /// Let the board's runs go and its candies fall first, for no score
     #[arg(long)]
     settle_first: bool,
+    /// The seed of all that is random
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: Seed,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -56,28 +56,39 @@ enum Format {
     Html,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum ScoringName {
-    Chains,
-    Candies,
-    RunLength,
-    Combo,
-}
-
-impl Arguments {
+impl Render {
     pub(super) fn run(self) -> Result<()> {
         let format = self.format()?;
-        let swaps = self.moves.as_deref().map(|path| self.read_swaps(path)).transpose()?;
-        let mut picture = self.picture()?;
+        let swaps = self.swaps()?;
+        let mut file = match &self.board {
+            Some(path) => BoardFile::read(path)?,
+            None => BoardFile::new(Board::empty(1, 1)?),
+        };
+        // An edited reduction board is still worth seeing, but its labels might lie.
+        let reduction = Reduction::from_board_file(&file).unwrap_or_else(|error| {
+            console::tell(format_args!("warning: no labels: {}", self.blame(error)));
+            None
+        });
+
         if format == Format::Html {
-            let mut page = Vec::new();
-            let written =
-                picture.write_replay(&mut page, &swaps.unwrap_or_default(), self.scoring());
-            written.map_err(|error| self.blame(error))?;
-            return files::write(&self.output, |out| Ok(out.write_all(&page)?));
+            let level = self.level(&mut file)?;
+            let recording = Recording::new(level, self.seed, &swaps).map_err(|e| self.blame(e))?;
+            file.board = recording.board().clone();
+            let picture = self.picture(file, reduction)?;
+            return files::write(&self.output, |out| picture.write_replay(out, &recording));
         }
-        if let Some(swaps) = swaps {
-            picture = picture.after(&swaps).map_err(|error| self.blame(error))?;
+        // With nothing to play, a board is drawn as it is, runs and all.
+        if !swaps.is_empty() || self.settle_first || self.board.is_none() {
+            let played =
+                Playback::start(self.level(&mut file)?, self.seed).and_then(|mut playback| {
+                    playback.play(&swaps, |_| Ok(()))?;
+                    Ok(playback.board())
+                });
+            file.board = played.map_err(|error| self.blame(error))?;
+        }
+        let mut picture = self.picture(file, reduction)?;
+        if !swaps.is_empty() {
+            picture = picture.without_moving_parts();
         }
         let write = if format == Format::Png { Picture::write_png } else { Picture::write_svg };
         files::write(&self.output, |out| write(&picture, out))
@@ -92,27 +103,30 @@ impl Arguments {
         })
     }
 
-    fn read_swaps(&self, path: &Path) -> Result<Vec<Swap>> {
-        if files::is_standard_stream(path) && files::is_standard_stream(&self.board) {
+    fn swaps(&self) -> Result<Vec<Swap>> {
+        let Some(path) = &self.moves else { return Ok(Vec::new()) };
+        if self.board == self.moves && files::is_standard_stream(path) {
             return Err(Error::input("the board and the swaps cannot both be standard input"));
         }
-        read_swaps(path)
+        board::read_swaps(path)
     }
 
-    fn picture(&self) -> Result<Picture> {
-        let mut file = BoardFile::read(&self.board)?;
-        if self.settle_first {
-            let game = Game::new(Level::new(Start::Settled(file.board), Rules::default()));
-            let start = game.and_then(|game| game.start(Seed::default()));
-            file.board = start.map_err(|error| self.blame(error))?.board();
+    /// The level to play. It takes the file's board, which may be too large to copy.
+    fn level(&self, file: &mut BoardFile) -> Result<Level> {
+        let board = mem::replace(&mut file.board, Board::empty(1, 1)?);
+        let mut level = self.rules.level(self.board.as_ref().and(Some(board)))?;
+        level.start = match level.start {
+            Start::Board(board) if self.settle_first => Start::Settled(board),
+            start => start,
+        };
+        Ok(level)
+    }
+
+    fn picture(&self, file: BoardFile, reduction: Option<Reduction>) -> Result<Picture> {
+        let mut picture = Picture::new(file);
+        if let Some(name) = self.board.as_deref().and_then(Path::file_name) {
+            picture = picture.title(&files::display_name(name.as_ref()));
         }
-        // An edited reduction board is still worth seeing, but its labels might lie.
-        let reduction = Reduction::from_board_file(&file).unwrap_or_else(|error| {
-            console::tell(format_args!("warning: no labels: {}", error.in_file(&self.board)));
-            None
-        });
-        let name = self.board.file_name().map_or(&*self.board, Path::new);
-        let mut picture = Picture::new(file).title(&files::display_name(name));
         if let Some(reduction) = reduction {
             picture = picture.labelled(&reduction);
         }
@@ -126,18 +140,11 @@ impl Arguments {
         }
     }
 
-    fn scoring(&self) -> Scoring {
-        match self.scoring {
-            ScoringName::Chains => Scoring::Chains,
-            ScoringName::Candies => Scoring::Candies,
-            ScoringName::RunLength => Scoring::RunLength,
-            ScoringName::Combo => Scoring::Combo { base: self.base },
-        }
-    }
-
     /// Names the list for an illegal swap, and the board for anything else.
     fn blame(&self, error: Error) -> Error {
-        let swaps = self.moves.as_ref().filter(|_| error.kind() == ErrorKind::Check);
-        error.in_file(swaps.unwrap_or(&self.board))
+        match if error.kind() == ErrorKind::Check { &self.moves } else { &self.board } {
+            Some(path) => error.in_file(path),
+            None => error,
+        }
     }
 }

@@ -36,7 +36,7 @@ function frame(now) {
 
 function report() {
   const { last, swaps, at } = replay;
-  const round = last?.round ? `, round ${last.round}` : "";
+  const round = !last?.round ? "" : last.cells.length ? `, round ${last.round}` : ", shuffled";
   element("score").textContent = last?.score ?? 0;
   element("status").textContent = `swap ${last?.swap ?? 0} of ${swaps}${round}`;
   element("position").value = at;
@@ -113,9 +113,8 @@ view.canvas.onpointermove = (event) => {
   const { x, y } = view.pointAt(event.offsetX, event.offsetY);
   const [row, column] = [Math.floor(y), Math.floor(x)];
   const isOnBoard = row >= 0 && column >= 0 && row < data.rows && column < data.columns;
-  const colour = replay.cells[replay.index(row, column)];
-  const content = colour ? `colour ${colour}` : "empty";
-  element("pointed").textContent = isOnBoard ? `${row},${column}: ${content}` : "";
+  const look = data.looks[replay.cells[replay.index(row, column)]];
+  element("pointed").textContent = isOnBoard ? `${row},${column} holds ${look.name}` : "";
 };
 view.canvas.onwheel = (event) => {
   event.preventDefault();

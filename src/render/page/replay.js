@@ -12,6 +12,7 @@ class Replay {
     this.rows = data.rows;
     this.columns = data.columns;
     this.landmarks = data.landmarks;
+    this.isBare = data.isBare;
     this.steps = [];
     this.swaps = 0;
     /** How many steps have been applied. */
@@ -38,18 +39,20 @@ class Replay {
       const byte = record[offset++];
       return BigInt(byte & 127) + (byte < 128 ? 0n : bigNumber() << 7n);
     };
-    this.cells = new Uint16Array(this.rows * this.columns).map(number);
+    this.cells = new (this.isBare ? Uint16Array : Uint32Array)(this.rows * this.columns).map(number);
     let [score, round] = [0n, 0];
     while (offset < record.length) {
-      const count = number();
-      if (count === 0) {
+      const count = number() - 1;
+      if (count < 0) {
         round = 0;
         this.steps.push({ swap: ++this.swaps, round, score, cells: [number(), number()] });
       } else {
         score += bigNumber();
         let index = 0;
         const cells = Array.from({ length: count }, () => (index += number()));
-        this.steps.push({ swap: this.swaps, round: ++round, score, cells });
+        const changed = Array.from({ length: number() }, () => [number(), number()]);
+        const changes = this.isBare ? null : new Map(changed);
+        this.steps.push({ swap: this.swaps, round: ++round, score, cells, changes });
       }
     }
   }
@@ -78,8 +81,17 @@ class Replay {
     [this.cells[a], this.cells[b]] = [this.cells[b], this.cells[a]];
   }
 
+  /** Trades the step's codes for the board's, so that doing it again takes it back. */
+  trade(changes) {
+    for (const [index, code] of changes) {
+      changes.set(index, this.cells[index]);
+      this.cells[index] = code;
+    }
+  }
+
   apply(step) {
     if (step.round === 0) return this.exchange(step.cells);
+    if (step.changes) return this.trade(step.changes);
     step.colours = step.cells.map((index) => this.cells[index]);
     step.sunk = [];
     // From the top down, so that the indices still to come have not moved.
@@ -97,6 +109,7 @@ class Replay {
 
   undo(step) {
     if (step.round === 0) return this.exchange(step.cells);
+    if (step.changes) return this.trade(step.changes);
     step.cells.forEach((index, place) => {
       this.cells.copyWithin(index + 1, index, this.index(0, this.column(index)));
       this.cells[index] = step.colours[place];

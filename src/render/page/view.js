@@ -16,7 +16,7 @@ class View {
     /** The height of a cell in pixels. */
     this.zoom = 1;
     this.sprites = new Map();
-    this.flatHues = new Uint32Array(65536);
+    this.flatHues = new Uint32Array(Number(Object.keys(data.looks).at(-1)) + 1);
     const bytes = new Uint8Array(this.flatHues.buffer);
     for (const [colour, { flat }] of Object.entries(data.looks)) {
       bytes.set([...flat.match(/\w\w/g).map((pair) => parseInt(pair, 16)), 255], 4 * colour);
@@ -67,7 +67,7 @@ class View {
   /** Moves `share` of the way to where the nearest cell of the coming step is well in view. */
   follow(share) {
     const { replay, centre } = this;
-    if (!replay.next) return;
+    if (!replay.next?.cells.length) return;
     const offsets = replay.next.cells.map((index) => ({
       x: (replay.column(index) + 0.5 - centre.x) * this.cellWidth,
       y: (replay.row(index) + 0.5 - centre.y) * this.zoom,
@@ -132,9 +132,12 @@ class View {
       // Candies from above the view fall into it.
       for (let row = Math.max(0, seen.row - involved.length); row < seen.row + seen.rows; row++) {
         const index = replay.index(row, column);
-        if (replay.cells[index] === 0) continue;
-        let [y, x, size] = [row, column, 1];
-        if (step.round === 0 && involved.includes(index)) {
+        let [code, y, x, size] = [replay.cells[index], row, column, 1];
+        if (step.changes && fallen > 0) {
+          // The rules are unknown here, so draw the board to come, dropping into its place.
+          code = step.changes.get(index) ?? code;
+          if (!this.data.looks[code].isFixed) y -= this.drop(step, involved, index) * (1 - fallen);
+        } else if (step.round === 0 && involved.includes(index)) {
           const other = step.cells.find((cell) => cell !== index);
           y += (replay.row(other) - row) * progress;
           x += (replay.column(other) - column) * progress;
@@ -144,9 +147,19 @@ class View {
           y += involved.filter((crushed) => crushed < index).length * fallen;
         }
         const inset = (1 - size) / 2;
-        context.drawImage(this.sprite(replay.cells[index]), ...this.box(y + inset, x + inset, size, size));
+        context.drawImage(this.sprite(code), ...this.box(y + inset, x + inset, size, size));
       }
     }
+  }
+
+  /** How far the tile that lands at `index` seems to fall: 0 if all from there up is unchanged. */
+  drop(step, crushed, index) {
+    const top = this.replay.index(0, this.replay.column(index));
+    for (let above = index; above <= top; above++) {
+      if (step.changes.has(above)) return crushed.filter((cell) => cell <= index).length;
+      if (this.data.looks[this.replay.cells[above]].isFixed) break;
+    }
+    return 0;
   }
 
   drawFlat(seen) {
