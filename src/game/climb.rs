@@ -4,7 +4,7 @@ use super::grid::{Grid, Piece};
 use crate::Rng;
 
 /// How many changes to try on a board with this many candies that can change.
-pub(super) fn patience(candies: usize) -> usize {
+fn patience(candies: usize) -> usize {
     (100 * candies).clamp(2_000, 1 << 20).max(4 * candies)
 }
 
@@ -19,7 +19,7 @@ pub(super) fn to_swaps(
     rng: &mut Rng,
     propose: impl Fn([Piece; 2], &mut Rng) -> [Piece; 2],
 ) -> bool {
-    let mut swaps: usize = grid.places().map(|place| grid.swaps_from(place)).sum();
+    let mut swaps = grid.count_swaps();
     if places.is_empty() || wanted > 2 * grid.rows * grid.columns {
         return swaps >= wanted;
     }

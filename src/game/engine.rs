@@ -107,6 +107,14 @@ impl Game {
         self.turn(position, swap, Some(&mut watch))
     }
 
+    /// The candies that a legal swap crushes in its first round.
+    pub(crate) fn first_crush(position: &Position, swap: Swap) -> Result<u64> {
+        let mut grid = position.grid.clone();
+        let swapped = Some(exchange(&mut grid, swap)?);
+        let crush = Crush { swapped, makes_specials: false, wanted_colour: 0, cells: None };
+        Ok(crush.apply(&mut grid).round.candies)
+    }
+
     fn turn(&self, position: &mut Position, swap: Swap, watch: Option<Watcher>) -> Result<Turn> {
         if let Some(ending) = position.halt {
             return Err(Error::check(format!("{swap} comes after the game's end: {ending}")));
@@ -215,13 +223,4 @@ fn exchange(grid: &mut Grid, swap: Swap) -> Result<[usize; 2], IllegalSwap> {
     }
     grid.pieces.swap(first, second);
     Ok([first, second])
-}
-
-impl Game {
-    /// The same game with no refill and no watchdog, in which a player can plan without foresight.
-    pub(crate) fn without_refill(&self) -> Self {
-        let mut level = self.level.clone();
-        level.rules = level.rules.with_spawner(crate::rules::Spawner::None).with_watchdog(None);
-        Self { level }
-    }
 }

@@ -242,6 +242,10 @@ impl Grid {
         usize::from(self.is_legal(place, 1)) + usize::from(self.is_legal(place, self.down()))
     }
 
+    pub(super) fn count_swaps(&self) -> usize {
+        self.places().map(|place| self.swaps_from(place)).sum()
+    }
+
     pub(super) fn has_swaps(&self, wanted: usize) -> bool {
         let mut found = 0;
         self.places().any(|place| {

@@ -79,13 +79,11 @@ impl Position {
     /// The legal swaps, in order. There are none once the game has ended.
     pub fn legal_swaps(&self) -> Vec<Swap> {
         let mut swaps = Vec::new();
-        self.list_swaps(&mut swaps);
+        self.append_swaps(&mut swaps);
         swaps
     }
 
-    /// Replaces the contents of `swaps` with the legal swaps.
-    pub(crate) fn list_swaps(&self, swaps: &mut Vec<Swap>) {
-        swaps.clear();
+    pub(crate) fn append_swaps(&self, swaps: &mut Vec<Swap>) {
         if self.halt.is_none() {
             self.grid.legal_swaps(swaps);
         }

@@ -28,6 +28,14 @@ impl Supply {
         Self { rng: seed.for_candies().rng(), histories }
     }
 
+    /// Replaces what a player cannot know. Given streams have no odds to go by, so they run dry.
+    pub(super) fn imagine(&mut self, spawner: &Spawner, seed: Seed) {
+        self.rng = seed.rng();
+        if matches!(spawner, Spawner::Streams(_)) {
+            self.histories.fill(History { last_colour: 0, count: usize::MAX });
+        }
+    }
+
     /// Fills empty cells column by column from the left, each from the bottom up.
     pub(super) fn refill(&mut self, spawner: &Spawner, grid: &mut Grid) {
         if matches!(spawner, Spawner::None) {

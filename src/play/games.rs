@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Player;
-use super::player::Seat;
+use super::seat::Seat;
 use crate::game::{Ending, Game, Position, Turn};
 use crate::rules::Score;
 use crate::{Limits, Result, Seed};
@@ -100,7 +100,8 @@ pub fn one_game(
         let turn = game.play(&mut position, swap)?;
         watch(&Step { index: outcome.swaps, choices: legal.len(), turn, position: &position });
         outcome.add(&turn)?;
-        position.list_swaps(&mut legal);
+        legal.clear();
+        position.append_swaps(&mut legal);
     }
     let ending = match position.ending() {
         Some(Ending::NoLegalSwap) if outcome.swaps == most_swaps => Ending::OutOfSwaps,

@@ -12,10 +12,13 @@
 //! ```
 
 mod games;
+mod hint;
 mod interval;
 mod player;
+mod seat;
 
 pub use games::{DEFAULT_SWAPS, Outcome, Step, many_games, one_game};
+pub use hint::{Hint, hint};
 pub use player::Player;
 
 pub(crate) use interval::wilson_interval;

@@ -3,11 +3,9 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::board::Swap;
-use crate::game::{Game, Position};
-use crate::{Error, Limits, Result, Rng, Seed};
+use crate::{Error, Result};
 
-/// A way to choose a swap. None sees the candies to come, and all break ties at random.
+/// A way to choose a swap. None sees the candies to come.
 ///
 /// As text a player is its name in lower case, which parses to its default settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,11 +19,32 @@ pub enum Player {
     Lowest,
     /// The swap that does most for the goal, and then for the score, if nothing refills.
     Greedy,
+    /// The first swap of the best line that a beam search finds, if nothing refills.
+    Beam {
+        /// The positions that it keeps after each swap.
+        width: usize,
+        /// The swaps that it looks ahead.
+        depth: usize,
+    },
+    /// Monte Carlo tree search, on candies that it imagines by the spawner's odds.
+    Tree {
+        /// The lines that it plays out for each choice.
+        iterations: u64,
+        /// The swaps that it looks ahead.
+        depth: usize,
+    },
 }
 
 impl Player {
     /// Every kind of player, with its default settings.
-    pub const ALL: &[Self] = &[Self::Random, Self::Highest, Self::Lowest, Self::Greedy];
+    pub const ALL: &[Self] = &[Self::Random, Self::Highest, Self::Lowest, Self::Greedy,
+        Self::Beam { width: Self::WIDTH, depth: Self::DEPTH },
+        Self::Tree { iterations: Self::ITERATIONS, depth: Self::DEPTH },
+];
+
+    pub(crate) const DEPTH: usize = 3;
+    pub(crate) const WIDTH: usize = 10;
+    pub(crate) const ITERATIONS: u64 = 200;
 
     /// The name of this kind of player.
     pub const fn name(self) -> &'static str {
@@ -34,6 +53,8 @@ impl Player {
             Self::Highest => "highest",
             Self::Lowest => "lowest",
             Self::Greedy => "greedy",
+            Self::Beam { .. } => "beam",
+            Self::Tree { .. } => "tree",
         }
     }
 }
@@ -52,51 +73,5 @@ impl FromStr for Player {
             let names: Vec<_> = Self::ALL.iter().map(|player| player.name()).collect();
             Error::input(format!("{text:?} is not a player: expected {}", names.join(", ")))
         })
-    }
-}
-
-/// A player at one game.
-pub(super) struct Seat {
-    player: Player,
-    rng: Rng,
-    /// The game as the player imagines it.
-    imagined: Game,
-    /// The swaps that it has tried in its head.
-    pub(super) nodes: u64,
-}
-
-impl Seat {
-    pub(super) fn new(player: Player, game: &Game, seed: Seed) -> Self {
-        Self { player, rng: seed.for_player().rng(), imagined: game.without_refill(), nodes: 0 }
-    }
-
-    /// Chooses among `legal`, which is not empty.
-    pub(super) fn choose(
-        &mut self,
-        position: &Position,
-        legal: &[Swap],
-        _swaps_left: u64,
-        _limits: &Limits,
-    ) -> Result<Swap> {
-        match self.player {
-            Player::Random => Ok(legal[self.rng.below(legal.len())]),
-            Player::Highest => self.best(legal, |swap| Ok(std::cmp::Reverse(swap.cells()[0].row))),
-            Player::Lowest => self.best(legal, |swap| Ok(swap.cells()[1].row)),
-            Player::Greedy => {
-                self.nodes += legal.len() as u64;
-                let imagined = self.imagined.clone();
-                self.best(legal, |swap| {
-                    let turn = imagined.play(&mut position.clone(), swap)?;
-                    Ok((turn.progress, turn.score))
-                })
-            }
-        }
-    }
-
-    fn best<T: Ord>(&mut self, legal: &[Swap], worth: impl Fn(Swap) -> Result<T>) -> Result<Swap> {
-        let valued: Vec<T> = legal.iter().map(|&swap| worth(swap)).collect::<Result<_>>()?;
-        let most = valued.iter().max();
-        let best: Vec<_> = legal.iter().zip(&valued).filter(|pair| Some(pair.1) == most).collect();
-        Ok(*best[self.rng.below(best.len())].0)
     }
 }

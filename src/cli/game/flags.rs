@@ -3,7 +3,10 @@
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use clap::builder::RangedU64ValueParser;
+
 use crate::board::{Board, BoardFile};
+use crate::play::Player;
 use crate::rules::{Level, Settings, Start};
 use crate::{Result, Seed, console};
 
@@ -147,6 +150,38 @@ impl SizeFlags {
         settings.set("rows", self.rows);
         settings.set("columns", self.columns);
     }
+}
+
+#[derive(clap::Args, Debug)]
+pub(super) struct PlayerFlags {
+    /// Who plays: random, highest, lowest, greedy, beam or tree
+    #[arg(long, default_value = "random")]
+    player: Player,
+    /// The swaps that the beam and tree players look ahead
+    #[arg(long, value_name = "K", default_value_t = Player::DEPTH, value_parser = positive())]
+    depth: usize,
+    /// The positions that the beam player keeps after each swap
+    #[arg(long, value_name = "W", default_value_t = Player::WIDTH, value_parser = positive())]
+    width: usize,
+    /// The lines that the tree player plays out for each choice
+    #[arg(long, value_name = "N", default_value_t = Player::ITERATIONS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    iterations: u64,
+}
+
+impl PlayerFlags {
+    pub(super) fn player(&self) -> Player {
+        let Self { player, depth, width, iterations } = *self;
+        match player {
+            Player::Beam { .. } => Player::Beam { width, depth },
+            Player::Tree { .. } => Player::Tree { iterations, depth },
+            simple => simple,
+        }
+    }
+}
+
+pub(super) fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
 }
 
 fn parse_stream(text: &str) -> Result<toml::Value, &'static str> {

@@ -2,8 +2,11 @@
 
 mod flags;
 mod generate;
+mod hint;
 mod play;
+mod replay;
 mod summary;
+mod trace;
 
 use std::io::Write;
 
@@ -13,13 +16,17 @@ use crate::Result;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    Replay(replay::Replay),
     Play(play::Play),
     Generate(generate::Generate),
+    Hint(hint::Hint),
 }
 
 impl Command {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         match self {
+            Self::Replay(command) => command.run(out),
+            Self::Hint(command) => command.run(out),
             Self::Play(command) => command.run(out),
             Self::Generate(command) => command.run(out),
         }

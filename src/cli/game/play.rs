@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::flags::{GameFlags, SizeFlags};
+use super::flags::{GameFlags, PlayerFlags, SizeFlags};
 use super::summary::Totals;
 use crate::console::{self, LimitFlags, ProgressLine};
 use crate::game::{Ending, Game};
@@ -30,9 +30,8 @@ pub(in crate::cli) struct Play {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
-    /// Who plays: random, highest, lowest, greedy, beam or tree
-    #[arg(long, default_value = "random")]
-    player: Player,
+    #[command(flatten)]
+    player: PlayerFlags,
     /// The most swaps in a game [default: the level's, or 10000]
     #[arg(long, value_name = "K")]
     swaps: Option<i64>,
@@ -163,7 +162,7 @@ impl Play {
             let mut rows =
                 csv::WriterBuilder::new().has_headers(first == 0).from_writer(Vec::new());
             for (seed, outcome) in seeds.into_iter().zip(outcomes) {
-                rows.serialize(GameRow::new(totals.games, seed, self.player, &outcome))?;
+                rows.serialize(GameRow::new(totals.games, seed, self.player.player(), &outcome))?;
                 totals.add(&outcome);
             }
             rows.flush()?;
@@ -185,12 +184,12 @@ impl Play {
         swaps_out: &mut Sink,
     ) -> Result<Vec<Outcome>> {
         if self.per_swap.is_none() {
-            return play::many_games(game, self.player, seeds, limits);
+            return play::many_games(game, self.player.player(), seeds, limits);
         }
         let play = |(offset, &seed): (usize, &Seed)| {
             let mut rows = Vec::new();
             let watch = |step: &Step| append_swap_row(&mut rows, first + offset as u64, step);
-            Ok((play::one_game(game, self.player, seed, limits, watch)?, rows))
+            Ok((play::one_game(game, self.player.player(), seed, limits, watch)?, rows))
         };
         let played: Vec<Result<_>> = seeds.par_iter().enumerate().map(play).collect();
         let (outcomes, rows): (_, Vec<Vec<u8>>) = played.into_iter().collect::<Result<_>>()?;

@@ -1,0 +1,222 @@
+//! `match3 replay`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::flags::{GameFlags, Setup};
+use super::trace::Trace;
+use crate::board::{self, Board, BoardFile, Cell, Colour, Swap};
+use crate::game::{Ending, Game, Position};
+use crate::rules::{Cascade, Level, Score, Scoring, Start};
+use crate::sim::{self, Simulator};
+use crate::{Error, Result, Seed, console, files, render};
+
+/// The colour of the lemon drop on the board of a formula.
+const LEMON: Option<Colour> = Colour::new(6);
+
+/// Play a list of swaps, and stop at the first illegal one
+#[derive(clap::Args)]
+#[command(allow_missing_positional = true)]
+#[command(after_help = "Example:\n  match3 replay board.txt moves.txt --scoring combo --base 10")]
+pub(in crate::cli) struct Replay {
+    /// The board, or - for standard input [default: the level's]
+    board: Option<PathBuf>,
+    /// The swaps: one `ROW,COLUMN ROW,COLUMN` a line, or JSON that has `moves`
+    moves: PathBuf,
+    /// Show the board before each round
+    #[arg(long, conflicts_with = "json")]
+    trace: bool,
+    /// Save the last board to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Report<'a> {
+    board: Option<&'a Board>,
+    score: Score,
+    chains: u64,
+    candies: u64,
+    rounds: u64,
+    swaps: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Target>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lemon: Option<Lemon>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ending: Option<Ending>,
+}
+
+/// A board file's `# target:`, which counts chains.
+#[derive(Serialize)]
+struct Target {
+    chains: u64,
+    reached: bool,
+}
+
+/// A board file's `# lemon:` square, and what it holds at the end.
+#[derive(Serialize)]
+struct Lemon {
+    cell: Cell,
+    colour: Option<Colour>,
+    landed: bool,
+}
+
+impl Replay {
+    pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        if self.board.is_none() && !self.game.rules.has_level() {
+            return Err(Error::input("replay needs a board and a list of swaps"));
+        }
+        if self.board.as_ref() == Some(&self.moves) && files::is_standard_stream(&self.moves) {
+            return Err(Error::input("the board and the swaps cannot both be standard input"));
+        }
+        let Setup { level, mut file, origin } =
+            self.game.setup(self.board.as_deref(), &self.game.rules.settings()?)?;
+        let swaps = board::read_swaps(&self.moves)?;
+        let target: Option<u64> = origin.blame(file.metadata("target"))?;
+        let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
+        let (scoring, most_swaps) = (level.rules.scoring, level.swaps);
+        let mut engine = origin.blame(Engine::start(level, self.game.seed, &mut file.board))?;
+
+        let mut report = Report::default();
+        for (number, &swap) in (1..).zip(&swaps) {
+            let mut trace = self.trace.then(|| Trace::new(out, &mut file, number, swap));
+            let played = match most_swaps {
+                Some(most) if number > most => {
+                    Err(Error::check(format!("{swap} is past the level's limit of {most} swaps")))
+                }
+                _ => engine.play(swap, trace.as_mut()),
+            };
+            trace.map_or(Ok(()), |trace| trace.printed)?;
+            let counted = played.and_then(|cascade| report.add(&cascade, scoring));
+            counted.map_err(|error| error.at(format_args!("swap {number}")).in_file(&self.moves))?;
+        }
+        match &engine {
+            Engine::Bare(simulator) => simulator.store(&mut file.board),
+            Engine::Full(_, position) => {
+                file.board = position.board();
+                (report.needed, report.ending) = (position.needed(), position.ending());
+            }
+        }
+        report.board = Some(&file.board);
+        report.target = target.map(|chains| Target { chains, reached: report.chains >= chains });
+        report.lemon = lemon.filter(|&cell| file.board.contains(cell)).map(|cell| {
+            let colour = file.board.get(cell).colour();
+            Lemon { cell, colour, landed: colour == LEMON }
+        });
+        self.print(out, &file, &report)
+    }
+
+    fn print(&self, out: &mut dyn Write, file: &BoardFile, report: &Report) -> Result<()> {
+        match &self.output {
+            Some(path) if files::is_standard_stream(path) => return file.write_to(out),
+            Some(path) => file.save(path)?,
+            None if self.json => {}
+            None => {
+                if self.trace {
+                    writeln!(out, "at the end")?;
+                }
+                let lemon = report.lemon.as_ref().map(|lemon| lemon.cell);
+                render::print_board(out, file, lemon.as_slice())?;
+            }
+        }
+        if self.json { console::print_json(out, report) } else { report.print(out) }
+    }
+}
+
+impl Report<'_> {
+    fn add(&mut self, cascade: &Cascade, scoring: Scoring) -> Result<()> {
+        self.score = self.score.plus(scoring.score(cascade)?)?;
+        self.chains += cascade.chains;
+        self.candies += cascade.candies;
+        self.rounds += cascade.rounds;
+        self.swaps += 1;
+        Ok(())
+    }
+
+    fn print(&self, out: &mut dyn Write) -> Result<()> {
+        let Self { score, chains, candies, rounds, swaps, .. } = self;
+        writeln!(out, "score: {score}")?;
+        writeln!(out, "swaps: {swaps}, rounds: {rounds}, chains: {chains}, candies: {candies}")?;
+        if let Some(Target { chains, reached }) = self.target {
+            writeln!(out, "target: {chains} chains, {}", if reached { "reached" } else { "not reached" })?;
+        }
+        if let Some(Lemon { cell, landed, .. }) = self.lemon {
+            writeln!(out, "lemon square: {cell}, {}", if landed { "yellow" } else { "not yellow" })?;
+        }
+        if let Some(needed @ 1..) = self.needed {
+            writeln!(out, "goal: {needed} more needed")?;
+        }
+        if let Some(ending) = self.ending {
+            writeln!(out, "game over: {ending}")?;
+        }
+        Ok(())
+    }
+}
+
+/// The bare rule has its own simulator, which is far faster on a large board.
+enum Engine {
+    Bare(Simulator),
+    Full(Box<Game>, Position),
+}
+
+impl Engine {
+    /// Starts play, and puts the first board in `shown`.
+    fn start(level: Level, seed: Seed, shown: &mut Board) -> Result<Self> {
+        match (level.is_bare(), level.start) {
+            (true, Start::Board(board)) => *shown = board,
+            (true, Start::Settled(board)) => *shown = settled(board)?,
+            (_, start) => {
+                let game = Game::new(Level { start, ..level })?;
+                let position = game.start(seed)?;
+                *shown = position.board();
+                if matches!(&game.level().start, Start::Board(given) if given != shown) {
+                    console::tell("warning: the watchdog shuffled the board before the first swap");
+                }
+                return Ok(Self::Full(Box::new(game), position));
+            }
+        }
+        Simulator::new(shown).map(Self::Bare)
+    }
+
+    fn play(&mut self, swap: Swap, trace: Option<&mut Trace>) -> Result<Cascade> {
+        Ok(match (self, trace) {
+            (Self::Bare(simulator), None) => simulator.play(swap)?,
+            (Self::Bare(simulator), Some(trace)) => simulator
+                .play_watched(swap, |after, round, crushed| {
+                    trace.round(round, crushed, |board| after.store(board));
+                })?,
+            (Self::Full(game, position), None) => game.play(position, swap)?.cascade,
+            (Self::Full(game, position), Some(trace)) => {
+                let turn = game.play_watched(position, swap, |after, round, crushed| {
+                    trace.round(round, crushed, |board| *board = after.board());
+                })?;
+                if turn.rescued {
+                    trace.rescue(position.board());
+                }
+                turn.cascade
+            }
+        })
+    }
+}
+
+/// What [`Start::Settled`] comes to under the bare rule.
+fn settled(mut board: Board) -> Result<Board> {
+    if !sim::has_run(&board) {
+        let rows = board.rows();
+        for column in board.numbers_mut().chunks_mut(rows) {
+            column.sort_by_key(|&number| number == 0);
+        }
+    }
+    sim::settle(&mut board)?;
+    Ok(board)
+}
