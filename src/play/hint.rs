@@ -2,8 +2,8 @@
 
 use crate::board::Swap;
 use crate::game::{Game, Position, Pursuit, Turn};
-use crate::search::{self, Algorithm, Query};
-use crate::{Limits, Result};
+use crate::search::{self, Algorithm, Game as _, Query};
+use crate::{Limits, Result, Seed};
 
 /// Two swaps for one position, each with what it does if nothing refills.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +32,8 @@ pub fn hint(
     let pursuit = Pursuit::without_foresight(game);
     let most_swaps = game.level().swaps.and_then(|swaps| usize::try_from(swaps).ok());
     let query = Query::default().max_moves(depth.min(most_swaps.unwrap_or(depth)));
-    let answer = search::solve(&pursuit, position, &query, Algorithm::Beam { width }, limits)?;
+    let seen = pursuit.imagine(position, Seed::default());
+    let answer = search::solve(&pursuit, &seen, &query, Algorithm::Beam { width }, limits)?;
     if let Some(stop) = answer.stop {
         return Err(stop.into());
     }

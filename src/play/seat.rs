@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Player;
 use crate::board::Swap;
 use crate::game::{Game, Position, Pursuit};
-use crate::search::{self, Algorithm, Query};
+use crate::search::{self, Algorithm, Game as _, Query};
 use crate::{Limits, Result, Rng, Seed};
 
 pub(super) struct Seat<'a> {
@@ -39,7 +39,9 @@ impl<'a> Seat<'a> {
                 let pursuit = Pursuit::without_foresight(self.game);
                 let (query, beam) =
                     (Query::default().max_moves(horizon(depth)), Algorithm::Beam { width });
-                let answer = search::solve(&pursuit, position, &query, beam, &limits.silent())?;
+                // A position's hash may break ties, so it must not hold the true random numbers.
+                let seen = pursuit.imagine(position, self.rng.seed());
+                let answer = search::solve(&pursuit, &seen, &query, beam, &limits.silent())?;
                 (answer.moves.first().copied(), answer.nodes, answer.stop)
             }
             Player::Tree { iterations, depth } => {
