@@ -105,7 +105,8 @@ impl search::Game for Pursuit {
     }
 
     fn remaining(&self, position: &Position) -> Option<u64> {
-        let candies = || position.grid.pieces.iter().filter(|piece| piece.is_candy()).count() as u64;
+        let candies =
+            || position.grid.pieces.iter().filter(|piece| piece.is_candy()).count() as u64;
         (*self.spawner() == Spawner::None).then(candies)
     }
 

@@ -37,10 +37,14 @@ pub enum Player {
 
 impl Player {
     /// Every kind of player, with its default settings.
-    pub const ALL: &[Self] = &[Self::Random, Self::Highest, Self::Lowest, Self::Greedy,
+    pub const ALL: &[Self] = &[
+        Self::Random,
+        Self::Highest,
+        Self::Lowest,
+        Self::Greedy,
         Self::Beam { width: Self::WIDTH, depth: Self::DEPTH },
         Self::Tree { iterations: Self::ITERATIONS, depth: Self::DEPTH },
-];
+    ];
 
     pub(crate) const DEPTH: usize = 3;
     pub(crate) const WIDTH: usize = 10;

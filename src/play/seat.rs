@@ -47,7 +47,8 @@ impl<'a> Seat<'a> {
             Player::Tree { iterations, depth } => {
                 let (pursuit, seed) = (Pursuit::to_win(self.game.clone()), self.rng.seed());
                 let (depth, limits) = (horizon(depth), limits.silent());
-                let found = search::recommend(&pursuit, position, depth, iterations, seed, &limits)?;
+                let found =
+                    search::recommend(&pursuit, position, depth, iterations, seed, &limits)?;
                 (found.step.filter(|_| found.value > 0.0), found.nodes, found.stop)
             }
         };
@@ -87,10 +88,12 @@ mod tests {
     #[test]
     fn no_choice_depends_on_the_candies_to_come() {
         for rules in ["refill = 'uniform'", "refill = 'throttled'\nwatchdog = 'shuffle'"] {
-            let level: Level = format!("rows = 6\ncolumns = 6\ncolours = 4\n{rules}").parse().unwrap();
+            let level: Level =
+                format!("rows = 6\ncolumns = 6\ncolours = 4\n{rules}").parse().unwrap();
             for seed in (0..5).map(Seed) {
                 let board = Game::new(level.clone()).unwrap().start(seed).unwrap().board();
-                let game = Game::new(Level { start: Start::Board(board), ..level.clone() }).unwrap();
+                let game =
+                    Game::new(Level { start: Start::Board(board), ..level.clone() }).unwrap();
                 let futures = [100, 200].map(|future| game.start(Seed(future)).unwrap());
                 assert!(futures[0] != futures[1] && futures[0].board() == futures[1].board());
                 for &player in Player::ALL {

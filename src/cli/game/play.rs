@@ -125,7 +125,9 @@ impl Play {
         let stop = with_sink(games_path, |games| {
             with_sink(swaps_path, |swaps| match self.play_all(&game, &mut totals, games, swaps) {
                 // The games that were finished before a limit are worth keeping.
-                Err(error) if error.kind() == ErrorKind::Limit => Ok(Some(error)),
+                Err(error) if error.kind() == ErrorKind::Limit && totals.games > 0 => {
+                    Ok(Some(error))
+                }
                 played => played.map(|()| None),
             })
         })?;

@@ -98,7 +98,8 @@ impl Replay {
             };
             trace.map_or(Ok(()), |trace| trace.printed)?;
             let counted = played.and_then(|cascade| report.add(&cascade, scoring));
-            counted.map_err(|error| error.at(format_args!("swap {number}")).in_file(&self.moves))?;
+            counted
+                .map_err(|error| error.at(format_args!("swap {number}")).in_file(&self.moves))?;
         }
         match &engine {
             Engine::Bare(simulator) => simulator.store(&mut file.board),
@@ -148,10 +149,18 @@ impl Report<'_> {
         writeln!(out, "score: {score}")?;
         writeln!(out, "swaps: {swaps}, rounds: {rounds}, chains: {chains}, candies: {candies}")?;
         if let Some(Target { chains, reached }) = self.target {
-            writeln!(out, "target: {chains} chains, {}", if reached { "reached" } else { "not reached" })?;
+            writeln!(
+                out,
+                "target: {chains} chains, {}",
+                if reached { "reached" } else { "not reached" }
+            )?;
         }
         if let Some(Lemon { cell, landed, .. }) = self.lemon {
-            writeln!(out, "lemon square: {cell}, {}", if landed { "yellow" } else { "not yellow" })?;
+            writeln!(
+                out,
+                "lemon square: {cell}, {}",
+                if landed { "yellow" } else { "not yellow" }
+            )?;
         }
         if let Some(needed @ 1..) = self.needed {
             writeln!(out, "goal: {needed} more needed")?;
@@ -191,10 +200,11 @@ impl Engine {
     fn play(&mut self, swap: Swap, trace: Option<&mut Trace>) -> Result<Cascade> {
         Ok(match (self, trace) {
             (Self::Bare(simulator), None) => simulator.play(swap)?,
-            (Self::Bare(simulator), Some(trace)) => simulator
-                .play_watched(swap, |after, round, crushed| {
+            (Self::Bare(simulator), Some(trace)) => {
+                simulator.play_watched(swap, |after, round, crushed| {
                     trace.round(round, crushed, |board| after.store(board));
-                })?,
+                })?
+            }
             (Self::Full(game, position), None) => game.play(position, swap)?.cascade,
             (Self::Full(game, position), Some(trace)) => {
                 let turn = game.play_watched(position, swap, |after, round, crushed| {

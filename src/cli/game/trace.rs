@@ -29,7 +29,12 @@ impl<'a> Trace<'a> {
     }
 
     /// Shows a round. `update` writes the board that it left.
-    pub(super) fn round(&mut self, round: Round, crushed: &[Cell], update: impl FnOnce(&mut Board)) {
+    pub(super) fn round(
+        &mut self,
+        round: Round,
+        crushed: &[Cell],
+        update: impl FnOnce(&mut Board),
+    ) {
         if self.printed.is_err() {
             return;
         }
