@@ -36,6 +36,7 @@ fn every_form_of_one_board_reads_the_same() {
     for text in [
         "2 0 1 3\n3 1 2 2\n1 3 3 1",
         "2.13\n3122\n1331\n",
+        "```text\n2013\n3122\n1331\n```",
         "\u{feff}2,0,1,3\r\n3,1,2,2\r\n1,3,3,1\r\n\x1a",
         "2\t0\t1\t3\r3\t1\t2\t2\r1\t3\t3\t1\r",
         "\n  2  .  1  3  # top\n\n3\u{a0}1 2 2\n# between\n1 3 3 1\n\n",
@@ -128,6 +129,10 @@ fn bad_files_are_refused_with_place_and_cause() {
         (",1,2\n3,2,1", (1, 1), "blank"),
         ("nan nan nan\n1 2 3", (1, 1), "not a cell"),
         ("1 2 oops\n1 2 3", (1, 5), "not a cell"),
+        ("#DIV/0!,1,2\n3,2,1", (1, 1), "not a cell"),
+        ("3,2,1\n###,1,2", (2, 1), "not a cell"),
+        ("RG B\nR G B\nG B R", (1, 1), "not a cell"),
+        (" 0  1  2\n 3  2  1", (1, 2), "ambiguous"),
         ("1 2 oops\n1 2 3 4", (1, 5), "not a cell"),
         ("1 O 3\n1 2 3", (1, 3), "mixes"),
         ("12ab3\n12312", (1, 3), "mixes"),

@@ -4,10 +4,12 @@
 //! a line is dropped only on good evidence, and refused if the evidence points both ways. A
 //! `# shape:` line settles any doubt.
 
+use std::collections::BTreeSet;
+
 use super::file::Shape;
 use super::notation::{Token, parse_number};
 use super::row::{Row, Separator};
-use super::text::Source;
+use super::text::{Source, is_separator};
 use crate::{Error, Result};
 
 pub(super) const MAX_TITLE_LINES: usize = 16;
@@ -137,7 +139,17 @@ fn drop_index(source: Source, rows: &mut [Row], width: usize, corner: Option<&st
 /// Drops leading lines while they are titles, but never the last line or a row that `shape` needs.
 fn drop_titles(rows: &mut Vec<Row>, shape: Option<Shape>, is_title: impl Fn(Row) -> bool) {
     let spare = rows.len().saturating_sub(shape.map_or(1, |shape| shape.rows.max(1)));
-    let titles = rows.iter().take(spare.min(MAX_TITLE_LINES)).take_while(|&&row| is_title(row));
+    // "RG B" above rows of R, G and B is a row that lost a space.
+    let is_mistyped = |index: usize| {
+        let below = rows[index + 1..].iter().rev().take(MAX_TITLE_LINES);
+        let width = rows[rows.len() - 1].width();
+        let cells = below.filter(|row| row.width() == width).flat_map(|row| row.cells());
+        let known: BTreeSet<&str> = cells.collect();
+        let mut characters = Row::packed(rows[index].text).cells();
+        characters.all(|character| known.contains(character) || character.starts_with(is_separator))
+    };
+    let candidates = 0..spare.min(MAX_TITLE_LINES);
+    let titles = candidates.take_while(|&index| is_title(rows[index]) && !is_mistyped(index));
     rows.drain(..titles.count());
 }
 
@@ -162,7 +174,7 @@ fn has_word(text: &str) -> bool {
 
 /// Whether `text` is no cell, and reads as a name rather than a bad number or a missing value.
 fn is_name(text: &str) -> bool {
-    let missing = ["nan", "na", "n/a", "null", "none", "inf"];
+    let missing = ["nan", "na", "n/a", "null", "none", "inf", "#n/a"];
     text.contains(char::is_alphabetic)
         && Token::parse(text).is_err()
         && parse_number(text).is_none()
@@ -248,8 +260,9 @@ fn judge<'a>(
 ) -> Verdict {
     let mut length = 0;
     let Some(count) = Count::of(edge.inspect(|_| length += 1)) else { return Verdict::Cells };
-    // Programs that add labels write commas or tabs, while people who type `0 1 2` mean cells.
-    let is_exported = top.separator != Separator::Space || top.text.contains('\t');
+    // Programs that add labels write commas, tabs or padding, while people who type `0 1 2` mean cells.
+    let is_exported =
+        top.separator != Separator::Space || top.text.contains('\t') || top.text.contains("  ");
     let mut outruns_colours = || others.all(|cell| count.rank(cell).unwrap_or(0) + 1 < length);
     match count {
         Count::FromZero if length >= 5 && outruns_colours() => Verdict::Labels,

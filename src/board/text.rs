@@ -80,11 +80,30 @@ pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
-/// The lines that hold more than separators and a comment, without the comment.
+/// The lines that hold more than separators, a comment or a Markdown fence, without the comment.
 pub(super) fn content_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     lines(text)
-        .map(|line| line.split_once('#').map_or(line, |(content, _)| content).trim())
+        .map(|line| without_comment(line).trim())
+        .filter(|line| !line.starts_with("```"))
         .filter(|line| !line.chars().all(|character| is_separator(character) || character == '"'))
+}
+
+/// A spreadsheet's error value starts no comment, or a whole row could vanish unseen.
+fn without_comment(line: &str) -> &str {
+    const ERRORS: [&str; 8] =
+        ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!"];
+    let is_overflow = |rest: &str| {
+        rest.starts_with('#') && rest.trim_start_matches('#').starts_with([',', ';', '\t'])
+    };
+    match line.split_once('#') {
+        Some((_, rest))
+            if is_overflow(rest) || ERRORS.iter().any(|error| rest.starts_with(error)) =>
+        {
+            line
+        }
+        Some((content, _)) => content,
+        None => line,
+    }
 }
 
 pub(super) fn is_separator(character: char) -> bool {
