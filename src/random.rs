@@ -41,7 +41,7 @@ impl Seed {
 
     /// The random numbers of this seed.
     pub fn rng(self) -> Rng {
-        Rng(Pcg32::from_state(scramble(self.0), Rng::INCREMENT >> 1))
+        Rng::from_state(scramble(self.0))
     }
 }
 
@@ -102,6 +102,10 @@ impl Rng {
     /// A new seed, drawn from this stream.
     pub fn seed(&mut self) -> Seed {
         Seed(self.0.next_u64())
+    }
+
+    pub(crate) fn from_state(state: u64) -> Self {
+        Self(Pcg32::from_state(state, Self::INCREMENT >> 1))
     }
 
     pub(crate) fn state(&self) -> u64 {

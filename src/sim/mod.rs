@@ -1,9 +1,12 @@
 //! The cascade simulator for the bare rule.
 
+mod batch;
 mod columns;
 mod lanes;
 pub(crate) mod packed;
 mod pattern;
+mod perft;
+mod random_play;
 mod reference;
 mod simulator;
 #[cfg(test)]
@@ -11,6 +14,9 @@ pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 
+pub use batch::Batch;
 pub use lanes::InstructionSet;
+pub use perft::{PerftCount, perft};
+pub use random_play::{Ending, Playout, RandomPlay, random_games};
 pub use reference::Reference;
 pub use simulator::{Simulator, has_run, settle};

@@ -30,23 +30,24 @@ impl Reference {
 
     /// Plays rounds until one finds no run.
     pub fn settle(&mut self) -> Cascade {
-        self.settle_with_refill(|| None)
+        self.settle_with_refill(u64::MAX, || None)
     }
 
     /// Plays a swap on a board with no run, and the cascade that follows.
     pub fn play(&mut self, swap: Swap) -> Result<Cascade, IllegalSwap> {
-        self.play_with_refill(swap, || None)
+        self.play_with_refill(swap, u64::MAX, || None)
     }
 
     /// As [`Self::play`]. After each fall, `spawn` is asked for a candy for each empty cell: column
-    /// by column from the left, each from the bottom up.
+    /// by column from the left, each from the bottom up. The cascade stops after `max_rounds`.
     pub fn play_with_refill(
         &mut self,
         swap: Swap,
+        max_rounds: u64,
         spawn: impl FnMut() -> Option<Colour>,
     ) -> Result<Cascade, IllegalSwap> {
         self.begin(swap)?;
-        Ok(self.settle_with_refill(spawn))
+        Ok(self.settle_with_refill(max_rounds, spawn))
     }
 
     /// As [`Self::play`] on a board with no floating candy, but looks for runs only within two
@@ -123,16 +124,21 @@ impl Reference {
             || in_line(1, rows - 1 - cell.row, cell.row)
     }
 
-    fn settle_with_refill(&mut self, mut spawn: impl FnMut() -> Option<Colour>) -> Cascade {
+    fn settle_with_refill(
+        &mut self,
+        max_rounds: u64,
+        mut spawn: impl FnMut() -> Option<Colour>,
+    ) -> Cascade {
         let mut cascade = Cascade::default();
-        loop {
+        while cascade.rounds < max_rounds {
             let round = self.mark_runs(0..self.board.columns());
             if round.chains == 0 {
-                return cascade;
+                break;
             }
             cascade.add(round);
             self.fall(0..self.board.columns(), &mut spawn);
         }
+        cascade
     }
 
     /// Marks every line of three that lies within `columns`.

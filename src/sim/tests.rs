@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use super::lanes::on_every_instruction_set;
 use super::testing::{Recipe, recipes, seeded};
 use super::*;
-use crate::Seed;
 use crate::board::{Board, Cell, Swap};
+use crate::{Limits, Seed};
 
 /// Sizes on both sides of every change of engine and of every word boundary.
 fn any_size() -> impl Strategy<Value = Recipe> {
@@ -67,6 +67,93 @@ proptest! {
             }
         });
     }
+}
+
+/// Sizes for every packing, and some that fit none.
+fn game_size() -> impl Strategy<Value = Recipe> {
+    prop_oneof![3 => recipes(1..=9, 1..=9), 3 => recipes(1..=21, 1..=18), 1 => recipes(1..=5, 1..=66)]
+}
+
+fn plain_perft(reference: &mut Reference, counts: &mut [PerftCount]) {
+    let [count, later @ ..] = counts else { return };
+    for swap in legal_swaps(reference) {
+        let mut child = reference.clone();
+        count.sequences += 1;
+        count.chains += child.play(swap).unwrap().chains;
+        plain_perft(&mut child, later);
+    }
+}
+
+/// More boards than any vector has lanes, with their seeds.
+fn several(recipe: Recipe) -> (Vec<Board>, Vec<Seed>) {
+    let seeds = (0..11).map(|index| Seed(recipe.seed).child(index));
+    seeds.map(|seed| (Recipe { seed: seed.0, ..recipe }.board_at_rest(), seed)).unzip()
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn perft_matches_the_reference(recipe in game_size()) {
+        let board = recipe.board_at_rest();
+        let depth = match recipe.rows * recipe.columns {
+            ..=30 => 11,
+            31..=64 => 4,
+            65..=130 => 3,
+            _ => 2,
+        };
+        let mut expected = vec![PerftCount::default(); depth];
+        plain_perft(&mut Reference::new(board.clone()).unwrap(), &mut expected);
+        // An instruction set is forced only on the thread that asks for it.
+        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        one_thread.install(|| on_every_instruction_set(|| {
+            assert_eq!(perft(&board, depth, &Limits::default()).unwrap(), expected);
+        }));
+        prop_assert_eq!(perft(&board, depth, &Limits::default()).unwrap(), expected);
+    }
+
+    #[test]
+    fn random_games_match_the_reference(recipe in game_size(), max_swaps in 0..30u64, max_rounds in 1..12u64) {
+        let (boards, seeds) = several(recipe);
+        let rules = RandomPlay { colours: recipe.colours, max_swaps, max_rounds };
+        let plain = boards.iter().zip(&seeds).map(|(board, &seed)| rules.on_reference(board, seed).unwrap());
+        let expected: Vec<_> = plain.collect();
+        on_every_instruction_set(|| assert_eq!(random_games(&boards, &seeds, rules).unwrap(), expected));
+    }
+
+    #[test]
+    fn batches_match_the_reference(recipe in game_size(), refills: bool, max_rounds in 1..12u64) {
+        let (boards, seeds) = several(recipe);
+        let max_rounds = if refills { max_rounds } else { u64::MAX };
+        on_every_instruction_set(|| {
+            let batch = if refills { Batch::with_refill(&boards, &seeds, recipe.colours, max_rounds) } else { Batch::new(&boards) };
+            let (mut batch, mut rng) = (batch.unwrap(), Seed(recipe.seed).rng());
+            let start = |(board, seed): (&Board, &Seed)| (Reference::new(board.clone()).unwrap(), seed.for_candies().rng());
+            let mut games: Vec<_> = boards.iter().zip(&seeds).map(start).collect();
+            for _ in 0..3 {
+                let choose = |legal: &Vec<Swap>| legal.get(rng.below(legal.len() + 1)).copied();
+                let swaps: Vec<_> = batch.legal_swaps().iter().map(choose).collect();
+                let cascades = batch.play(&swaps).unwrap();
+                for (index, (reference, candies)) in games.iter_mut().enumerate() {
+                    let spawn = || random_play::draw(candies, recipe.colours).filter(|_| refills);
+                    let expected = swaps[index].map(|swap| reference.play_with_refill(swap, max_rounds, spawn).unwrap());
+                    assert_eq!(cascades[index], expected.unwrap_or_default());
+                    assert_eq!(&batch.board(index), reference.board());
+                    let legal = if has_run(reference.board()) { Vec::new() } else { legal_swaps(reference) };
+                    assert_eq!(batch.legal_swaps()[index], legal);
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn a_batch_refuses_an_illegal_swap_and_plays_nothing() {
+    let board = Board::from_rows(&[[1, 2, 1, 1]]).unwrap();
+    let mut batch = Batch::new(&[board.clone(), board.clone()]).unwrap();
+    let swaps = [0, 2].map(|column| Some(Swap::right_of(Cell::new(0, column))));
+    assert_eq!(batch.play(&swaps).unwrap_err().to_string(), "board 1: 0,2 0,3 is not a legal swap");
+    assert_eq!(batch.board(0), board);
 }
 
 #[test]

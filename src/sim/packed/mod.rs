@@ -2,15 +2,34 @@
 //!
 //! `W` is the words in a plane and `P` the planes. See [`Layout`] for where a cell lies.
 
+/// Runs a block for each index below a constant of at most 4. A kernel holds thousands of these.
+/// As loops they would take minutes to compile, and as closures they might not be inlined.
+macro_rules! unrolled {
+    ($count:ident, |$index:ident| $body:expr) => {
+        unrolled!($count, $index, $body, 0 1 2 3)
+    };
+    ($count:ident, $index:ident, $body:expr, $($value:literal)*) => {{
+        $(if const { $value < $count } {
+            let $index: usize = $value;
+            $body;
+        })*
+    }};
+}
+
 mod board;
 mod layout;
+mod perft;
 mod planes;
+mod playout;
 mod refill;
 mod settle;
+mod stack;
+mod view;
 mod words;
 
 pub(crate) use board::{Packed, PackedSwap};
 pub(crate) use layout::Layout;
+pub(crate) use settle::Refill;
 
 /// Evaluates an expression with the constants `W` and `P` of a layout.
 macro_rules! with_packing {

@@ -1,9 +1,10 @@
 //! A board in each lane, and the steps of play on all of them at once.
 
 use super::Layout;
+use super::view::View;
 use super::words::Words;
 use crate::sim::lanes::Lanes;
-use crate::sim::pattern::{HERE, Neighbourhood, Offset, RIGHT, UP};
+use crate::sim::pattern::{HERE, Neighbourhood, RIGHT, UP};
 
 /// Plane `p` holds bit `p` of each cell's colour code. No candy floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,72 +24,38 @@ pub(super) struct Crushed<V> {
     pub(super) triples: V,
 }
 
-struct View<'a, V, const W: usize, const P: usize>(Planes<V, W, P>, &'a Layout);
-
-impl<V: Lanes, const W: usize, const P: usize> View<'_, V, W, P> {
-    /// Keeps the cells for which the cell `up` above is in the same slot.
-    #[inline(always)]
-    fn within_slot(&self, cells: Words<V, W>, up: i32) -> Words<V, W> {
-        let under = self.1.under[up.unsigned_abs() as usize];
-        match up {
-            0 => cells,
-            1.. => cells & Words::each(V::splat(under)),
-            ..0 => cells & Words::each(V::splat(under << -up)),
-        }
-    }
-}
-
-impl<V: Lanes, const W: usize, const P: usize> Neighbourhood for View<'_, V, W, P> {
-    type Mask = Words<V, W>;
-
-    #[inline(always)]
-    fn pair(&self, start: Offset, step: Offset) -> Words<V, W> {
-        let Self(planes, layout) = self;
-        let mut differs = Words::each(V::zero());
-        for plane in 0..P {
-            differs = differs | (planes.0[plane] ^ planes.0[plane].at(step, layout));
-        }
-        self.within_slot(planes.occupied() & !differs, step.up).at(start, layout)
-    }
-
-    #[inline(always)]
-    fn occupied(&self, offset: Offset) -> Words<V, W> {
-        self.within_slot(self.0.occupied().at(offset, self.1), offset.up)
-    }
-}
-
 impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
     #[inline(always)]
-    pub(super) fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self([Words::each(V::zero()); P])
     }
 
     #[inline(always)]
     pub(super) fn occupied(self) -> Words<V, W> {
         let mut occupied = Words::each(V::zero());
-        for plane in 0..P {
+        unrolled!(P, |plane| {
             occupied = occupied | self.0[plane];
-        }
+        });
         occupied
     }
 
     /// Nonzero in the lanes that have a run.
     #[inline(always)]
     pub(super) fn runs(self, layout: &Layout) -> V {
-        View(self, layout).any_triples().any()
+        View::of_runs(self, layout).any_triples().any()
     }
 
     /// Nonzero in the lanes that have a candy above an empty cell.
     #[inline(always)]
     pub(super) fn floating(self, layout: &Layout) -> V {
-        let view = View(self, layout);
+        let view = View::of_runs(self, layout);
         (view.occupied(UP) & !view.occupied(HERE)).any()
     }
 
     /// The legal swaps, in the lanes that have no run.
     #[inline(always)]
     pub(super) fn swaps(self, layout: &Layout) -> Swaps<V, W> {
-        let view = View(self, layout);
+        let view = View::of_swaps(self, layout);
         Swaps { across: view.legal(RIGHT), upward: view.legal(UP) }
     }
 
@@ -97,16 +64,17 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
     pub(super) fn exchange(&mut self, layout: &Layout, swap: Swaps<V, W>) {
         let first = swap.across | swap.upward;
         let second = swap.across.at(-RIGHT, layout) | swap.upward.at(-UP, layout);
-        for plane in &mut self.0 {
+        unrolled!(P, |plane| {
+            let plane = &mut self.0[plane];
             let differs = (*plane & first).any().is_zero() ^ (*plane & second).any().is_zero();
             *plane = *plane ^ ((first | second) & Words::each(differs));
-        }
+        });
     }
 
     /// Removes every run, and lets the columns fall.
     #[inline(always)]
     pub(super) fn crush(&mut self, layout: &Layout) -> Crushed<V> {
-        let view = View(*self, layout);
+        let view = View::of_runs(*self, layout);
         let (mut marks, upright) = (view.crushed(), view.triples(UP));
         let crushed = Crushed {
             chains: view.chains(RIGHT).ones().plus(view.chains(UP).ones()),
@@ -128,15 +96,16 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
     #[inline(always)]
     fn cut(&mut self, layout: &Layout, marks: &mut Words<V, W>, from: Words<V, W>, length: u32) {
         let (floor, top) = (V::splat(layout.floor), V::splat(layout.under[0] ^ layout.under[1]));
-        for word in 0..W {
+        unrolled!(W, |word| {
             // The subtraction borrows up to the lowest cell. `top` keeps it inside the slot.
             let stays = ((from.0[word] | top).minus(floor) ^ top) & !from.0[word];
             let falls = !stays & V::splat(layout.under[length as usize]);
-            for plane in &mut self.0 {
+            unrolled!(P, |plane| {
+                let plane = &mut self.0[plane];
                 plane.0[word] = (plane.0[word] & stays) | (plane.0[word].right(length) & falls);
-            }
+            });
             marks.0[word] = (marks.0[word] & stays) | (marks.0[word].right(length) & falls);
-        }
+        });
     }
 }
 
@@ -167,10 +136,10 @@ impl<V: Lanes, const W: usize> Swaps<V, W> {
 #[inline(always)]
 fn take_first<V: Lanes, const W: usize>(cells: &mut Words<V, W>, wanted: &mut V) -> Words<V, W> {
     let mut taken = *cells;
-    for word in 0..W {
+    unrolled!(W, |word| {
         taken.0[word] = cells.0[word].lowest_bit() & *wanted;
         *wanted = *wanted & cells.0[word].is_zero();
-    }
+    });
     *cells = *cells ^ taken;
     taken
 }

@@ -55,10 +55,10 @@ impl<const W: usize> Spawner<W> {
                 streams.below(V::splat(self.colours), empty.any().is_zero()).plus(V::splat(1));
             let cell = self.first(empty);
             empty = empty ^ cell;
-            for plane in 0..P {
+            unrolled!(P, |plane| {
                 let is_clear = (code & V::splat(1 << plane)).is_zero();
                 planes.0[plane] = planes.0[plane] | (cell & Words::each(!is_clear));
-            }
+            });
         }
     }
 
@@ -71,11 +71,11 @@ impl<const W: usize> Spawner<W> {
         // A column with an empty cell has one in the top row, so that row shows the first slot.
         let mut slot = (empty.any() & V::splat(self.roof)).lowest_bit();
         let mut cell = empty;
-        for word in 0..W {
+        unrolled!(W, |word| {
             let elsewhere = (empty.0[word] & slot).is_zero();
             cell.0[word] = empty.0[word].lowest_bit() & !elsewhere;
             slot = slot & elsewhere;
-        }
+        });
         cell
     }
 }

@@ -3,16 +3,17 @@
 use super::planes::Planes;
 use super::refill::{Spawner, Streams};
 use super::{Layout, Packed};
+use crate::Rng;
 use crate::rules::{Cascade, Round};
 use crate::sim::lanes::{Kernel, Lanes, MAX_LANES, Ones, dispatch};
 
 /// Uniform refill for some boards.
-pub(crate) struct Refill<'a> {
+pub(crate) struct Refill {
     pub(crate) colours: u16,
     /// A cascade stops after this many rounds, even if a run still stands.
     pub(crate) max_rounds: u64,
-    /// The state of each board's random numbers.
-    pub(crate) streams: &'a mut [u64],
+    /// Each board's random numbers.
+    pub(crate) streams: Vec<Rng>,
 }
 
 impl<const W: usize, const P: usize> Packed<W, P> {
@@ -20,19 +21,19 @@ impl<const W: usize, const P: usize> Packed<W, P> {
     pub(crate) fn settle_all(
         layout: &Layout,
         boards: &mut [Self],
-        refill: Option<Refill>,
+        refill: Option<&mut Refill>,
     ) -> Vec<Cascade> {
         dispatch(SettleAll { layout, boards, refill })
     }
 }
 
-struct SettleAll<'a, 'b, const W: usize, const P: usize> {
+struct SettleAll<'a, const W: usize, const P: usize> {
     layout: &'a Layout,
     boards: &'a mut [Packed<W, P>],
-    refill: Option<Refill<'b>>,
+    refill: Option<&'a mut Refill>,
 }
 
-impl<const W: usize, const P: usize> Kernel for SettleAll<'_, '_, W, P> {
+impl<const W: usize, const P: usize> Kernel for SettleAll<'_, W, P> {
     type Output = Vec<Cascade>;
 
     #[inline(always)]
@@ -46,7 +47,9 @@ impl<const W: usize, const P: usize> Kernel for SettleAll<'_, '_, W, P> {
             let mut planes = Planes::<V, W, P>::gather(&boards[group.clone()]);
             let mut states = [0; MAX_LANES];
             if let Some(refill) = &refill {
-                states[..group.len()].copy_from_slice(&refill.streams[group.clone()]);
+                for (state, stream) in states.iter_mut().zip(&refill.streams[group.clone()]) {
+                    *state = stream.state();
+                }
             }
             let mut streams = Streams(V::load(&states));
 
@@ -76,7 +79,9 @@ impl<const W: usize, const P: usize> Kernel for SettleAll<'_, '_, W, P> {
 
             planes.scatter(&mut boards[group.clone()]);
             if let Some(refill) = &mut refill {
-                refill.streams[group.clone()].copy_from_slice(&streams.0.to_array()[..group.len()]);
+                for (stream, state) in refill.streams[group].iter_mut().zip(streams.0.to_array()) {
+                    *stream = Rng::from_state(state);
+                }
             }
         }
         cascades

@@ -16,9 +16,9 @@ macro_rules! word_by_word {
 
             #[inline(always)]
             fn $method(mut self, other: Self) -> Self {
-                for word in 0..W {
+                unrolled!(W, |word| {
                     self.0[word] = self.0[word].$method(other.0[word]);
-                }
+                });
                 self
             }
         }
@@ -47,9 +47,9 @@ impl<V: Lanes, const W: usize> Words<V, W> {
     #[inline(always)]
     pub(super) fn splat(mask: [u64; W]) -> Self {
         let mut words = Self::each(V::zero());
-        for (vector, word) in words.0.iter_mut().zip(mask) {
-            *vector = V::splat(word);
-        }
+        unrolled!(W, |word| {
+            words.0[word] = V::splat(mask[word]);
+        });
         words
     }
 
@@ -57,9 +57,9 @@ impl<V: Lanes, const W: usize> Words<V, W> {
     #[inline(always)]
     pub(super) fn any(self) -> V {
         let mut any = V::zero();
-        for word in 0..W {
+        unrolled!(W, |word| {
             any = any | self.0[word];
-        }
+        });
         any
     }
 
@@ -67,9 +67,9 @@ impl<V: Lanes, const W: usize> Words<V, W> {
     #[inline(always)]
     pub(super) fn ones(self) -> V {
         let mut ones = V::zero();
-        for word in 0..W {
+        unrolled!(W, |word| {
             ones = ones.plus(self.0[word].ones());
-        }
+        });
         ones
     }
 
@@ -78,18 +78,18 @@ impl<V: Lanes, const W: usize> Words<V, W> {
     #[inline(always)]
     pub(super) fn at(self, offset: Offset, layout: &Layout) -> Self {
         let mut moved = self;
-        for word in 0..W {
+        unrolled!(W, |word| {
             let column = word as i32 + offset.right;
-            let (slots, source) = (column.div_euclid(W as i32), column.rem_euclid(W as i32));
+            let (slots, source) = (column >> const { W.ilog2() }, column as usize % W);
             let distance = slots * layout.stride as i32 + offset.up;
-            let source = self.0[source as usize];
+            let source = self.0[source];
             // Unlike the sign of `distance`, this test is settled at compile time.
             moved.0[word] = if slots > 0 || (slots == 0 && offset.up >= 0) {
                 source.right(distance as u32)
             } else {
                 source.left(-distance as u32)
             };
-        }
+        });
         moved
     }
 }
