@@ -1,3 +1,120 @@
-//! Benchmarks.
+//! Prints the table of speed ratios, each measured in one run with its counts checked.
+//!
+//! Perft is compared with the reference simulator, or with the program named by `MATCH3_BASELINE`.
+//! That is run as `PROGRAM perft BOARD DEPTH`, and must print `depth,sequences,chains` lines.
 
-fn main() {}
+mod common;
+
+use std::fmt::Debug;
+use std::process::Command;
+use std::time::Duration;
+
+use common::{Counts, Games, OTHER_SIZES, Perft, Settling, on_threads, timed};
+use match3_lab::sim::InstructionSet;
+
+/// The two sides of a ratio take this many turns each, and the quickest run of each counts.
+const TURNS: usize = 3;
+/// Within a turn, a quick job is repeated for this long.
+const TURN: Duration = Duration::from_millis(150);
+
+fn quickest<T: PartialEq + Debug>(work: &dyn Fn() -> T, expected: &mut Option<T>) -> f64 {
+    let (mut spent, mut quickest) = (Duration::ZERO, Duration::MAX);
+    while spent < TURN {
+        let (time, result) = timed(work);
+        (spent, quickest) = (spent + time, quickest.min(time));
+        match expected {
+            Some(expected) => assert_eq!(&result, expected),
+            None => *expected = Some(result),
+        }
+    }
+    quickest.as_secs_f64()
+}
+
+/// Times two ways to do a job of `items` swaps or boards, and prints a row of the table.
+fn row<T: PartialEq + Debug>(name: &str, items: u64, slow: &dyn Fn() -> T, fast: &dyn Fn() -> T) {
+    let (mut slow_time, mut fast_time, mut expected) = (f64::MAX, f64::MAX, None);
+    for _ in 0..TURNS {
+        slow_time = slow_time.min(quickest(slow, &mut expected));
+        fast_time = fast_time.min(quickest(fast, &mut expected));
+    }
+    let [slow_rate, fast_rate] = [slow_time, fast_time].map(|time| items as f64 / time / 1e6);
+    println!("| {name} | {slow_rate:.3} | {fast_rate:.3} | {:.2} |", slow_time / fast_time);
+}
+
+/// Runs a program that prints perft's CSV.
+fn counts_of(command: &mut Command) -> Counts {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let text = String::from_utf8(output.stdout).unwrap();
+    let rows = text.lines().filter(|line| !line.starts_with("depth"));
+    rows.map(|row| [1, 2].map(|field| row.split(',').nth(field).unwrap().parse().unwrap()))
+        .collect()
+}
+
+/// A perft whose board is in a file, for other processes.
+struct Saved {
+    perft: Perft,
+    file: tempfile::NamedTempFile,
+}
+
+impl Saved {
+    fn new(perft: Perft) -> Self {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, perft.board.to_string()).unwrap();
+        Self { perft, file }
+    }
+
+    fn baseline(&self) -> Counts {
+        let Some(program) = std::env::var_os("MATCH3_BASELINE") else { return self.perft.plain() };
+        counts_of(
+            Command::new(program)
+                .arg("perft")
+                .arg(self.file.path())
+                .arg(self.perft.depth.to_string()),
+        )
+    }
+
+    fn process(&self, threads: usize, instructions: InstructionSet) -> Counts {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_match3"));
+        command.env("MATCH3_SIMD", instructions.to_string()).arg("perft").arg(self.file.path());
+        counts_of(
+            command
+                .arg(format!("--depth={}", self.perft.depth))
+                .arg(format!("--threads={threads}")),
+        )
+    }
+
+    fn compare(&self, name: &str, fast: &dyn Fn() -> Counts) {
+        row(name, self.perft.swaps(), &|| self.baseline(), fast);
+    }
+}
+
+fn main() {
+    let best = InstructionSet::current();
+    println!("Millions of swaps (or boards) a second, on {best}.\n");
+    println!("| Workload | Baseline | match3-lab | Ratio |\n|---|--:|--:|--:|");
+    let [eight, nine] =
+        [8, 9].map(|side| Saved::new(Perft::with_at_least(3_000_000, side, side, 6)));
+    eight.compare("Perft 8x8, whole process", &|| eight.process(1, best));
+    nine.compare("Perft 9x9, whole process", &|| nine.process(1, best));
+    eight.compare("Perft 8x8, vector path off", &|| eight.process(1, InstructionSet::Portable));
+    for (rows, columns, colours) in OTHER_SIZES {
+        let other = Saved::new(Perft::with_at_least(300_000, rows, columns, colours));
+        let name = format!("Perft {rows}x{columns}, {colours} colours");
+        other.compare(&name, &|| on_threads(1, || other.perft.fast()));
+    }
+    for side in [8, 9] {
+        let games = Games::new(500, side);
+        let swaps = games.fast().iter().map(|playout| playout.swaps).sum();
+        row(&format!("Random play {side}x{side}"), swaps, &|| games.plain(), &|| games.fast());
+    }
+    let settling = Settling::boards();
+    row("Settle 50x50", Settling::BOARDS, &|| settling.plain(), &|| settling.fast());
+
+    let deep = Saved::new(Perft::with_at_least(50_000_000, 8, 8, 6));
+    let (one, two) = (|| deep.process(1, best), || deep.process(2, best));
+    row("Perft 8x8, two threads against one", deep.perft.swaps(), &one, &two);
+    if std::env::var_os("MATCH3_BASELINE").is_some() {
+        eight.compare("Perft 8x8, the reference simulator", &|| eight.perft.plain());
+    }
+}

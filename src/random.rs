@@ -118,3 +118,17 @@ impl Hash for Rng {
         self.state().hash(hasher);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Saved results name their seeds, so these values must never change.
+    #[test]
+    fn a_seed_means_the_same_in_every_release() {
+        assert_eq!(Seed(1).child(2), Seed(13_608_149_317_741_381_227));
+        assert_eq!(Seed(1).named("board"), Seed(11_026_901_103_400_440_108));
+        let mut rng = Seed(1).rng();
+        assert_eq!([(); 4].map(|()| rng.below(1000)), [302, 993, 10, 292]);
+    }
+}

@@ -9,12 +9,13 @@ use std::process::ExitCode;
 pub(crate) use flags::{LimitFlags, ThreadFlags};
 pub(crate) use progress::ProgressLine;
 
+use crate::sim::InstructionSet;
 use crate::{ErrorKind, Result};
 
 /// Runs a program that prints its results to the writer it is given, and reports how it ended.
 pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
     let mut out = BufWriter::new(io::stdout());
-    let ended = program(&mut out);
+    let ended = InstructionSet::allowed().and_then(|_| program(&mut out));
     let flushed = out.flush();
     let Err(error) = ended.and_then(|()| Ok(flushed?)) else { return ExitCode::SUCCESS };
     let status = match error.kind() {

@@ -19,4 +19,4 @@ pub use lanes::InstructionSet;
 pub use perft::{PerftCount, perft};
 pub use random_play::{Ending, Playout, RandomPlay, random_games};
 pub use reference::Reference;
-pub use simulator::{Simulator, has_run, settle};
+pub use simulator::{Simulator, bring_to_rest, has_run, settle};

@@ -11,7 +11,9 @@ use crate::{Error, Limits, Result, Stop};
 
 const MAX_DEPTH: usize = 1000;
 /// Subtrees differ in size, so each thread gets many.
-const SUBTREES_PER_THREAD: usize = 64;
+const SUBTREES_PER_THREAD: usize = 32;
+/// One thread needs subtrees only to report its progress.
+const SUBTREES_ALONE: usize = 8;
 /// The first swaps are not shared out if their positions would take more than this.
 const MAX_SUBTREE_BYTES: usize = 64 << 20;
 
@@ -38,17 +40,22 @@ pub fn perft(board: &Board, depth: usize, limits: &Limits) -> Result<Vec<PerftCo
     // A swap takes at least three candies, so the counts past that depth stay zero.
     let mut open = &mut counts[..depth.min(start.candies() as usize / 3)];
 
+    let wanted = match rayon::current_num_threads() {
+        1 => SUBTREES_ALONE,
+        threads => SUBTREES_PER_THREAD * threads,
+    };
     let mut roots = vec![start];
-    while open.len() > 3 && roots.len() < SUBTREES_PER_THREAD * rayon::current_num_threads()
-        || open.len() > 1 && roots.len() == 1
-    {
+    while open.len() > 1 && roots.len() < wanted {
         let bytes = roots.iter().map(|root| root.legal_swaps().len() * root.heap_bytes());
         if bytes.sum::<usize>() > MAX_SUBTREE_BYTES {
             break;
         }
         let mut children = Vec::new();
         for root in &roots {
-            play_each(root, &mut open[0], limits, |child| Ok(children.push(child)))?;
+            play_each(root, &mut open[0], limits, |child| {
+                children.push(child);
+                Ok(())
+            })?;
         }
         (roots, open) = (children, &mut open[1..]);
     }
@@ -65,7 +72,8 @@ pub fn perft(board: &Board, depth: usize, limits: &Limits) -> Result<Vec<PerftCo
         }
         Ok((counts, done.fetch_add(roots.len() as u64, Ordering::Relaxed) + roots.len() as u64))
     };
-    let group = (roots.len() / (SUBTREES_PER_THREAD * rayon::current_num_threads())).clamp(1, 64);
+    // A group must fit the first batch of the packed pipeline.
+    let group = (roots.len() / wanted).clamp(1, 64);
     let groups = roots.par_chunks(group).with_max_len(1).map(|group| {
         let (counts, done) = count_from(group)?;
         limits.report("subtrees", done, Some(roots.len() as u64));

@@ -10,10 +10,27 @@ use crate::rules::{Cascade, Round};
 ///
 /// It shares no code with [`Simulator`](super::Simulator), so it serves to check results. It
 /// allocates only when it is made.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Reference {
     board: Board,
     crushed: Vec<bool>,
+}
+
+impl Clone for Reference {
+    fn clone(&self) -> Self {
+        Self { board: self.board.clone(), crushed: self.crushed.clone() }
+    }
+
+    /// Does not allocate if the boards have the same size.
+    fn clone_from(&mut self, source: &Self) {
+        if (self.board.rows(), self.board.columns())
+            == (source.board.rows(), source.board.columns())
+        {
+            self.board.numbers_mut().copy_from_slice(source.board.numbers());
+        } else {
+            *self = source.clone();
+        }
+    }
 }
 
 impl Reference {

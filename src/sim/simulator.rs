@@ -20,6 +20,18 @@ pub fn settle(board: &mut Board) -> Result<Cascade> {
     Ok(cascade)
 }
 
+/// As [`settle`], but floating candies fall even if there is no run, so that play can start.
+pub fn bring_to_rest(board: &mut Board) -> Result<()> {
+    if settle(board)?.rounds == 0 {
+        let rows = board.rows();
+        for column in board.numbers_mut().chunks_mut(rows) {
+            column.sort_by_key(|&number| number == 0);
+        }
+        settle(board)?;
+    }
+    Ok(())
+}
+
 /// Whether three candies of one colour stand in a line on `board`.
 pub fn has_run(board: &Board) -> bool {
     Columns::new(board).cell_in_run().is_some()

@@ -1,0 +1,50 @@
+//! Published boards and the baseline's perft counts, from the folder in `MATCH3_CORPUS`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::Value;
+
+const INSTRUCTION_SETS: [&str; 3] = ["portable", "avx2", "avx512"];
+
+fn corpus() -> PathBuf {
+    std::env::var_os("MATCH3_CORPUS").expect("MATCH3_CORPUS names the corpus folder").into()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_board_settles_as_published() {
+    let cases = fs::read_to_string(corpus().join("settle.jsonl")).unwrap();
+    assert!(!cases.is_empty());
+    for case in cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        for instructions in INSTRUCTION_SETS {
+            let mut settle = cargo_bin_cmd!("match3");
+            settle.env("MATCH3_SIMD", instructions).args(["settle", "-", "--json"]);
+            let run = settle.write_stdin(case["board"].to_string()).assert().success();
+            let report: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
+            assert_eq!(report["board"], case["settled"], "{}", case["name"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_perft_count_matches() {
+    let folder = corpus().join("perft");
+    let counts = fs::read_to_string(folder.join("counts.csv")).unwrap();
+    let mut expected = BTreeMap::<_, Vec<_>>::new();
+    for (board, row) in counts.lines().skip(1).map(|line| line.split_once(',').unwrap()) {
+        expected.entry(board).or_default().push(row);
+    }
+    assert!(!expected.is_empty());
+    for (board, rows) in expected {
+        for instructions in INSTRUCTION_SETS {
+            let mut perft = cargo_bin_cmd!("match3");
+            perft.env("MATCH3_SIMD", instructions).arg("perft").arg(folder.join(board));
+            let csv = format!("depth,sequences,chains\n{}\n", rows.join("\n"));
+            perft.arg(format!("--depth={}", rows.len())).assert().success().stdout(csv);
+        }
+    }
+}
