@@ -22,12 +22,25 @@
 //! ```
 
 mod circuit;
+mod explore;
+mod family;
 mod file;
 mod gadgets;
 mod instance;
 mod landmark;
 mod layout;
 mod paint;
+mod play;
+mod sample;
+#[cfg(test)]
+mod tests;
+mod verify;
+mod window;
+mod window_check;
 
+pub(crate) use family::{Family, FamilyReport};
 pub use instance::{BoardSize, Goal, Reduction};
 pub use landmark::{Landmark, LandmarkKind};
+pub use play::Disagreement;
+pub use verify::{Method, Verification, VerifyOptions, verify};
+pub(crate) use window_check::{WindowCheck, WindowReport};

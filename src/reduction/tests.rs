@@ -1,0 +1,307 @@
+//! Tests that span the parts of the reduction, among them that its checks can fail.
+
+use std::ops::Range;
+
+use super::circuit::Part;
+use super::explore::explore;
+use super::gadgets::{GREEN, YELLOW};
+use super::layout::{Layout, Strip};
+use super::verify::verify_board;
+use super::*;
+use crate::board::{Board, BoardFile, Cell, Swap, Tile};
+use crate::rules::{Score, Scoring};
+use crate::sat::{Formula, Literal};
+use crate::search::{self, Algorithm, Objective, Query};
+use crate::sim::Reference;
+use crate::{Limits, Seed};
+
+/// One model: 1 and 2 are true.
+const SATISFIABLE: &[&[i32]] = &[&[1], &[-1, 2]];
+const UNSATISFIABLE: &[&[i32]] = &[&[1], &[-1]];
+
+fn reduce(clauses: &[&[i32]]) -> Reduction {
+    Reduction::new(&Formula::new(2, clauses).unwrap(), Goal::Satisfy).unwrap()
+}
+
+/// What the gadget check, an exhaustive verification and one without search find wrong.
+fn faults(reduction: &Reduction, board: &Board) -> [Option<Disagreement>; 3] {
+    let verify = |exhaustive| {
+        let options = VerifyOptions { exhaustive: Some(exhaustive), ..VerifyOptions::default() };
+        let found = verify_board(reduction, || Ok(board.clone()), &options, &Limits::default());
+        found.unwrap().disagreement
+    };
+    [
+        explore(reduction, board, |play, literal| play.set(literal)).err(),
+        verify(true),
+        verify(false),
+    ]
+}
+
+fn assert_caught(faults: &[Option<Disagreement>], causes: &[&str]) {
+    assert_eq!(faults.len(), causes.len());
+    for (fault, cause) in faults.iter().zip(causes) {
+        assert!(fault.as_ref().is_some_and(|fault| fault.cause.contains(cause)), "{fault:?}");
+    }
+}
+
+fn reference_score(board: &Board, swaps: &[Swap]) -> Score {
+    let mut reference = Reference::new(board.clone()).unwrap();
+    Score(swaps.iter().map(|&swap| reference.play(swap).unwrap().chains).sum())
+}
+
+/// A formula of up to four variables with clauses of any kind, perhaps with none of either.
+fn small_formula(seed: Seed) -> Formula {
+    let mut rng = seed.rng();
+    let variables = rng.below(5);
+    let clauses = (0..rng.below(7)).map(|_| -> Vec<_> {
+        let width = if variables == 0 { 0 } else { rng.below(10).div_ceil(3) };
+        (0..width).map(|_| Literal::of(rng.below(variables), rng.below(2) == 1).number()).collect()
+    });
+    Formula::new(variables, clauses).unwrap()
+}
+
+#[test]
+fn sound_boards_pass_every_check() {
+    for reduction in [reduce(SATISFIABLE), reduce(UNSATISFIABLE)] {
+        assert_eq!(faults(&reduction, &reduction.board()), [None, None, None]);
+    }
+}
+
+#[test]
+fn a_removed_tap_is_caught() {
+    let found = faults(&reduce(SATISFIABLE), &reduce(&[&[1], &[-1]]).board());
+    assert_caught(&found, &["the score is", "satisfiable, but the best score", "the score is"]);
+}
+
+#[test]
+fn an_added_tap_is_caught_with_the_swaps_that_cheat() {
+    let (reduction, board) = (reduce(UNSATISFIABLE), reduce(SATISFIABLE).board());
+    let found = faults(&reduction, &board);
+    assert_caught(&found[..2], &["the score is", "unsatisfiable, but the best score"]);
+    assert_eq!(reference_score(&board, &found[1].as_ref().unwrap().moves), reduction.target());
+}
+
+#[test]
+fn a_stray_legal_swap_is_caught() {
+    let reduction = reduce(UNSATISFIABLE);
+    let mut board = reduction.board();
+    let last = board.columns() - 1;
+    for row in [0, 1, 3] {
+        board.set(Cell::new(row, last), Tile::from_number(GREEN));
+    }
+    let found = faults(&reduction, &board);
+    assert_caught(&found, &["a stray swap is legal"; 3]);
+    assert_eq!(found[0].as_ref().unwrap().moves, [Swap::below(Cell::new(2, last))]);
+}
+
+#[test]
+fn a_lowered_target_is_caught() {
+    let mut reduction = reduce(UNSATISFIABLE);
+    reduction.target = Score(reduction.target.0 - 100);
+    let found = faults(&reduction, &reduction.board());
+    assert_caught(&found, &["not a model reaches", "but the best score", "not a model reaches"]);
+
+    let mut reduction = reduce(SATISFIABLE);
+    reduction.target.0 -= 1;
+    assert_caught(&faults(&reduction, &reduction.board())[1..2], &["but the best score"]);
+}
+
+#[test]
+fn a_raised_target_is_caught() {
+    let mut reduction = reduce(SATISFIABLE);
+    reduction.target.0 += 1;
+    let found = faults(&reduction, &reduction.board());
+    assert_caught(&found, &["short of the target", "but the best score", "short of the target"]);
+}
+
+#[test]
+fn a_missing_lemon_drop_is_caught() {
+    let reduction = reduce(SATISFIABLE);
+    let mut board = reduction.board();
+    let column = reduction.lemon_square().unwrap().column;
+    let is_yellow = |cell: &Cell| board.get(*cell) == Tile::from_number(YELLOW);
+    let drop = (0..board.rows()).map(|row| Cell::new(row, column)).find(is_yellow).unwrap();
+    board.set(drop, Tile::from_number(GREEN));
+    assert_caught(&faults(&reduction, &board), &["the lemon square is not yellow"; 3]);
+}
+
+#[test]
+fn a_long_chain_is_caught() {
+    let reduction = reduce(SATISFIABLE);
+    let mut board = reduction.board();
+    // The first variable's left column holds two greens just under its switch. Add one above.
+    let (column, height) = reduction.layout.switch(0);
+    board.set(reduction.layout.cell(column - 1, height + 1), Tile::from_number(GREEN));
+    let mut play = play::Play::start(&reduction, &board).unwrap();
+    assert_caught(&[play.set(Literal::of(0, false)).err()], &["longer than three"]);
+}
+
+#[test]
+fn a_board_that_is_not_full_or_not_stable_is_caught() {
+    let reduction = reduce(SATISFIABLE);
+    for (number, cause) in [(0, "not full"), (GREEN, "run")] {
+        let mut board = reduction.board();
+        (0..3).for_each(|column| board.set(Cell::new(0, column), Tile::from_number(number)));
+        assert_caught(&faults(&reduction, &board), &[cause; 3]);
+    }
+}
+
+#[test]
+fn winning_positions_are_as_many_as_models() {
+    for index in 0..30 {
+        let reduction = Reduction::new(&small_formula(Seed(index)), Goal::Satisfy).unwrap();
+        let formula = &reduction.padded;
+        let models = formula.assignments().filter(|values| formula.is_satisfied_by(values)).count();
+        let explored = explore(&reduction, &reduction.board(), |play, literal| play.set(literal));
+        let explored = explored.unwrap();
+        assert_eq!(explored.wins, models as u64);
+        assert_eq!(explored.positions, 3u64.pow(reduction.swaps() as u32));
+    }
+}
+
+#[test]
+fn exhaustive_verdicts_match_brute_force() {
+    for index in 0..20 {
+        let formula = small_formula(Seed(100 + index));
+        let expected = formula.assignments().any(|values| formula.is_satisfied_by(&values));
+        let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
+        let found = verify(&reduction, &VerifyOptions::default(), &Limits::default()).unwrap();
+        assert_eq!((found.method, found.reachable), (Method::Exhaustive, Some(expected)));
+        assert_eq!((found.satisfiable(), found.disagreement), (expected, None));
+    }
+}
+
+#[test]
+fn the_best_max_sat_score_gives_the_optimum() {
+    for index in 0..20 {
+        let formula = small_formula(Seed(200 + index));
+        let satisfied = formula.assignments().map(|values| formula.satisfied_clauses(&values));
+        let optimum = satisfied.max().unwrap();
+        let reduction = Reduction::new(&formula, Goal::MaxSat).unwrap();
+        let best = search::solve_board(
+            &reduction.board(),
+            Objective::Score(Scoring::Chains),
+            &Query::default().max_moves(reduction.swaps()),
+            Algorithm::Exact,
+            &Limits::default(),
+        )
+        .unwrap();
+        let unsatisfied = (formula.clauses().len() - optimum) as u64;
+        assert_eq!(best.score.0, reduction.target().0 - 3 * unsatisfied, "{formula}");
+        assert_eq!(formula.satisfied_clauses(&reduction.decode(&best.moves).unwrap()), optimum);
+    }
+}
+
+#[test]
+fn any_play_on_the_reference_simulator_decodes_and_scores_as_predicted() {
+    for index in 0..10 {
+        let mut rng = Seed(index).rng();
+        let formula = Formula::random(3, 4, 2, rng.seed()).unwrap();
+        let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
+        let mut reference = Reference::new(reduction.board()).unwrap();
+        let (mut legal, mut swaps, mut chains) = (Vec::new(), Vec::new(), 0);
+        for unset in [3, 2, 1] {
+            reference.legal_swaps(&mut legal);
+            assert_eq!(legal.len(), 2 * unset);
+            swaps.push(legal[rng.below(legal.len())]);
+            chains += reference.play(swaps[swaps.len() - 1]).unwrap().chains;
+            let assignment = reduction.decode(&swaps).unwrap();
+            assert_eq!(reduction.expected_score(&assignment), Score(chains));
+            assert_eq!(reduction.decode(&reduction.encode(&assignment).unwrap()), Ok(assignment));
+        }
+        swaps.push(swaps[0]);
+        assert!(reduction.decode(&swaps).unwrap_err().to_string().starts_with("swap 4:"));
+    }
+}
+
+#[test]
+fn sizes_and_targets_are_pinned() {
+    for (variables, clauses, rows, columns, target) in
+        [(16, 18, 1999, 186, 12_192), (20, 91, 3372, 437, 44_877), (50, 218, 8203, 1058, 262_284)]
+    {
+        let formula = Formula::random(variables, clauses, 3, Seed(0)).unwrap();
+        let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
+        assert_eq!(reduction.size(), BoardSize { rows, columns });
+        assert_eq!(reduction.target(), Score(target));
+    }
+}
+
+#[test]
+fn the_highest_landmark_is_two_rows_from_the_top_and_taps_lie_under_their_clauses() {
+    for (index, goal) in (0..40).zip([Goal::Satisfy, Goal::MaxSat].into_iter().cycle()) {
+        let reduction = Reduction::new(&small_formula(Seed(index)), goal).unwrap();
+        let landmarks = reduction.landmarks();
+        assert_eq!(landmarks.iter().map(|mark| mark.top_left.row).min(), Some(2));
+        for tap in landmarks.iter().filter(|mark| mark.kind == LandmarkKind::Tap) {
+            let (_, name) = tap.label.split_once(" taps ").unwrap();
+            let clause = landmarks.iter().find(|mark| mark.label == name).unwrap();
+            assert_eq!(clause.top_left.column, tap.top_left.column);
+            assert!(clause.bottom_right.row < tap.top_left.row);
+        }
+    }
+}
+
+#[test]
+fn a_board_file_gives_its_formula_back() {
+    for (index, goal) in (0..30).zip([Goal::Satisfy, Goal::MaxSat].into_iter().cycle()) {
+        let formula = small_formula(Seed(index));
+        let mut text = Vec::new();
+        Reduction::new(&formula, goal).unwrap().board_file().write_to(&mut text).unwrap();
+        let read = Reduction::from_board_file(&BoardFile::parse(&text).unwrap()).unwrap().unwrap();
+        assert_eq!((read.formula(), read.goal()), (&formula, goal));
+    }
+}
+
+#[test]
+fn a_board_file_that_belies_its_formula_is_refused() {
+    for (key, value, cause) in [
+        ("formula", "p cnf 2 2 / 1 0 / -1 0", "is not what the board's formula gives"),
+        ("formula", "p cnf 4000000 1 / 1 0", "the board is"),
+        ("formula", "p cnf 2 2 / 1 0", "the header declares"),
+        ("goal", "max-sat", "the board is"),
+        ("goal", "win", "expected the line"),
+        ("target", "1", "says 1,"),
+        ("swaps", "9", "says 9,"),
+        ("lemon", "0,0", "says 0,0,"),
+    ] {
+        let mut file = reduce(SATISFIABLE).board_file();
+        file.set_metadata(key, value);
+        let error = Reduction::from_board_file(&file).unwrap_err().to_string();
+        assert!(error.contains(cause), "{key}: {error}");
+    }
+}
+
+/// The strips in `columns`, top row first, with a dot for background.
+fn picture(strips: &[Strip], columns: Range<usize>) -> Vec<String> {
+    let shown: Vec<_> = strips.iter().filter(|strip| columns.contains(&strip.column)).collect();
+    let bottom = shown.iter().map(|strip| strip.height).min().unwrap();
+    let top = shown.iter().map(|strip| strip.height + strip.candies.len()).max().unwrap();
+    let row = |height: usize| {
+        let symbol = |strip: &&Strip| strip.candies.chars().nth(height.checked_sub(strip.height)?);
+        shown.iter().flat_map(|strip| [symbol(strip).unwrap_or('.'), ' ']).collect()
+    };
+    (bottom..top).rev().map(row).collect()
+}
+
+#[test]
+fn the_manual_draws_the_real_gadgets() {
+    let layout = Layout::new(1, 2, Goal::Satisfy);
+    let wire = layout.strips(Part::Wire(Literal::of(0, false)), &[0]);
+    let figures = [
+        ("variable", picture(&layout.strips(Part::Variable(0), &[]), 0..3)),
+        ("wire: A A A", picture(&wire, 2..5)),
+        ("tap: B C A", picture(&wire, layout.clause_columns(0))),
+        ("bypass: A B C", picture(&wire, layout.clause_columns(1))),
+        ("clause", picture(&layout.strips(Part::Clause(0), &[]), layout.clause_columns(0))),
+    ];
+    let mut drawing = String::new();
+    for row in 0..=figures.iter().map(|(_, rows)| rows.len()).max().unwrap() {
+        let parts = figures.iter().map(|(title, rows)| match row {
+            0 => format!("{title:17}"),
+            _ => format!("{:17}", rows.get(row - 1).map_or("", String::as_str)),
+        });
+        drawing = drawing + parts.collect::<String>().trim_end() + "\n";
+    }
+    let manual = include_str!("../../docs/reduction.md").replace('\r', "");
+    assert!(manual.contains(&drawing), "docs/reduction.md should show:\n{drawing}");
+}

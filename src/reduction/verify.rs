@@ -1,0 +1,254 @@
+//! Comparing a solver's verdict on a formula with what happens on the formula's board.
+
+use std::fmt::{self, Display};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Reduction;
+use super::play::{Disagreement, Play};
+use super::sample::sample;
+use crate::board::{Board, Swap};
+use crate::rules::{Score, Scoring};
+use crate::sat::{Literal, Solution, Solver};
+use crate::search::{self, Algorithm, Objective, Query};
+use crate::{Error, Limits, Result, Seed};
+
+/// By default a board is searched if it takes at most this many swaps...
+const MAX_SEARCHED_SWAPS: usize = 6;
+/// ...and its positions hold at most this many cells together.
+const MAX_SEARCHED_CELLS: u64 = 1 << 30;
+
+/// What a [`Verification`] that found no disagreement established.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Method {
+    /// The general search tried every legal swap, which settles both directions for this board.
+    Exhaustive,
+    /// The solver's model was played on the board and reached the target.
+    Witness,
+    /// A proof of unsatisfiability was checked, and sampled assignments fell short of the target
+    /// with no stray legal swap on the way. That no play reaches it rests on the gadget check.
+    Refutation,
+}
+
+impl Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// How [`verify`] goes about its work. Start from the default and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VerifyOptions {
+    /// The solver. If another says "unsatisfiable", varisat is asked for the proof.
+    pub solver: Solver,
+    /// Whether to search the board. `None` searches a small board of up to six variables.
+    pub exhaustive: Option<bool>,
+    /// How many assignments to play if the formula is unsatisfiable: at least 1, by default 4.
+    pub samples: u16,
+    /// The seed of those assignments and of the order in which they are played.
+    pub seed: Seed,
+}
+
+impl Default for VerifyOptions {
+    fn default() -> Self {
+        Self { solver: Solver::Varisat, exhaustive: None, samples: 4, seed: Seed::default() }
+    }
+}
+
+/// What [`verify`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The solver's answer, with its time and effort.
+    pub solution: Solution,
+    /// The kind of check that was made.
+    pub method: Method,
+    /// Whether the target can be reached, if the board itself showed that: a refutation does not.
+    pub reachable: Option<bool>,
+    /// The best score of any play that was tried. For an exhaustive check it is the optimum.
+    pub score: Score,
+    /// The swaps that play the solver's model, if there is one.
+    pub moves: Option<Vec<Swap>>,
+    /// The nodes that the exhaustive search visited, if it ran.
+    pub nodes: Option<u64>,
+    /// The first thing that was found wrong.
+    pub disagreement: Option<Disagreement>,
+}
+
+impl Verification {
+    /// The solver's verdict.
+    pub fn satisfiable(&self) -> bool {
+        self.solution.model.is_some()
+    }
+
+    /// Whether every check passed.
+    pub fn agree(&self) -> bool {
+        self.disagreement.is_none()
+    }
+}
+
+/// Solves the formula, builds its board, and compares the two.
+///
+/// A disagreement between them is a result, not an error. It fails if a limit is reached, or if the
+/// solver does not run or gives a model or proof that is wrong.
+pub fn verify(
+    reduction: &Reduction,
+    options: &VerifyOptions,
+    limits: &Limits,
+) -> Result<Verification> {
+    verify_board(reduction, || reduction.board_within(limits), options, limits)
+}
+
+/// As [`verify`], on the board that `build` makes once the formula is solved.
+pub(super) fn verify_board(
+    reduction: &Reduction,
+    build: impl FnOnce() -> Result<Board>,
+    options: &VerifyOptions,
+    limits: &Limits,
+) -> Result<Verification> {
+    if options.samples == 0 {
+        return Err(Error::input("a refutation needs at least one sample"));
+    }
+    let mut verification = solve(reduction, options, limits)?;
+    match check_board(reduction, build()?, options, limits, &mut verification) {
+        Ok(()) => {}
+        Err(Halt::Found(disagreement)) => verification.disagreement = Some(disagreement),
+        Err(Halt::Failed(error)) => return Err(error),
+    }
+    Ok(verification)
+}
+
+/// Why the checks on a board ended early.
+enum Halt {
+    Found(Disagreement),
+    Failed(Error),
+}
+
+impl From<Disagreement> for Halt {
+    fn from(disagreement: Disagreement) -> Self {
+        Self::Found(disagreement)
+    }
+}
+
+/// The solver's half of a verification.
+fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Result<Verification> {
+    let mut solution = options.solver.solve(reduction.formula(), limits)?;
+    let mut disagreement = None;
+    if solution.model.is_none() && options.solver != Solver::Varisat {
+        let second = Solver::Varisat.solve(reduction.formula(), limits)?;
+        if let Some(model) = &second.model {
+            let cause = "the solver says unsatisfiable, but varisat found a model".into();
+            disagreement = Some(Disagreement { cause, moves: reduction.encode(model)? });
+            solution = second;
+        }
+    }
+    let moves = solution.model.as_ref().map(|model| reduction.encode(model)).transpose()?;
+    let is_small = reduction.swaps() <= MAX_SEARCHED_SWAPS
+        && 3u64.pow(reduction.swaps() as u32) * reduction.size().cells() <= MAX_SEARCHED_CELLS;
+    let method = match (options.exhaustive.unwrap_or(is_small), &moves) {
+        (true, _) => Method::Exhaustive,
+        (false, Some(_)) => Method::Witness,
+        (false, None) => Method::Refutation,
+    };
+    let score = Score(0);
+    Ok(Verification { solution, method, reachable: None, score, moves, nodes: None, disagreement })
+}
+
+fn check_board(
+    reduction: &Reduction,
+    board: Board,
+    options: &VerifyOptions,
+    limits: &Limits,
+    verification: &mut Verification,
+) -> Result<(), Halt> {
+    let start = Play::start(reduction, &board)?;
+    if verification.method == Method::Exhaustive {
+        search_board(reduction, &board, limits, verification)?;
+    }
+    // The simulator is a fifth of the board's size.
+    drop(board);
+    let plays = if verification.satisfiable() { 1 } else { options.samples };
+    let referee = Referee {
+        // A play that reaches the target shows that it can be reached, whatever else is legal.
+        looks_for_strays: verification.method != Method::Witness,
+        swaps_played: AtomicU64::new(0),
+        swaps_in_all: u64::from(plays) * reduction.swaps() as u64,
+        limits,
+    };
+    if let Some(model) = &verification.solution.model {
+        let score = referee.play(start, model.completed(reduction.swaps()).literals())?;
+        verification.score = verification.score.max(score);
+        verification.reachable = Some(score >= reduction.target());
+    } else {
+        let play_sample = |index| {
+            let literals = sample(&reduction.padded, options.seed, index);
+            referee.play(start.clone(), literals.into_iter())
+        };
+        for score in (0..plays).into_par_iter().map(play_sample).collect::<Vec<_>>() {
+            verification.score = verification.score.max(score?);
+        }
+    }
+    Ok(())
+}
+
+/// Finds the best score with the general search, which knows nothing of formulas.
+fn search_board(
+    reduction: &Reduction,
+    board: &Board,
+    limits: &Limits,
+    verification: &mut Verification,
+) -> Result<(), Halt> {
+    // Given the target, the search could stop before it has tried every swap.
+    let query = Query::default().max_moves(reduction.swaps());
+    let objective = Objective::Score(Scoring::Chains);
+    let answer = search::solve_board(board, objective, &query, Algorithm::Exact, limits)
+        .map_err(Halt::Failed)?;
+    if !answer.optimal {
+        let unfinished = || Error::limit("the search did not finish");
+        return Err(Halt::Failed(answer.stop.map_or_else(unfinished, Error::from)));
+    }
+    let (best, target) = (answer.score, reduction.target());
+    verification.score = best;
+    verification.reachable = Some(best >= target);
+    verification.nodes = Some(answer.nodes);
+    let (verdict, moves) = match &verification.moves {
+        Some(witness) if best < target => ("satisfiable", witness.clone()),
+        Some(_) if best > target => ("satisfiable", answer.moves),
+        None if best >= target => ("unsatisfiable", answer.moves),
+        _ => return Ok(()),
+    };
+    let cause = format!("the formula is {verdict}, but the best score is {best} against {target}");
+    Err(Disagreement { cause, moves }.into())
+}
+
+/// Plays whole assignments, and reports their progress.
+struct Referee<'a> {
+    looks_for_strays: bool,
+    swaps_played: AtomicU64,
+    swaps_in_all: u64,
+    limits: &'a Limits,
+}
+
+impl Referee<'_> {
+    fn play(
+        &self,
+        mut play: Play<'_>,
+        mut literals: impl Iterator<Item = Literal>,
+    ) -> Result<Score, Halt> {
+        loop {
+            if self.looks_for_strays {
+                play.check_legal_swaps()?;
+            }
+            let Some(literal) = literals.next() else { return Ok(play.score) };
+            self.limits.check().map_err(|stop| Halt::Failed(stop.into()))?;
+            play.set(literal)?;
+            let played = self.swaps_played.fetch_add(1, Ordering::Relaxed) + 1;
+            self.limits.report("swaps", played, Some(self.swaps_in_all));
+        }
+    }
+}
