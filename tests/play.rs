@@ -310,6 +310,8 @@ fn play_says_why_games_ended_and_keeps_files_safe() {
     folder.assert_fails("play -o games --per-swap ./games", 2, "--per-swap");
     folder.assert_fails("play -o games --per-swap no/such", 2, "error: no/such: ");
     folder.assert_fails("play -o games --level bad", 2, "bad: line 2: unknown key `speed`");
+    folder.write("bad", "");
+    folder.assert_fails("play -o games --level bad", 2, "bad: the level file sets nothing");
     folder.assert_fails("play -o games --colours 0", 2, "--colours: expected");
     folder.assert_fails("play -o games --time-limit 0", 3, "the time limit");
     assert_eq!(folder.read("games"), "precious");

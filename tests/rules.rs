@@ -274,6 +274,14 @@ fn a_special_made_in_a_cascade_appears_in_the_middle_of_its_run() {
 }
 
 #[test]
+fn a_goal_may_count_on_the_special_candies_to_be_made() {
+    let rows = "2 3 4 5/1 1 2 1/3 4 1 5";
+    let (_, position) = played("specials = true\ngoal = '5 of colour 1'", rows, "1,2 2,2");
+    assert_eq!(position.needed(), Some(1));
+    assert_eq!(position.board(), board(". . 4 ./2 3 1h 5/3 4 2 5"));
+}
+
+#[test]
 fn a_striped_candy_and_a_bomb_clear_39_cells_of_64() {
     let mut start = game::random_board(&Deal::new(8, 8, 500).unwrap(), Seed(0)).unwrap().board;
     for (cell, tile) in swap("3,3 3,4").cells().into_iter().zip(tiles(&board("501h 502b"))) {
@@ -352,7 +360,7 @@ fn a_bad_level_is_refused_by_key_and_line() {
         ("colours = 65536", "line 1: colours: expected a whole number from 1 to 65535"),
         ("rows = 5000\ncolumns = 6000", "line 2: columns: a 5000x6000 board is past the limit"),
         ("board = '1 2'\nrows = 3", "line 2: rows: cannot go with"),
-        ("board = '''\n1 2\n3'''", "line 1: board: "),
+        ("board = '''\n1 2\n3'''", "line 1: board: its line 2"),
         ("scoring = 'points'", "line 1: scoring: expected one of chains"),
         ("scoring = 'chains'\nbase = 2", "line 2: base: only combo"),
         ("refill = 'weighted'", "line 1: refill: \"weighted\" needs `weights`"),

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::Player;
 use super::seat::Seat;
+use super::{Player, vectorised};
 use crate::game::{Ending, Game, Position, Turn};
 use crate::rules::Score;
 use crate::{Limits, Result, Seed};
@@ -52,7 +52,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    const UNPLAYED: Self = Self {
+    pub(super) const UNPLAYED: Self = Self {
         ending: Ending::OutOfSwaps,
         swaps: 0,
         score: Score(0),
@@ -117,7 +117,19 @@ pub fn many_games(
     seeds: &[Seed],
     limits: &Limits,
 ) -> Result<Vec<Outcome>> {
-    let play = |&seed: &Seed| one_game(game, player, seed, limits, |_| {});
+    let parts: Vec<Result<Vec<Outcome>>> = match vectorised::terms(game, player) {
+        Some(terms) => {
+            let share = (seeds.len() / (4 * rayon::current_num_threads())).clamp(16, 1024);
+            seeds
+                .par_chunks(share)
+                .map(|part| vectorised::games(game, terms, part, limits))
+                .collect()
+        }
+        None => {
+            let play = |&seed: &Seed| Ok(vec![one_game(game, player, seed, limits, |_| {})?]);
+            seeds.par_iter().map(play).collect()
+        }
+    };
     // Collecting in two steps makes the error that of the first seed, on any number of threads.
-    seeds.par_iter().map(play).collect::<Vec<_>>().into_iter().collect()
+    Ok(parts.into_iter().collect::<Result<Vec<_>>>()?.concat())
 }

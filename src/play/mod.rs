@@ -16,6 +16,7 @@ mod hint;
 mod interval;
 mod player;
 mod seat;
+mod vectorised;
 
 pub use games::{DEFAULT_SWAPS, Outcome, Step, many_games, one_game};
 pub use hint::{Hint, hint};

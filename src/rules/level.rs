@@ -119,6 +119,8 @@ impl Level {
                     .min(dealt.supply_of(colour))
                     .saturating_add(count(&|tile| tile.colour() == Some(colour)))
                     .saturating_add(self.rules.spawner.supply_of(colour));
+                // A special candy is one more of its colour, and takes at least four to make.
+                let most = most.saturating_add(if self.rules.specials { most / 3 } else { 0 });
                 let reason = format_args!("at most {most} candies of colour {colour} can appear");
                 require(candies <= most, "goal", reason)
             }

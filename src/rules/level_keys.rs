@@ -169,7 +169,11 @@ fn choice<'a>(
 
 fn parsed<T: FromStr<Err = Error>>(settings: &Settings, key: &'static str) -> Result<Option<T>> {
     let text = settings.get(key, "text in quotes", Value::as_str)?;
-    text.map(str::parse).transpose().map_err(|error| Invalid::new(key, error))
+    text.map(str::parse).transpose().map_err(|error: Error| {
+        // A board counts its lines from its own first, not the file's.
+        let own = if error.to_string().starts_with("line ") { "its " } else { "" };
+        Invalid::new(key, format_args!("{own}{error}"))
+    })
 }
 
 fn list<T>(value: &Value, item: impl Fn(&Value) -> Option<T>) -> Option<Vec<T>> {

@@ -34,7 +34,11 @@ impl Settings {
             if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
                 return Err(Error::input("a level file may hold at most 16 MiB"));
             }
-            Self::parse(&decode_text(bytes)?)
+            let settings = Self::parse(&decode_text(bytes)?)?;
+            if settings.entries.is_empty() {
+                return Err(Error::input("the level file sets nothing"));
+            }
+            Ok(settings)
         })?;
         Ok(Self { file: Some(path.into()), ..settings })
     }
