@@ -106,7 +106,7 @@ fn plain_games_equal_the_reference_simulator() {
             reference.legal_swaps(&mut legal);
             assert_eq!(position.legal_swaps(), legal, "seed {seed}");
             let Some(&swap) = legal.get(rng.below(legal.len())) else { break };
-            let expected = reference.play_with_refill(swap, &mut spawn).unwrap();
+            let expected = reference.play_with_refill(swap, u64::MAX, &mut spawn).unwrap();
             assert_eq!(game.play(&mut position, swap).unwrap().cascade, expected, "seed {seed}");
             assert_eq!(&position.board(), reference.board(), "seed {seed}");
             swaps_played += 1;
