@@ -2,6 +2,7 @@
 //!
 //! Perft is compared with the reference simulator, or with the program named by `MATCH3_BASELINE`.
 //! That is run as `PROGRAM perft BOARD DEPTH`, and must print `depth,sequences,chains` lines.
+//! Arguments choose rows by a part of their names.
 
 mod common;
 
@@ -30,8 +31,16 @@ fn quickest<T: PartialEq + Debug>(work: &dyn Fn() -> T, expected: &mut Option<T>
     quickest.as_secs_f64()
 }
 
+fn is_wanted(name: &str) -> bool {
+    let mut filters = std::env::args().skip(1).filter(|word| !word.starts_with('-')).peekable();
+    filters.peek().is_none() || filters.any(|filter| name.contains(&filter))
+}
+
 /// Times two ways to do a job of `items` swaps or boards, and prints a row of the table.
 fn row<T: PartialEq + Debug>(name: &str, items: u64, slow: &dyn Fn() -> T, fast: &dyn Fn() -> T) {
+    if !is_wanted(name) {
+        return;
+    }
     let (mut slow_time, mut fast_time, mut expected) = (f64::MAX, f64::MAX, None);
     for _ in 0..TURNS {
         slow_time = slow_time.min(quickest(slow, &mut expected));
@@ -93,13 +102,12 @@ fn main() {
     let best = InstructionSet::current();
     println!("Millions of swaps (or boards) a second, on {best}.\n");
     println!("| Workload | Baseline | match3-lab | Ratio |\n|---|--:|--:|--:|");
-    let [eight, nine] =
-        [8, 9].map(|side| Saved::new(Perft::with_at_least(3_000_000, side, side, 6)));
+    let [eight, nine] = [8, 9].map(|side| Saved::new(Perft::of_size(4_000_000, side, side, 6)));
     eight.compare("Perft 8x8, whole process", &|| eight.process(1, best));
     nine.compare("Perft 9x9, whole process", &|| nine.process(1, best));
     eight.compare("Perft 8x8, vector path off", &|| eight.process(1, InstructionSet::Portable));
     for (rows, columns, colours) in OTHER_SIZES {
-        let other = Saved::new(Perft::with_at_least(300_000, rows, columns, colours));
+        let other = Saved::new(Perft::of_size(300_000, rows, columns, colours));
         let name = format!("Perft {rows}x{columns}, {colours} colours");
         other.compare(&name, &|| on_threads(1, || other.perft.fast()));
     }
@@ -111,7 +119,7 @@ fn main() {
     let settling = Settling::boards();
     row("Settle 50x50", Settling::BOARDS, &|| settling.plain(), &|| settling.fast());
 
-    let deep = Saved::new(Perft::with_at_least(50_000_000, 8, 8, 6));
+    let deep = Saved::new(Perft::of_size(50_000_000, 8, 8, 6));
     let (one, two) = (|| deep.process(1, best), || deep.process(2, best));
     row("Perft 8x8, two threads against one", deep.perft.swaps(), &one, &two);
     if std::env::var_os("MATCH3_BASELINE").is_some() {

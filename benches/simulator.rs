@@ -25,14 +25,14 @@ fn measure<T: PartialEq + Debug>(
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     for (rows, columns, colours) in [(8, 8, 6), (9, 9, 6)].into_iter().chain(OTHER_SIZES) {
-        let perft = Perft::with_at_least(300_000, rows, columns, colours);
+        let perft = Perft::of_size(300_000, rows, columns, colours);
         let name = format!("perft {rows}x{columns}, {colours} colours");
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         measure(&mut criterion, &name, perft.swaps(), perft.plain(), || {
             pool.install(|| perft.fast())
         });
     }
-    let perft = Perft::with_at_least(4_000_000, 8, 8, 6);
+    let perft = Perft::of_size(4_000_000, 8, 8, 6);
     measure(&mut criterion, "perft 8x8, two threads", perft.swaps(), perft.plain(), || {
         on_threads(2, || perft.fast())
     });

@@ -45,12 +45,14 @@ pub struct Perft {
 }
 
 impl Perft {
-    /// The first board of a seeded series that has `swaps` swaps to play, at the least depth.
-    pub fn with_at_least(swaps: u64, rows: usize, columns: usize, colours: u16) -> Self {
-        let boards = (0..).map(|seed| random_board(rows, columns, colours, Seed(seed)));
-        let mut jobs = boards
-            .flat_map(|board| (1..=14).map(move |depth| Self { board: board.clone(), depth }));
-        jobs.find(|job| job.swaps() >= swaps).unwrap()
+    /// The first board of a seeded series that has, at some depth, one to two times `swaps` to play.
+    pub fn of_size(swaps: u64, rows: usize, columns: usize, colours: u16) -> Self {
+        let deep_enough = |seed| {
+            let board = random_board(rows, columns, colours, Seed(seed));
+            let mut jobs = (1..=14).map(|depth| Self { board: board.clone(), depth });
+            jobs.find(|job| job.swaps() >= swaps).filter(|job| job.swaps() <= 2 * swaps)
+        };
+        (0..).find_map(deep_enough).unwrap()
     }
 
     pub fn swaps(&self) -> u64 {

@@ -113,32 +113,40 @@ impl Reference {
         Ok(())
     }
 
-    /// Tries a swap of neighbours, and takes it back.
+    /// What is wrong with a swap of neighbours, if anything.
     #[inline(always)]
-    fn fault(&mut self, swap: Swap) -> Option<Fault> {
+    fn fault(&self, swap: Swap) -> Option<Fault> {
         let [first, second] = swap.cells();
         let (a, b) = (self.board.index(first), self.board.index(second));
-        if self.board.numbers()[a] == 0 || self.board.numbers()[b] == 0 {
-            return Some(Fault::NoCandy);
+        let numbers = self.board.numbers();
+        if numbers[a] == 0 || numbers[b] == 0 {
+            Some(Fault::NoCandy)
+        } else if numbers[a] != numbers[b]
+            && (self.lines_up(a, second, b) || self.lines_up(b, first, a))
+        {
+            None
+        } else {
+            Some(Fault::NoRun)
         }
-        self.board.numbers_mut().swap(a, b);
-        let makes_run = self.is_in_run(first) || self.is_in_run(second);
-        self.board.numbers_mut().swap(a, b);
-        (!makes_run).then_some(Fault::NoRun)
     }
 
+    /// Whether the candy at index `from` makes a run by moving to `cell`, at index `to`.
     #[inline(always)]
-    fn is_in_run(&self, cell: Cell) -> bool {
-        let (rows, columns) = (self.board.rows(), self.board.columns());
-        let (numbers, here) = (self.board.numbers(), self.board.index(cell));
-        // `before` and `after` are the cells that the board has on each side, `step` apart.
-        let in_line = |step: usize, before: usize, after: usize| {
-            let back = |n: usize| n <= before && numbers[here - n * step] == numbers[here];
-            let ahead = |n: usize| n <= after && numbers[here + n * step] == numbers[here];
-            if back(1) { back(2) || ahead(1) } else { ahead(1) && ahead(2) }
+    fn lines_up(&self, from: usize, cell: Cell, to: usize) -> bool {
+        let (rows, numbers) = (self.board.rows(), self.board.numbers());
+        // Whether the cell that far away is on the board, is not the one left, and has the colour.
+        let matches = |down: isize, right: isize| {
+            let index = to.wrapping_add_signed(right * rows as isize - down);
+            cell.row.wrapping_add_signed(down) < rows
+                && index != from
+                && numbers.get(index) == Some(&numbers[from])
         };
-        in_line(rows, cell.column, columns - 1 - cell.column)
-            || in_line(1, rows - 1 - cell.row, cell.row)
+        let (left, right, above, below) =
+            (matches(0, -1), matches(0, 1), matches(-1, 0), matches(1, 0));
+        (left && (right || matches(0, -2)))
+            || (right && matches(0, 2))
+            || (above && (below || matches(-2, 0)))
+            || (below && matches(2, 0))
     }
 
     fn settle_with_refill(
@@ -164,26 +172,9 @@ impl Reference {
         let cells = columns.start * rows..columns.end * rows;
         let (numbers, crushed) = (&self.board.numbers()[cells.clone()], &mut self.crushed[cells]);
         let mut round = Round::default();
-        // Cells `step` apart within `span` lie on one line.
-        let mut scan = |span: Range<usize>, step: usize| {
-            for first in span.start..span.end.saturating_sub(2 * step) {
-                let number = numbers[first];
-                let differs =
-                    (numbers[first + step] ^ number) | (numbers[first + 2 * step] ^ number);
-                if differs == 0 && number != 0 {
-                    let continues = first >= span.start + step && numbers[first - step] == number;
-                    round.chains += u64::from(!continues);
-                    round.triples += 1;
-                    for index in [first, first + step, first + 2 * step] {
-                        round.candies += u64::from(!crushed[index]);
-                        crushed[index] = true;
-                    }
-                }
-            }
-        };
-        scan(0..numbers.len(), rows);
-        for column in 0..columns.len() {
-            scan(column * rows..(column + 1) * rows, 1);
+        mark_line(numbers, crushed, rows, &mut round);
+        for (numbers, crushed) in numbers.chunks_exact(rows).zip(crushed.chunks_exact_mut(rows)) {
+            mark_line(numbers, crushed, 1, &mut round);
         }
         round
     }
@@ -196,14 +187,33 @@ impl Reference {
             let crushed = &mut self.crushed[column * rows..][..rows];
             let mut landed = 0;
             for height in 0..rows {
-                if numbers[height] != 0 && !crushed[height] {
-                    numbers[landed] = numbers[height];
-                    landed += 1;
-                }
+                let stays = numbers[height] != 0 && !crushed[height];
+                numbers[landed] = numbers[height];
+                landed += usize::from(stays);
                 crushed[height] = false;
             }
             for number in &mut numbers[landed..] {
                 *number = spawn().map_or(0, Colour::number);
+            }
+        }
+    }
+}
+
+/// Marks and counts every three equal candies that are `step` apart.
+#[inline(always)]
+fn mark_line(numbers: &[u16], crushed: &mut [bool], step: usize, round: &mut Round) {
+    let (Some(seconds), Some(thirds)) = (numbers.get(step..), numbers.get(2 * step..)) else {
+        return;
+    };
+    for (first, ((&a, &b), &c)) in numbers.iter().zip(seconds).zip(thirds).enumerate() {
+        // One test rather than three, since it is seldom true and so easy to predict.
+        if (a ^ b) | (a ^ c) | u16::from(a == 0) == 0 {
+            let continues = first >= step && numbers[first - step] == a;
+            round.chains += u64::from(!continues);
+            round.triples += 1;
+            for index in [first, first + step, first + 2 * step] {
+                round.candies += u64::from(!crushed[index]);
+                crushed[index] = true;
             }
         }
     }

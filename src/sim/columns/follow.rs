@@ -115,11 +115,9 @@ impl Follower {
                         break;
                     }
                     let window = board.window::<u64, P, true>(index);
-                    for along in [RIGHT, UP] {
-                        round.chains += window.chains(along).ones();
-                        round.triples += window.triples(along).ones();
-                    }
                     let (across, upward) = (window.triples(RIGHT), window.triples(UP));
+                    round.chains += window.chains(RIGHT).ones() + window.chains(UP).ones();
+                    round.triples += across.ones() + upward.ones();
                     add_gap(&mut self.gaps, index, across | upward | upward << 1 | upward << 2);
                     add_gap(&mut self.gaps, index + 1, upward >> 63 | upward >> 62);
                     add_gap(&mut self.gaps, index + words, across);

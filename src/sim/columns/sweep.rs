@@ -28,10 +28,9 @@ impl Columns {
                 let window = self.window::<V, P, false>(shape.start(column));
                 let crushed = window.crushed();
                 candies = candies.plus(crushed.ones());
-                for along in [RIGHT, UP] {
-                    chains = chains.plus(window.chains(along).ones());
-                    triples = triples.plus(window.triples(along).ones());
-                }
+                chains = chains.plus(window.chains(RIGHT).ones()).plus(window.chains(UP).ones());
+                triples =
+                    triples.plus(window.triples(RIGHT).ones()).plus(window.triples(UP).ones());
                 (crushed | !window.occupied(HERE)).store(&mut gaps[column..]);
             }
             if chains.nonzero() == 0 {

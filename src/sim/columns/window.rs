@@ -8,21 +8,26 @@ use crate::sim::pattern::{HERE, Neighbourhood, Offset};
 
 /// The words from `index` on, in `P` planes. `TALL` may be false if a column is one word.
 pub(super) struct Window<'a, V, const P: usize, const TALL: bool> {
-    planes: &'a [u64],
-    index: usize,
-    span: usize,
+    /// The part of each plane that patterns can reach, with the first word at `reach`.
+    planes: [&'a [u64]; P],
+    reach: usize,
     words: usize,
     lanes: PhantomData<V>,
 }
 
 impl Columns {
     #[inline(always)]
-    pub(super) fn window<V, const P: usize, const TALL: bool>(
+    pub(super) fn window<V: Lanes, const P: usize, const TALL: bool>(
         &self,
         index: usize,
     ) -> Window<'_, V, P, TALL> {
         let words = if TALL { self.shape.words() } else { 1 };
-        Window { planes: &self.planes, index, span: self.shape.span(), words, lanes: PhantomData }
+        let reach = 3 * words + 1;
+        let mut planes = [&self.planes[..]; P];
+        for (number, plane) in planes.iter_mut().enumerate() {
+            *plane = &plane[number * self.shape.span() + index - reach..][..2 * reach + V::COUNT];
+        }
+        Window { planes, reach, words, lanes: PhantomData }
     }
 }
 
@@ -30,12 +35,12 @@ impl<V: Lanes, const P: usize, const TALL: bool> Window<'_, V, P, TALL> {
     #[inline(always)]
     fn plane(&self, plane: usize, offset: Offset) -> V {
         let across = offset.right as isize * self.words as isize;
-        let index = (self.index + plane * self.span).wrapping_add_signed(across);
-        let moved = shifted(V::load(&self.planes[index..]), offset.up);
+        let (plane, index) = (self.planes[plane], self.reach.wrapping_add_signed(across));
+        let moved = shifted(V::load(&plane[index..]), offset.up);
         if !TALL || offset.up == 0 {
             return moved;
         }
-        let next = V::load(&self.planes[index.wrapping_add_signed(offset.up.signum() as isize)..]);
+        let next = V::load(&plane[index.wrapping_add_signed(offset.up.signum() as isize)..]);
         moved | shifted(next, offset.up - 64 * offset.up.signum())
     }
 }

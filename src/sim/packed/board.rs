@@ -54,9 +54,9 @@ impl<const W: usize> Swaps<u64, W> {
 impl<const W: usize, const P: usize> Packed<W, P> {
     /// Packs a plain board that has the layout's size and colours.
     pub(crate) fn new(layout: &Layout, board: &Board) -> Self {
-        let code_of = |number: u16| match layout.palette.get(usize::from(number)) {
+        let code_of = |number: u16| match layout.palette().get(usize::from(number)) {
             Some(&same) if same == number => u64::from(number),
-            _ => layout.palette.partition_point(|&lower| lower < number) as u64,
+            _ => layout.palette().partition_point(|&lower| lower < number) as u64,
         };
         let mut packed = Self::empty();
         for (column, numbers) in board.numbers().chunks_exact(layout.rows).enumerate() {
@@ -79,7 +79,7 @@ impl<const W: usize, const P: usize> Packed<W, P> {
             for (bit, number) in (bottom..).zip(numbers) {
                 let code: u64 =
                     (0..P).map(|plane| (self.0[plane].0[word] >> bit & 1) << plane).sum();
-                *number = layout.palette[code as usize];
+                *number = layout.palette()[code as usize];
             }
         }
         board

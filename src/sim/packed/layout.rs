@@ -12,7 +12,7 @@ const MAX_COLOURS: usize = 15;
 
 /// Columns are dealt to the words in turn: column `c` is slot `c / words` of word `c % words`, from
 /// the bottom up. So a column's neighbour is nearly always the same bits of the next word.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
     pub(super) rows: usize,
     pub(super) columns: usize,
@@ -23,17 +23,20 @@ pub(crate) struct Layout {
     pub(super) floor: u64,
     /// `under[n]` is each slot without its top `n` bits.
     pub(super) under: [u64; 4],
-    /// The colour number of each code. Code 0 is an empty cell.
-    pub(super) palette: Vec<u16>,
+    /// The colour number of each code, rising. Code 0 is an empty cell.
+    palette: [u16; MAX_COLOURS + 1],
+    colours: usize,
 }
 
 impl Layout {
     /// The layout for a plain board, if it fits one.
     pub(crate) fn for_board(board: &Board) -> Option<Self> {
-        let layout = Self::new(board.rows(), board.columns(), 0)?;
         let colours = board.colours();
-        let palette = [0].into_iter().chain(colours.iter().map(|colour| colour.number())).collect();
-        (colours.len() <= MAX_COLOURS).then_some(Self { palette, ..layout })
+        let mut layout = Self::new(board.rows(), board.columns(), colours.len() as u16)?;
+        for (number, colour) in layout.palette[1..].iter_mut().zip(colours) {
+            *number = colour.number();
+        }
+        Some(layout)
     }
 
     /// The layout in which the colours up to `highest` are their own codes, if there is one.
@@ -46,13 +49,19 @@ impl Layout {
         let words = [1, 2, MAX_WORDS].into_iter().find(|words| words * slots >= columns)?;
         let floor: u64 = (0..slots).map(|slot| 1 << (slot * stride)).sum();
         let under = [0, 1, 2, 3].map(|top| floor * ((1 << (stride - top)) - 1));
-        let palette = (0..=highest).collect();
-        Some(Self { rows, columns, words, stride: stride as u32, floor, under, palette })
+        let (palette, colours) = (std::array::from_fn(|code| code as u16), highest.into());
+        Some(Self { rows, columns, words, stride: stride as u32, floor, under, palette, colours })
     }
 
     /// The words in a plane, and the planes.
     pub(crate) fn packing(&self) -> (usize, usize) {
-        (self.words, if self.palette.len() <= 8 { 3 } else { 4 })
+        (self.words, if self.colours < 8 { 3 } else { 4 })
+    }
+
+    /// The colour number of each code.
+    #[inline]
+    pub(super) fn palette(&self) -> &[u16] {
+        &self.palette[..=self.colours]
     }
 
     /// The word that holds `column`, and the bit of its bottom cell.

@@ -84,6 +84,8 @@ impl<const W: usize, const P: usize> Kernel for Perft<'_, W, P> {
 
     #[inline(always)]
     fn run<V: Lanes>(mut self) -> Result<(), Stop> {
+        // A copy on the stack cannot be changed by a store, so its masks stay in registers.
+        let layout = *self.layout;
         let mut passes = 0u32;
         while let Some((depth, pass)) = self.next_pass() {
             if passes.is_multiple_of(CHECK_EVERY) {
@@ -93,9 +95,9 @@ impl<const W: usize, const P: usize> Kernel for Perft<'_, W, P> {
             let [level, later @ ..] = &mut self.levels[depth..] else { break };
             let next = later.first_mut().map(|next| &mut next.fresh);
             match pass {
-                Pass::List => level.list::<V>(self.layout),
-                Pass::Swap => level.swap::<V>(self.layout, next, &mut self.counts[depth]),
-                Pass::Fall => level.fall::<V>(self.layout, next, &mut self.counts[depth]),
+                Pass::List => level.list::<V>(&layout),
+                Pass::Swap => self.counts[depth].sequences += level.swap::<V>(&layout),
+                Pass::Fall => self.counts[depth].chains += level.fall::<V>(&layout, next),
             }
         }
         Ok(())
@@ -111,42 +113,46 @@ impl<const W: usize, const P: usize> Level<W, P> {
         }
     }
 
+    /// Makes one swap of each parent in a batch, and returns how many that is.
     #[inline(always)]
-    fn swap<V: Lanes>(
-        &mut self,
-        layout: &Layout,
-        mut next: Option<&mut Stack<W, P>>,
-        count: &mut PerftCount,
-    ) {
+    fn swap<V: Lanes>(&mut self, layout: &Layout) -> u64 {
         let batch = self.parents.take_batch::<V>();
         self.swaps.take_batch::<V>();
-        count.sequences += batch.len() as u64;
-        let mut chains = V::zero();
-        for index in batch.step_by(V::COUNT) {
+        let falling = self.falling.len + batch.len();
+        for index in batch.clone().step_by(V::COUNT) {
             let mut planes = Planes(self.parents.read::<V>(index));
             let [across, upward] = self.swaps.read(index);
             let mut swaps = Swaps { across, upward };
             let swap = swaps.take_one();
             self.push_parents(planes, swaps);
             planes.exchange(layout, swap);
-            chains = chains.plus(self.round(layout, planes, &mut next));
+            self.falling.write(self.falling.len + index - batch.start, planes.0);
         }
-        count.chains += chains.total();
+        self.falling.len = falling;
+        batch.len() as u64
     }
 
+    /// Plays a round on a batch, passes on the boards that come to rest, and returns the chains.
     #[inline(always)]
-    fn fall<V: Lanes>(
-        &mut self,
-        layout: &Layout,
-        mut next: Option<&mut Stack<W, P>>,
-        count: &mut PerftCount,
-    ) {
+    fn fall<V: Lanes>(&mut self, layout: &Layout, mut next: Option<&mut Stack<W, P>>) -> u64 {
+        let batch = self.falling.take_batch::<V>().step_by(V::COUNT);
         let mut chains = V::zero();
-        for index in self.falling.take_batch::<V>().step_by(V::COUNT) {
-            let planes = Planes(self.falling.read::<V>(index));
-            chains = chains.plus(self.round(layout, planes, &mut next));
+        // The processor overlaps the turns of two short loops, but not those of one long loop.
+        for index in batch.clone() {
+            let mut planes = Planes(self.falling.read::<V>(index));
+            chains = chains.plus(planes.crush(layout).chains);
+            self.falling.write(index, planes.0);
         }
-        count.chains += chains.total();
+        for index in batch {
+            let planes = Planes(self.falling.read::<V>(index));
+            let unsettled = planes.runs(layout).nonzero();
+            self.falling.push(planes.0, unsettled);
+            if let Some(next) = &mut next {
+                // The empty boards that pad a batch go too, and are dropped for having no swap.
+                next.push(planes.0, V::ALL ^ unsettled);
+            }
+        }
+        chains.total()
     }
 
     #[inline(always)]
@@ -154,23 +160,5 @@ impl<const W: usize, const P: usize> Level<W, P> {
         let lanes = swaps.any().nonzero();
         self.parents.push(planes.0, lanes);
         self.swaps.push([swaps.across, swaps.upward], lanes);
-    }
-
-    /// Plays a round, passes the boards on, and returns the chains.
-    #[inline(always)]
-    fn round<V: Lanes>(
-        &mut self,
-        layout: &Layout,
-        mut planes: Planes<V, W, P>,
-        next: &mut Option<&mut Stack<W, P>>,
-    ) -> V {
-        let chains = planes.crush(layout).chains;
-        let unsettled = planes.runs(layout).nonzero();
-        self.falling.push(planes.0, unsettled);
-        if let Some(next) = next {
-            // The empty boards that pad a batch go too, and are dropped for having no swap.
-            next.push(planes.0, V::ALL ^ unsettled);
-        }
-        chains
     }
 }

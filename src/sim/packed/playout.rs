@@ -8,6 +8,9 @@ use crate::Seed;
 use crate::sim::lanes::{Kernel, Lanes, MAX_LANES, Ones, dispatch};
 use crate::sim::{Ending, Playout, RandomPlay};
 
+/// Each step waits on the one before. Taking a few tables through it in turn hides that wait.
+const TABLES: usize = 3;
+
 impl<const W: usize, const P: usize> Packed<W, P> {
     /// Plays a game from each board, which must be at rest, with the seed beside it.
     pub(crate) fn play_games(
@@ -27,7 +30,8 @@ struct Games<'a, const W: usize, const P: usize> {
     rules: RandomPlay,
 }
 
-/// The games in progress.
+/// A vector of games in progress.
+#[derive(Clone, Copy)]
 struct Table<V, const W: usize, const P: usize> {
     planes: Planes<V, W, P>,
     candy_streams: Streams<V>,
@@ -36,6 +40,20 @@ struct Table<V, const W: usize, const P: usize> {
     totals: [V; 6],
     /// The rounds since the last swap.
     depth: V,
+    /// The lanes that have a game, and which game each has.
+    live: V,
+    games: [usize; MAX_LANES],
+    choice: Choice<V, W>,
+}
+
+/// The choosing of a swap, in the lanes whose last cascade is over.
+#[derive(Clone, Copy)]
+struct Choice<V, const W: usize> {
+    lanes: V,
+    legal: Swaps<V, W>,
+    /// The chosen swap is in `region`, and this many others there come before it.
+    rank: V,
+    region: Words<V, W>,
 }
 
 impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
@@ -43,58 +61,89 @@ impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) -> Vec<Playout> {
-        let Self { layout, boards, seeds, rules } = self;
-        let (spawner, picker) = (Spawner::new(layout, rules.colours), Picker::new(layout));
+        let Self { layout: &layout, boards, seeds, rules } = self;
+        let (spawner, halves) = (Spawner::new(&layout, rules.colours), halves(&layout));
         let mut playouts = vec![Playout::default(); boards.len()];
-        let mut table = Table::<V, W, P> {
-            planes: Planes::empty(),
-            candy_streams: Streams(V::zero()),
-            player_streams: Streams(V::zero()),
-            totals: [V::zero(); 6],
-            depth: V::zero(),
-        };
-        let (mut seated, mut next) = ([0; MAX_LANES], 0);
-        let (mut vacant, mut live) = (V::ALL, V::zero());
-        loop {
-            for lane in Ones(vacant.into()).take(boards.len() - next) {
-                live = live | table.seat(lane, &boards[next], seeds[next]);
-                (seated[lane], next) = (next, next + 1);
+        let mut waiting = 0..boards.len();
+        let mut tables = vec![Table::<V, W, P>::vacant(); TABLES];
+        // In each turn a lane makes a swap and plays its first round, or plays the next round.
+        while !tables.is_empty() {
+            for table in &mut tables {
+                for (lane, game) in Ones((V::ALL ^ table.live.nonzero()).into()).zip(&mut waiting) {
+                    table.seat(lane, game, &boards[game], seeds[game]);
+                }
+                table.look(&layout, rules, &mut playouts);
             }
-            if live.nonzero() == 0 {
-                return playouts;
+            for &half in &halves {
+                for table in &mut tables {
+                    table.choice.narrow(Words::splat(half));
+                }
             }
-
-            // A lane either swaps and plays the first round, or plays the next of its cascade.
-            let resting = table.planes.runs(layout).is_zero();
-            let legal = table.planes.swaps(layout);
-            let choices = legal.count();
-            let out_of_swaps = (table.totals[0] ^ V::splat(rules.max_swaps)).is_zero();
-            let out_of_rounds = (table.depth ^ V::splat(rules.max_rounds)).is_zero();
-            let ended = live & resting.choose(out_of_swaps | choices.is_zero(), out_of_rounds);
-            vacant = ended.nonzero();
-            for lane in Ones(vacant.into()) {
-                let ending = match (resting.to_array()[lane], out_of_swaps.to_array()[lane]) {
-                    (0, _) => Ending::EndlessCascade,
-                    (_, 0) => Ending::NoLegalSwap,
-                    _ => Ending::SwapLimit,
-                };
-                playouts[seated[lane]] = table.playout(lane, ending);
+            for table in &mut tables {
+                table.planes.exchange(&layout, table.choice.swap());
+                table.round(&layout);
             }
-            live = live & !ended;
-
-            let swapping = live & resting;
-            let rank = table.player_streams.below(choices, !swapping);
-            table.planes.exchange(layout, picker.pick(legal, rank, swapping));
-            table.round(layout, swapping);
-            spawner.fill(&mut table.planes, &mut table.candy_streams, live);
+            for table in &mut tables {
+                spawner.fill(&mut table.planes, &mut table.candy_streams, table.live);
+            }
+            if waiting.is_empty() {
+                for index in (0..tables.len()).rev() {
+                    if tables[index].live.nonzero() == 0 {
+                        tables.swap_remove(index);
+                    }
+                }
+            }
         }
+        playouts
     }
 }
 
 impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
-    /// Starts a game in `lane`, and returns that lane as a mask.
     #[inline(always)]
-    fn seat(&mut self, lane: usize, board: &Packed<W, P>, seed: Seed) -> V {
+    fn vacant() -> Self {
+        let (zero, none) = (V::zero(), Words::each(V::zero()));
+        Self {
+            planes: Planes::empty(),
+            candy_streams: Streams(zero),
+            player_streams: Streams(zero),
+            totals: [zero; 6],
+            depth: zero,
+            live: zero,
+            games: [0; MAX_LANES],
+            choice: Choice {
+                lanes: zero,
+                legal: Swaps { across: none, upward: none },
+                rank: zero,
+                region: none,
+            },
+        }
+    }
+
+    /// Records the games that have ended, and draws the rank of the next swap in the others.
+    #[inline(always)]
+    fn look(&mut self, layout: &Layout, rules: RandomPlay, playouts: &mut [Playout]) {
+        let resting = self.planes.runs(layout).is_zero();
+        let legal = self.planes.swaps(layout);
+        let choices = legal.count();
+        let out_of_swaps = (self.totals[0] ^ V::splat(rules.max_swaps)).is_zero();
+        let out_of_rounds = (self.depth ^ V::splat(rules.max_rounds)).is_zero();
+        let ended = self.live & resting.choose(out_of_swaps | choices.is_zero(), out_of_rounds);
+        for lane in Ones(ended.nonzero().into()) {
+            let ending = match (resting.to_array()[lane], out_of_swaps.to_array()[lane]) {
+                (0, _) => Ending::EndlessCascade,
+                (_, 0) => Ending::NoLegalSwap,
+                _ => Ending::SwapLimit,
+            };
+            playouts[self.games[lane]] = self.playout(lane, ending);
+        }
+        self.live = self.live & !ended;
+        let lanes = self.live & resting;
+        let rank = self.player_streams.below(choices, !lanes);
+        self.choice = Choice { lanes, legal, rank, region: Words::each(lanes) };
+    }
+
+    #[inline(always)]
+    fn seat(&mut self, lane: usize, game: usize, board: &Packed<W, P>, seed: Seed) {
         let here = (V::load(&[0, 1, 2, 3, 4, 5, 6, 7]) ^ V::splat(lane as u64)).is_zero();
         for (plane, start) in self.planes.0.iter_mut().zip(&board.0) {
             *plane = (*plane & Words::each(!here)) | (Words::splat(start.0) & Words::each(here));
@@ -106,13 +155,13 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
         for total in &mut self.totals {
             *total = *total & !here;
         }
-        here
+        (self.live, self.games[lane]) = (self.live | here, game);
     }
 
     /// Plays and counts a round. The counts of a lane with no game are never read.
     #[inline(always)]
-    fn round(&mut self, layout: &Layout, swapped: V) {
-        let crushed = self.planes.crush(layout);
+    fn round(&mut self, layout: &Layout) {
+        let (crushed, swapped) = (self.planes.crush(layout), self.choice.lanes);
         let [swaps, chains, candies, triples, rounds, deepest] = self.totals;
         self.depth = (self.depth & !swapped).plus(V::splat(1));
         self.totals = [
@@ -136,41 +185,37 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
     }
 }
 
-/// Finds the swap of a given rank in reading order, by halving the board again and again.
-struct Picker<const W: usize> {
-    /// For each bit of the row and then of the column, highest first, the cells where it is 0.
-    halves: Vec<[u64; W]>,
+/// For each bit of the row and then of the column, highest first, the cells where it is 0.
+/// Narrowing a choice by each in turn finds the swap of a given rank in reading order.
+fn halves<const W: usize>(layout: &Layout) -> Vec<[u64; W]> {
+    let bits = |size: usize| (0..size.next_power_of_two().ilog2()).rev();
+    let rows = bits(layout.rows).map(|bit| layout.mask(|cell| cell.row >> bit & 1 == 0));
+    let columns = bits(layout.columns).map(|bit| layout.mask(|cell| cell.column >> bit & 1 == 0));
+    rows.chain(columns).collect()
 }
 
-impl<const W: usize> Picker<W> {
-    fn new(layout: &Layout) -> Self {
-        let bits = |size: usize| (0..size.next_power_of_two().ilog2()).rev();
-        let rows = bits(layout.rows).map(|bit| layout.mask(|cell| cell.row >> bit & 1 == 0));
-        let columns =
-            bits(layout.columns).map(|bit| layout.mask(|cell| cell.column >> bit & 1 == 0));
-        Self { halves: rows.chain(columns).collect() }
+impl<V: Lanes, const W: usize> Choice<V, W> {
+    /// Keeps the part of the region inside `half`, or the part outside it.
+    #[inline(always)]
+    fn narrow(&mut self, half: Words<V, W>) {
+        let first = self.region & half;
+        let count = (self.legal.across & first).ones().plus(self.upward_in(first).ones());
+        let in_first = self.rank.is_less(count);
+        self.rank = self.rank.minus(count & !in_first);
+        self.region = first ^ (self.region & Words::each(!in_first));
     }
 
+    /// The chosen swap, once the region is one cell.
     #[inline(always)]
-    fn pick<V: Lanes>(&self, legal: Swaps<V, W>, mut rank: V, wanted: V) -> Swaps<V, W> {
-        // A vertical swap sorts by its upper cell.
-        let (across, mut downward) = (legal.across, legal.upward);
-        for word in &mut downward.0 {
-            *word = word.left(1);
-        }
-        let mut region = Words::each(wanted);
-        for &half in &self.halves {
-            let first = region & Words::splat(half);
-            let count = (across & first).ones().plus((downward & first).ones());
-            let in_first = rank.is_less(count);
-            rank = rank.minus(count & !in_first);
-            region = first ^ (region & Words::each(!in_first));
-        }
-        let across = across & region & Words::each(rank.is_zero());
-        let mut upward = downward & region & !across;
-        for word in &mut upward.0 {
-            *word = word.right(1);
-        }
-        Swaps { across, upward }
+    fn swap(&self) -> Swaps<V, W> {
+        let across = self.legal.across & self.region & Words::each(self.rank.is_zero());
+        Swaps { across, upward: self.upward_in(self.region & !across) }
+    }
+
+    /// A vertical swap is marked at its lower cell, but sorts by its upper one.
+    #[inline(always)]
+    fn upward_in(&self, mut cells: Words<V, W>) -> Words<V, W> {
+        unrolled!(W, |word| cells.0[word] = cells.0[word].right(1));
+        self.legal.upward & cells
     }
 }

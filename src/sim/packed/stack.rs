@@ -38,15 +38,21 @@ impl<const W: usize, const N: usize> Stack<W, N> {
         entry
     }
 
+    #[inline(always)]
+    pub(super) fn write<V: Lanes>(&mut self, index: usize, entry: [Words<V, W>; N]) {
+        unrolled!(N, |mask| {
+            unrolled!(W, |word| entry[mask].0[word].store(&mut self.words[mask][word][index..]));
+        });
+    }
+
     /// Pushes the entries in `lanes`.
     #[inline(always)]
-    pub(super) fn push<V: Lanes>(&mut self, entry: [Words<V, W>; N], lanes: LaneSet) {
-        let (order, index) = (V::packing(lanes), self.len);
+    pub(super) fn push<V: Lanes>(&mut self, mut entry: [Words<V, W>; N], lanes: LaneSet) {
+        let order = V::packing(lanes);
         unrolled!(N, |mask| {
-            unrolled!(W, |word| entry[mask].0[word]
-                .permute(order)
-                .store(&mut self.words[mask][word][index..]));
+            unrolled!(W, |word| entry[mask].0[word] = entry[mask].0[word].permute(order));
         });
-        self.len = index + if V::COUNT == 1 { lanes } else { lanes.count_ones() } as usize;
+        self.write(self.len, entry);
+        self.len += if V::COUNT == 1 { lanes } else { lanes.count_ones() } as usize;
     }
 }
