@@ -224,3 +224,22 @@ fn exchange(grid: &mut Grid, swap: Swap) -> Result<[usize; 2], IllegalSwap> {
     grid.pieces.swap(first, second);
     Ok([first, second])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The figure by which docs/play.md compares its scores with published ones.
+    #[test]
+    fn a_blind_board_of_seven_colours_scores_2_6_as_it_settles() {
+        let game = Game::new("colours = 7\nrefill = 'uniform'".parse().unwrap()).unwrap();
+        let Start::Random(deal) = &game.level.start else { panic!("a random start") };
+        let mut position = game.start(Seed(0)).unwrap();
+        let mut triples = 0;
+        for seed in (0..20_000).map(Seed) {
+            position.grid = Grid::new(&generate::random_board_with_runs(deal, seed)).unwrap();
+            triples += game.cascade(&mut position, None, None).cascade.triples;
+        }
+        assert!((2.55..2.67).contains(&(triples as f64 / 20_000.0)), "{triples}");
+    }
+}

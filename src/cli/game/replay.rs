@@ -183,7 +183,10 @@ impl Engine {
     fn start(level: Level, seed: Seed, shown: &mut Board) -> Result<Self> {
         match (level.is_bare(), level.start) {
             (true, Start::Board(board)) => *shown = board,
-            (true, Start::Settled(board)) => *shown = settled(board)?,
+            (true, Start::Settled(board)) => {
+                *shown = board;
+                sim::bring_to_rest(shown)?;
+            }
             (_, start) => {
                 let game = Game::new(Level { start, ..level })?;
                 let position = game.start(seed)?;
@@ -217,16 +220,4 @@ impl Engine {
             }
         })
     }
-}
-
-/// What [`Start::Settled`] comes to under the bare rule.
-fn settled(mut board: Board) -> Result<Board> {
-    if !sim::has_run(&board) {
-        let rows = board.rows();
-        for column in board.numbers_mut().chunks_mut(rows) {
-            column.sort_by_key(|&number| number == 0);
-        }
-    }
-    sim::settle(&mut board)?;
-    Ok(board)
 }
