@@ -12,6 +12,7 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
+mod audit;
 mod climb;
 mod engine;
 mod generate;

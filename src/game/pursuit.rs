@@ -65,6 +65,10 @@ impl Pursuit {
         self.game.play(&mut position.clone(), swap)
     }
 
+    pub(super) fn game(&self) -> &Game {
+        &self.game
+    }
+
     fn spawner(&self) -> &Spawner {
         &self.game.level().rules.spawner
     }

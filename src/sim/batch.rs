@@ -166,7 +166,7 @@ impl Engine for OneByOne {
                 (Some(swap), None) => board.play(swap),
                 (Some(swap), Some(Refill { colours, max_rounds, streams })) => {
                     let stream: &mut Rng = &mut streams[index];
-                    board.play_with_refill(swap, *max_rounds, || draw(stream, *colours))
+                    board.play_with_refill(swap, *max_rounds, |_| draw(stream, *colours))
                 }
             };
             played.expect("a listed swap is legal")

@@ -1,4 +1,13 @@
-//! The cascade simulator for the bare rule.
+//! The cascade simulator for the bare rule: no special candies, and at most a uniform refill.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Resolve the runs on any board | [`settle`] |
+//! | Play one board of any size | [`Simulator`] |
+//! | Play many small boards with your own swaps | [`Batch`] |
+//! | Play many random games | [`random_games`] |
+//! | Count swap sequences | [`perft()`] |
+//! | Check a result on code that shares nothing with those | [`Reference`] |
 
 mod batch;
 mod columns;

@@ -81,7 +81,7 @@ impl RandomPlay {
             let Some(&swap) = legal.get(player.below(legal.len())) else {
                 return Ok(Playout { ending: Ending::NoLegalSwap, ..playout });
             };
-            let spawn = || draw(&mut candies, self.colours);
+            let spawn = |_| draw(&mut candies, self.colours);
             let cascade = reference.play_with_refill(swap, self.max_rounds, spawn)?;
             playout.swaps += 1;
             playout.chains += cascade.chains;

@@ -47,21 +47,21 @@ impl Reference {
 
     /// Plays rounds until one finds no run.
     pub fn settle(&mut self) -> Cascade {
-        self.settle_with_refill(u64::MAX, || None)
+        self.settle_with_refill(u64::MAX, |_| None)
     }
 
     /// Plays a swap on a board with no run, and the cascade that follows.
     pub fn play(&mut self, swap: Swap) -> Result<Cascade, IllegalSwap> {
-        self.play_with_refill(swap, u64::MAX, || None)
+        self.play_with_refill(swap, u64::MAX, |_| None)
     }
 
-    /// As [`Self::play`]. After each fall, `spawn` is asked for a candy for each empty cell: column
+    /// As [`Self::play`]. After each fall, `spawn` is given the column of each empty cell, and may return a candy for it: column
     /// by column from the left, each from the bottom up. The cascade stops after `max_rounds`.
     pub fn play_with_refill(
         &mut self,
         swap: Swap,
         max_rounds: u64,
-        spawn: impl FnMut() -> Option<Colour>,
+        spawn: impl FnMut(usize) -> Option<Colour>,
     ) -> Result<Cascade, IllegalSwap> {
         self.begin(swap)?;
         Ok(self.settle_with_refill(max_rounds, spawn))
@@ -82,7 +82,7 @@ impl Reference {
             let Some(leftmost) = hit.next() else { return Ok(cascade) };
             (first, last) = (leftmost, hit.next_back().unwrap_or(leftmost));
             cascade.add(round);
-            self.fall(first..last + 1, || None);
+            self.fall(first..last + 1, |_| None);
         }
     }
 
@@ -152,7 +152,7 @@ impl Reference {
     fn settle_with_refill(
         &mut self,
         max_rounds: u64,
-        mut spawn: impl FnMut() -> Option<Colour>,
+        mut spawn: impl FnMut(usize) -> Option<Colour>,
     ) -> Cascade {
         let mut cascade = Cascade::default();
         while cascade.rounds < max_rounds {
@@ -180,7 +180,7 @@ impl Reference {
     }
 
     /// Removes the marked candies, drops the rest, and fills the cells left above them.
-    fn fall(&mut self, columns: Range<usize>, mut spawn: impl FnMut() -> Option<Colour>) {
+    fn fall(&mut self, columns: Range<usize>, mut spawn: impl FnMut(usize) -> Option<Colour>) {
         let rows = self.board.rows();
         for column in columns {
             let numbers = &mut self.board.numbers_mut()[column * rows..][..rows];
@@ -193,7 +193,7 @@ impl Reference {
                 crushed[height] = false;
             }
             for number in &mut numbers[landed..] {
-                *number = spawn().map_or(0, Colour::number);
+                *number = spawn(column).map_or(0, Colour::number);
             }
         }
     }

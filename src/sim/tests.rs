@@ -135,7 +135,7 @@ proptest! {
                 let swaps: Vec<_> = batch.legal_swaps().iter().map(choose).collect();
                 let cascades = batch.play(&swaps).unwrap();
                 for (index, (reference, candies)) in games.iter_mut().enumerate() {
-                    let spawn = || random_play::draw(candies, recipe.colours).filter(|_| refills);
+                    let spawn = |_| random_play::draw(candies, recipe.colours).filter(|_| refills);
                     let expected = swaps[index].map(|swap| reference.play_with_refill(swap, max_rounds, spawn).unwrap());
                     assert_eq!(cascades[index], expected.unwrap_or_default());
                     assert_eq!(&batch.board(index), reference.board());

@@ -1,10 +1,12 @@
 //! Commands that play games.
 
+mod answer;
 mod flags;
 mod generate;
 mod hint;
 mod play;
 mod replay;
+mod search;
 mod summary;
 mod trace;
 
@@ -17,6 +19,7 @@ use crate::Result;
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Replay(replay::Replay),
+    Search(search::Search),
     Play(play::Play),
     Generate(generate::Generate),
     Hint(hint::Hint),
@@ -26,6 +29,7 @@ impl Command {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         match self {
             Self::Replay(command) => command.run(out),
+            Self::Search(command) => command.run(out),
             Self::Hint(command) => command.run(out),
             Self::Play(command) => command.run(out),
             Self::Generate(command) => command.run(out),

@@ -69,13 +69,14 @@ impl<const W: usize> Spawner<W> {
             return Words::each(empty.0[0].lowest_bit());
         }
         // A column with an empty cell has one in the top row, so that row shows the first slot.
-        let mut slot = (empty.any() & V::splat(self.roof)).lowest_bit();
+        let slot = (empty.any() & V::splat(self.roof)).lowest_bit();
+        let mut earlier = V::zero();
         let mut cell = empty;
-        unrolled!(W, |word| {
-            let elsewhere = (empty.0[word] & slot).is_zero();
-            cell.0[word] = empty.0[word].lowest_bit() & !elsewhere;
-            slot = slot & elsewhere;
-        });
+        for (cell, empty) in cell.0.iter_mut().zip(&empty.0) {
+            let here = *empty & slot;
+            *cell = empty.lowest_bit() & !here.is_zero() & earlier.is_zero();
+            earlier = earlier | here;
+        }
         cell
     }
 }
