@@ -1,6 +1,6 @@
 """Times random legal play in PyPI's tile-match-gym 1.0.6: 8x8, six colours, no special candies.
 
-    pip install tile-match-gym==1.0.6 && python benches/tile_match_gym.py
+    pip install tile-match-gym==1.0.6 && python benches/gym_speed.py
 """
 
 import random
