@@ -100,7 +100,7 @@ fn plain_games_equal_the_reference_simulator() {
         let mut reference = Reference::new(position.board()).unwrap();
         let mut candies = seed.child(0).rng();
         let mut spawn =
-            || refills.then(|| Colour::new(1 + candies.below(colours.into()) as u16))?;
+            |_| refills.then(|| Colour::new(1 + candies.below(colours.into()) as u16))?;
         let mut legal = Vec::new();
         for _ in 0..10 {
             reference.legal_swaps(&mut legal);
