@@ -10,6 +10,7 @@ use super::design::Design;
 use super::estimate::{Estimate, Tally, round_to_digits};
 use super::rows::Rows;
 use super::shard::Shard;
+use super::value::{FALSE, TRUE};
 use super::{Statistic, Value};
 use crate::{Error, Result};
 
@@ -42,7 +43,7 @@ impl<'a> Summary<'a> {
         for id in design.trials_of(shard) {
             rows.take(id, &mut |row| {
                 for (name, _) in
-                    design.checks.iter().zip(&checks).filter(|c| &row[*c.1] == b"false")
+                    design.checks.iter().zip(&checks).filter(|c| &row[*c.1] == FALSE.as_bytes())
                 {
                     let first = || (0, format!("{name} in {}", design.describe(id)));
                     summary.failures.get_or_insert_with(first).0 += 1;
@@ -116,8 +117,8 @@ fn places<'a>(design: &Design, names: impl IntoIterator<Item = &'a String>) -> R
 fn number(field: &[u8]) -> Result<Option<f64>> {
     match &*String::from_utf8_lossy(field) {
         "" => Ok(None),
-        "true" => Ok(Some(1.0)),
-        "false" => Ok(Some(0.0)),
+        TRUE => Ok(Some(1.0)),
+        FALSE => Ok(Some(0.0)),
         text => match text.parse() {
             Ok(number) => Ok(Some(number)),
             Err(_) => Err(Error::input(format!("a statistic needs a number, not {text:?}"))),

@@ -4,6 +4,10 @@ use std::time::Duration;
 
 use crate::rules::Score;
 
+// R reads these as text if they are in lower case.
+pub(super) const TRUE: &str = "TRUE";
+pub(super) const FALSE: &str = "FALSE";
+
 /// One field of a row, spelt as pandas and R expect. `None` is a missing value, and a [`Duration`]
 /// is in seconds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,7 +23,13 @@ macro_rules! spelt_as_displayed {
     )*};
 }
 
-spelt_as_displayed!(bool, u8, u16, u32, u64, usize, i32, i64, Score);
+spelt_as_displayed!(u8, u16, u32, u64, usize, i32, i64, Score);
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self(if truth { TRUE } else { FALSE }.into())
+    }
+}
 
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
