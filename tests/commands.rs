@@ -1,7 +1,6 @@
 //! `settle`, `moves`, `perft`, `search` and `graph`, as a script sees them.
 
-use std::io::Read;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::{Value, json};
@@ -137,14 +136,59 @@ fn graph_merges_two_orders_of_the_same_swaps() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_error() {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_match3"))
-        .args(["graph", BOARD, "--swaps", "4", "--dot", "-"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-    let ended = child.wait_with_output().unwrap();
-    assert_eq!((ended.status.code(), ended.stderr), (Some(0), Vec::new()));
+fn a_closed_pipe_is_no_error_but_is_no_verdict_either() {
+    let into_closed_pipe = |arguments: &[&str]| {
+        let (_, writer) = std::io::pipe().unwrap();
+        let ended =
+            Command::new(env!("CARGO_BIN_EXE_match3")).args(arguments).stdout(writer).output();
+        ended.map(|ended| (ended.status.code(), ended.stderr.is_empty())).unwrap()
+    };
+    assert_eq!(into_closed_pipe(&["graph", BOARD, "--swaps=4", "--dot=-"]), (Some(0), true));
+    assert_eq!(into_closed_pipe(&["verify", "data/formulas"]), (Some(3), false));
+}
+
+#[test]
+fn progress_to_a_goal_is_not_passed_off_as_the_score() {
+    let search = |flags| run(&format!("search --level data/levels/puzzle.toml --json {flags}"), "");
+    let capped = search("--maximise").json();
+    assert_eq!((&capped["objective"], &capped["score"]), (&json!("progress"), &json!(500)));
+    assert_eq!([search("--target 1000").status, search("--deepest").status], [2, 2]);
+    assert_eq!(search("--target 1000 --goal none").json()["reached"], true);
+}
+
+#[test]
+fn search_shows_a_start_that_it_was_not_given() {
+    let few_swaps = "1 1 2 3\n3 4 1 2\n2 3 4 4\n4 2 3 1\n";
+    let advice = run("search - --watchdog shuffle --swaps 1 --iterations 50 --json", few_swaps);
+    assert!(advice.err.contains("shuffled"));
+    let legal = run("moves - --json", &advice.json()["start"]["board"].to_string()).json();
+    assert!(legal["moves"].as_array().unwrap().contains(&advice.json()["moves"][0]));
+}
+
+#[test]
+fn no_swap_is_recommended_without_a_playout() {
+    let advice =
+        run(&format!("search {BOARD} --refill uniform --swaps 0 --iterations 9 --json"), "");
+    assert_eq!(advice.json()["moves"], json!([]));
+}
+
+#[test]
+fn replay_keeps_to_the_question_in_the_board_file() {
+    let moves = tempfile::NamedTempFile::new().unwrap();
+    let replay = |flags: &str, swaps: &str| {
+        std::fs::write(&moves, swaps).unwrap();
+        let board = "# swaps: 1\n# target: 2\n1 2 1 1 3 4 3 3\n";
+        run(&format!("replay - {} {flags}", moves.path().display()), board)
+    };
+    let both = "0,0 0,1\n0,4 0,5\n";
+    assert_eq!(replay("--json", both).json()["target"]["reached"], false);
+    assert_eq!(replay("--json --swaps 2", both).json()["target"]["reached"], true);
+    assert!(replay("-o -", "0,0 0,1\n").out.starts_with("# swaps: 0\n# target: 1\n"));
+}
+
+#[test]
+fn several_boards_are_not_read_as_one() {
+    let two = run("generate --rows 4 --columns 4 --count 2", "").out;
+    assert_eq!(run("settle -", &two).status, 2);
+    assert_eq!(run("settle -", two.split("\n\n").next().unwrap()).status, 0);
 }

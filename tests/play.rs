@@ -209,7 +209,7 @@ fn replay_names_the_first_illegal_swap() {
         }
     }
     folder.write("level", "swaps = 1");
-    folder.assert_fails("replay board moves --level level", 1, "past the level's limit");
+    folder.assert_fails("replay board moves --level level", 1, "past the limit");
     folder.write("level", "goal = '1 point'");
     folder.assert_fails("replay board moves --level level", 1, "the goal was reached");
 }

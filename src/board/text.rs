@@ -8,8 +8,10 @@ use crate::{Error, Result, files};
 
 /// The largest file that is read: two bytes for each cell of the largest board.
 const MAX_FILE_BYTES: u64 = 1 << 32;
-/// How much of a file must look like text before the rest is read.
-const SAMPLE_BYTES: u64 = 1 << 16;
+/// Enough for the tallest board, with blank lines between its rows.
+const MAX_LINES: usize = 1 << 26;
+/// How much is read at a time. The first chunk must look like text.
+const CHUNK_BYTES: u64 = 1 << 16;
 
 /// Hands the file's text to `parse`, and puts the file's name on any error.
 pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
@@ -19,11 +21,20 @@ pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -
             return Err(too_large());
         }
         let mut bytes = Vec::new();
-        input.take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
+        input.take(CHUNK_BYTES).read_to_end(&mut bytes)?;
         decode_text(bytes.clone())?;
-        input.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(too_large());
+        // A pipe has no size to check first, and may have no end.
+        let mut line_ends = 0;
+        while let added @ 1.. = input.take(CHUNK_BYTES).read_to_end(&mut bytes)? {
+            line_ends += bytes[bytes.len() - added..].iter().filter(|&&byte| byte == b'\n').count();
+            if line_ends > MAX_LINES {
+                return Err(Error::input(format!(
+                    "the file is past the limit of {MAX_LINES} lines"
+                )));
+            }
+            if bytes.len() as u64 > MAX_FILE_BYTES {
+                return Err(too_large());
+            }
         }
         parse(&decode_text(bytes)?)
     })

@@ -11,7 +11,7 @@ use crate::board::Colour;
 pub(super) const GREEN: u16 = 5;
 pub(super) const YELLOW: u16 = 6;
 /// The colour of the lemon drop.
-pub(super) const LEMON: Option<Colour> = Colour::new(YELLOW);
+pub(crate) const LEMON: Option<Colour> = Colour::new(YELLOW);
 
 /// The two background colours of a column. Neighbours have none in common.
 pub(super) fn background(column: usize) -> [u16; 2] {

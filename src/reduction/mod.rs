@@ -39,6 +39,7 @@ mod window;
 mod window_check;
 
 pub(crate) use family::{Family, FamilyReport};
+pub(crate) use gadgets::LEMON;
 pub use instance::{BoardSize, Goal, Reduction};
 pub use landmark::{Landmark, LandmarkKind};
 pub use play::Disagreement;

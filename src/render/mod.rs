@@ -25,7 +25,6 @@ mod terminal;
 mod window;
 
 pub use picture::Picture;
-pub(crate) use playback::Playback;
 pub use recording::Recording;
 pub(crate) use terminal::print_board;
 pub use window::Window;

@@ -15,8 +15,9 @@
 
 use std::collections::BTreeMap;
 
-use super::playback::{Event, Playback};
+use super::playback::{self, Event};
 use crate::board::{Board, Cell, Colour, Swap, Tile};
+use crate::game::Runner;
 use crate::rules::{Cascade, Level, Score};
 use crate::{Error, Result, Seed};
 
@@ -45,11 +46,11 @@ impl Recording {
             )));
         }
         let scoring = level.rules.scoring;
-        let mut playback = Playback::start(level, seed)?;
-        let mut recording = Self::starting_from(playback.board(), playback.is_bare());
+        let mut runner = Runner::start(level, seed)?;
+        let mut recording = Self::starting_from(runner.board(), runner.is_bare());
         // The score before the current swap, and what its rounds have added so far.
         let (mut banked, mut earned, mut cascade) = (Score(0), Score(0), Cascade::default());
-        playback.play(swaps, |event| {
+        playback::play(&mut runner, swaps, |event| {
             match event {
                 Event::Swap(swap) => {
                     (banked, earned, cascade) =

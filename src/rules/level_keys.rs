@@ -63,7 +63,11 @@ pub(super) fn level(settings: &Settings, given: Option<Board>) -> Result<Level> 
         None => Start::Random(deal(settings, colours())?),
     };
     let swaps = count(settings, "swaps", UNBOUNDED)?;
-    let level = Level { start, rules, swaps, goal: parsed(settings, "goal")? };
+    let goal = match settings.get("goal", "text in quotes", Value::as_str)? {
+        Some("none") => None,
+        _ => parsed(settings, "goal")?,
+    };
+    let level = Level { start, rules, swaps, goal };
     level.check()?;
     Ok(level)
 }

@@ -2,6 +2,9 @@
 
 use super::{Invalid, Remedy, Scoring, Spawner, Watchdog, require};
 
+/// Nothing can interrupt a cascade, so its length is bounded.
+const MOST_ROUNDS: u64 = 1_000_000;
+
 /// How a board behaves and scores. The default is the bare rule.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -68,7 +71,8 @@ impl Rules {
     pub(super) fn check(&self, columns: usize) -> Result<(), Invalid> {
         self.spawner.check(columns)?;
         require(self.scoring != Scoring::Combo { base: 0 }, "base", "must be at least 1")?;
-        require(self.max_rounds >= 1, "max-rounds", "must be at least 1")?;
+        let reason = format_args!("must be from 1 to {MOST_ROUNDS}");
+        require((1..=MOST_ROUNDS).contains(&self.max_rounds), "max-rounds", reason)?;
         let Some(watchdog) = self.watchdog else { return Ok(()) };
         require(watchdog.min_swaps >= 1, "min-swaps", "must be at least 1")?;
         require(

@@ -22,7 +22,7 @@ const MAX_PLAYOUT: usize = 100_000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Recommendation<Move> {
-    /// The move that was tried most, or `None` if there is no legal move.
+    /// The move that was tried most, or `None` if none was tried, as when none is legal.
     pub step: Option<Move>,
     /// The mean score of the playouts that began with it. They include exploring and random moves,
     /// so best play scores more on average.
@@ -62,8 +62,9 @@ pub fn recommend<G: Game>(
             |a: Record, b: Record| Record { visits: a.visits + b.visits, total: a.total + b.total };
         (step, records.fold(Record::default(), add))
     });
-    let best =
-        pooled.max_by(|(_, a), (_, b)| a.visits.cmp(&b.visits).then(a.total.total_cmp(&b.total)));
+    let best = pooled
+        .filter(|(_, record)| record.visits > 0)
+        .max_by(|(_, a), (_, b)| a.visits.cmp(&b.visits).then(a.total.total_cmp(&b.total)));
     let record = best.map(|(_, record)| record).unwrap_or_default();
     Ok(Recommendation {
         step: best.map(|(step, _)| step),

@@ -93,6 +93,16 @@ struct Report {
 
 impl Command {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        // Other commands succeed when their reader leaves, but here success means "all agree".
+        self.report(out).map_err(|error| match error.kind() {
+            ErrorKind::Io(std::io::ErrorKind::BrokenPipe) => {
+                Error::limit("the output was closed before every verdict was in")
+            }
+            _ => error,
+        })
+    }
+
+    fn report(&self, out: &mut dyn Write) -> Result<()> {
         let limits = self.limits.start();
         match &self.formulas[..] {
             [path] if !self.csv && !path.is_dir() => {

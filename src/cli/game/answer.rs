@@ -2,18 +2,54 @@
 
 use std::io::Write;
 
+use serde::Serialize;
 use serde_json::json;
 
-use crate::board::{self, Swap};
+use crate::board::{self, Board, Swap};
+use crate::game::Gain;
 use crate::rules::Score;
 use crate::search::{Answer, Recommendation};
-use crate::{Error, Result, console};
+use crate::{Error, Result, Seed, console};
 
 /// What was asked, once the defaults are filled in.
 pub(super) struct Question {
+    pub(super) gain: Gain,
     pub(super) swaps: Option<usize>,
     pub(super) target: Option<Score>,
     pub(super) fewest: bool,
+    pub(super) start: Option<Dealt>,
+}
+
+/// A first board that is not the one that the user gave.
+#[derive(Serialize)]
+pub(super) struct Dealt {
+    pub(super) board: Board,
+    pub(super) seed: Seed,
+}
+
+impl Question {
+    /// What the search's score measures.
+    fn objective(&self) -> &'static str {
+        match self.gain {
+            Gain::Score => "score",
+            Gain::DeepestCascade => "depth",
+            Gain::Progress => "progress",
+        }
+    }
+
+    fn within(&self) -> String {
+        match self.swaps {
+            Some(1) => "within 1 swap".into(),
+            Some(swaps) => format!("within {swaps} swaps"),
+            None => "with no limit on swaps".into(),
+        }
+    }
+
+    fn print_start(&self, out: &mut dyn Write) -> Result<()> {
+        let Some(Dealt { board, seed }) = &self.start else { return Ok(()) };
+        writeln!(out, "# with seed {seed}, play starts from:")?;
+        Ok(board.to_string().lines().try_for_each(|row| writeln!(out, "#   {row}"))?)
+    }
 }
 
 /// Prints the answer, and then fails if the question is still open.
@@ -29,6 +65,8 @@ pub(super) fn print(
             "moves": answer.moves,
             "optimal": answer.optimal,
             "nodes": answer.nodes,
+            "objective": question.objective(),
+            "start": question.start,
             "max_swaps": question.swaps,
             "target": question.target,
             "reached": answer.reached,
@@ -51,11 +89,8 @@ pub(super) fn print(
 }
 
 fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Swap>) -> Result<()> {
-    let within = match question.swaps {
-        Some(1) => "within 1 swap".into(),
-        Some(swaps) => format!("within {swaps} swaps"),
-        None => "with no limit on swaps".into(),
-    };
+    question.print_start(out)?;
+    let (objective, within) = (question.objective(), question.within());
     if let Some(target) = question.target {
         let verdict = match answer.reached {
             Some(true) => "yes, reached",
@@ -69,7 +104,7 @@ fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Swap>) -
         writeln!(out, "# fewest swaps: {bound}{}", answer.moves.len())?;
     }
     let proof = if answer.optimal { "optimal" } else { "not proved optimal" };
-    writeln!(out, "# score: {}, {proof} {within}", answer.score)?;
+    writeln!(out, "# {objective}: {}, {proof} {within}", answer.score)?;
     if let Some(count) = answer.optimal_count {
         writeln!(out, "# optimal lines: {count}")?;
     }
@@ -79,7 +114,7 @@ fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Swap>) -
 
 pub(super) fn print_advice(
     out: &mut dyn Write,
-    horizon: usize,
+    question: &Question,
     advice: &Recommendation<Swap>,
     as_json: bool,
 ) -> Result<()> {
@@ -90,15 +125,19 @@ pub(super) fn print_advice(
             "moves": step.as_slice(),
             "optimal": false,
             "nodes": nodes,
-            "max_swaps": horizon,
+            "objective": question.objective(),
+            "start": question.start,
+            "max_swaps": question.swaps,
             "playouts": playouts,
             "stop": stop,
         });
         console::print_json(out, &report)?;
     } else {
+        question.print_start(out)?;
+        let (objective, within) = (question.objective(), question.within());
         writeln!(
             out,
-            "# estimated score: {value:.2} within {horizon} swaps, the mean of {playouts} playouts"
+            "# estimated {objective}: {value:.2} {within}, the mean of {playouts} playouts"
         )?;
         writeln!(out, "# nodes: {nodes}")?;
         board::write_swaps(out, step.as_slice())?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::RangedU64ValueParser;
 
 use crate::board::{Board, BoardFile};
+use crate::game::{Game, Position};
 use crate::play::Player;
 use crate::rules::{Level, Settings, Start};
 use crate::{Result, Seed, console};
@@ -49,7 +50,7 @@ pub(crate) struct RuleFlags {
     /// Under a random refill, a cascade of more rounds ends the game [default: 10000]
     #[arg(long, value_name = "N", help_heading = "Rules")]
     max_rounds: Option<i64>,
-    /// What wins: "500 points", "20 of colour 3" or "blockers"
+    /// What wins: "500 points", "20 of colour 3", "blockers" or "none"
     #[arg(long, help_heading = "Rules")]
     goal: Option<String>,
 }
@@ -131,6 +132,12 @@ impl GameFlags {
         };
         let origin = Origin(board.or(self.rules.level.as_deref()).map(Into::into));
         Ok(Setup { level, file, origin })
+    }
+}
+
+pub(super) fn warn_of_shuffle(game: &Game, start: &Position) {
+    if matches!(&game.level().start, Start::Board(given) if *given != start.board()) {
+        console::tell("warning: the watchdog shuffled the board before the first swap");
     }
 }
 

@@ -79,6 +79,10 @@ impl Generate {
                 writeln!(out)?;
             }
             writeln!(out, "# seed: {seed}")?;
+            if self.count > 1 {
+                // Without this, the boards would read back as one tall board.
+                writeln!(out, "# shape: {}x{}", board.rows(), board.columns())?;
+            }
             let file = BoardFile::new(board);
             match self.output {
                 Some(_) => file.write_to(out)?,

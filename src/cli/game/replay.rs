@@ -5,16 +5,13 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::flags::{GameFlags, Setup};
+use super::flags::{GameFlags, Setup, warn_of_shuffle};
 use super::trace::Trace;
 use crate::board::{self, Board, BoardFile, Cell, Colour, Swap};
-use crate::game::{Ending, Game, Position};
-use crate::rules::{Cascade, Level, Score, Scoring, Start};
-use crate::sim::{self, Simulator};
-use crate::{Error, Result, Seed, console, files, render};
-
-/// The colour of the lemon drop on the board of a formula.
-const LEMON: Option<Colour> = Colour::new(6);
+use crate::game::{Ending, Runner};
+use crate::reduction::LEMON;
+use crate::rules::{Cascade, Score, Scoring};
+use crate::{Error, Result, console, files, render};
 
 /// Play a list of swaps, and stop at the first illegal one
 #[derive(clap::Args)]
@@ -25,6 +22,9 @@ pub(in crate::cli) struct Replay {
     board: Option<PathBuf>,
     /// The swaps: one `ROW,COLUMN ROW,COLUMN` a line, or JSON that has `moves`
     moves: PathBuf,
+    /// The most swaps [default: the level's]
+    #[arg(long, value_name = "K")]
+    swaps: Option<u64>,
     /// Show the board before each round
     #[arg(long, conflicts_with = "json")]
     trace: bool,
@@ -61,6 +61,8 @@ struct Report<'a> {
 struct Target {
     chains: u64,
     reached: bool,
+    /// Whether the swaps were within the file's `# swaps:`, which reaching the target needs.
+    in_time: bool,
 }
 
 /// A board file's `# lemon:` square, and what it holds at the end.
@@ -84,32 +86,49 @@ impl Replay {
         let swaps = board::read_swaps(&self.moves)?;
         let target: Option<u64> = origin.blame(file.metadata("target"))?;
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
-        let (scoring, most_swaps) = (level.rules.scoring, level.swaps);
-        let mut engine = origin.blame(Engine::start(level, self.game.seed, &mut file.board))?;
+        let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;
+        let (scoring, most_swaps) = (level.rules.scoring, self.swaps.or(level.swaps));
+        let mut runner = origin.blame(Runner::start(level, self.game.seed))?;
+        if let Runner::Full(game, position) = &runner {
+            warn_of_shuffle(game, position);
+        }
+        if self.trace {
+            file.board = runner.board();
+        }
 
         let mut report = Report::default();
         for (number, &swap) in (1..).zip(&swaps) {
             let mut trace = self.trace.then(|| Trace::new(out, &mut file, number, swap));
             let played = match most_swaps {
                 Some(most) if number > most => {
-                    Err(Error::check(format!("{swap} is past the level's limit of {most} swaps")))
+                    Err(Error::check(format!("{swap} is past the limit of {most} swaps")))
                 }
-                _ => engine.play(swap, trace.as_mut()),
+                _ => play(&mut runner, swap, trace.as_mut()),
             };
             trace.map_or(Ok(()), |trace| trace.printed)?;
             let counted = played.and_then(|cascade| report.add(&cascade, scoring));
             counted
                 .map_err(|error| error.at(format_args!("swap {number}")).in_file(&self.moves))?;
         }
-        match &engine {
-            Engine::Bare(simulator) => simulator.store(&mut file.board),
-            Engine::Full(_, position) => {
-                file.board = position.board();
-                (report.needed, report.ending) = (position.needed(), position.ending());
+        file.board = runner.board();
+        if let Runner::Full(_, position) = &runner {
+            (report.needed, report.ending) = (position.needed(), position.ending());
+        }
+        // The last board's file poses what is left of the first one's question.
+        for (key, asked, done) in
+            [("swaps", allowed, report.swaps), ("target", target, report.chains)]
+        {
+            if let Some(asked) = asked {
+                file.set_metadata(key, asked.saturating_sub(done));
             }
         }
         report.board = Some(&file.board);
-        report.target = target.map(|chains| Target { chains, reached: report.chains >= chains });
+        let in_time = self.swaps.or(allowed).is_none_or(|allowed| report.swaps <= allowed);
+        report.target = target.map(|chains| Target {
+            chains,
+            reached: in_time && report.chains >= chains,
+            in_time,
+        });
         report.lemon = lemon.filter(|&cell| file.board.contains(cell)).map(|cell| {
             let colour = file.board.get(cell).colour();
             Lemon { cell, colour, landed: colour == LEMON }
@@ -148,12 +167,13 @@ impl Report<'_> {
         let Self { score, chains, candies, rounds, swaps, .. } = self;
         writeln!(out, "score: {score}")?;
         writeln!(out, "swaps: {swaps}, rounds: {rounds}, chains: {chains}, candies: {candies}")?;
-        if let Some(Target { chains, reached }) = self.target {
-            writeln!(
-                out,
-                "target: {chains} chains, {}",
-                if reached { "reached" } else { "not reached" }
-            )?;
+        if let Some(Target { chains, reached, in_time }) = self.target {
+            let verdict = match (reached, in_time) {
+                (true, _) => "reached",
+                (false, true) => "not reached",
+                (false, false) => "void: the board allows fewer swaps",
+            };
+            writeln!(out, "target: {chains} chains, {verdict}")?;
         }
         if let Some(Lemon { cell, landed, .. }) = self.lemon {
             writeln!(
@@ -172,52 +192,14 @@ impl Report<'_> {
     }
 }
 
-/// The bare rule has its own simulator, which is far faster on a large board.
-enum Engine {
-    Bare(Simulator),
-    Full(Box<Game>, Position),
-}
-
-impl Engine {
-    /// Starts play, and puts the first board in `shown`.
-    fn start(level: Level, seed: Seed, shown: &mut Board) -> Result<Self> {
-        match (level.is_bare(), level.start) {
-            (true, Start::Board(board)) => *shown = board,
-            (true, Start::Settled(board)) => {
-                *shown = board;
-                sim::bring_to_rest(shown)?;
-            }
-            (_, start) => {
-                let game = Game::new(Level { start, ..level })?;
-                let position = game.start(seed)?;
-                *shown = position.board();
-                if matches!(&game.level().start, Start::Board(given) if given != shown) {
-                    console::tell("warning: the watchdog shuffled the board before the first swap");
-                }
-                return Ok(Self::Full(Box::new(game), position));
-            }
+fn play(runner: &mut Runner, swap: Swap, mut trace: Option<&mut Trace>) -> Result<Cascade> {
+    let (cascade, rescued) = runner.play(swap, |round, crushed, snapshot| {
+        if let Some(trace) = &mut trace {
+            trace.round(round, crushed, snapshot);
         }
-        Simulator::new(shown).map(Self::Bare)
+    })?;
+    if let (true, Some(trace)) = (rescued, trace) {
+        trace.rescue(runner.board());
     }
-
-    fn play(&mut self, swap: Swap, trace: Option<&mut Trace>) -> Result<Cascade> {
-        Ok(match (self, trace) {
-            (Self::Bare(simulator), None) => simulator.play(swap)?,
-            (Self::Bare(simulator), Some(trace)) => {
-                simulator.play_watched(swap, |after, round, crushed| {
-                    trace.round(round, crushed, |board| after.store(board));
-                })?
-            }
-            (Self::Full(game, position), None) => game.play(position, swap)?.cascade,
-            (Self::Full(game, position), Some(trace)) => {
-                let turn = game.play_watched(position, swap, |after, round, crushed| {
-                    trace.round(round, crushed, |board| *board = after.board());
-                })?;
-                if turn.rescued {
-                    trace.rescue(position.board());
-                }
-                turn.cascade
-            }
-        })
-    }
+    Ok(cascade)
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::answer::{self, Question};
-use super::flags::{GameFlags, Setup, positive};
+use super::answer::{self, Dealt, Question};
+use super::flags::{GameFlags, Setup, positive, warn_of_shuffle};
 use crate::board::BoardFile;
 use crate::console::{LimitFlags, ProgressLine};
 use crate::game::{Gain, Game, Pursuit};
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Search {
     #[arg(long, conflicts_with = "target")]
     count: bool,
     /// Score a line by the rounds of its deepest cascade
-    #[arg(long, conflicts_with_all = ["scoring", "base", "goal"])]
+    #[arg(long, conflicts_with_all = ["scoring", "base"])]
     deepest: bool,
     /// How to search [default: exact, or mcts under a random refill]
     #[arg(long)]
@@ -88,15 +88,14 @@ impl Search {
             return answer::print(out, &question, &origin.blame(found)?, self.json);
         }
 
-        let gain = match level.goal {
-            _ if self.deepest => Gain::DeepestCascade,
-            Some(_) => Gain::Progress,
-            None => Gain::Score,
-        };
         let is_random = level.rules.is_random();
         let game = Game::new(level)?;
         let start = origin.blame(game.start(self.game.seed))?;
-        let pursuit = Pursuit::new(game, gain);
+        warn_of_shuffle(&game, &start);
+        if !matches!(&game.level().start, Start::Board(given) if *given == start.board()) {
+            question.start = Some(Dealt { board: start.board(), seed: self.game.seed });
+        }
+        let pursuit = Pursuit::new(game, question.gain);
         if let (true, Algorithm::Mcts { iterations, seed }) = (is_random, algorithm) {
             let Some(horizon) = question.swaps else {
                 return Err(Error::input(
@@ -105,10 +104,17 @@ impl Search {
             };
             let advice = search::recommend(&pursuit, &start, horizon, iterations, seed, &limits)?;
             drop(progress);
-            return answer::print_advice(out, horizon, &advice, self.json);
+            return answer::print_advice(out, &question, &advice, self.json);
         }
-        if gain == Gain::Progress && !self.maximise && !self.count {
-            question.target = question.target.or(start.needed().map(Score));
+        if let Some(needed) = start.needed().map(Score) {
+            if question.target > Some(needed) {
+                return Err(Error::input(format!(
+                    "the game ends once progress to its goal is {needed}: \
+                    lower --target, or search for the score with --goal none"
+                )));
+            } else if !self.maximise && !self.count {
+                question.target.get_or_insert(needed);
+            }
         }
         let found = search::solve(&pursuit, &start, &self.query(&question), algorithm, &limits)?;
         drop(progress);
@@ -149,14 +155,23 @@ impl Search {
             None => file.metadata("swaps")?,
             given => given,
         };
+        let gain = match (self.deepest, level.goal) {
+            (true, Some(_)) => {
+                return Err(Error::input(
+                    "a goal would end the game early: --deepest needs --goal none",
+                ));
+            }
+            (true, None) => Gain::DeepestCascade,
+            (false, Some(_)) => Gain::Progress,
+            (false, None) => Gain::Score,
+        };
         // A board file's target counts chains.
-        let counts_chains =
-            level.rules.scoring == Scoring::Chains && level.goal.is_none() && !self.deepest;
+        let counts_chains = gain == Gain::Score && level.rules.scoring == Scoring::Chains;
         let target = match self.target {
             None if counts_chains && !self.maximise && !self.count => file.metadata("target")?,
             given => given,
         };
-        Ok(Question { swaps, target, fewest: self.fewest })
+        Ok(Question { gain, swaps, target, fewest: self.fewest, start: None })
     }
 
     fn query(&self, question: &Question) -> Query {

@@ -7,8 +7,9 @@ use clap::ValueEnum;
 
 use crate::board::{self, Board, BoardFile, Swap};
 use crate::cli::game::RuleFlags;
+use crate::game::Runner;
 use crate::reduction::Reduction;
-use crate::render::{Picture, Playback, Recording, Window};
+use crate::render::{Picture, Recording, Window};
 use crate::rules::{Level, Start};
 use crate::{Error, ErrorKind, Result, Seed, console, files};
 
@@ -79,11 +80,14 @@ impl Render {
         }
         // With nothing to play, a board is drawn as it is, runs and all.
         if !swaps.is_empty() || self.settle_first || self.board.is_none() {
-            let played =
-                Playback::start(self.level(&mut file)?, self.seed).and_then(|mut playback| {
-                    playback.play(&swaps, |_| Ok(()))?;
-                    Ok(playback.board())
-                });
+            let played = Runner::start(self.level(&mut file)?, self.seed).and_then(|mut runner| {
+                for (number, &swap) in (1..).zip(&swaps) {
+                    runner
+                        .play(swap, |_, _, _| {})
+                        .map_err(|error| error.at(format_args!("swap {number}")))?;
+                }
+                Ok(runner.board())
+            });
             file.board = played.map_err(|error| self.blame(error))?;
         }
         let mut picture = self.picture(file, reduction)?;
