@@ -73,7 +73,7 @@ pub fn perft(board: &Board, depth: usize, limits: &Limits) -> Result<Vec<PerftCo
         Ok((counts, done.fetch_add(roots.len() as u64, Ordering::Relaxed) + roots.len() as u64))
     };
     // A group must fit the first batch of the packed pipeline.
-    let group = (roots.len() / wanted).clamp(1, 64);
+    let group = (roots.len() / (4 * wanted)).clamp(1, 64);
     let groups = roots.par_chunks(group).with_max_len(1).map(|group| {
         let (counts, done) = count_from(group)?;
         limits.report("subtrees", done, Some(roots.len() as u64));

@@ -187,9 +187,10 @@ impl Reference {
             let crushed = &mut self.crushed[column * rows..][..rows];
             let mut landed = 0;
             for height in 0..rows {
-                let stays = numbers[height] != 0 && !crushed[height];
-                numbers[landed] = numbers[height];
-                landed += usize::from(stays);
+                if numbers[height] != 0 && !crushed[height] {
+                    numbers[landed] = numbers[height];
+                    landed += 1;
+                }
                 crushed[height] = false;
             }
             for number in &mut numbers[landed..] {
@@ -206,8 +207,7 @@ fn mark_line(numbers: &[u16], crushed: &mut [bool], step: usize, round: &mut Rou
         return;
     };
     for (first, ((&a, &b), &c)) in numbers.iter().zip(seconds).zip(thirds).enumerate() {
-        // One test rather than three, since it is seldom true and so easy to predict.
-        if (a ^ b) | (a ^ c) | u16::from(a == 0) == 0 {
+        if a != 0 && a == b && b == c {
             let continues = first >= step && numbers[first - step] == a;
             round.chains += u64::from(!continues);
             round.triples += 1;

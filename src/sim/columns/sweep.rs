@@ -2,7 +2,7 @@
 
 use super::Columns;
 use crate::rules::{Cascade, Round};
-use crate::sim::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
+use crate::sim::lanes::{Kernel, Lanes, MAX_LANES, Ones, dispatch};
 use crate::sim::pattern::{HERE, Neighbourhood, RIGHT, UP};
 
 const MAX_COLUMNS: usize = 64;
@@ -24,6 +24,7 @@ impl Columns {
         let mut gaps = [0; MAX_COLUMNS + MAX_LANES];
         loop {
             let (mut chains, mut candies, mut triples) = (V::zero(), V::zero(), V::zero());
+            let mut falling = 0;
             for column in (0..shape.columns).step_by(V::COUNT) {
                 let window = self.window::<V, P, false>(shape.start(column));
                 let crushed = window.crushed();
@@ -31,17 +32,19 @@ impl Columns {
                 chains = chains.plus(window.chains(RIGHT).ones()).plus(window.chains(UP).ones());
                 triples =
                     triples.plus(window.triples(RIGHT).ones()).plus(window.triples(UP).ones());
-                (crushed | !window.occupied(HERE)).store(&mut gaps[column..]);
+                let empty = !window.occupied(HERE);
+                (crushed | empty).store(&mut gaps[column..]);
+                falling |= u64::from((crushed | (empty & window.occupied(UP))).nonzero()) << column;
             }
             if chains.nonzero() == 0 {
                 return cascade;
             }
             let (chains, candies, triples) = (chains.total(), candies.total(), triples.total());
             cascade.add(Round { chains, candies, triples });
-            for plane in 0..P {
-                let words = &mut self.planes[plane * shape.span() + shape.start(0)..];
-                for (word, &gaps) in words[..shape.columns].iter_mut().zip(&gaps) {
-                    *word = V::close_gaps(*word, gaps);
+            for column in Ones(falling) {
+                for plane in 0..P {
+                    let word = &mut self.planes[plane * shape.span() + shape.start(column)];
+                    *word = V::close_gaps(*word, gaps[column]);
                 }
             }
         }

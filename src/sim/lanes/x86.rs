@@ -107,25 +107,15 @@ trait Integer {}
 impl Integer for u16 {}
 impl Integer for u64 {}
 
-/// For each set of eight lanes, the numbers of its members, one a byte.
-const MEMBERS: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut set: usize = 1;
-    while set < 256 {
-        table[set] = set.trailing_zeros() as u64 | table[set & (set - 1)] << 8;
-        set += 1;
-    }
-    table
-};
-
 /// For each set of four lanes, the numbers of its members' 32-bit halves.
 const HALVES: [[u64; 4]; 16] = {
     let mut table = [[0; 4]; 16];
-    let mut entry = 0;
-    while entry < 64 {
-        let lane = (MEMBERS[entry / 4] >> (8 * (entry % 4))) & 0xff;
-        table[entry / 4][entry % 4] = (2 * lane) | (2 * lane + 1) << 32;
-        entry += 1;
+    let mut set: usize = 1;
+    while set < 16 {
+        let (lowest, [second, third, fourth, _]) =
+            (set.trailing_zeros() as u64, table[set & (set - 1)]);
+        table[set] = [(2 * lowest) | (2 * lowest + 1) << 32, second, third, fourth];
+        set += 1;
     }
     table
 };
@@ -233,7 +223,7 @@ impl Lanes for Avx512 {
         fn is_zero(self) -> Self { Self(_mm512_movm_epi64(_mm512_testn_epi64_mask(self.0, self.0))) }
         fn is_less(self, other: Self) -> Self { Self(_mm512_movm_epi64(_mm512_cmplt_epi64_mask(self.0, other.0))) }
         fn nonzero(self) -> LaneSet { _mm512_test_epi64_mask(self.0, self.0).into() }
-        fn packing(set: LaneSet) -> Self { Self(_mm512_cvtepu8_epi64(_mm_cvtsi64_si128(MEMBERS[set as usize % 256] as i64))) }
+        fn packing(set: LaneSet) -> Self { Self(_mm512_maskz_compress_epi64(set as u8, _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7))) }
         fn permute(self, order: Self) -> Self { Self(_mm512_permutexvar_epi64(order.0, self.0)) }
         fn close_gaps(word: u64, gaps: u64) -> u64 { _pext_u64(word, !gaps) }
     }
