@@ -112,7 +112,7 @@ fn main() {
         other.compare(&name, &|| on_threads(1, || other.perft.fast()));
     }
     for side in [8, 9] {
-        let games = Games::new(500, side);
+        let games = Games::new(2000, side);
         let swaps = games.fast().iter().map(|playout| playout.swaps).sum();
         row(&format!("Random play {side}x{side}"), swaps, &|| games.plain(), &|| games.fast());
     }

@@ -86,7 +86,7 @@ impl<G: Game> Search<'_, G> {
             self.expand(layer, parts)?;
             let next = self.shards.iter().flat_map(|shard| shard.keys()).min();
             let Some(&next) = next else { break };
-            let tables = self.shards.iter_mut().filter_map(|shard| shard.remove(&next));
+            let tables = self.shards.par_iter_mut().filter_map(|shard| shard.remove(&next));
             (layer, parts) = (next, tables.map(|table| table.nodes).collect());
             if parts.iter().map(Vec::len).sum::<usize>() > width {
                 parts = vec![most_promising(self.game, parts, width)];
@@ -100,8 +100,17 @@ impl<G: Game> Search<'_, G> {
         self.query.is_met_by(self.best.score)
     }
 
+    /// A guess at the next layer's tables. Growing one costs fresh pages from the system, which
+    /// threads must queue for.
+    fn expected_table_size(&self, layer_size: usize) -> usize {
+        let affordable = self.limits.memory() / 8 / size_of::<Node<G>>();
+        let is_by_moves = self.remaining_at_start.is_none();
+        if is_by_moves { (5 * layer_size / 2).min(affordable) / self.shards.len() } else { 0 }
+    }
+
     /// Plays every move of the nodes of a layer, which come in `parts`.
     fn expand(&mut self, layer: u64, mut parts: Vec<Vec<Node<G>>>) -> Result<(), Halt> {
+        let expected = self.expected_table_size(parts.iter().map(Vec::len).sum());
         while !parts.is_empty() && !self.is_done() {
             let waiting: usize = parts.iter().map(Vec::len).sum();
             let family_bytes = self.branching * self.node_bytes;
@@ -116,15 +125,14 @@ impl<G: Game> Search<'_, G> {
                 if taken >= wave_size {
                     break;
                 }
-                let first = self.trail.len() as u32;
-                self.trail.extend(nodes.iter().map(|node| node.link));
-                u32::try_from(self.trail.len()).map_err(|_| Stop::MemoryLimit)?;
-                blocks.push(Block { first, nodes });
+                let first = self.trail.len() + taken;
+                u32::try_from(first + nodes.len()).map_err(|_| Stop::MemoryLimit)?;
+                blocks.push(Block { first: first as u32, nodes });
                 taken += nodes.len();
             }
             let held = self.bytes() + waiting * self.node_bytes;
             self.play(layer, &blocks, held)?;
-            self.merge(layer, blocks.len())?;
+            self.merge(layer, blocks.len(), expected)?;
             drop_last(&mut parts, taken);
             self.limits.report("nodes", self.nodes, None);
         }
@@ -151,12 +159,15 @@ impl<G: Game> Search<'_, G> {
         let parents: usize = blocks.iter().map(|block| block.nodes.len()).sum();
         self.nodes += children;
         self.branching = children as usize / parents + 1;
-        results.into_iter().for_each(|played| self.best.consider(played.best));
+        for played in results {
+            self.best.consider(played.best);
+            self.trail.extend(played.links);
+        }
         Ok(())
     }
 
     /// Moves the children in the bins of the first `blocks` blocks into the tables.
-    fn merge(&mut self, layer: u64, blocks: usize) -> Result<()> {
+    fn merge(&mut self, layer: u64, blocks: usize, expected: usize) -> Result<()> {
         let mut inboxes: Vec<Vec<_>> = self.shards.iter().map(|_| Vec::new()).collect();
         for bins in &mut self.bins[..blocks] {
             let filled = inboxes.iter_mut().zip(bins).filter(|(_, bin)| !bin.is_empty());
@@ -175,7 +186,9 @@ impl<G: Game> Search<'_, G> {
         shards.try_for_each(|(shard, inbox)| {
             for bin in inbox {
                 for Arrival { hash, node } in bin.drain(..) {
-                    let table = shard.entry(layer_of(&node.position)?).or_default();
+                    let table = shard
+                        .entry(layer_of(&node.position)?)
+                        .or_insert_with(|| Table::with_capacity(expected));
                     table.insert(self.game, hash, node, by_score);
                 }
             }

@@ -37,13 +37,15 @@ struct Slot {
     node: u32,
 }
 
-impl<G: Game> Default for Table<G> {
-    fn default() -> Self {
-        Self { nodes: Vec::new(), index: HashTable::new(), heap_bytes: 0 }
-    }
-}
-
 impl<G: Game> Table<G> {
+    pub(super) fn with_capacity(nodes: usize) -> Self {
+        Self {
+            nodes: Vec::with_capacity(nodes),
+            index: HashTable::with_capacity(nodes),
+            heap_bytes: 0,
+        }
+    }
+
     /// Adds `node`, or merges it with the one that has its position. With `by_score`, nodes whose
     /// scores differ stay apart.
     #[inline]

@@ -76,6 +76,8 @@ pub(super) struct Wave<'a, G> {
 pub(super) struct Played<Move> {
     pub(super) best: Best<Move>,
     pub(super) nodes: u64,
+    /// The block's part of the trail.
+    pub(super) links: Vec<Option<Link<Move>>>,
 }
 
 impl<G: Game> Wave<'_, G> {
@@ -86,7 +88,8 @@ impl<G: Game> Wave<'_, G> {
         bins: &mut [Vec<Arrival<G>>],
     ) -> Result<Played<G::Move>, Halt> {
         let batch = (BATCH_BYTES / self.node_bytes).max(1);
-        let mut played = Played { best: Best::NONE, nodes: 0 };
+        let links = block.nodes.iter().map(|node| node.link).collect();
+        let mut played = Played { best: Best::NONE, nodes: 0, links };
         let (mut moves, mut plays, mut parents) = (Vec::new(), Vec::new(), Vec::new());
         let mut results = Vec::new();
         for (offset, node) in block.nodes.iter().enumerate() {

@@ -9,7 +9,7 @@ use crate::sim::lanes::{Kernel, Lanes, MAX_LANES, Ones, dispatch};
 use crate::sim::{Ending, Playout, RandomPlay};
 
 /// Each step waits on the one before. Taking a few tables through it in turn hides that wait.
-const TABLES: usize = 3;
+const TABLES: usize = 6;
 
 impl<const W: usize, const P: usize> Packed<W, P> {
     /// Plays a game from each board, which must be at rest, with the seed beside it.
