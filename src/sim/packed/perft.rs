@@ -33,6 +33,8 @@ enum Pass {
 
 impl<const W: usize, const P: usize> Packed<W, P> {
     /// Adds the sequences from up to a batch of boards to `counts`, which has an entry for each depth.
+    // A level is large, and must not be built in the frame of a caller that recurses.
+    #[inline(never)]
     pub(crate) fn perft(
         boards: impl Iterator<Item = Self>,
         layout: &Layout,

@@ -8,15 +8,17 @@ pub(super) const BATCH: usize = 128;
 /// A pass adds at most a batch to a stack that holds less than one, and writes whole vectors.
 const CAPACITY: usize = 2 * BATCH + MAX_LANES;
 
-/// Each entry is `N` masks of `W` words.
+/// Each entry is `N` masks of `W` words. The words lie in place and start on a cache line, so a
+/// pass reaches all its stacks from one pointer and fewer loads straddle two lines.
+#[repr(C, align(64))]
 pub(super) struct Stack<const W: usize, const N: usize> {
-    words: Box<[[[u64; CAPACITY]; W]; N]>,
+    words: [[[u64; CAPACITY]; W]; N],
     pub(super) len: usize,
 }
 
 impl<const W: usize, const N: usize> Stack<W, N> {
     pub(super) fn new() -> Self {
-        Self { words: Box::new([[[0; CAPACITY]; W]; N]), len: 0 }
+        Self { words: [[[0; CAPACITY]; W]; N], len: 0 }
     }
 
     /// Takes up to a batch off the top and returns where it lies, with zeros after it. Entries
