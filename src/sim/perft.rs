@@ -1,11 +1,12 @@
 //! Perft: counting swap sequences by playing every one, to test and time a simulator.
 
+use std::slice::Chunks;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
 use super::Simulator;
-use super::packed::{Layout, Packed, with_packing};
+use super::packed::{Layout, Packed, Pipeline, with_packing};
 use crate::board::Board;
 use crate::{Error, Limits, Result, Stop};
 
@@ -60,32 +61,45 @@ pub fn perft(board: &Board, depth: usize, limits: &Limits) -> Result<Vec<PerftCo
         (roots, open) = (children, &mut open[1..]);
     }
 
-    let (layout, done) = (Layout::for_board(board), AtomicU64::new(0));
-    let count_from = |roots: &[Simulator]| {
-        let mut counts = vec![PerftCount::default(); open.len()];
-        match &layout {
-            Some(layout) => with_packing!(layout, |W, P| {
-                let packed = roots.iter().map(|root| Packed::<W, P>::new(layout, &root.board()));
-                Packed::perft(packed, layout, &mut counts, limits)?;
-            }),
-            None => roots.iter().try_for_each(|root| walk(root, &mut counts, limits))?,
-        }
-        Ok((counts, done.fetch_add(roots.len() as u64, Ordering::Relaxed) + roots.len() as u64))
-    };
+    let depth = open.len();
     // A group must fit the first batch of the packed pipeline.
-    let group = (roots.len() / (4 * wanted)).clamp(1, 64);
-    let groups = roots.par_chunks(group).with_max_len(1).map(|group| {
-        let (counts, done) = count_from(group)?;
-        limits.report("subtrees", done, Some(roots.len() as u64));
+    let groups = roots.chunks((roots.len() / (4 * wanted)).clamp(1, 64));
+    match &Layout::for_board(board) {
+        Some(layout) => with_packing!(layout, |W, P| share(groups, open, limits, || {
+            let mut pipeline = Pipeline::<W, P>::new(depth);
+            move |roots, counts| {
+                let packed = roots.iter().map(|root| Packed::new(layout, &root.board()));
+                pipeline.count(packed, layout, counts, limits)
+            }
+        })),
+        None => share(groups, open, limits, || {
+            |roots, counts| roots.iter().try_for_each(|root| walk(root, counts, limits))
+        }),
+    }?;
+    Ok(counts)
+}
+
+/// Adds the sequences from every group of roots to `totals`. Each thread makes its own counter.
+fn share<Counter: FnMut(&[Simulator], &mut [PerftCount]) -> Result<(), Stop>>(
+    groups: Chunks<Simulator>,
+    totals: &mut [PerftCount],
+    limits: &Limits,
+    new_counter: impl Fn() -> Counter + Send + Sync,
+) -> Result<(), Stop> {
+    let (all, done) = (groups.len() as u64, AtomicU64::new(0));
+    let found = groups.par_bridge().map_init(new_counter, |counter, roots| {
+        let mut counts = vec![PerftCount::default(); totals.len()];
+        counter(roots, &mut counts)?;
+        limits.report("subtrees", done.fetch_add(1, Ordering::Relaxed) + 1, Some(all));
         Ok(counts)
     });
-    for found in groups.collect::<Result<Vec<_>, Stop>>()? {
-        for (count, found) in open.iter_mut().zip(found) {
-            count.sequences += found.sequences;
-            count.chains += found.chains;
+    for counts in found.collect::<Result<Vec<_>, Stop>>()? {
+        for (total, count) in totals.iter_mut().zip(counts) {
+            total.sequences += count.sequences;
+            total.chains += count.chains;
         }
     }
-    Ok(counts)
+    Ok(())
 }
 
 fn walk(board: &Simulator, counts: &mut [PerftCount], limits: &Limits) -> Result<(), Stop> {

@@ -29,6 +29,7 @@ mod words;
 
 pub(crate) use board::{Packed, PackedSwap};
 pub(crate) use layout::Layout;
+pub(crate) use perft::Pipeline;
 pub(crate) use settle::Refill;
 
 /// Evaluates an expression with the constants `W` and `P` of a layout.

@@ -31,33 +31,42 @@ enum Pass {
     Fall,
 }
 
-impl<const W: usize, const P: usize> Packed<W, P> {
-    /// Adds the sequences from up to a batch of boards to `counts`, which has an entry for each depth.
+/// The stacks for every depth. They are empty between counts, and are kept because clearing
+/// fresh memory takes as long as counting a small subtree.
+pub(crate) struct Pipeline<const W: usize, const P: usize>(Vec<Level<W, P>>);
+
+impl<const W: usize, const P: usize> Pipeline<W, P> {
     // A level is large, and must not be built in the frame of a caller that recurses.
     #[inline(never)]
-    pub(crate) fn perft(
-        boards: impl Iterator<Item = Self>,
-        layout: &Layout,
-        counts: &mut [PerftCount],
-        limits: &Limits,
-    ) -> Result<(), Stop> {
+    pub(crate) fn new(depth: usize) -> Self {
         let level = |_| Level {
             fresh: Stack::new(),
             parents: Stack::new(),
             swaps: Stack::new(),
             falling: Stack::new(),
         };
-        let mut levels: Vec<_> = counts.iter().map(level).collect();
-        if let Some(first) = levels.first_mut() {
+        Self((0..depth).map(level).collect())
+    }
+
+    /// Adds the sequences from up to a batch of boards to `counts`, which has an entry for each
+    /// depth. A pipeline that was stopped must not be used again.
+    pub(crate) fn count(
+        &mut self,
+        boards: impl Iterator<Item = Packed<W, P>>,
+        layout: &Layout,
+        counts: &mut [PerftCount],
+        limits: &Limits,
+    ) -> Result<(), Stop> {
+        if let Some(first) = self.0.first_mut() {
             boards.for_each(|board| first.fresh.push(board.0, 1));
         }
-        dispatch(Perft { layout, levels, counts, limits })
+        dispatch(Perft { layout, levels: &mut self.0, counts, limits })
     }
 }
 
 struct Perft<'a, const W: usize, const P: usize> {
     layout: &'a Layout,
-    levels: Vec<Level<W, P>>,
+    levels: &'a mut [Level<W, P>],
     counts: &'a mut [PerftCount],
     limits: &'a Limits,
 }
@@ -85,7 +94,7 @@ impl<const W: usize, const P: usize> Kernel for Perft<'_, W, P> {
     type Output = Result<(), Stop>;
 
     #[inline(always)]
-    fn run<V: Lanes>(mut self) -> Result<(), Stop> {
+    fn run<V: Lanes>(self) -> Result<(), Stop> {
         // A copy on the stack cannot be changed by a store, so its masks stay in registers.
         let layout = *self.layout;
         let mut passes = 0u32;
