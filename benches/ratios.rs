@@ -10,25 +10,20 @@ use std::fmt::Debug;
 use std::process::Command;
 use std::time::Duration;
 
-use common::{Counts, Games, OTHER_SIZES, Perft, Settling, on_threads, timed};
+use common::{Counts, Games, OTHER_SIZES, Perft, Settling, median_turn, on_threads, timed};
 use match3_lab::sim::InstructionSet;
 
-/// The two sides of a ratio take this many turns each, and the quickest run of each counts.
-const TURNS: usize = 3;
 /// Within a turn, a quick job is repeated for this long.
 const TURN: Duration = Duration::from_millis(150);
 
-fn quickest<T: PartialEq + Debug>(work: &dyn Fn() -> T, expected: &mut Option<T>) -> f64 {
-    let (mut spent, mut quickest) = (Duration::ZERO, Duration::MAX);
+fn mean_seconds<T: PartialEq + Debug>(work: &dyn Fn() -> T, expected: &T) -> f64 {
+    let (mut spent, mut runs) = (Duration::ZERO, 0);
     while spent < TURN {
         let (time, result) = timed(work);
-        (spent, quickest) = (spent + time, quickest.min(time));
-        match expected {
-            Some(expected) => assert_eq!(&result, expected),
-            None => *expected = Some(result),
-        }
+        assert_eq!(&result, expected);
+        (spent, runs) = (spent + time, runs + 1);
     }
-    quickest.as_secs_f64()
+    (spent / runs).as_secs_f64()
 }
 
 fn is_wanted(name: &str) -> bool {
@@ -41,11 +36,9 @@ fn row<T: PartialEq + Debug>(name: &str, items: u64, slow: &dyn Fn() -> T, fast:
     if !is_wanted(name) {
         return;
     }
-    let (mut slow_time, mut fast_time, mut expected) = (f64::MAX, f64::MAX, None);
-    for _ in 0..TURNS {
-        slow_time = slow_time.min(quickest(slow, &mut expected));
-        fast_time = fast_time.min(quickest(fast, &mut expected));
-    }
+    let expected = fast();
+    let [slow_time, fast_time] =
+        median_turn(|| [slow, fast].map(|work| mean_seconds(work, &expected)));
     let [slow_rate, fast_rate] = [slow_time, fast_time].map(|time| items as f64 / time / 1e6);
     println!("| {name} | {slow_rate:.3} | {fast_rate:.3} | {:.2} |", slow_time / fast_time);
 }

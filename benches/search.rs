@@ -4,7 +4,7 @@
 
 mod common;
 
-use common::{Perft, on_threads, random_board, timed};
+use common::{Perft, median_turn, on_threads, random_board, timed};
 use match3_lab::board::{Board, Swap};
 use match3_lab::search::{Algorithm, Answer, Objective, Query, solve_board};
 use match3_lab::{Limits, Seed};
@@ -41,13 +41,12 @@ fn ten_swaps() {
         plain as f64 / nodes as f64
     );
 
-    let mut seconds = [f64::MAX; 2];
-    for threads in [1, 2, 1, 2, 1, 2] {
+    let seconds_on = |threads| {
         let (time, answers) = timed(|| on_threads(threads, || search_all(Algorithm::Exact)));
         assert_eq!(answers, exact);
-        seconds[threads - 1] = seconds[threads - 1].min(time.as_secs_f64());
-    }
-    let [one, two] = seconds;
+        time.as_secs_f64()
+    };
+    let [one, two] = median_turn(|| [1, 2].map(seconds_on));
     println!("exact: {one:.2} s on one thread, {two:.2} s on two, {:.2} times faster", one / two);
 
     let beams = [100, 1000, 10_000].map(|width| Algorithm::Beam { width });

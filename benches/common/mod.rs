@@ -36,6 +36,19 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
     (start.elapsed(), result)
 }
 
+/// Repeats a turn that times both sides of a ratio, and returns the one with the median ratio.
+/// The quickest runs would mislead: a short job, or one on fewer cores, more often has a quick spell.
+pub fn median_turn(turn: impl Fn() -> [f64; 2]) -> [f64; 2] {
+    const LEAST_TURNS: usize = 7;
+    const LEAST_TIME: Duration = Duration::from_secs(12);
+    let (start, mut turns) = (Instant::now(), Vec::new());
+    while turns.len() < LEAST_TURNS || start.elapsed() < LEAST_TIME {
+        turns.push(turn());
+    }
+    turns.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+    turns[(turns.len() - 1) / 2]
+}
+
 /// The sequences and chains at each depth.
 pub type Counts = Vec<[u64; 2]>;
 
