@@ -97,6 +97,8 @@ fn main() {
     println!("| Workload | Baseline | match3-lab | Ratio |\n|---|--:|--:|--:|");
     let [eight, nine] = [8, 9].map(|side| Saved::new(Perft::of_size(4_000_000, side, side, 6)));
     eight.compare("Perft 8x8, whole process", &|| eight.process(1, best));
+    let long = Saved::new(Perft::of_size(16_000_000, 8, 8, 6));
+    long.compare("Perft 8x8, whole process, a longer run", &|| long.process(1, best));
     nine.compare("Perft 9x9, whole process", &|| nine.process(1, best));
     eight.compare("Perft 8x8, vector path off", &|| eight.process(1, InstructionSet::Portable));
     for (rows, columns, colours) in OTHER_SIZES {
