@@ -13,7 +13,7 @@ use crate::{Result, Seed, console};
 
 /// Each flag sets the level key of its name, over the level file if there is one.
 #[derive(clap::Args, Debug)]
-pub(crate) struct RuleFlags {
+pub(super) struct RuleFlags {
     /// A TOML level file; the flags below override its keys
     #[arg(long, value_name = "FILE", help_heading = "Rules")]
     level: Option<PathBuf>,
@@ -56,12 +56,6 @@ pub(crate) struct RuleFlags {
 }
 
 impl RuleFlags {
-    /// The level that the flags describe. A `board` takes the place of the level file's own, and
-    /// with neither the start is random. See [`Level::is_bare`] and `Rules::is_random`.
-    pub(crate) fn level(&self, board: Option<Board>) -> Result<Level> {
-        self.settings()?.level(board)
-    }
-
     pub(super) fn has_level(&self) -> bool {
         self.level.is_some()
     }
@@ -89,13 +83,13 @@ impl RuleFlags {
 
 /// The flags of every command that plays from a first position.
 #[derive(clap::Args, Debug)]
-pub(super) struct GameFlags {
+pub(in crate::cli) struct GameFlags {
     /// Let the board's runs go and its candies fall before play, for no score
     #[arg(long)]
-    settle_first: bool,
+    pub(in crate::cli) settle_first: bool,
     /// The seed of all that is random
     #[arg(long, value_name = "N", default_value_t)]
-    pub(super) seed: Seed,
+    pub(in crate::cli) seed: Seed,
     #[command(flatten)]
     pub(super) rules: RuleFlags,
 }
@@ -125,13 +119,24 @@ impl GameFlags {
         let stand_in = || Board::empty(1, 1);
         let mut file = board.map_or_else(|| stand_in().map(BoardFile::new), BoardFile::read)?;
         let given = board.and(Some(mem::replace(&mut file.board, stand_in()?)));
-        let mut level = settings.level(given)?;
-        level.start = match level.start {
-            Start::Board(board) if self.settle_first => Start::Settled(board),
-            start => start,
-        };
+        let level = self.with_start(settings.level(given)?);
         let origin = Origin(board.or(self.rules.level.as_deref()).map(Into::into));
         Ok(Setup { level, file, origin })
+    }
+
+    /// The level that the flags describe. A `board` takes the place of the level file's own, and
+    /// with neither the start is random.
+    pub(in crate::cli) fn level(&self, board: Option<Board>) -> Result<Level> {
+        Ok(self.with_start(self.rules.settings()?.level(board)?))
+    }
+
+    fn with_start(&self, level: Level) -> Level {
+        match level.start {
+            Start::Board(board) if self.settle_first => {
+                Level { start: Start::Settled(board), ..level }
+            }
+            _ => level,
+        }
     }
 }
 

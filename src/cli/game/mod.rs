@@ -12,7 +12,7 @@ mod trace;
 
 use std::io::Write;
 
-pub(crate) use flags::RuleFlags;
+pub(super) use flags::GameFlags;
 
 use crate::Result;
 

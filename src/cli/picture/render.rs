@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::board::{self, Board, BoardFile, Swap};
-use crate::cli::game::RuleFlags;
+use crate::cli::game::GameFlags;
 use crate::game::Runner;
 use crate::reduction::Reduction;
 use crate::render::{Picture, Recording, Window};
-use crate::rules::{Level, Start};
-use crate::{Error, ErrorKind, Result, Seed, console, files};
+use crate::rules::Level;
+use crate::{Error, ErrorKind, Result, console, files};
 
 /// Draw a board as SVG or PNG, or replay swaps on it in a web page
 #[derive(clap::Args)]
@@ -39,14 +39,8 @@ pub(in crate::cli) struct Render {
     /// The side of a cell in an SVG or PNG [default: one that suits the board]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u16).range(1..=256))]
     cell_size: Option<u16>,
-    /// Let the board's runs go and its candies fall first, for no score
-    #[arg(long)]
-    settle_first: bool,
-    /// The seed of all that is random
-    #[arg(long, value_name = "N", default_value_t)]
-    seed: Seed,
     #[command(flatten)]
-    rules: RuleFlags,
+    game: GameFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -73,21 +67,23 @@ impl Render {
 
         if format == Format::Html {
             let level = self.level(&mut file)?;
-            let recording = Recording::new(level, self.seed, &swaps).map_err(|e| self.blame(e))?;
+            let recording =
+                Recording::new(level, self.game.seed, &swaps).map_err(|e| self.blame(e))?;
             file.board = recording.board().clone();
             let picture = self.picture(file, reduction)?;
             return files::write(&self.output, |out| picture.write_replay(out, &recording));
         }
         // With nothing to play, a board is drawn as it is, runs and all.
-        if !swaps.is_empty() || self.settle_first || self.board.is_none() {
-            let played = Runner::start(self.level(&mut file)?, self.seed).and_then(|mut runner| {
-                for (number, &swap) in (1..).zip(&swaps) {
-                    runner
-                        .play(swap, |_, _, _| {})
-                        .map_err(|error| error.at(format_args!("swap {number}")))?;
-                }
-                Ok(runner.board())
-            });
+        if !swaps.is_empty() || self.game.settle_first || self.board.is_none() {
+            let played =
+                Runner::start(self.level(&mut file)?, self.game.seed).and_then(|mut runner| {
+                    for (number, &swap) in (1..).zip(&swaps) {
+                        runner
+                            .play(swap, |_, _, _| {})
+                            .map_err(|error| error.at(format_args!("swap {number}")))?;
+                    }
+                    Ok(runner.board())
+                });
             file.board = played.map_err(|error| self.blame(error))?;
         }
         let mut picture = self.picture(file, reduction)?;
@@ -118,12 +114,7 @@ impl Render {
     /// The level to play. It takes the file's board, which may be too large to copy.
     fn level(&self, file: &mut BoardFile) -> Result<Level> {
         let board = mem::replace(&mut file.board, Board::empty(1, 1)?);
-        let mut level = self.rules.level(self.board.as_ref().and(Some(board)))?;
-        level.start = match level.start {
-            Start::Board(board) if self.settle_first => Start::Settled(board),
-            start => start,
-        };
-        Ok(level)
+        self.game.level(self.board.as_ref().and(Some(board)))
     }
 
     fn picture(&self, file: BoardFile, reduction: Option<Reduction>) -> Result<Picture> {
