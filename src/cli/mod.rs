@@ -5,6 +5,7 @@ mod formula;
 mod game;
 mod picture;
 mod results;
+mod swaps;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::board::{BoardFile, read_swaps};
+use crate::board::BoardFile;
+use crate::cli::swaps::read_swaps_for;
 use crate::console::{ProgressLine, print_json};
 use crate::reduction::Reduction;
 use crate::rules::Score;
 use crate::sat::Assignment;
 use crate::sim::Simulator;
-use crate::{Error, Limits, Result, files};
+use crate::{Error, Limits, Result};
 
 /// Play swaps on a formula's board, and print the assignment that they make
 #[derive(clap::Args)]
@@ -50,10 +51,7 @@ impl Command {
     }
 
     fn decode(&self) -> Result<Report> {
-        if files::is_standard_stream(&self.board) && files::is_standard_stream(&self.moves) {
-            return Err(Error::input("the board and the swaps cannot both be standard input"));
-        }
-        let swaps = read_swaps(&self.moves)?;
+        let swaps = read_swaps_for(Some(&self.board), &self.moves)?;
         let file = BoardFile::read(&self.board)?;
         let no_formula = || Error::input("no `# formula:` line: `match3 reduce` did not write it");
         let reduction = Reduction::from_board_file(&file)

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::flags::{GameFlags, Setup, warn_of_shuffle};
 use super::trace::Trace;
-use crate::board::{self, Board, BoardFile, Cell, Colour, Swap};
+use crate::board::{Board, BoardFile, Cell, Colour, Swap};
+use crate::cli::swaps::read_swaps_for;
 use crate::game::{Ending, Runner};
 use crate::reduction::LEMON;
 use crate::rules::{Cascade, Score, Scoring};
@@ -78,12 +79,9 @@ impl Replay {
         if self.board.is_none() && !self.game.rules.has_level() {
             return Err(Error::input("replay needs a board and a list of swaps"));
         }
-        if self.board.as_ref() == Some(&self.moves) && files::is_standard_stream(&self.moves) {
-            return Err(Error::input("the board and the swaps cannot both be standard input"));
-        }
+        let swaps = read_swaps_for(self.board.as_deref(), &self.moves)?;
         let Setup { level, mut file, origin } =
             self.game.setup(self.board.as_deref(), &self.game.rules.settings()?)?;
-        let swaps = board::read_swaps(&self.moves)?;
         let target: Option<u64> = origin.blame(file.metadata("target"))?;
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;

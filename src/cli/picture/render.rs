@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::board::{self, Board, BoardFile, Swap};
+use crate::board::{Board, BoardFile, Swap};
 use crate::cli::game::GameFlags;
+use crate::cli::swaps::read_swaps_for;
 use crate::game::Runner;
 use crate::reduction::Reduction;
 use crate::render::{Picture, Recording, Window};
@@ -105,10 +106,7 @@ impl Render {
 
     fn swaps(&self) -> Result<Vec<Swap>> {
         let Some(path) = &self.moves else { return Ok(Vec::new()) };
-        if self.board == self.moves && files::is_standard_stream(path) {
-            return Err(Error::input("the board and the swaps cannot both be standard input"));
-        }
-        board::read_swaps(path)
+        read_swaps_for(self.board.as_deref(), path)
     }
 
     /// The level to play. It takes the file's board, which may be too large to copy.
