@@ -36,6 +36,7 @@ mod error;
 mod files;
 mod limits;
 mod random;
+mod truth;
 
 pub mod board;
 pub mod experiment;

@@ -81,10 +81,10 @@ fn a_folder_gives_a_row_for_every_formula_even_a_bad_one() {
         rows.map(|row| row.replace('\\', "/")).collect::<Vec<_>>(),
         [
             "./=bad.cnf ",
-            "./pigeonhole-3.cnf true",
-            "./random-20.cnf true",
-            "./satisfiable.cnf true",
-            "./unsatisfiable.cnf true",
+            "./pigeonhole-3.cnf TRUE",
+            "./random-20.cnf TRUE",
+            "./satisfiable.cnf TRUE",
+            "./unsatisfiable.cnf TRUE",
             "./=bad.cnf ",
         ]
     );

@@ -287,15 +287,16 @@ fn a_game_of_play_replays_from_its_seed_and_the_summary_fits_the_rows() {
         let replayed =
             folder.json(&format!("replay --level collect.toml moves --seed {}", game[1]));
         assert_eq!(replayed["score"].to_string(), game[6]);
-        assert_eq!(replayed["ending"] == "won", game[4] == "true");
+        assert_eq!(replayed["ending"] == "won", game[4] == "TRUE");
     }
+    assert!(rows(&swaps).all(|swap| ["TRUE", "FALSE"].contains(&swap[12])));
     let mut scores: Vec<f64> = rows(&games).map(|game| game[6].parse().unwrap()).collect();
     scores.sort_by(f64::total_cmp);
     assert_eq!(summary["median_score"], (scores[5] + scores[6]) / 2.0);
     assert!(
         (summary["mean_score"].as_f64().unwrap() * 12.0 - scores.iter().sum::<f64>()).abs() < 1e-6
     );
-    assert_eq!(summary["wins"], rows(&games).filter(|game| game[4] == "true").count());
+    assert_eq!(summary["wins"], rows(&games).filter(|game| game[4] == "TRUE").count());
 }
 
 #[test]

@@ -10,8 +10,8 @@ use super::design::Design;
 use super::estimate::{Estimate, Tally, round_to_digits};
 use super::rows::Rows;
 use super::shard::Shard;
-use super::value::{FALSE, TRUE};
 use super::{Statistic, Value};
+use crate::truth::{FALSE, TRUE};
 use crate::{Error, Result};
 
 pub(super) struct Summary<'a> {

@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use crate::rules::Score;
-
-// R reads these as text if they are in lower case.
-pub(super) const TRUE: &str = "TRUE";
-pub(super) const FALSE: &str = "FALSE";
+use crate::truth;
 
 /// One field of a row, spelt as pandas and R expect. `None` is a missing value, and a [`Duration`]
 /// is in seconds.
@@ -26,8 +23,8 @@ macro_rules! spelt_as_displayed {
 spelt_as_displayed!(u8, u16, u32, u64, usize, i32, i64, Score);
 
 impl From<bool> for Value {
-    fn from(truth: bool) -> Self {
-        Self(if truth { TRUE } else { FALSE }.into())
+    fn from(value: bool) -> Self {
+        Self(truth::spell(value).into())
     }
 }
 

@@ -13,7 +13,7 @@ use crate::console::{self, LimitFlags, ProgressLine, print_json};
 use crate::reduction::{Disagreement, Goal, Method, VerifyOptions, verify};
 use crate::rules::Score;
 use crate::sat::{Assignment, Solver};
-use crate::{Error, ErrorKind, Limits, Result, Seed, files};
+use crate::{Error, ErrorKind, Limits, Result, Seed, files, truth};
 
 /// The fields of a [`Report`] that a CSV row gives, and `error`.
 const CSV_COLUMNS: [&str; 13] = [
@@ -211,6 +211,7 @@ fn print_csv(out: &mut dyn Write, row: &Value) -> Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(CSV_COLUMNS.map(|column| match &row[column] {
         Value::Null => String::new(),
+        Value::Bool(value) => truth::spell(*value).into(),
         Value::String(text) => text.clone(),
         other => other.to_string(),
     }))?;

@@ -13,7 +13,7 @@ use crate::console::{self, LimitFlags, ProgressLine};
 use crate::game::{Ending, Game};
 use crate::play::{self, Outcome, Player, Step};
 use crate::rules::Score;
-use crate::{Error, ErrorKind, Limits, Result, Seed, files};
+use crate::{Error, ErrorKind, Limits, Result, Seed, files, truth};
 
 /// Batches of games grow until one takes this long, which bounds memory and what a limit loses.
 const BATCH_TIME: Duration = Duration::from_millis(200);
@@ -58,7 +58,7 @@ struct GameRow {
     seed: Seed,
     player: &'static str,
     ending: Ending,
-    won: bool,
+    won: &'static str,
     swaps: u64,
     score: Score,
     chains: u64,
@@ -77,7 +77,7 @@ impl GameRow {
             seed,
             player: player.name(),
             ending: outcome.ending,
-            won: outcome.ending == Ending::Won,
+            won: truth::spell(outcome.ending == Ending::Won),
             swaps: outcome.swaps,
             score: outcome.score,
             chains: outcome.chains,
@@ -100,7 +100,12 @@ fn append_swap_row(rows: &mut Vec<u8>, game: u64, Step { index, choices, turn, .
     let written = writeln!(
         rows,
         "{game},{index},{from},{to},{choices},{},{},{},{},{},{}",
-        turn.score, cascade.chains, cascade.candies, cascade.rounds, turn.progress, turn.rescued
+        turn.score,
+        cascade.chains,
+        cascade.candies,
+        cascade.rounds,
+        turn.progress,
+        truth::spell(turn.rescued)
     );
     written.expect("writing to memory");
 }
