@@ -122,17 +122,26 @@ const HALVES: [[u64; 4]; 16] = {
 
 vector!(Avx2(__m256i), _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
 
+// Conversion goes through bytes, because a vector holds twice as many of them.
 impl Avx2 {
     intrinsics! {
-        fn bit_of_each(self, next: Self, bit: usize) -> u64 {
-            let to_sign = _mm_cvtsi32_si128(15 - bit as i32);
-            let signs = _mm256_packs_epi16(_mm256_sll_epi16(self.0, to_sign), _mm256_sll_epi16(next.0, to_sign));
-            u64::from(_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(signs)) as u32)
+        fn narrow(self, next: Self, byte: usize) -> Self {
+            let (down, low) = (_mm_cvtsi32_si128(8 * byte as i32), _mm256_set1_epi16(0xff));
+            let first = _mm256_and_si256(_mm256_srl_epi16(self.0, down), low);
+            let second = _mm256_and_si256(_mm256_srl_epi16(next.0, down), low);
+            Self(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(first, second)))
         }
-        fn spread(ones: u64, bit: usize) -> Self {
-            let own = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, i16::MIN);
-            let set = _mm256_cmpeq_epi16(_mm256_and_si256(_mm256_set1_epi16(ones as i16), own), own);
-            Self(_mm256_and_si256(set, _mm256_set1_epi16(1 << bit)))
+        fn widen(self, high: Self) -> [Self; 2] {
+            [Self(_mm256_unpacklo_epi8(self.0, high.0)), Self(_mm256_unpackhi_epi8(self.0, high.0))]
+        }
+        fn bit_of_each(self, bit: usize) -> u64 { u64::from(_mm256_movemask_epi8(self.left(7 - bit as u32).0) as u32) }
+        fn spread(ones: u64, start: usize, bit: usize) -> Self {
+            // `widen` works within each half of the vector, so the middle quarters change places.
+            let byte = |index| (start as i64 / 8 + index) * 0x0101_0101_0101_0101;
+            let bytes = _mm256_shuffle_epi8(Self::splat(ones).0, _mm256_setr_epi64x(byte(0), byte(2), byte(1), byte(3)));
+            let own = Self::splat(0x8040_2010_0804_0201).0;
+            let set = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, own), own);
+            Self(_mm256_and_si256(set, _mm256_set1_epi8(1 << bit)))
         }
     }
 }
@@ -175,7 +184,7 @@ impl Lanes for Avx2 {
             let (first, second) =
                 (Self::read(&numbers[start..]), Self::read(&numbers[start + 16..]));
             for (bit, plane) in planes.iter_mut().enumerate() {
-                *plane |= first.bit_of_each(second, bit) << start;
+                *plane |= first.narrow(second, bit / 8).bit_of_each(bit % 8) << start;
             }
         }
         planes
@@ -183,12 +192,14 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn from_planes<const P: usize>(planes: [u64; P], numbers: &mut [u16; 64]) {
-        for start in [0, 16, 32, 48] {
-            let mut sixteen = Self::zero();
-            for (bit, plane) in planes.iter().enumerate() {
-                sixteen = sixteen | Self::spread(plane >> start, bit);
+        for start in [0, 32] {
+            let mut bytes = [Self::zero(); 2];
+            for (bit, &plane) in planes.iter().enumerate() {
+                bytes[bit / 8] = bytes[bit / 8] | Self::spread(plane, start, bit % 8);
             }
-            sixteen.write(&mut numbers[start..]);
+            let [first, second] = bytes[0].widen(bytes[1]);
+            first.write(&mut numbers[start..]);
+            second.write(&mut numbers[start + 16..]);
         }
     }
 }
