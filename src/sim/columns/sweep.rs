@@ -1,4 +1,4 @@
-//! Cascades on a board so small that looking at all of it is cheaper than tracking what moved.
+//! Cascades on a board so small that a column is one word, and a set of columns is another.
 
 use super::Columns;
 use crate::rules::{Cascade, Round};
@@ -22,10 +22,14 @@ impl Columns {
         let shape = self.shape;
         let mut cascade = Cascade::default();
         let mut gaps = [0; MAX_COLUMNS + MAX_LANES];
+        let every_column = u64::MAX >> (MAX_COLUMNS - shape.columns);
+        let mut to_scan = every_column;
         loop {
             let (mut chains, mut candies, mut triples) = (V::zero(), V::zero(), V::zero());
             let mut falling = 0;
-            for column in (0..shape.columns).step_by(V::COUNT) {
+            while to_scan != 0 {
+                let column = to_scan.trailing_zeros() as usize;
+                to_scan &= !(u64::from(V::ALL) << column);
                 let window = self.window::<V, P, false>(shape.start(column));
                 let crushed = window.crushed();
                 candies = candies.plus(crushed.ones());
@@ -47,6 +51,9 @@ impl Columns {
                     *word = V::close_gaps(*word, gaps[column]);
                 }
             }
+            // Every new line of three has a cell in a column that fell.
+            let within_two = falling << 2 | falling << 1 | falling | falling >> 1 | falling >> 2;
+            to_scan = within_two & every_column;
         }
     }
 }
