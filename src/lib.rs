@@ -35,6 +35,7 @@
 mod error;
 mod files;
 mod limits;
+mod parallel;
 mod random;
 mod truth;
 

@@ -1,4 +1,4 @@
-//! Boards, cells and swaps, and their files.
+//! Boards, cells and moves, and their files.
 //!
 //! ```
 //! use match3_lab::board::{Board, BoardFile};
@@ -12,25 +12,18 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
-mod array;
 mod cell;
-mod file;
+mod format;
 mod grid;
-mod labels;
-mod notation;
-mod reader;
-mod row;
+mod moves;
 mod swap;
-mod swap_list;
-mod table;
-mod text;
 mod tile;
-mod writer;
 
 pub use cell::Cell;
-pub use file::BoardFile;
+pub use format::{BoardFile, parse_swaps, read_swaps, write_swaps};
+pub(crate) use format::{decode_text, read_moves, write_moves};
 pub use grid::Board;
+pub use moves::Move;
+pub(crate) use moves::MoveForm;
 pub use swap::{Fault, IllegalSwap, Swap};
-pub use swap_list::{parse_swaps, read_swaps, write_swaps};
-pub(crate) use text::decode_text;
 pub use tile::{Colour, Special, Tile};

@@ -1,11 +1,28 @@
 //! The `match3` command: each subcommand parses, calls the library and prints.
 
-mod analysis;
+mod answer;
+mod check_gadgets;
+mod decode;
+mod flags;
 mod formula;
-mod game;
-mod picture;
-mod results;
+mod formula_flags;
+mod generate;
+mod graph;
+mod hint;
+mod input;
+mod merge;
+mod moves;
+mod perft;
+mod play;
+mod reduce;
+mod render;
+mod replay;
+mod search;
+mod settle;
+mod summary;
 mod swaps;
+mod trace;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -29,16 +46,22 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Analysis(analysis::Command),
-    #[command(flatten)]
-    Game(game::Command),
-    #[command(flatten)]
+    Settle(settle::Settle),
+    Moves(moves::Moves),
+    Perft(perft::Perft),
+    Graph(graph::Graph),
+    Replay(replay::Replay),
+    Search(search::Search),
+    Play(play::Play),
+    Generate(generate::Generate),
+    Hint(hint::Hint),
     Formula(formula::Command),
-    #[command(flatten)]
-    Picture(picture::Command),
-    #[command(flatten)]
-    Results(results::Command),
+    Reduce(reduce::Command),
+    Verify(verify::Command),
+    Decode(decode::Command),
+    CheckGadgets(check_gadgets::Command),
+    Render(render::Render),
+    Merge(merge::Merge),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(match3 completions bash)")]
     Completions {
@@ -53,11 +76,22 @@ pub fn main() -> ExitCode {
     console::run(|out| {
         arguments.threads.apply()?;
         match arguments.command {
-            Command::Analysis(command) => command.run(out),
-            Command::Game(command) => command.run(out),
+            Command::Settle(command) => command.run(out),
+            Command::Moves(command) => command.run(out),
+            Command::Perft(command) => command.run(out),
+            Command::Graph(command) => command.run(out),
+            Command::Replay(command) => command.run(out),
+            Command::Search(command) => command.run(out),
+            Command::Play(command) => command.run(out),
+            Command::Generate(command) => command.run(out),
+            Command::Hint(command) => command.run(out),
             Command::Formula(command) => command.run(out),
-            Command::Picture(command) => command.run(out),
-            Command::Results(command) => command.run(out),
+            Command::Reduce(command) => command.run(out),
+            Command::Verify(command) => command.run(out),
+            Command::Decode(command) => command.run(out),
+            Command::CheckGadgets(command) => command.run(out),
+            Command::Render(command) => command.run(),
+            Command::Merge(command) => command.run(out),
             Command::Completions { shell } => print_completions(shell, out),
         }
     })

@@ -10,14 +10,13 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::table::{Link, Node, Table};
 use super::wave::{Arrival, Best, Block, Halt, Wave};
 use super::{Answer, Game, Query, Total};
 use crate::rules::Score;
-use crate::{Error, Limits, Result, Stop};
+use crate::{Error, Limits, Result, Stop, parallel};
 
 const MAX_SHARDS: usize = 64;
 const BLOCKS_PER_WAVE: usize = 64;
@@ -86,7 +85,7 @@ impl<G: Game> Search<'_, G> {
             self.expand(layer, parts)?;
             let next = self.shards.iter().flat_map(|shard| shard.keys()).min();
             let Some(&next) = next else { break };
-            let tables = self.shards.par_iter_mut().filter_map(|shard| shard.remove(&next));
+            let tables = self.shards.iter_mut().filter_map(|shard| shard.remove(&next));
             (layer, parts) = (next, tables.map(|table| table.nodes).collect());
             if parts.iter().map(Vec::len).sum::<usize>() > width {
                 parts = vec![most_promising(self.game, parts, width)];
@@ -150,8 +149,9 @@ impl<G: Game> Search<'_, G> {
         while self.bins.len() < blocks.len() {
             self.bins.push(self.shards.iter().map(|_| Vec::new()).collect());
         }
-        let results = blocks.par_iter().zip(&mut self.bins).with_max_len(1);
-        let results: Vec<_> = results.map(|(block, bins)| wave.play(block, bins)).collect();
+        let results = parallel::map(blocks.iter().zip(&mut self.bins), |(block, bins)| {
+            wave.play(block, bins)
+        });
 
         // A wave that a limit cut short counts for nothing, since how far it came is chance.
         let results = results.into_iter().collect::<Result<Vec<_>, Halt>>()?;
@@ -182,8 +182,7 @@ impl<G: Game> Search<'_, G> {
                 .filter(|&later| later > layer)
                 .ok_or_else(|| Error::check("a move did not lower `Game::remaining`")),
         };
-        let shards = self.shards.par_iter_mut().zip(inboxes).with_max_len(1);
-        shards.try_for_each(|(shard, inbox)| {
+        let merged = parallel::map(self.shards.iter_mut().zip(inboxes), |(shard, inbox)| {
             for bin in inbox {
                 for Arrival { hash, node } in bin.drain(..) {
                     let table = shard
@@ -193,7 +192,8 @@ impl<G: Game> Search<'_, G> {
                 }
             }
             Ok(())
-        })
+        });
+        merged.into_iter().collect()
     }
 
     fn bytes(&self) -> usize {
@@ -229,7 +229,7 @@ impl<G: Game> Search<'_, G> {
 fn most_promising<G: Game>(game: &G, parts: Vec<Vec<Node<G>>>, width: usize) -> Vec<Node<G>> {
     let rank = |node: &Node<G>| node.score.0 as f64 + game.promise(&node.position);
     let ranks_of = |part: &Vec<Node<G>>| part.iter().map(rank).collect::<Vec<_>>();
-    let ranks = parts.par_iter().map(ranks_of).collect::<Vec<_>>().concat();
+    let ranks = parallel::map(&parts, ranks_of).concat();
     let mut order: Vec<usize> = (0..ranks.len()).collect();
     let ahead = |a: &usize, b: &usize| ranks[*b].total_cmp(&ranks[*a]).then(a.cmp(b));
     let first_out = *order.select_nth_unstable_by(width, ahead).1;

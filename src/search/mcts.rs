@@ -3,13 +3,11 @@
 //! The iterations are shared among independent trees, each with its own seed. How many trees there
 //! are depends only on the iterations, so the threads cannot affect the result.
 
-use rayon::prelude::*;
-
 use super::tree::{Record, Standing, Tree};
 use super::wave::Halt;
 use super::{Answer, Game, Query};
 use crate::rules::Score;
-use crate::{Error, Limits, Result, Seed, Stop};
+use crate::{Error, Limits, Result, Seed, Stop, parallel};
 
 const MAX_TREES: u64 = 16;
 const MIN_ITERATIONS_PER_TREE: u64 = 1000;
@@ -160,7 +158,7 @@ impl<G: Game, Note: Send> Forest<G, Note> {
                 }
                 Ok(false)
             };
-            let turns: Vec<Result<bool, Halt>> = self.trees.par_iter_mut().map(take_turn).collect();
+            let turns = parallel::map(&mut self.trees, take_turn);
             match turns.into_iter().collect::<Result<Vec<bool>, Halt>>() {
                 Ok(successes) if successes.contains(&true) => break,
                 Ok(_) => limits.report("playouts", end * count, Some(each.saturating_mul(count))),

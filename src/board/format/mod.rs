@@ -1,0 +1,17 @@
+//! Boards and lists of moves as files.
+
+mod array;
+mod file;
+mod labels;
+mod move_list;
+mod notation;
+mod reader;
+mod row;
+mod table;
+mod text;
+mod writer;
+
+pub use file::BoardFile;
+pub use move_list::{parse_swaps, read_swaps, write_swaps};
+pub(crate) use move_list::{read_moves, write_moves};
+pub(crate) use text::decode_text;

@@ -1,0 +1,103 @@
+//! Lists of moves, as text or JSON.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::text::{Source, content_lines, decode_text, is_separator, quoted, read_text};
+use crate::Result;
+use crate::board::{Cell, Move, MoveForm, Swap};
+
+/// Reads one `ROW,COLUMN ROW,COLUMN` a line, a JSON list of swaps, or a JSON object with such a
+/// list under `moves`. The path `-` is standard input.
+pub fn read_swaps(path: &Path) -> Result<Vec<Swap>> {
+    read_text(path, moves_in)
+}
+
+/// As [`read_swaps`], from a file's contents.
+pub fn parse_swaps(bytes: &[u8]) -> Result<Vec<Swap>> {
+    moves_in(&decode_text(bytes.to_vec())?)
+}
+
+/// Writes one `ROW,COLUMN ROW,COLUMN` a line.
+pub fn write_swaps(out: &mut dyn Write, swaps: &[Swap]) -> Result<()> {
+    write_moves(out, swaps)
+}
+
+/// As [`read_swaps`], for moves of any form.
+pub(crate) fn read_moves(path: &Path, form: MoveForm) -> Result<Vec<Move>> {
+    fn read<M: Listed + Into<Move>>(path: &Path) -> Result<Vec<Move>> {
+        Ok(read_text(path, moves_in::<M>)?.into_iter().map(Into::into).collect())
+    }
+    match form {
+        MoveForm::Cell => read::<Cell>(path),
+        MoveForm::Swap => read::<Swap>(path),
+    }
+}
+
+pub(crate) fn write_moves(out: &mut dyn Write, moves: &[impl Display]) -> Result<()> {
+    Ok(moves.iter().try_for_each(|step| writeln!(out, "{step}"))?)
+}
+
+/// A move that a line of numbers can name.
+trait Listed: DeserializeOwned {
+    const FORM: MoveForm;
+
+    fn from_numbers(numbers: &[usize]) -> Option<Self>;
+}
+
+impl Listed for Cell {
+    const FORM: MoveForm = MoveForm::Cell;
+
+    fn from_numbers(numbers: &[usize]) -> Option<Self> {
+        <[usize; 2]>::try_from(numbers).ok().map(Self::from)
+    }
+}
+
+impl Listed for Swap {
+    const FORM: MoveForm = MoveForm::Swap;
+
+    fn from_numbers(numbers: &[usize]) -> Option<Self> {
+        let (first, second) = numbers.split_at_checked(2)?;
+        Some(Self::new(Cell::from_numbers(first)?, Cell::from_numbers(second)?))
+    }
+}
+
+fn moves_in<M: Listed>(text: &str) -> Result<Vec<M>> {
+    #[derive(Deserialize)]
+    struct Report<M> {
+        moves: Option<Vec<M>>,
+    }
+    let source = Source(text);
+    let mut lines = content_lines(text).peekable();
+    let Some(&first) = lines.peek() else { return Ok(Vec::new()) };
+    if first.starts_with('{') {
+        let moves = source.json::<Report<M>>(first)?.moves;
+        return moves.ok_or_else(|| source.error(first, "the object has no list of \"moves\""));
+    }
+    if first.starts_with('[') {
+        // Otherwise it may be Python's tuples, or one JSON move a line.
+        let as_lines = || lines.clone().map(|line| parse_line(source, line)).collect::<Result<_>>();
+        return source.json(first).or_else(|error| as_lines().map_err(|_| error));
+    }
+    let is_heading = |line: &&str| fields(line).all(|field| field.starts_with(char::is_alphabetic));
+    if lines.clone().nth(1).is_some() {
+        lines.next_if(is_heading);
+    }
+    lines.map(|line| parse_line(source, line)).collect()
+}
+
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|mark| is_separator(mark) || "()[]\"".contains(mark)).filter(|text| !text.is_empty())
+}
+
+fn parse_line<M: Listed>(source: Source, line: &str) -> Result<M> {
+    let fault = |place: &str| {
+        source.error(place, format_args!("expected {}, found {}", M::FORM, quoted(place)))
+    };
+    let numbers = fields(line).take(5).map(|field| field.parse().map_err(|_| fault(field)));
+    M::from_numbers(&numbers.collect::<Result<Vec<usize>>>()?).ok_or_else(|| fault(line))
+}

@@ -1,0 +1,138 @@
+//! How one tile is spelled: as a number, or in a file's own letters or emoji.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::text::quoted;
+use crate::board::{Colour, Special, Tile};
+
+const SUFFIXES: [(char, Special); 3] =
+    [('h', Special::StripedRow), ('v', Special::StripedColumn), ('b', Special::Bomb)];
+
+/// A cell as a file spells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    /// A tile that means the same in every file.
+    Tile(Tile),
+    /// A candy whose colour is a letter or an emoji.
+    Symbol(&'a str, Option<Special>),
+}
+
+impl<'a> Token<'a> {
+    /// Fails with the reason why `text` is no cell.
+    pub fn parse(text: &'a str) -> Result<Self, String> {
+        let tile = match text {
+            "." => Tile::Empty,
+            "*" => Tile::ColourBomb,
+            "@" => Tile::Blocker,
+            "_" => Tile::Hole,
+            "" => return Err("the cell is blank: write 0 or . for an empty cell".into()),
+            "..." => return Err("\"...\" hides cells: save the array with numpy.savetxt".into()),
+            _ => match text.parse() {
+                Ok(number) => Tile::from_number(number),
+                Err(_) => return Self::parse_candy(text),
+            },
+        };
+        Ok(Self::Tile(tile))
+    }
+
+    fn parse_candy(text: &'a str) -> Result<Self, String> {
+        let (name, special) = SUFFIXES
+            .iter()
+            .find_map(|&(suffix, special)| Some((text.strip_suffix(suffix)?, Some(special))))
+            .filter(|(name, _)| !name.is_empty())
+            .unwrap_or((text, None));
+        if is_symbol(name) {
+            return Ok(Self::Symbol(name, special));
+        }
+        let fault = match parse_number(name) {
+            None => "is not a cell: expected a number, a letter or an emoji",
+            Some(number) if number < 0.0 => "is negative: colours run from 1 to 65535",
+            Some(number) if number > 65535.0 => "is too large: colours run from 1 to 65535",
+            Some(number) if number.fract() != 0.0 => "is not a whole number",
+            Some(number) => match Colour::new(number as u16) {
+                Some(colour) => return Ok(Self::Tile(candy(colour, special))),
+                None if special.is_none() => return Ok(Self::Tile(Tile::Empty)),
+                None => "is a special candy with no colour",
+            },
+        };
+        Err(format!("{} {fault}", quoted(text)))
+    }
+}
+
+pub(super) fn candy(colour: Colour, special: Option<Special>) -> Tile {
+    special.map_or(Tile::Candy(colour), |special| Tile::Special(colour, special))
+}
+
+/// A number as programs and spreadsheets write them: `3`, `3.`, `3.0e+00` or `3,0`.
+pub(super) fn parse_number(text: &str) -> Option<f64> {
+    // Rust would take "inf" and "NaN" too.
+    if !text.contains(|character: char| character.is_ascii_digit()) {
+        return None;
+    }
+    match text.split_once(',') {
+        // Three digits after a comma may be thousands, and other digits a list.
+        Some((whole, "0" | "00")) => whole.parse().ok(),
+        _ => text.parse().ok(),
+    }
+}
+
+/// Whether `text` is one letter or emoji, which stays one whatever is written beside it.
+pub(super) fn is_symbol(text: &str) -> bool {
+    if text.is_ascii() {
+        return matches!(text.as_bytes(), [byte] if byte.is_ascii_alphabetic());
+    }
+    let is_unprintable = |character: char| {
+        character.is_control()
+            || character.is_whitespace()
+            || matches!(character, '\u{200b}' | '\u{200e}'..='\u{206f}' | '\u{feff}' | '\u{fffd}')
+    };
+    text.graphemes(true).nth(1).is_none()
+        && !text.contains(is_unprintable)
+        && format!(".{text}{text}.").graphemes(true).count() == 4
+}
+
+/// How a file spells its board.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Notation {
+    /// The symbols of colours 1, 2 and so on. With none, colours are numbers.
+    pub alphabet: Vec<String>,
+    /// Whether an empty cell is `.` rather than `0`.
+    pub dots: bool,
+    /// Whether cells stand one character each, with no separator.
+    pub packed: bool,
+}
+
+impl Notation {
+    /// This notation, with spare letters for any colours up to `highest` that its alphabet lacks.
+    /// If the letters run out, colours become numbers.
+    pub fn covering(&self, highest: u16) -> Self {
+        let mut alphabet = self.alphabet.clone();
+        if !alphabet.is_empty() {
+            let letters = ('A'..='Z').chain('a'..='z').map(String::from);
+            let spare = letters.filter(|letter| !self.alphabet.contains(letter));
+            alphabet.extend(spare.take(usize::from(highest).saturating_sub(alphabet.len())));
+        }
+        if alphabet.len() < highest.into() {
+            alphabet.clear();
+        }
+        Self { alphabet, ..*self }
+    }
+
+    pub fn spell(&self, tile: Tile) -> String {
+        let name = |colour: Colour| {
+            let symbol = self.alphabet.get(usize::from(colour.number()) - 1);
+            symbol.cloned().unwrap_or_else(|| colour.to_string())
+        };
+        match tile {
+            Tile::Empty => if self.dots { "." } else { "0" }.into(),
+            Tile::Candy(colour) => name(colour),
+            Tile::Special(colour, special) => {
+                let suffix = SUFFIXES.iter().filter(|(_, listed)| *listed == special);
+                name(colour).chars().chain(suffix.map(|&(suffix, _)| suffix)).collect()
+            }
+            Tile::ColourBomb => "*".into(),
+            Tile::Blocker => "@".into(),
+            Tile::Hole => "_".into(),
+        }
+    }
+}

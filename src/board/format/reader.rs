@@ -1,0 +1,196 @@
+//! From the rows of a file to a board.
+
+use std::collections::BTreeMap;
+
+use super::file::Shape;
+use super::notation::{Notation, Token, candy};
+use super::row::{Row, Separator};
+use super::text::{Source, quoted};
+use super::{array, table};
+use crate::Result;
+use crate::board::{Board, Cell, Colour, Tile};
+
+/// How many rows to move at once between a file's order and a board's, which goes by columns.
+/// One at a time would miss the cache at every cell.
+pub(super) fn band_height(columns: usize) -> usize {
+    ((1 << 22) / columns).clamp(1, 64)
+}
+
+/// Reads the board in `source`. `shape` and `alphabet` are what its metadata state, if anything.
+pub(super) fn read_board(
+    source: Source,
+    shape: Option<Shape>,
+    alphabet: &[&str],
+) -> Result<(Board, Notation)> {
+    let rows = match array::rows(source)? {
+        Some(rows) => rows,
+        None => table::rows(source, shape)?,
+    };
+    let found = measure(source, &rows)?;
+    if let Some(stated) = shape.filter(|&stated| stated != found) {
+        let message = format_args!("the board is {found}, but `# shape:` says {stated}");
+        return Err(source.error(rows[0].text, message));
+    }
+    let mut board = Board::empty(found.rows, found.columns)?;
+    let mut cells = CellReader::new(source);
+    let mut band = Vec::new();
+    let mut bottom = found.rows;
+    for band_rows in rows.chunks(band_height(found.columns)) {
+        band.clear();
+        for (index, &row) in band_rows.iter().enumerate() {
+            cells.read_row(row, found.rows - bottom + index, &mut band)?;
+        }
+        bottom -= band_rows.len();
+        for (column, numbers) in board.numbers_mut().chunks_mut(found.rows).enumerate() {
+            let upward = band.chunks_exact(found.columns).rev();
+            for (number, row) in numbers[bottom..].iter_mut().zip(upward) {
+                *number = row[column];
+            }
+        }
+    }
+    let packed = rows[0].separator == Separator::None && found.columns > 1;
+    let dots = cells.dots || (!cells.symbols.is_empty() && !cells.zeros);
+    let alphabet = cells.finish(&mut board, alphabet)?;
+    Ok((board, Notation { alphabet, dots, packed }))
+}
+
+/// Checks that the rows make a rectangle within the limits, before anything is allocated for it.
+fn measure(source: Source, rows: &[Row]) -> Result<Shape> {
+    let Some(&first) = rows.first() else {
+        return Err(source.error(source.0, "there is no board here: the file has no rows"));
+    };
+    let columns = first.width();
+    Board::check_size(rows.len(), columns).map_err(|error| source.error(first.text, error))?;
+    let Some(&ragged) = rows.iter().find(|row| row.width() != columns) else {
+        return Ok(Shape { rows: rows.len(), columns });
+    };
+    // A stray word or mark says more about what went wrong than a count does.
+    for cell in first.cells().chain(ragged.cells()) {
+        Token::parse(cell).map_err(|reason| source.error(cell, reason))?;
+    }
+    let place = ragged.cells().nth(columns).unwrap_or(ragged.end());
+    let mut message =
+        format!("ragged rows: this one has {} cells, but the first has {columns}", ragged.width());
+    if rows.iter().all(|row| row.is_digits() && row.text.parse::<u16>().is_ok()) {
+        message += &format!(" (for one column, put `# shape: {}x1` at the top)", rows.len());
+    }
+    Err(source.error(place, message))
+}
+
+/// Turns cells into colour numbers, and notes how the file spells them.
+struct CellReader<'a> {
+    source: Source<'a>,
+    /// Each letter or emoji, with a number that stands for it until all are known.
+    symbols: BTreeMap<String, Colour>,
+    first_symbol: Option<&'a str>,
+    first_number: Option<&'a str>,
+    dots: bool,
+    zeros: bool,
+    unusual: Vec<(Cell, Tile)>,
+}
+
+impl<'a> CellReader<'a> {
+    fn new(source: Source<'a>) -> Self {
+        Self {
+            source,
+            symbols: BTreeMap::new(),
+            first_symbol: None,
+            first_number: None,
+            dots: false,
+            zeros: false,
+            unusual: Vec::new(),
+        }
+    }
+
+    fn read_row(&mut self, row: Row<'a>, index: usize, numbers: &mut Vec<u16>) -> Result<()> {
+        if self.first_number.is_some() && row.is_digits() {
+            numbers.extend(row.text.bytes().map(|digit| u16::from(digit - b'0')));
+            return Ok(());
+        }
+        for (column, text) in row.cells().enumerate() {
+            let tile = self.tile(text).map_err(|reason| self.source.error(text, reason))?;
+            numbers.push(tile.colour().map_or(0, Colour::number));
+            if !tile.is_plain() {
+                self.unusual.push((Cell::new(index, column), tile));
+            }
+        }
+        Ok(())
+    }
+
+    fn tile(&mut self, text: &'a str) -> Result<Tile, String> {
+        // Python's json module writes emoji as escapes.
+        let unescaped: Option<String> = text
+            .starts_with('\\')
+            .then(|| serde_json::from_str(&format!("\"{text}\"")).ok())
+            .flatten();
+        let tile = match Token::parse(unescaped.as_deref().unwrap_or(text))? {
+            Token::Tile(tile) => {
+                if tile.colour().is_some() {
+                    self.first_number.get_or_insert(text);
+                } else if tile == Tile::Empty {
+                    *if text == "." { &mut self.dots } else { &mut self.zeros } = true;
+                }
+                tile
+            }
+            Token::Symbol(symbol, special) => {
+                self.first_symbol.get_or_insert(text);
+                candy(self.stand_in(symbol)?, special)
+            }
+        };
+        match (self.first_number, self.first_symbol) {
+            (Some(number), Some(symbol)) => Err(format!(
+                "the board mixes numbers ({}) with letters or emoji ({})",
+                quoted(number),
+                quoted(symbol)
+            )),
+            _ => Ok(tile),
+        }
+    }
+
+    fn stand_in(&mut self, symbol: &str) -> Result<Colour, String> {
+        if let Some(&colour) = self.symbols.get(symbol) {
+            return Ok(colour);
+        }
+        // Keyboards differ on whether they add the selector that asks for an emoji in colour.
+        let bare = symbol.strip_suffix('\u{fe0f}');
+        let twin = bare.map_or_else(|| format!("{symbol}\u{fe0f}"), String::from);
+        if let Some(&colour) = self.symbols.get(&twin) {
+            return Ok(colour);
+        }
+        let next = u16::try_from(self.symbols.len() + 1).ok().and_then(Colour::new);
+        let colour = next.ok_or("the board is past the limit of 65535 colours")?;
+        self.symbols.insert(symbol.into(), colour);
+        Ok(colour)
+    }
+
+    /// Numbers the symbols, in `stated` order or else sorted, and places the unusual tiles.
+    /// Returns the alphabet.
+    fn finish(self, board: &mut Board, stated: &[&str]) -> Result<Vec<String>> {
+        let mut alphabet: Vec<String> = stated.iter().map(|&symbol| symbol.into()).collect();
+        if self.first_number.is_some() || stated.is_empty() {
+            alphabet = self.symbols.keys().cloned().collect();
+        }
+        if let Some(place) = self.first_symbol {
+            let ranks: BTreeMap<&String, u16> = alphabet.iter().zip(1..=u16::MAX).collect();
+            let mut renumbered = vec![0; self.symbols.len() + 1];
+            for (symbol, stand_in) in &self.symbols {
+                renumbered[usize::from(stand_in.number())] =
+                    *ranks.get(symbol).ok_or_else(|| {
+                        self.source
+                            .error(place, format_args!("`# alphabet:` lacks {}", quoted(symbol)))
+                    })?;
+            }
+            for number in board.numbers_mut() {
+                *number = renumbered[usize::from(*number)];
+            }
+        }
+        for (cell, tile) in self.unusual {
+            let tile = match (tile, board.get(cell)) {
+                (Tile::Special(_, special), Tile::Candy(colour)) => Tile::Special(colour, special),
+                _ => tile,
+            };
+            board.set(cell, tile);
+        }
+        Ok(alphabet)
+    }
+}

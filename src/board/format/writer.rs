@@ -1,0 +1,136 @@
+//! From a board to text or JSON.
+
+use std::fmt::{self, Display};
+use std::io::Write;
+
+use serde::{Serialize, Serializer};
+use unicode_width::UnicodeWidthStr;
+
+use super::file::Shape;
+use super::notation::Notation;
+use super::reader::{band_height, read_board};
+use super::text::Source;
+use crate::Result;
+use crate::board::{Board, Cell, Colour, Tile};
+
+/// Past this many cells a board is for programs, not eyes, and is packed if it can be.
+const SMALL_CELLS: usize = 10_000;
+
+/// Writes a board's rows in a notation that suits it.
+pub(super) struct Writer<'a> {
+    board: &'a Board,
+    pub notation: Notation,
+    /// The text of each colour number, from 0.
+    names: Vec<String>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(board: &'a Board, preferred: &Notation) -> Self {
+        let highest = board.numbers().iter().copied().max().unwrap_or(0);
+        let mut notation = preferred.covering(highest);
+        let can_pack = (highest < 10 || !notation.alphabet.is_empty()) && !has_special(board);
+        notation.packed = can_pack && (notation.packed || board.numbers().len() > SMALL_CELLS);
+        let names = (0..=highest).map(|number| notation.spell(Tile::from_number(number))).collect();
+        Self { board, notation, names }
+    }
+
+    /// Writes the rows, under a `# shape:` line if they could be misread without one.
+    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
+        let shape = Shape { rows: self.board.rows(), columns: self.board.columns() };
+        let is_digits = self.notation.packed && self.notation.alphabet.is_empty();
+        let is_clear = if self.board.numbers().len() > SMALL_CELLS {
+            is_digits && !self.notation.dots
+        } else {
+            // Asking the reader keeps its rules for labels in one place.
+            let mut text = Vec::new();
+            self.write_rows(&mut text)?;
+            read_board(Source(&String::from_utf8_lossy(&text)), None, &[])
+                .is_ok_and(|(read, _)| (read.rows(), read.columns()) == (shape.rows, shape.columns))
+        };
+        if !is_clear {
+            writeln!(out, "# shape: {shape}")?;
+        }
+        if is_digits && self.board.is_plain() {
+            self.write_digits(out)
+        } else {
+            self.write_rows(out)
+        }
+    }
+
+    fn write_rows(&self, out: &mut dyn Write) -> Result<()> {
+        let width = self.names.iter().map(|name| name.width()).max().unwrap_or(1);
+        let width = width + usize::from(has_special(self.board));
+        let mut line = String::new();
+        for row in 0..self.board.rows() {
+            line.clear();
+            for column in 0..self.board.columns() {
+                let tile = self.board.get(Cell::new(row, column));
+                let name = if tile.is_plain() {
+                    &self.names[usize::from(tile.colour().map_or(0, Colour::number))]
+                } else {
+                    &self.notation.spell(tile)
+                };
+                if !self.notation.packed {
+                    let gap = usize::from(column > 0) + width.saturating_sub(name.width());
+                    line.extend(std::iter::repeat_n(' ', gap));
+                }
+                line.push_str(name);
+            }
+            writeln!(out, "{line}")?;
+        }
+        Ok(())
+    }
+
+    /// The quick way for the largest boards, which are plain and have one digit a cell.
+    fn write_digits(&self, out: &mut dyn Write) -> Result<()> {
+        let (rows, columns) = (self.board.rows(), self.board.columns());
+        let digits: Vec<u8> = self.names.concat().into_bytes();
+        let height = band_height(columns);
+        let mut band = vec![b'\n'; height * (columns + 1)];
+        for top in (1..=rows).rev().step_by(height) {
+            let bottom = top.saturating_sub(height);
+            for (column, numbers) in self.board.numbers().chunks(rows).enumerate() {
+                let downward = numbers[bottom..top].iter().rev();
+                for (line, &number) in band.chunks_exact_mut(columns + 1).zip(downward) {
+                    line[column] = digits[usize::from(number)];
+                }
+            }
+            out.write_all(&band[..(top - bottom) * (columns + 1)])?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether some cell needs a suffix.
+fn has_special(board: &Board) -> bool {
+    !board.is_plain() && board.cells().any(|cell| matches!(board.get(cell), Tile::Special(..)))
+}
+
+/// One row a line, each ending in a newline: the text that [`str::parse`] reads back.
+impl Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        Writer::new(self, &Notation::default()).write(&mut text).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}
+
+/// A list of rows of colour numbers. Any other tile is a string, such as `"3h"`.
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        enum Entry {
+            Plain(u16),
+            Unusual(String),
+        }
+        let entry = |cell| match self.get(cell) {
+            Tile::Empty => Entry::Plain(0),
+            Tile::Candy(colour) => Entry::Plain(colour.number()),
+            unusual => Entry::Unusual(Notation::default().spell(unusual)),
+        };
+        serializer.collect_seq((0..self.rows()).map(|row| {
+            (0..self.columns()).map(|column| entry(Cell::new(row, column))).collect::<Vec<_>>()
+        }))
+    }
+}

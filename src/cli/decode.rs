@@ -1,0 +1,78 @@
+//! `match3 decode`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::swaps::read_swaps_for;
+use crate::board::BoardFile;
+use crate::console::{ProgressLine, print_json};
+use crate::reduction::Reduction;
+use crate::rules::Score;
+use crate::sat::Assignment;
+use crate::sim::Simulator;
+use crate::{Error, Limits, Result};
+
+/// Play swaps on a formula's board, and print the assignment that they make
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  match3 search board.txt --json | match3 decode board.txt -")]
+pub(super) struct Command {
+    /// A board that `match3 reduce` wrote, or - for standard input
+    board: PathBuf,
+    /// A list of swaps, or - for standard input
+    moves: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    assignment: Assignment,
+    satisfied: usize,
+    clauses: usize,
+    score: Score,
+    target: Score,
+    reached: bool,
+}
+
+impl Command {
+    pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        let report = self.decode()?;
+        if self.json {
+            return print_json(out, &report);
+        }
+        let Report { assignment, satisfied, clauses, score, target, reached } = report;
+        writeln!(out, "assignment: {assignment}")?;
+        writeln!(out, "satisfied: {satisfied} of {clauses} clauses")?;
+        let verb = if reached { "reaches" } else { "is short of" };
+        Ok(writeln!(out, "score: {score}, which {verb} the target {target}")?)
+    }
+
+    fn decode(&self) -> Result<Report> {
+        let swaps = read_swaps_for(Some(&self.board), &self.moves)?;
+        let file = BoardFile::read(&self.board)?;
+        let no_formula = || Error::input("no `# formula:` line: `match3 reduce` did not write it");
+        let reduction = Reduction::from_board_file(&file)
+            .and_then(|found| found.ok_or_else(no_formula))
+            .map_err(|error| error.in_file(&self.board))?;
+        let mut simulator = Simulator::new(&file.board)?;
+        drop(file);
+        let progress = ProgressLine::new();
+        let limits = progress.watch(Limits::default());
+        let mut score = Score(0);
+        for (number, &swap) in (1..).zip(&swaps) {
+            let cascade = simulator.play(swap).map_err(|illegal| {
+                Error::from(illegal).at(format_args!("swap {number}")).in_file(&self.moves)
+            })?;
+            score.0 += cascade.chains;
+            limits.report("swaps", number, Some(swaps.len() as u64));
+        }
+        let assignment = reduction.decode(&swaps)?;
+        let (formula, target) = (reduction.formula(), reduction.target());
+        let (satisfied, clauses) =
+            (formula.satisfied_clauses(&assignment), formula.clauses().len());
+        Ok(Report { assignment, satisfied, clauses, score, target, reached: score >= target })
+    }
+}

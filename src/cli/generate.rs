@@ -1,0 +1,99 @@
+//! `match3 generate`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::flags::SizeFlags;
+use crate::board::{Board, BoardFile};
+use crate::game::{self, Game, RandomBoard};
+use crate::rules::{Deal, Settings, Start};
+use crate::{Error, Result, Seed, console, files, render};
+
+/// Make random boards with no run
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  match3 generate --rows 9 --columns 9 --min-swaps 5 --seed 7")]
+pub(super) struct Generate {
+    #[command(flatten)]
+    size: SizeFlags,
+    /// The candies have the colours 1 to N [default: 6]
+    #[arg(long, alias = "colors", value_name = "N")]
+    colours: Option<i64>,
+    /// Take the size, colours and layout from a level file
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
+    /// The least number of legal swaps
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    min_swaps: usize,
+    /// How many boards to make, with seeds that count up from --seed
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// The seed
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: Seed,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write one line of JSON for each board
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    board: &'a Board,
+    seed: Seed,
+    uniform: bool,
+}
+
+impl Generate {
+    pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        let mut settings = self.level.as_deref().map_or(Ok(Settings::default()), Settings::read)?;
+        self.size.apply(&mut settings);
+        settings.set("colours", self.colours);
+        let Start::Random(deal) = settings.level(None)?.start else {
+            return Err(Error::input(
+                "the level has a fixed `board`: a random one needs a `layout`",
+            ));
+        };
+        let deal = deal.with_min_swaps(self.min_swaps);
+        match &self.output {
+            Some(path) => files::write(path, |file| self.write(&deal, file)),
+            None => self.write(&deal, out),
+        }
+    }
+
+    fn write(&self, deal: &Deal, out: &mut dyn Write) -> Result<()> {
+        let mut all_uniform = true;
+        for index in 0..self.count {
+            let seed = Seed(self.seed.0.wrapping_add(index));
+            let RandomBoard { board, is_uniform } =
+                game::random_board(deal, Game::board_seed(seed))?;
+            all_uniform &= is_uniform;
+            if self.json {
+                console::print_json(out, &Report { board: &board, seed, uniform: is_uniform })?;
+                continue;
+            }
+            if index > 0 {
+                writeln!(out)?;
+            }
+            writeln!(out, "# seed: {seed}")?;
+            if self.count > 1 {
+                // Without this, the boards would read back as one tall board.
+                writeln!(out, "# shape: {}x{}", board.rows(), board.columns())?;
+            }
+            let file = BoardFile::new(board);
+            match self.output {
+                Some(_) => file.write_to(out)?,
+                None => render::print_board(out, &file, &[])?,
+            }
+        }
+        if !all_uniform {
+            console::tell(
+                "warning: such boards are too rare to draw uniformly, so they were built",
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,235 @@
+//! `match3 play`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::flags::{GameFlags, PlayerFlags, SizeFlags};
+use super::summary::Totals;
+use crate::console::{self, LimitFlags, ProgressLine};
+use crate::game::{Ending, Game};
+use crate::play::{self, Outcome, Player, Step};
+use crate::rules::Score;
+use crate::{Error, ErrorKind, Limits, Result, Seed, files, truth};
+
+/// Batches of games grow until one takes this long, which bounds memory and what a limit loses.
+const BATCH_TIME: Duration = Duration::from_millis(200);
+const LARGEST_BATCH: u64 = 1 << 16;
+
+/// Play many games, and write a CSV row for each
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  \
+    match3 play --level data/levels/collect.toml --player greedy --games 1000 -o games.csv")]
+pub(super) struct Play {
+    /// The first board of every game [default: the level's, or a random one for each game]
+    #[arg(conflicts_with_all = ["rows", "columns"])]
+    board: Option<PathBuf>,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    #[command(flatten)]
+    player: PlayerFlags,
+    /// The most swaps in a game [default: the level's, or 10000]
+    #[arg(long, value_name = "K")]
+    swaps: Option<i64>,
+    #[command(flatten)]
+    size: SizeFlags,
+    /// Write the games' rows here; without it they are printed, and the summary goes to stderr
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write a CSV row for each swap
+    #[arg(long, value_name = "FILE")]
+    per_swap: Option<PathBuf>,
+    /// Print only the summary, as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+#[derive(Serialize)]
+struct GameRow {
+    game: u64,
+    seed: Seed,
+    player: &'static str,
+    ending: Ending,
+    won: &'static str,
+    swaps: u64,
+    score: Score,
+    chains: u64,
+    candies: u64,
+    rounds: u64,
+    deepest: u64,
+    progress: u64,
+    rescues: u64,
+    nodes: u64,
+}
+
+impl GameRow {
+    fn new(game: u64, seed: Seed, player: Player, outcome: &Outcome) -> Self {
+        Self {
+            game,
+            seed,
+            player: player.name(),
+            ending: outcome.ending,
+            won: truth::spell(outcome.ending == Ending::Won),
+            swaps: outcome.swaps,
+            score: outcome.score,
+            chains: outcome.chains,
+            candies: outcome.candies,
+            rounds: outcome.rounds,
+            deepest: outcome.deepest,
+            progress: outcome.progress,
+            rescues: outcome.rescues,
+            nodes: outcome.nodes,
+        }
+    }
+}
+
+/// The header stands apart from the rows, since games may have no swap at all.
+const SWAP_HEADER: &str =
+    "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued\n";
+
+fn append_swap_row(rows: &mut Vec<u8>, game: u64, Step { index, choices, turn, .. }: &Step) {
+    let ([from, to], cascade) = (turn.swap.cells(), turn.cascade);
+    let written = writeln!(
+        rows,
+        "{game},{index},{from},{to},{choices},{},{},{},{},{},{}",
+        turn.score,
+        cascade.chains,
+        cascade.candies,
+        cascade.rounds,
+        turn.progress,
+        truth::spell(turn.rescued)
+    );
+    written.expect("writing to memory");
+}
+
+impl Play {
+    pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        let mut settings = self.game.rules.settings()?;
+        self.size.apply(&mut settings);
+        settings.set("swaps", self.swaps);
+        let setup = self.game.setup(self.board.as_deref(), &settings)?;
+        let game = Game::new(setup.level)?;
+        setup.origin.blame(game.start(self.game.seed.child(0)))?;
+
+        let printed = (!self.json).then_some(Path::new("-"));
+        let (games_path, swaps_path) =
+            (self.output.as_deref().or(printed), self.per_swap.as_deref());
+        let resolved = |path: Option<&Path>| std::path::absolute(path?).ok();
+        if swaps_path.is_some() && resolved(games_path) == resolved(swaps_path) {
+            return Err(Error::input("--per-swap needs a file apart from the games' rows"));
+        }
+        let mut totals = Totals::default();
+        let stop = with_sink(games_path, |games| {
+            with_sink(swaps_path, |swaps| match self.play_all(&game, &mut totals, games, swaps) {
+                // The games that were finished before a limit are worth keeping.
+                Err(error) if error.kind() == ErrorKind::Limit && totals.games > 0 => {
+                    Ok(Some(error))
+                }
+                played => played.map(|()| None),
+            })
+        })?;
+
+        let games = totals.games;
+        if let Some(summary) = totals.summary(game.level().goal.is_some()) {
+            if [games_path, swaps_path].into_iter().flatten().any(files::is_standard_stream) {
+                console::tell(summary);
+            } else if self.json {
+                console::print_json(out, &summary)?;
+            } else {
+                writeln!(out, "{summary}")?;
+            }
+        }
+        stop.map_or(Ok(()), |stop| Err(stop.at(format!("after {games} of {} games", self.games))))
+    }
+
+    fn play_all(
+        &self,
+        game: &Game,
+        totals: &mut Totals,
+        games_out: &mut Sink,
+        swaps_out: &mut Sink,
+    ) -> Result<()> {
+        let progress = ProgressLine::new();
+        let limits = progress.watch(self.limits.start());
+        swaps_out.write(SWAP_HEADER.as_bytes())?;
+        let mut batch_size = rayon::current_num_threads() as u64;
+        while totals.games < self.games {
+            let (first, began) = (totals.games, Instant::now());
+            let numbers = first..self.games.min(first + batch_size);
+            let seeds: Vec<_> = numbers.map(|number| self.game.seed.child(number)).collect();
+            let outcomes = self.play_batch(game, first, &seeds, &limits.silent(), swaps_out)?;
+            let mut rows =
+                csv::WriterBuilder::new().has_headers(first == 0).from_writer(Vec::new());
+            for (seed, outcome) in seeds.into_iter().zip(outcomes) {
+                rows.serialize(GameRow::new(totals.games, seed, self.player.player(), &outcome))?;
+                totals.add(&outcome);
+            }
+            rows.flush()?;
+            games_out.write(rows.get_ref())?;
+            limits.report("games", totals.games, Some(self.games));
+            if began.elapsed() < BATCH_TIME {
+                batch_size = LARGEST_BATCH.min(2 * batch_size);
+            }
+        }
+        Ok(())
+    }
+
+    fn play_batch(
+        &self,
+        game: &Game,
+        first: u64,
+        seeds: &[Seed],
+        limits: &Limits,
+        swaps_out: &mut Sink,
+    ) -> Result<Vec<Outcome>> {
+        if self.per_swap.is_none() {
+            return play::many_games(game, self.player.player(), seeds, limits);
+        }
+        let play = |(offset, &seed): (usize, &Seed)| {
+            let mut rows = Vec::new();
+            let watch = |step: &Step| append_swap_row(&mut rows, first + offset as u64, step);
+            Ok((play::one_game(game, self.player.player(), seed, limits, watch)?, rows))
+        };
+        let played: Vec<Result<_>> = seeds.par_iter().enumerate().map(play).collect();
+        let (outcomes, rows): (_, Vec<Vec<u8>>) = played.into_iter().collect::<Result<_>>()?;
+        swaps_out.write(&rows.concat())?;
+        Ok(outcomes)
+    }
+}
+
+/// A place for rows, which names its file if writing fails.
+struct Sink<'a> {
+    out: &'a mut dyn Write,
+    path: Option<&'a Path>,
+}
+
+impl Sink<'_> {
+    fn write(&mut self, rows: &[u8]) -> Result<()> {
+        let written = self.out.write_all(rows).and_then(|()| self.out.flush());
+        written.map_err(|error| match self.path.filter(|path| !files::is_standard_stream(path)) {
+            Some(path) => Error::from(error).in_file(path),
+            None => error.into(),
+        })
+    }
+}
+
+/// As [`files::write`], but a path is optional, and `fill`'s own errors are not laid on the file.
+fn with_sink<T>(path: Option<&Path>, fill: impl FnOnce(&mut Sink) -> Result<T>) -> Result<T> {
+    let Some(file) = path else { return fill(&mut Sink { out: &mut io::sink(), path }) };
+    let mut filled = None;
+    let written = files::write(file, |out| {
+        filled.insert(fill(&mut Sink { out, path })).as_ref().map(drop).map_err(Error::clone)
+    });
+    match filled {
+        Some(Err(error)) => Err(error),
+        filled => written.and_then(|()| filled.expect("a file that was written was filled")),
+    }
+}

@@ -1,0 +1,184 @@
+//! `match3 search`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::answer::{self, Dealt, Question};
+use super::flags::{GameFlags, Setup, positive, warn_of_shuffle};
+use crate::board::BoardFile;
+use crate::console::{LimitFlags, ProgressLine};
+use crate::game::{Gain, Game, Pursuit};
+use crate::rules::{Level, Score, Scoring, Start};
+use crate::search::{self, Algorithm, Objective, Query};
+use crate::{Error, Result, sim};
+
+/// Find the swaps that score most, or decide whether a score can be reached
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  match3 search board.txt --swaps 8\n  \
+    match3 search board.txt --target 12 --fewest\n  \
+    match3 search board.txt --swaps 20 --algorithm beam --width 10000")]
+pub(super) struct Search {
+    /// The board, or - for standard input [default: the level's]
+    #[arg(required_unless_present = "level")]
+    board: Option<PathBuf>,
+    /// The most swaps [default: the board file's or the level's, or else the whole game]
+    #[arg(long, value_name = "K")]
+    swaps: Option<usize>,
+    /// Stop at the first line that scores this much [default: the board file's, or the goal]
+    #[arg(long, value_name = "S")]
+    target: Option<Score>,
+    /// Find the best score, even if the board file has a target
+    #[arg(long, alias = "maximize", conflicts_with = "target")]
+    maximise: bool,
+    /// Find the fewest swaps that reach the target
+    #[arg(long, conflicts_with_all = ["maximise", "count"])]
+    fewest: bool,
+    /// Find the best score, and count the lines that have it
+    #[arg(long, conflicts_with = "target")]
+    count: bool,
+    /// Score a line by the rounds of its deepest cascade
+    #[arg(long, conflicts_with_all = ["scoring", "base"])]
+    deepest: bool,
+    /// How to search [default: exact, or mcts under a random refill]
+    #[arg(long)]
+    algorithm: Option<Method>,
+    /// The positions that beam search keeps after each swap [default: 1000]
+    #[arg(long, value_name = "W", value_parser = positive())]
+    width: Option<usize>,
+    /// The lines that tree search plays out [default: 100000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    iterations: Option<u64>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Method {
+    Exact,
+    Beam,
+    Mcts,
+}
+
+impl Search {
+    pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        let progress = ProgressLine::new();
+        let limits = progress.watch(self.limits.start());
+        let Setup { mut level, file, origin } =
+            self.game.setup(self.board.as_deref(), &self.game.rules.settings()?)?;
+        let algorithm = self.algorithm(&level)?;
+        let mut question = origin.blame(self.question(&level, &file))?;
+
+        let is_bare = level.is_bare();
+        if let (true, Start::Settled(board)) = (is_bare, &mut level.start) {
+            sim::bring_to_rest(board)?;
+        }
+        if let (true, Start::Board(board) | Start::Settled(board)) = (is_bare, &level.start) {
+            let scored = Objective::Score(level.rules.scoring);
+            let objective = if self.deepest { Objective::DeepestCascade } else { scored };
+            let found =
+                search::solve_board(board, objective, &self.query(&question), algorithm, &limits);
+            drop(progress);
+            return answer::print(out, &question, &origin.blame(found)?, self.json);
+        }
+
+        let is_random = level.rules.is_random();
+        let game = Game::new(level)?;
+        let start = origin.blame(game.start(self.game.seed))?;
+        warn_of_shuffle(&game, &start);
+        if !matches!(&game.level().start, Start::Board(given) if *given == start.board()) {
+            question.start = Some(Dealt { board: start.board(), seed: self.game.seed });
+        }
+        let pursuit = Pursuit::new(game, question.gain);
+        if let (true, Algorithm::Mcts { iterations, seed }) = (is_random, algorithm) {
+            let Some(horizon) = question.swaps else {
+                return Err(Error::input(
+                    "under a random refill, --swaps must say how far to look",
+                ));
+            };
+            let advice = search::recommend(&pursuit, &start, horizon, iterations, seed, &limits)?;
+            drop(progress);
+            return answer::print_advice(out, &question, &advice, self.json);
+        }
+        if let Some(needed) = start.needed().map(Score) {
+            if question.target > Some(needed) {
+                return Err(Error::input(format!(
+                    "the game ends once progress to its goal is {needed}: \
+                    lower --target, or search for the score with --goal none"
+                )));
+            } else if !self.maximise && !self.count {
+                question.target.get_or_insert(needed);
+            }
+        }
+        let found = search::solve(&pursuit, &start, &self.query(&question), algorithm, &limits)?;
+        drop(progress);
+        pursuit.check_line(&start, &found.moves, found.score)?;
+        answer::print(out, &question, &found, self.json)
+    }
+
+    fn algorithm(&self, level: &Level) -> Result<Algorithm> {
+        let is_random = level.rules.is_random();
+        let method = self.algorithm.unwrap_or(if is_random { Method::Mcts } else { Method::Exact });
+        let refusal = match method {
+            Method::Exact | Method::Beam if is_random => {
+                "exact and beam search would see the random candies to come: \
+                use --algorithm mcts, or give the candies with --streams"
+            }
+            _ if is_random && (self.target.is_some() || self.fewest || self.count) => {
+                "--target, --fewest and --count need a game with no chance in it"
+            }
+            Method::Exact | Method::Mcts if self.width.is_some() => {
+                "--width needs --algorithm beam"
+            }
+            Method::Exact | Method::Beam if self.iterations.is_some() => {
+                "--iterations needs --algorithm mcts"
+            }
+            Method::Exact => return Ok(Algorithm::Exact),
+            Method::Beam => return Ok(Algorithm::Beam { width: self.width.unwrap_or(1000) }),
+            Method::Mcts => {
+                let iterations = self.iterations.unwrap_or(100_000);
+                return Ok(Algorithm::Mcts { iterations, seed: self.game.seed.for_player() });
+            }
+        };
+        Err(Error::input(refusal))
+    }
+
+    fn question(&self, level: &Level, file: &BoardFile) -> Result<Question> {
+        let level_swaps = level.swaps.map(|swaps| swaps as usize);
+        let swaps = match self.swaps.or(level_swaps) {
+            None => file.metadata("swaps")?,
+            given => given,
+        };
+        let gain = match (self.deepest, level.goal) {
+            (true, Some(_)) => {
+                return Err(Error::input(
+                    "a goal would end the game early: --deepest needs --goal none",
+                ));
+            }
+            (true, None) => Gain::DeepestCascade,
+            (false, Some(_)) => Gain::Progress,
+            (false, None) => Gain::Score,
+        };
+        // A board file's target counts chains.
+        let counts_chains = gain == Gain::Score && level.rules.scoring == Scoring::Chains;
+        let target = match self.target {
+            None if counts_chains && !self.maximise && !self.count => file.metadata("target")?,
+            given => given,
+        };
+        Ok(Question { gain, swaps, target, fewest: self.fewest, start: None })
+    }
+
+    fn query(&self, question: &Question) -> Query {
+        let query = Query::default();
+        let query = question.swaps.map_or(query, |swaps| query.max_moves(swaps));
+        let query = question.target.map_or(query, |target| query.target(target));
+        let query = if self.fewest { query.fewest() } else { query };
+        if self.count { query.counting() } else { query }
+    }
+}

@@ -1,0 +1,252 @@
+//! `match3 verify`
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::formula_flags::FormulaFlags;
+use crate::board::Swap;
+use crate::console::{self, LimitFlags, ProgressLine, print_json};
+use crate::reduction::{Disagreement, Goal, Method, VerifyOptions, verify};
+use crate::rules::Score;
+use crate::sat::{Assignment, Solver};
+use crate::{Error, ErrorKind, Limits, Result, Seed, files, truth};
+
+/// The fields of a [`Report`] that a CSV row gives, and `error`.
+const CSV_COLUMNS: [&str; 13] = [
+    "file",
+    "variables",
+    "clauses",
+    "rows",
+    "columns",
+    "target",
+    "satisfiable",
+    "reachable",
+    "method",
+    "agree",
+    "score",
+    "nodes",
+    "error",
+];
+
+/// Check that a SAT solver and a formula's board give the same verdict
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  match3 verify data/formulas/satisfiable.cnf\n  \
+    match3 verify data/formulas --solver cadical")]
+pub(super) struct Command {
+    /// DIMACS files, folders of them, or - for standard input; several give a CSV row each
+    #[arg(value_name = "FORMULA", required = true)]
+    formulas: Vec<PathBuf>,
+    /// Try every legal swap on the board, whatever its size [default: up to 6 variables]
+    #[arg(long)]
+    exhaustive: bool,
+    /// Never search the board
+    #[arg(long, conflicts_with = "exhaustive")]
+    no_exhaustive: bool,
+    /// Solve with this program, which must answer in the SAT competition's format
+    #[arg(long, value_name = "PROGRAM")]
+    solver: Option<PathBuf>,
+    /// Assignments to play if the formula is unsatisfiable
+    #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().samples)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    samples: u16,
+    /// The seed of those assignments
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: Seed,
+    #[command(flatten)]
+    flags: FormulaFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Print CSV even for one file
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Print one JSON object for each file
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    file: String,
+    variables: usize,
+    clauses: usize,
+    rows: usize,
+    columns: usize,
+    swaps: usize,
+    target: Score,
+    satisfiable: bool,
+    reachable: Option<bool>,
+    method: Method,
+    agree: bool,
+    score: Score,
+    nodes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assignment: Option<Assignment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<Swap>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    disagreement: Option<Disagreement>,
+}
+
+impl Command {
+    pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        // Other commands succeed when their reader leaves, but here success means "all agree".
+        self.report(out).map_err(|error| match error.kind() {
+            ErrorKind::Io(std::io::ErrorKind::BrokenPipe) => {
+                Error::limit("the output was closed before every verdict was in")
+            }
+            _ => error,
+        })
+    }
+
+    fn report(&self, out: &mut dyn Write) -> Result<()> {
+        let limits = self.limits.start();
+        match &self.formulas[..] {
+            [path] if !self.csv && !path.is_dir() => {
+                let report = self.verify(path, &limits)?;
+                if self.json { print_json(out, &report) } else { self.print(out, &report) }?;
+                failure(&report, path).map_or(Ok(()), Err)
+            }
+            _ => self.run_many(out, &limits),
+        }
+    }
+
+    /// Gives every file a row, even one that fails, and ends with the gravest failure.
+    fn run_many(&self, out: &mut dyn Write, limits: &Limits) -> Result<()> {
+        let paths = self.formulas.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?;
+        if !self.json {
+            writeln!(out, "{}", CSV_COLUMNS.join(","))?;
+        }
+        let mut failures = Vec::new();
+        for path in paths.into_iter().flatten().map(inert) {
+            let (mut row, failure) = match self.verify(&path, limits) {
+                Ok(report) => (json!(report), failure(&report, &path)),
+                Err(error) => (json!({ "file": files::display_name(&path) }), Some(error)),
+            };
+            if let Some(error) = failure {
+                row["error"] = error.to_string().into();
+                failures.push(error);
+            }
+            if self.json { print_json(out, &row) } else { print_csv(out, &row) }?;
+            out.flush()?;
+        }
+        failures.sort_by_key(|error| match error.kind() {
+            ErrorKind::Limit => 0,
+            ErrorKind::Input | ErrorKind::Io(_) => 1,
+            ErrorKind::Check => 2,
+        });
+        let gravest = failures.pop();
+        failures.iter().for_each(|error| console::tell(format_args!("error: {error}")));
+        gravest.map_or(Ok(()), Err)
+    }
+
+    fn verify(&self, path: &Path, limits: &Limits) -> Result<Report> {
+        let reduction = self.flags.reduce(path, Goal::Satisfy)?;
+        let options = VerifyOptions {
+            solver: self.solver.clone().map_or(Solver::Varisat, Solver::Program),
+            exhaustive: (self.exhaustive || self.no_exhaustive).then_some(self.exhaustive),
+            samples: self.samples,
+            seed: self.seed,
+        };
+        let progress = ProgressLine::new();
+        let found = verify(&reduction, &options, &progress.watch(limits.clone()))
+            .map_err(|error| error.in_file(path))?;
+        Ok(Report {
+            file: files::display_name(path),
+            variables: reduction.formula().variables(),
+            clauses: reduction.formula().clauses().len(),
+            rows: reduction.size().rows,
+            columns: reduction.size().columns,
+            swaps: reduction.swaps(),
+            target: reduction.target(),
+            satisfiable: found.satisfiable(),
+            reachable: found.reachable,
+            method: found.method,
+            agree: found.agree(),
+            score: found.score,
+            nodes: found.nodes,
+            assignment: found.solution.model,
+            moves: found.moves,
+            disagreement: found.disagreement,
+        })
+    }
+
+    fn print(&self, out: &mut dyn Write, report: &Report) -> Result<()> {
+        let Report { variables, clauses, rows, columns, swaps, target, method, score, .. } = report;
+        writeln!(out, "formula: {variables} variables, {clauses} clauses")?;
+        writeln!(out, "board: {rows}x{columns}, {swaps} swaps, target {target}")?;
+        match &report.assignment {
+            Some(model) => writeln!(out, "solver: satisfiable, by {model}")?,
+            None => writeln!(out, "solver: unsatisfiable, by a proof that was checked")?,
+        }
+        if !report.agree {
+            return Ok(writeln!(out, "solver and board disagree")?);
+        }
+        let finding = match method {
+            Method::Exhaustive => format!("every legal swap was tried; the best score is {score}"),
+            Method::Witness => format!("the model was played and scored {score}"),
+            Method::Refutation => format!(
+                "{} sampled plays scored at most {score}; the rest relies on the gadget check",
+                self.samples
+            ),
+        };
+        writeln!(out, "method: {method} ({finding})")?;
+        let conclusion = match report.reachable {
+            Some(true) => "the target is reached and the lemon drop lands",
+            Some(false) => "the target is out of reach",
+            None => "no sample reached the target",
+        };
+        Ok(writeln!(out, "solver and board agree: {conclusion}")?)
+    }
+}
+
+fn failure(report: &Report, path: &Path) -> Option<Error> {
+    report.disagreement.clone().map(|disagreement| Error::from(disagreement).in_file(path))
+}
+
+fn print_csv(out: &mut dyn Write, row: &Value) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(CSV_COLUMNS.map(|column| match &row[column] {
+        Value::Null => String::new(),
+        Value::Bool(value) => truth::spell(*value).into(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }))?;
+    Ok(writer.flush()?)
+}
+
+/// The same path, spelt so that a spreadsheet will not take it for a calculation.
+fn inert(path: PathBuf) -> PathBuf {
+    let is_risky = path.to_string_lossy().starts_with(['=', '+', '-', '@', '\t', '\r']);
+    if is_risky && !files::is_standard_stream(&path) { Path::new(".").join(path) } else { path }
+}
+
+/// The formulas in a folder, sorted by name. Any other path stands for itself.
+fn expand(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let list = || -> Result<_> {
+        let mut found = Vec::new();
+        for entry in fs::read_dir(path)? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            let plain = [".gz", ".xz", ".bz2"].iter().find_map(|end| name.strip_suffix(end));
+            let is_formula =
+                [".cnf", ".dimacs"].iter().any(|end| plain.unwrap_or(&name).ends_with(end));
+            // Hidden files include the `._NAME.cnf` that macOS leaves in archives.
+            if is_formula && !name.starts_with('.') {
+                found.push(entry.path());
+            }
+        }
+        if found.is_empty() {
+            return Err(Error::input("the folder holds no .cnf or .dimacs file"));
+        }
+        found.sort();
+        Ok(found)
+    };
+    list().map_err(|error| error.in_file(path))
+}

@@ -1,0 +1,336 @@
+//! Boards and swap lists as people bring them.
+
+use match3_lab::ErrorKind;
+use match3_lab::board::{
+    Board, BoardFile, Cell, Colour, Special, Swap, Tile, parse_swaps, write_swaps,
+};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+const ROWS: [[u16; 4]; 3] = [[2, 0, 1, 3], [3, 1, 2, 2], [1, 3, 3, 1]];
+
+fn board(rows: &[impl AsRef<[u16]>]) -> Board {
+    Board::from_rows(rows).unwrap()
+}
+
+fn read(text: &str) -> Board {
+    text.parse().unwrap_or_else(|error| panic!("{text:?}: {error}"))
+}
+
+fn written(file: &BoardFile) -> String {
+    let mut text = Vec::new();
+    file.write_to(&mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    let error = BoardFile::parse(bytes.as_ref()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Input);
+    error.to_string()
+}
+
+#[test]
+fn every_form_of_one_board_reads_the_same() {
+    for text in [
+        "2 0 1 3\n3 1 2 2\n1 3 3 1",
+        "2.13\n3122\n1331\n",
+        "```text\n2013\n3122\n1331\n```",
+        "\u{feff}2,0,1,3\r\n3,1,2,2\r\n1,3,3,1\r\n\x1a",
+        "2\t0\t1\t3\r3\t1\t2\t2\r1\t3\t3\t1\r",
+        "\n  2  .  1  3  # top\n\n3\u{a0}1 2 2\n# between\n1 3 3 1\n\n",
+        "2;0;1;3;\n;;;;\n3;1;2;2;;\n1;3;3;1\n",
+        "sep=;\n2,0;0,0;1,0;3,0\n3;1;2;2\n1;3;3;1\n",
+        "\"2\", \"0\", \"1\", \"3\"\n'3','1','2','2'\n\"1,3,3,1\"\n",
+        ",,2,0,1,3\n,,3,1,2,2\n,,1,3,3,1\n",
+        "Level 12\n\n2 0 1 3\n3 1 2 2\n1 3 3 1",
+        "My board of today\n2 0 1 3\n3 1 2 2\n1 3 3 1",
+        "Board 3 of 12\n2 0 1 3\n3 1 2 2\n1 3 3 1",
+        "Level 12\nGrid\n2013\n3122\n1331",
+        "Puzzle,,,\nc0,c1,c2,c3\n2,0,1,3\n3,1,2,2\n1,3,3,1",
+        "A,B,C,D\n2,0,1,3\n3,1,2,2\n1,3,3,1",
+        ",0,1,2,3\n0,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1\n",
+        ",A,B,C,D\n1,2,0,1,3\n2,3,1,2,2\n3,1,3,3,1\n",
+        "row,c0,c1,c2,c3\n0,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1\n",
+        "Unnamed: 0,0,1,2,3\n0,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1\n",
+        "\t0\t1\t2\t3\n0\t2\t0\t1\t3\n1\t3\t1\t2\t2\n2\t1\t3\t3\t1\n",
+        "   0  1  2  3\n0  2  0  1  3\n1  3  1  2  2\n2  1  3  3  1\n",
+        "  c0 c1 c2 c3\n0  2  0  1  3\n1  3  1  2  2\n2  1  3  3  1\n",
+        "# shape: 3x4\n0,1,2,3\n2,0,1,3\n3,1,2,2\n1,3,3,1",
+        "# shape: 3x4\n0,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1",
+        "2.000000000000000000e+00 0.000000000000000000e+00 1.0 3.\n3 1 2 2\n1 3 3 1",
+        "[[2,0,1,3],[3,1,2,2],[1,3,3,1]]",
+        "Input: board = [[2,0,1,3],[3,1,2,2],[1,3,3,1]]",
+        "board = [\n  [2, 0, 1, 3],  # top\n  [3, 1, 2, 2],\n  [1, 3, 3, 1],\n];",
+        "[[2 0 1\n  3]\n [3 1 2\n  2]\n [1 3 3\n  1]]",
+        "array([[2., 0., 1., 3.],\n  [3., 1., 2., 2.],\n  [1., 3., 3., 1.]], dtype=float32)",
+        "[2, 0, 1, 3]\n[3, 1, 2, 2]\n[1, 3, 3, 1]\n",
+        r#"["2013", "3122", "1331"]"#,
+        r#"{"a": {"board": [[9]]}, "b": "board", "board": [[2,0,1,3],[3,1,2,2],[1,3,3,1]], "c": 1}"#,
+        "B.AC\nCABB\nACCA\n",
+        "Tuesday\nb.ac\ncabb\nacca\n",
+        "# alphabet: R G B\nG . R B\nB R G G\nR B B R\n",
+        "[['B', '.', 'A', 'C'], ['C', 'A', 'B', 'B'], ['A', 'C', 'C', 'A']]",
+        "🍋.❤️🍎\n🍎❤🍋🍋\n❤️🍎🍎❤️\n",
+        r#"[["\ud83c\udf4b",0,"A","🍎"],["🍎","A","🍋","🍋"],["A","🍎","🍎","A"]]"#,
+    ] {
+        assert_eq!(read(text), board(&ROWS), "{text}");
+    }
+}
+
+#[test]
+fn other_encodings_read_the_same() {
+    for text in ["\u{feff}2013\r\n3122\r\n1331\r\n", "2013\n3122\n1331"] {
+        for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = text.encode_utf16().flat_map(encode).collect();
+            assert_eq!(BoardFile::parse(&bytes).unwrap().board, board(&ROWS));
+        }
+    }
+    assert_eq!(BoardFile::parse(b"# caf\xe9\n2013\n3122\n1331").unwrap().board, board(&ROWS));
+}
+
+#[test]
+fn counting_is_a_label_only_on_good_evidence() {
+    let wide = [[1, 2, 1, 2, 3, 3], [3, 1, 2, 1, 2, 1]];
+    assert_eq!(read("0,1,2,3,4,5\n1,2,1,2,3,3\n3,1,2,1,2,1"), board(&wide));
+    assert_eq!(read("0,2\n1,2\n2,1\n3,2\n4,1"), board(&[[2], [2], [1], [2], [1]]));
+    assert_eq!(read("1,2,3\n2,3,1\n3,1,2"), board(&[[1, 2, 3], [2, 3, 1], [3, 1, 2]]));
+    assert_eq!(read("0 1 2\n1 2 1\n2 1 2"), board(&[[0, 1, 2], [1, 2, 1], [2, 1, 2]]));
+    assert_eq!(read("A B C\nB C A"), board(&[[1, 2, 3], [2, 3, 1]]));
+    assert_eq!(read("# shape: 2x3\n0,1,2\n3,2,1"), board(&[[0, 1, 2], [3, 2, 1]]));
+}
+
+#[test]
+fn one_column_is_told_from_packed_rows() {
+    assert_eq!(read("12\n34"), board(&[[1, 2], [3, 4]]));
+    for text in ["12,\n34,", "# shape: 2x1\n12\n34", "1.2e+01\n3.4e+01", "[[12],[34]]"] {
+        assert_eq!(read(text), board(&[[12], [34]]), "{text}");
+    }
+    assert_eq!(board(&[[12], [34]]).to_string(), "# shape: 2x1\n12\n34\n");
+    assert_eq!(board(&[[1], [3]]).to_string(), "1\n3\n");
+}
+
+#[test]
+fn bad_files_are_refused_with_place_and_cause() {
+    for (text, place, cause) in [
+        ("", (1, 1), "no rows"),
+        ("1 2 3\r\n1 2\r\n1 2 3", (2, 4), "ragged"),
+        ("1 2 3\n1", (2, 2), "ragged"),
+        ("1 2\n1 2 3", (2, 5), "ragged"),
+        ("2 3\n1 2 3\n1 2 3", (2, 5), "ragged"),
+        ("12\n5", (2, 2), "# shape: 2x1"),
+        ("1 2\n3 -4", (2, 3), "negative"),
+        ("1 65536", (1, 3), "too large"),
+        ("1 99999999999999999999999999", (1, 3), "too large"),
+        ("1 1e999", (1, 3), "too large"),
+        ("1 2.5", (1, 3), "whole number"),
+        ("1,,2", (1, 3), "blank"),
+        (",1,2\n3,2,1", (1, 1), "blank"),
+        ("nan nan nan\n1 2 3", (1, 1), "not a cell"),
+        ("1 2 oops\n1 2 3", (1, 5), "not a cell"),
+        ("#DIV/0!,1,2\n3,2,1", (1, 1), "not a cell"),
+        ("3,2,1\n###,1,2", (2, 1), "not a cell"),
+        ("RG B\nR G B\nG B R", (1, 1), "not a cell"),
+        (" 0  1  2\n 3  2  1", (1, 2), "ambiguous"),
+        ("1 2 oops\n1 2 3 4", (1, 5), "not a cell"),
+        ("1 O 3\n1 2 3", (1, 3), "mixes"),
+        ("12ab3\n12312", (1, 3), "mixes"),
+        ("1,2;3,4", (1, 1), "not a cell"),
+        ("1 0h", (1, 3), "no colour"),
+        ("0,1,2\n3,2,1", (1, 1), "`# shape: 1x3` at the top to drop it, or `# shape: 2x3`"),
+        ("0,3\n1,2\n2,3", (1, 1), "`# shape: 3x1` at the top to drop it, or `# shape: 3x2`"),
+        ("1,2,3,4,5,6,7\n1,2,1,2,1,2,1", (1, 1), "ambiguous"),
+        ("Board\nRGBRG\nGBRGB", (1, 1), "ambiguous"),
+        ("1.0\n2.0", (1, 1), "# shape: 2x1"),
+        ("# shape: 3x2\n1 2\n2 1", (2, 1), "says 3x2"),
+        ("# format: 3\n1", (1, 11), "newer"),
+        ("# alphabet: A B\nAC", (2, 1), "lacks \"C\""),
+        ("[[1,2],\n [3]]", (2, 4), "ragged"),
+        ("[[[[1]]]]", (1, 3), "nested too deeply"),
+        ("[[1,2],[3,4]", (1, 1), "never closed"),
+        ("[1,2,3]", (1, 1), "list of rows"),
+        ("[[1,2]]\n[[3,4]]", (2, 1), "the end of the file"),
+        ("[[1 2]\n ...\n [3 4]]", (2, 2), "savetxt"),
+        ("{\"moves\": []}", (1, 1), "no \"board\""),
+        ("{\"board\":\n [[1]] oops}", (2, 8), "expected"),
+        ("1 2\n3 \0", (2, 3), "binary"),
+    ] {
+        let message = refusal(text);
+        let place = format!("line {}, column {}: ", place.0, place.1);
+        assert!(message.starts_with(&place) && message.contains(cause), "{text:?}: {message}");
+    }
+    assert!(refusal(b"\x89PNG\r\n\x1a\n\0\0").contains("binary"));
+    assert!(refusal("[".repeat(1_000_000)).contains("nested too deeply"));
+    assert!(refusal("{\"a\":".repeat(100_000)).contains("EOF"));
+}
+
+#[test]
+fn a_size_past_the_limits_is_refused_before_it_is_allocated() {
+    assert!(refusal("1".repeat(Board::MAX_SIDE + 1)).contains("past the limit"));
+    assert!(refusal("1".repeat(1 << 20) + &"\n1".repeat(1 << 12)).contains("past the limit"));
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(5 << 30).unwrap();
+    assert!(BoardFile::read(file.path()).unwrap_err().to_string().contains("limit of 4 GiB"));
+}
+
+#[test]
+fn a_board_is_written_as_it_was_spelled() {
+    for text in ["R.B\nGRB\n", "🍎 🍋\n🍋 🍎\n", "1.2\n312\n", "0 1\n2 1\n", " R Gh\n @  *\n"]
+    {
+        assert_eq!(written(&BoardFile::parse(text.as_bytes()).unwrap()), text);
+    }
+    let mut file = BoardFile::parse(b"RG\nGB\n").unwrap();
+    file.board = board(&[[3, 4]]);
+    assert_eq!(written(&file), "# alphabet: B G R A\nRA\n");
+}
+
+#[test]
+fn metadata_survives_and_stays_on_its_line() {
+    let mut file =
+        BoardFile::parse(b"# A note\n# swaps: 3,,\n\"# lemon: 1,2\",\n1,2\n# late: 1").unwrap();
+    file.set_metadata("name", "two\nlines");
+    let file = BoardFile::parse(written(&file).as_bytes()).unwrap();
+    assert_eq!(file.metadata("swaps"), Ok(Some(3)));
+    assert_eq!(file.metadata("lemon"), Ok(Some(Cell::new(1, 2))));
+    assert_eq!(file.metadata("name"), Ok(Some(String::from("two lines"))));
+    assert_eq!(file.metadata::<u8>("late"), Ok(None));
+    assert!(file.metadata::<u8>("name").unwrap_err().to_string().contains("bad value"));
+    assert!(BoardFile::parse(b"# k: 1\n# k: 2\n1").unwrap().metadata::<u8>("k").is_err());
+}
+
+#[test]
+fn large_boards_read_back_the_same() {
+    for (rows, columns, colours) in [(203, 131, 7), (203, 131, 12), (20_000, 1, 12), (1, 20_000, 7)]
+    {
+        let mut rng = match3_lab::Seed(1).rng();
+        let mut row = |_| (0..columns).map(|_| rng.below(colours) as u16).collect::<Vec<_>>();
+        let large = board(&(0..rows).map(&mut row).collect::<Vec<_>>());
+        let text = large.to_string();
+        assert_eq!(text.len() == rows * (columns + 1), colours < 10);
+        assert!(read(&text) == large);
+    }
+}
+
+#[test]
+fn every_form_of_a_swap_list_reads_the_same() {
+    let swaps = [Swap::right_of(Cell::new(0, 1)), Swap::below(Cell::new(12, 3))];
+    let mut plain = Vec::new();
+    write_swaps(&mut plain, &swaps).unwrap();
+    assert_eq!(plain, b"0,1 0,2\n12,3 13,3\n");
+    for text in [
+        "0,1 0,2\n12,3 13,3\n",
+        "\u{feff}# best\r\n0,2  0,1\r\n\r\n(12, 3) (13, 3)  # last",
+        "r1,c1,r2,c2\n0,1,0,2\n12,3,13,3",
+        "[[[0,1],[0,2]],\n [[12,3],[13,3]]]",
+        "[[0,1],[0,2]]\n[[12,3],[13,3]]",
+        r#"{"score": 3, "moves": [[[0,1],[0,2]],[[12,3],[13,3]]]}"#,
+    ] {
+        assert_eq!(parse_swaps(text.as_bytes()).unwrap(), swaps, "{text}");
+    }
+    assert_eq!(parse_swaps(b"# none\n").unwrap(), []);
+    for (text, start) in [
+        ("0,1 0,2\n0,1 0", "line 2, column 1: expected ROW"),
+        ("0,1 -1,2", "line 1, column 5: expected ROW"),
+        ("unreachable", "line 1, column 1: expected ROW"),
+        ("{\"score\": 1}", "line 1, column 1: the object has no list"),
+        ("# c\n{\"moves\": [[[0,1],[0,-2]]]}", "line 2, column 23: invalid value"),
+    ] {
+        let message = parse_swaps(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.starts_with(start), "{text:?}: {message}");
+    }
+}
+
+/// Boards of `tiles`, some with a first row or column that counts as labels do.
+fn boards(tiles: impl Strategy<Value = Tile> + Clone) -> impl Strategy<Value = Board> {
+    let sized = move |(rows, columns)| vec(vec(tiles.clone(), columns), rows);
+    let counting = || proptest::option::weighted(0.3, 0..2usize);
+    ((1..9usize, 1..9usize).prop_flat_map(sized), counting(), counting()).prop_map(
+        |(rows, across, down)| {
+            let mut board = Board::empty(rows.len(), rows[0].len()).unwrap();
+            for cell in board.cells() {
+                let across = across.filter(|_| cell.row == 0).map(|start| start + cell.column);
+                let down = down.filter(|_| cell.column == 0).map(|start| start + cell.row);
+                let label = across.or(down).map(|number| Tile::from_number(number as u16));
+                board.set(cell, label.unwrap_or(rows[cell.row][cell.column]));
+            }
+            board
+        },
+    )
+}
+
+fn any_board() -> impl Strategy<Value = Board> {
+    let plain = |highest: u16| (0..=highest).prop_map(Tile::from_number);
+    let special = (1..12u16, select(&[Special::StripedRow, Special::StripedColumn, Special::Bomb]))
+        .prop_map(|(number, special)| Tile::Special(Colour::new(number).unwrap(), special));
+    let colourless = select(&[Tile::ColourBomb, Tile::Blocker, Tile::Hole]);
+    prop_oneof![
+        boards(plain(3)),
+        boards(plain(12)),
+        boards(plain(u16::MAX)),
+        boards(prop_oneof![plain(3), colourless.clone()]),
+        boards(prop_oneof![plain(3), special, colourless]),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_board_reads_back_the_same_in_any_notation(
+        board in any_board(),
+        notation in select(&[
+            "1 2", "1.2", "1 .", "ABCDEFGH", "A B C D", "Abhv", "A b h v", "abcdef", "Oaikn",
+            "🍎🍋❤️👍🏽🇫🇷", "🍎 🍋 é", "# alphabet: Z Y X\nXY",
+        ]),
+    ) {
+        let mut file = BoardFile::parse(notation.as_bytes()).unwrap();
+        file.board = board.clone();
+        let text = written(&file);
+        prop_assert_eq!(&read(&text), &board, "{}", text);
+        prop_assert_eq!(&read(&serde_json::to_string(&board).unwrap()), &board);
+    }
+
+    #[test]
+    fn any_frame_that_pandas_saves_reads_back_the_same(
+        board in boards((0..12u16).prop_map(Tile::from_number)),
+        separator in select(&[",", ";", "\t"]),
+    ) {
+        let header = (0..board.columns()).map(|column| format!("{separator}{column}"));
+        let mut text: String = header.collect();
+        for cell in board.cells() {
+            if cell.column == 0 {
+                text += &format!("\n{}", cell.row);
+            }
+            text += &format!("{separator}{}", board.get(cell).colour().map_or(0, Colour::number));
+        }
+        prop_assert_eq!(read(&text), board, "{}", text);
+    }
+
+    #[test]
+    fn no_bytes_make_a_reader_panic(
+        noise in vec(any::<u8>(), 0..40),
+        pieces in vec(select(&[
+            "0", "1", "2", "12", " ", ",", ";", "\t", "\n", "\n", "\r", "[", "]", "[[", "]]", "{", "}",
+            "\"", "'", "#", ".", "-", "e+", "h", "A", "row", "Title", "é", "🍎", "\u{fe0f}", "\\", ":",
+            "\"board\":", "\"moves\":", "# shape: 1x1\n", "# shape: 2x2\n", "# shape: 0x0\n",
+            "# alphabet: A\n", "=", "*", "\u{a0}",
+        ]), 0..14),
+    ) {
+        for bytes in [noise, pieces.concat().into_bytes()] {
+            if let Err(error) = parse_swaps(&bytes) {
+                prop_assert!(error.to_string().starts_with("line "));
+            }
+            match BoardFile::parse(&bytes) {
+                Ok(file) => prop_assert_eq!(read(&written(&file)), file.board),
+                Err(error) => prop_assert!(error.to_string().starts_with("line ")),
+            }
+        }
+    }
+}

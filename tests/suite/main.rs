@@ -1,0 +1,11 @@
+//! The tests of the library and its commands, as one program so that they compile only once.
+
+mod commands;
+mod corpus_boards;
+mod corpus_formulas;
+mod experiments;
+mod files;
+mod formulas;
+mod pictures;
+mod play;
+mod rules;
