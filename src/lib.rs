@@ -29,17 +29,21 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 //!
-//! [`reduction`] turns a formula into a board, [`play`] runs players on whole games, and
+//! [`engine`] plays and searches any game under any rules, [`reduction`] turns a formula into a board, [`play`] runs players on whole games, and
 //! [`experiment`] is the harness for an experiment of your own.
 
 mod error;
 mod files;
+mod games;
+mod kernels;
 mod limits;
 mod parallel;
 mod random;
+mod reference;
 mod truth;
 
 pub mod board;
+pub mod engine;
 pub mod experiment;
 pub mod game;
 pub mod play;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// The limit that ended a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,6 +57,8 @@ pub struct Progress {
 pub struct Limits {
     deadline: Option<Instant>,
     memory: Option<usize>,
+    /// How many other jobs run at once on the same memory.
+    sharers: usize,
     interrupt: Option<Arc<AtomicBool>>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -64,6 +66,13 @@ pub struct Limits {
 impl Limits {
     /// The bytes that a search may hold unless told otherwise: 2 GiB.
     pub const DEFAULT_MEMORY: usize = 2 << 30;
+
+    /// The default, for work that its caller cannot limit.
+    pub(crate) fn none() -> &'static Self {
+        static NONE: Limits =
+            Limits { deadline: None, memory: None, sharers: 0, interrupt: None, listener: None };
+        &NONE
+    }
 
     /// Stops the work once `time` has passed, counted from this call.
     #[must_use]
@@ -89,13 +98,26 @@ impl Limits {
         Self { listener: Some(Arc::new(listener)), ..self }
     }
 
+    /// The limits for one of `jobs` that run at once and share the memory.
+    #[must_use]
+    pub(crate) fn shared_by(&self, jobs: usize) -> Self {
+        Self { sharers: jobs.saturating_sub(1), ..self.silent() }
+    }
+
     /// The same limits with no listener, for one part of a larger job that reports for itself.
     #[must_use]
     pub(crate) fn silent(&self) -> Self {
         Self { listener: None, ..self.clone() }
     }
 
+    /// The bytes that this job may hold.
     pub(crate) fn memory(&self) -> usize {
+        self.whole_memory() / (1 + self.sharers)
+    }
+
+    /// The bytes for all jobs. Unlike a share, this may affect results: it is the same on any
+    /// number of threads.
+    pub(crate) fn whole_memory(&self) -> usize {
         self.memory.unwrap_or(Self::DEFAULT_MEMORY)
     }
 
@@ -108,6 +130,11 @@ impl Limits {
         } else {
             Ok(())
         }
+    }
+
+    /// The limit that `error` comes from, if it is one of these.
+    pub(crate) fn cause_of(&self, error: &Error) -> Option<Stop> {
+        self.check().err().filter(|_| error.kind() == ErrorKind::Limit)
     }
 
     pub(crate) fn report(&self, unit: &'static str, done: u64, total: Option<u64>) {
@@ -123,5 +150,31 @@ impl fmt::Debug for Limits {
             .field("deadline", &self.deadline)
             .field("memory", &self.memory())
             .finish_non_exhaustive()
+    }
+}
+
+/// Checks limits now and then in a loop whose turns may be too short to read the clock in each.
+pub(crate) struct Pacer<'a> {
+    limits: &'a Limits,
+    unchecked: usize,
+}
+
+impl<'a> Pacer<'a> {
+    /// Some tens of microseconds of work.
+    const CELLS_BETWEEN_CHECKS: usize = 1 << 13;
+
+    pub(crate) fn new(limits: &'a Limits) -> Self {
+        Self { limits, unchecked: 0 }
+    }
+
+    /// Notes work on so many cells.
+    #[inline]
+    pub(crate) fn spend(&mut self, cells: usize) -> Result<(), Stop> {
+        self.unchecked += cells;
+        if self.unchecked < Self::CELLS_BETWEEN_CHECKS {
+            return Ok(());
+        }
+        self.unchecked = 0;
+        self.limits.check()
     }
 }

@@ -39,6 +39,11 @@ impl Seed {
         self.child(1)
     }
 
+    /// The seed of the random board on which a game with this seed starts.
+    pub(crate) fn for_board(self) -> Self {
+        self.child(2)
+    }
+
     /// The random numbers of this seed.
     pub fn rng(self) -> Rng {
         Rng::from_state(scramble(self.0))

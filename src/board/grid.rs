@@ -6,7 +6,7 @@ use std::fmt;
 use super::{Cell, Colour, Tile};
 use crate::{Error, Result};
 
-/// A rectangle of tiles. It knows no rules: see [`crate::sim`] for those.
+/// A rectangle of tiles. It knows no rules: see [`crate::engine`] for those.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Board {
     rows: usize,
@@ -121,11 +121,16 @@ impl Board {
         (1..=highest).filter(|&number| present[usize::from(number)]).flat_map(Colour::new).collect()
     }
 
+    /// The first cell whose tile is not plain.
+    pub(crate) fn first_unusual(&self) -> Option<Cell> {
+        self.unusual.keys().next().copied()
+    }
+
     /// Fails, naming the cell, unless the board [is plain](Self::is_plain).
     pub(crate) fn require_plain(&self) -> Result<()> {
-        match self.unusual.first_key_value() {
+        match self.first_unusual() {
             None => Ok(()),
-            Some((cell, _)) => Err(Error::input(format!(
+            Some(cell) => Err(Error::input(format!(
                 "cell {cell} holds a special candy, blocker or hole, which the bare rule lacks"
             ))),
         }
@@ -150,7 +155,7 @@ impl Board {
 
     /// As [`Self::numbers`], for changing a plain board.
     pub(crate) fn numbers_mut(&mut self) -> &mut [u16] {
-        debug_assert!(self.is_plain());
+        assert!(self.is_plain());
         &mut self.numbers
     }
 }

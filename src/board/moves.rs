@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::{Cell, Swap};
+use super::{Board, Cell, Swap};
 use crate::{Error, Result};
 
 /// A move of any game, as the cells that name it: one for a tap, and two for a swap.
@@ -25,6 +25,15 @@ impl Move {
     /// The cells. There is at least one.
     pub fn cells(&self) -> &[Cell] {
         &self.0
+    }
+
+    /// Shows a legal move on a board, before anything is crushed: each cell trades with the next.
+    pub(crate) fn carry_out(&self, board: &mut Board) {
+        for (&from, &to) in self.0.iter().zip(&self.0[1..]) {
+            let (held, other) = (board.get(from), board.get(to));
+            board.set(from, other);
+            board.set(to, held);
+        }
     }
 }
 

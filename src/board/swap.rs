@@ -64,7 +64,7 @@ impl Display for Swap {
     }
 }
 
-/// Why a swap is illegal.
+/// Why a move is illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fault {
@@ -76,6 +76,22 @@ pub enum Fault {
     NoCandy,
     /// The exchange lines up nothing.
     NoRun,
+    /// The candy that was tapped has none of its colour beside it.
+    NoGroup,
+}
+
+impl Fault {
+    /// The error for a move that has this fault.
+    pub(crate) fn in_move(self, step: impl Display) -> Error {
+        let reason = match self {
+            Self::OutOfRange => "a cell is out of range",
+            Self::NotAdjacent => "the cells are not adjacent",
+            Self::NoCandy => "a cell holds no candy",
+            Self::NoRun => "it makes no run",
+            Self::NoGroup => "the candy is in no group",
+        };
+        Error::check(format!("{step} is illegal: {reason}"))
+    }
 }
 
 /// A swap that the rules do not allow.
@@ -90,13 +106,7 @@ pub struct IllegalSwap {
 
 impl Display for IllegalSwap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let reason = match self.fault {
-            Fault::OutOfRange => "a cell is out of range",
-            Fault::NotAdjacent => "the cells are not adjacent",
-            Fault::NoCandy => "a cell holds no candy",
-            Fault::NoRun => "it makes no run",
-        };
-        write!(f, "{} is illegal: {reason}", self.swap)
+        self.fault.in_move(self.swap).fmt(f)
     }
 }
 

@@ -1,12 +1,12 @@
-//! What `match3 search` prints. As text it is a list of swaps under comments, which `replay` reads.
+//! What `match3 search` prints. As text it is a list of moves under comments, which `replay` reads.
 
 use std::io::Write;
 
 use serde::Serialize;
 use serde_json::json;
 
-use crate::board::{self, Board, Swap};
-use crate::game::Gain;
+use crate::board::{self, Board, Move};
+use crate::engine::Gain;
 use crate::rules::Score;
 use crate::search::{Answer, Recommendation};
 use crate::{Error, Result, Seed, console};
@@ -14,6 +14,8 @@ use crate::{Error, Result, Seed, console};
 /// What was asked, once the defaults are filled in.
 pub(super) struct Question {
     pub(super) gain: Gain,
+    /// What the game calls a move.
+    pub(super) noun: &'static str,
     pub(super) swaps: Option<usize>,
     pub(super) target: Option<Score>,
     pub(super) fewest: bool,
@@ -31,17 +33,18 @@ impl Question {
     /// What the search's score measures.
     fn objective(&self) -> &'static str {
         match self.gain {
-            Gain::Score => "score",
+            Gain::Score | Gain::Chains => "score",
             Gain::DeepestCascade => "depth",
             Gain::Progress => "progress",
         }
     }
 
     fn within(&self) -> String {
+        let noun = self.noun;
         match self.swaps {
-            Some(1) => "within 1 swap".into(),
-            Some(swaps) => format!("within {swaps} swaps"),
-            None => "with no limit on swaps".into(),
+            Some(1) => format!("within 1 {noun}"),
+            Some(swaps) => format!("within {swaps} {noun}s"),
+            None => format!("with no limit on {noun}s"),
         }
     }
 
@@ -56,12 +59,12 @@ impl Question {
 pub(super) fn print(
     out: &mut dyn Write,
     question: &Question,
-    answer: &Answer<Swap>,
+    answer: &Answer<Move>,
     as_json: bool,
 ) -> Result<()> {
     if as_json {
         let report = json!({
-            "score": answer.score,
+            "score": answer.net(),
             "moves": answer.moves,
             "optimal": answer.optimal,
             "nodes": answer.nodes,
@@ -88,7 +91,7 @@ pub(super) fn print(
     }
 }
 
-fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Swap>) -> Result<()> {
+fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Move>) -> Result<()> {
     question.print_start(out)?;
     let (objective, within) = (question.objective(), question.within());
     if let Some(target) = question.target {
@@ -101,27 +104,28 @@ fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Swap>) -
     }
     if question.fewest && answer.reached == Some(true) {
         let bound = if answer.fewest { "" } else { "at most " };
-        writeln!(out, "# fewest swaps: {bound}{}", answer.moves.len())?;
+        writeln!(out, "# fewest {}s: {bound}{}", question.noun, answer.moves.len())?;
     }
     let proof = if answer.optimal { "optimal" } else { "not proved optimal" };
-    writeln!(out, "# {objective}: {}, {proof} {within}", answer.score)?;
+    writeln!(out, "# {objective}: {}, {proof} {within}", answer.net())?;
     if let Some(count) = answer.optimal_count {
         writeln!(out, "# optimal lines: {count}")?;
     }
     writeln!(out, "# nodes: {}", answer.nodes)?;
-    board::write_swaps(out, &answer.moves)
+    board::write_moves(out, &answer.moves)
 }
 
 pub(super) fn print_advice(
     out: &mut dyn Write,
     question: &Question,
-    advice: &Recommendation<Swap>,
+    advice: &Recommendation<Move>,
     as_json: bool,
 ) -> Result<()> {
-    let Recommendation { step, value, playouts, nodes, stop, .. } = *advice;
+    let Recommendation { ref step, value, playouts, nodes, stop, .. } = *advice;
+    let estimate = (playouts > 0).then_some(value);
     if as_json {
         let report = json!({
-            "score": value,
+            "score": estimate,
             "moves": step.as_slice(),
             "optimal": false,
             "nodes": nodes,
@@ -135,12 +139,15 @@ pub(super) fn print_advice(
     } else {
         question.print_start(out)?;
         let (objective, within) = (question.objective(), question.within());
-        writeln!(
-            out,
-            "# estimated {objective}: {value:.2} {within}, the mean of {playouts} playouts"
-        )?;
+        match estimate {
+            Some(mean) => writeln!(
+                out,
+                "# estimated {objective}: {mean:.2} {within}, the mean of {playouts} playouts"
+            ),
+            None => writeln!(out, "# no estimate: no playout began with a {}", question.noun),
+        }?;
         writeln!(out, "# nodes: {nodes}")?;
-        board::write_swaps(out, step.as_slice())?;
+        board::write_moves(out, step.as_slice())?;
     }
     stop.map_or(Ok(()), |stop| Err(stop.into()))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::swaps::read_swaps_for;
+use super::setup::keep_apart;
 use crate::board::BoardFile;
 use crate::console::{ProgressLine, print_json};
 use crate::reduction::Reduction;
@@ -51,7 +51,8 @@ impl Command {
     }
 
     fn decode(&self) -> Result<Report> {
-        let swaps = read_swaps_for(Some(&self.board), &self.moves)?;
+        let swaps =
+            keep_apart(Some(&self.board), &self.moves).and_then(crate::board::read_swaps)?;
         let file = BoardFile::read(&self.board)?;
         let no_formula = || Error::input("no `# formula:` line: `match3 reduce` did not write it");
         let reduction = Reduction::from_board_file(&file)

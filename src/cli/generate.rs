@@ -5,25 +5,22 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::flags::SizeFlags;
+use super::flags::level_file;
+use super::option_flags::{DealOptions, OptionFlags};
+use super::setup::{game_field, print_game};
 use crate::board::{Board, BoardFile};
-use crate::game::{self, Game, RandomBoard};
-use crate::rules::{Deal, Settings, Start};
-use crate::{Error, Result, Seed, console, files, render};
+use crate::engine::grid::{RandomBoard, deal_board};
+use crate::rules::{Deal, Start, Variant};
+use crate::{Error, Limits, Result, Seed, console, files, render};
 
 /// Make random boards with no run
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 generate --rows 9 --columns 9 --min-swaps 5 --seed 7")]
 pub(super) struct Generate {
-    #[command(flatten)]
-    size: SizeFlags,
-    /// The candies have the colours 1 to N [default: 6]
-    #[arg(long, alias = "colors", value_name = "N")]
-    colours: Option<i64>,
-    /// Take the size, colours and layout from a level file
+    /// Take the game, size, colours and layout from a level file
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
-    /// The least number of legal swaps
+    /// The least number of legal moves
     #[arg(long, value_name = "N", default_value_t = 0)]
     min_swaps: usize,
     /// How many boards to make, with seeds that count up from --seed
@@ -38,6 +35,8 @@ pub(super) struct Generate {
     /// Write one line of JSON for each board
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    options: OptionFlags<DealOptions>,
 }
 
 #[derive(Serialize)]
@@ -45,39 +44,43 @@ struct Report<'a> {
     board: &'a Board,
     seed: Seed,
     uniform: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<String>,
 }
 
 impl Generate {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        let mut settings = self.level.as_deref().map_or(Ok(Settings::default()), Settings::read)?;
-        self.size.apply(&mut settings);
-        settings.set("colours", self.colours);
-        let Start::Random(deal) = settings.level(None)?.start else {
+        let level = self.options.apply(level_file(self.level.as_deref())?)?.level()?;
+        let Start::Random(deal) = level.start else {
             return Err(Error::input(
                 "the level has a fixed `board`: a random one needs a `layout`",
             ));
         };
         let deal = deal.with_min_swaps(self.min_swaps);
         match &self.output {
-            Some(path) => files::write(path, |file| self.write(&deal, file)),
-            None => self.write(&deal, out),
+            Some(path) => files::write(path, |file| self.write(level.rules.game, &deal, file)),
+            None => self.write(level.rules.game, &deal, out),
         }
     }
 
-    fn write(&self, deal: &Deal, out: &mut dyn Write) -> Result<()> {
+    fn write(&self, game: Variant, deal: &Deal, out: &mut dyn Write) -> Result<()> {
         let mut all_uniform = true;
         for index in 0..self.count {
             let seed = Seed(self.seed.0.wrapping_add(index));
             let RandomBoard { board, is_uniform } =
-                game::random_board(deal, Game::board_seed(seed))?;
+                deal_board(game, deal, seed.for_board(), Limits::none())?;
             all_uniform &= is_uniform;
             if self.json {
-                console::print_json(out, &Report { board: &board, seed, uniform: is_uniform })?;
+                console::print_json(
+                    out,
+                    &Report { board: &board, seed, uniform: is_uniform, game: game_field(game) },
+                )?;
                 continue;
             }
             if index > 0 {
                 writeln!(out)?;
             }
+            print_game(out, game)?;
             writeln!(out, "# seed: {seed}")?;
             if self.count > 1 {
                 // Without this, the boards would read back as one tall board.

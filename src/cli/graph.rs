@@ -5,20 +5,22 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::input::StartBoard;
-use crate::board::{self, Swap};
+use super::flags::GameFlags;
+use super::setup::Setup;
+use crate::board::{self, Move};
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::rules::Score;
-use crate::search::{self, BareRule, PositionGraph};
-use crate::{Result, files};
+use crate::engine::{Explored, Task};
+use crate::rules::NetScore;
+use crate::{Error, Result, files};
 
-/// Explore the graph of reachable positions: its size, dead ends and the path with most chains
+/// Explore the graph of reachable positions: its size, dead ends and the path that scores most
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 graph board.txt --swaps 3 --dot positions.dot")]
 pub(super) struct Graph {
-    #[command(flatten)]
-    board: StartBoard,
-    /// Explore this many swaps deep [default: the whole game]
+    /// The board, or - for standard input [default: the level's]
+    #[arg(required_unless_present = "level")]
+    board: Option<PathBuf>,
+    /// Explore this many moves deep [default: the level's limit, or the whole game]
     #[arg(long, value_name = "K")]
     swaps: Option<usize>,
     /// Save the graph in Graphviz's DOT language, or print only that with -
@@ -29,6 +31,8 @@ pub(super) struct Graph {
     json: bool,
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    game: GameFlags,
 }
 
 #[derive(Serialize)]
@@ -36,29 +40,32 @@ struct Report {
     positions: usize,
     edges: usize,
     dead_ends: usize,
-    score: Score,
-    moves: Vec<Swap>,
+    score: NetScore,
+    moves: Vec<Move>,
 }
 
 impl Graph {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        let ((file, start), game) = (self.board.read()?, BareRule::default());
-        let explored = {
-            let progress = ProgressLine::new();
-            PositionGraph::explore(&game, &start, self.swaps, &progress.watch(self.limits.start()))
-                .map_err(|error| error.at("the graph is incomplete"))?
-        };
-        let report = Report {
-            positions: explored.graph.node_count(),
-            edges: explored.graph.edge_count(),
-            dead_ends: explored.dead_ends(),
-            score: explored.best_score,
-            moves: explored.best_path.iter().map(|&edge| explored.graph[edge].step).collect(),
-        };
-        search::check_line(&file.board, game.0, &report.moves, report.score)?;
+        let Setup { level, origin, seed, .. } = self.game.setup(self.board.as_deref())?;
+        let depth = self.swaps.or(level.moves_left().map(|left| left as usize));
+        if depth.is_none() && level.rules.spawner.is_random() {
+            return Err(Error::input("under a random refill, --swaps must say how far to look"));
+        }
+        let progress = ProgressLine::new();
+        let session =
+            origin.start(level, Task::Step, seed, &progress.watch(self.limits.start()))?;
+        session.explore(depth, |explored| {
+            drop(progress);
+            self.print(out, explored)
+        })
+    }
 
+    fn print(&self, out: &mut dyn Write, explored: Explored) -> Result<()> {
+        let Explored { positions, edges, dead_ends, line, score, penalty, write_dot } = explored;
+        let report =
+            Report { positions, edges, dead_ends, score: score.less(penalty), moves: line };
         if let Some(path) = &self.dot {
-            files::write(path, |dot| explored.write_dot(dot))?;
+            files::write(path, write_dot)?;
             if files::is_standard_stream(path) {
                 return Ok(());
             }
@@ -66,9 +73,9 @@ impl Graph {
         if self.json {
             return console::print_json(out, &report);
         }
-        let Report { positions, edges, dead_ends, score, moves } = report;
+        let Report { score, moves, .. } = report;
         writeln!(out, "# positions: {positions}, edges: {edges}, dead ends: {dead_ends}")?;
         writeln!(out, "# the best path scores {score}:")?;
-        board::write_swaps(out, &moves)
+        board::write_moves(out, &moves)
     }
 }

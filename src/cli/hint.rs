@@ -5,22 +5,23 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::flags::{GameFlags, Setup, positive};
-use crate::board::{Board, Swap};
+use super::flags::{GameFlags, positive};
+use super::setup::{Setup, game_field};
+use crate::board::{Board, Move};
 use crate::console::{self, LimitFlags};
-use crate::game::{Game, Turn};
-use crate::play::{self, Player};
-use crate::rules::{Score, Start};
+use crate::engine::Task;
+use crate::play::{self, Advice, Player};
+use crate::rules::{Effect, NetScore};
 use crate::{Result, render};
 
-/// Show the plainest legal swap, as games offer it, beside the best one found
+/// Show the plainest legal move, as games offer it, beside the best one found
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 hint board.txt --specials --scoring candies")]
 pub(super) struct Hint {
     /// The board, or - for standard input [default: the level's]
     #[arg(required_unless_present = "level")]
     board: Option<PathBuf>,
-    /// How many swaps to look ahead
+    /// How many moves to look ahead
     #[arg(long, value_name = "K", default_value_t = Player::DEPTH, value_parser = positive())]
     depth: usize,
     /// The positions that the search keeps at each depth
@@ -41,49 +42,49 @@ struct Report<'a> {
     plainest: Option<Offer>,
     best: Option<Offer>,
     /// The plan, under the name that `replay` reads.
-    moves: &'a [Swap],
-    gain: u64,
+    moves: &'a [Move],
+    gain: NetScore,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<String>,
 }
 
 #[derive(Serialize)]
 struct Offer {
-    swap: Swap,
-    score: Score,
+    swap: Move,
+    score: NetScore,
 }
 
 impl Hint {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        let Setup { mut level, mut file, origin } =
-            self.game.setup(self.board.as_deref(), &self.game.rules.settings()?)?;
-        // The hint is for the board as given, not for what a watchdog would shuffle it into.
-        if matches!(level.start, Start::Board(_)) {
-            level.rules.watchdog = None;
-        }
-        let game = Game::new(level)?;
-        let position = origin.blame(game.start(self.game.seed))?;
-        file.board = position.board();
-        let hint = play::hint(&game, &position, self.depth, self.width, &self.limits.start())?;
+        let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
+        let (game, has_goal) = (level.rules.game, level.goal.is_some());
+        let session = origin.start(level, Task::Play, seed, &self.limits.start())?;
+        file.board = session.board();
+        let advice = play::advise(&session, self.depth, self.width)?;
         if self.json {
-            let offer = |turn: Turn| Offer { swap: turn.swap, score: turn.score };
+            let offer =
+                |(step, effect): &(Move, Effect)| Offer { swap: step.clone(), score: effect.net() };
             let report = Report {
                 board: &file.board,
-                plainest: hint.as_ref().map(|hint| offer(hint.plainest)),
-                best: hint.as_ref().map(|hint| offer(hint.best)),
-                moves: hint.as_ref().map_or(&[], |hint| &hint.plan),
-                gain: hint.as_ref().map_or(0, |hint| hint.gain),
+                plainest: advice.as_ref().map(|advice| offer(&advice.plainest)),
+                best: advice.as_ref().map(|advice| offer(&advice.best)),
+                moves: advice.as_ref().map_or(&[], |advice| &advice.plan),
+                gain: advice.as_ref().map(|advice| advice.gain).unwrap_or_default(),
+                game: game_field(game),
             };
             return console::print_json(out, &report);
         }
-        let Some(play::Hint { plainest, best, plan, gain }) = hint else {
-            return Ok(writeln!(out, "no swap is legal")?);
+        let Some(Advice { plainest, best, plan, gain }) = advice else {
+            return Ok(writeln!(out, "no {} is legal", game.profile().noun)?);
         };
-        render::print_board(out, &file, &best.swap.cells())?;
-        writeln!(out, "plainest: {} scores {}", plainest.swap, plainest.score)?;
-        writeln!(out, "best found: {} scores {}", best.swap, best.score)?;
-        let plan: Vec<_> = plan.iter().map(Swap::to_string).collect();
-        let total = match game.level().goal {
-            Some(_) => format!("gains {gain} towards the goal"),
-            None => format!("scores {gain}"),
+        render::print_board(out, &file, best.0.cells())?;
+        writeln!(out, "plainest: {} scores {}", plainest.0, plainest.1.net())?;
+        writeln!(out, "best found: {} scores {}", best.0, best.1.net())?;
+        let plan: Vec<_> = plan.iter().map(Move::to_string).collect();
+        let total = if has_goal {
+            format!("gains {gain} towards the goal")
+        } else {
+            format!("scores {gain}")
         };
         Ok(writeln!(out, "plan: {} {total}", plan.join("; "))?)
     }

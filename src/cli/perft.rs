@@ -1,19 +1,23 @@
 //! `match3 perft`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::input::StartBoard;
+use super::flags::GameFlags;
+use super::setup::Setup;
+use crate::Result;
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::{Result, sim};
+use crate::engine::Task;
 
-/// Count the legal swap sequences of each length, and the chains that their last swaps score
+/// Count the legal move sequences of each length, and the chains that their last moves score
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 perft board.txt --depth 6")]
 pub(super) struct Perft {
-    #[command(flatten)]
-    board: StartBoard,
+    /// The board, or - for standard input [default: the level's]
+    #[arg(required_unless_present = "level")]
+    board: Option<PathBuf>,
     /// The longest sequences to count
     #[arg(long, value_name = "D", value_parser = clap::value_parser!(u16).range(1..=1000))]
     depth: u16,
@@ -22,6 +26,8 @@ pub(super) struct Perft {
     json: bool,
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    game: GameFlags,
 }
 
 #[derive(Serialize)]
@@ -33,11 +39,15 @@ struct Row {
 
 impl Perft {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (file, _) = self.board.read()?;
-        let counts = {
+        let Setup { level, origin, seed, .. } = self.game.setup(self.board.as_deref())?;
+        let allowed =
+            level.moves_left().map_or(self.depth, |left| left.min(self.depth.into()) as u16);
+        let mut counts = {
             let progress = ProgressLine::new();
-            sim::perft(&file.board, self.depth.into(), &progress.watch(self.limits.start()))?
+            let limits = progress.watch(self.limits.start());
+            origin.start(level, Task::Count, seed, &limits)?.perft(allowed.into())?
         };
+        counts.resize(self.depth.into(), Default::default());
         let rows = (1..).zip(counts).map(|(depth, count)| Row {
             depth,
             sequences: count.sequences,

@@ -4,16 +4,18 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::flags::{GameFlags, PlayerFlags, SizeFlags};
+use super::flags::{GameFlags, PlayerFlags};
+use super::option_flags::{OptionFlags, SizeOptions};
+use super::setup::{Setup, read_board};
 use super::summary::Totals;
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::game::{Ending, Game};
-use crate::play::{self, Outcome, Player, Step};
-use crate::rules::Score;
-use crate::{Error, ErrorKind, Limits, Result, Seed, files, truth};
+use crate::engine::{Session, Task};
+use crate::game::Game;
+use crate::play::{self, Outcome, Player, Ply};
+use crate::rules::{Ending, NetScore};
+use crate::{Error, ErrorKind, Limits, Result, Seed, Stop, files, truth};
 
 /// Batches of games grow until one takes this long, which bounds memory and what a limit loses.
 const BATCH_TIME: Duration = Duration::from_millis(200);
@@ -32,15 +34,15 @@ pub(super) struct Play {
     games: u64,
     #[command(flatten)]
     player: PlayerFlags,
-    /// The most swaps in a game [default: the level's, or 10000]
+    /// The most moves in a game [default: the level's, or 10000]
     #[arg(long, value_name = "K")]
     swaps: Option<i64>,
     #[command(flatten)]
-    size: SizeFlags,
+    size: OptionFlags<SizeOptions>,
     /// Write the games' rows here; without it they are printed, and the summary goes to stderr
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also write a CSV row for each swap
+    /// Also write a CSV row for each move
     #[arg(long, value_name = "FILE")]
     per_swap: Option<PathBuf>,
     /// Print only the summary, as JSON
@@ -60,7 +62,7 @@ struct GameRow {
     ending: Ending,
     won: &'static str,
     swaps: u64,
-    score: Score,
+    score: NetScore,
     chains: u64,
     candies: u64,
     rounds: u64,
@@ -79,7 +81,7 @@ impl GameRow {
             ending: outcome.ending,
             won: truth::spell(outcome.ending == Ending::Won),
             swaps: outcome.swaps,
-            score: outcome.score,
+            score: outcome.score.less(outcome.penalty),
             chains: outcome.chains,
             candies: outcome.candies,
             rounds: outcome.rounds,
@@ -95,29 +97,41 @@ impl GameRow {
 const SWAP_HEADER: &str =
     "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued\n";
 
-fn append_swap_row(rows: &mut Vec<u8>, game: u64, Step { index, choices, turn, .. }: &Step) {
-    let ([from, to], cascade) = (turn.swap.cells(), turn.cascade);
+fn append_swap_row(rows: &mut Vec<u8>, game: u64, Ply { index, choices, step, effect }: &Ply) {
+    let (cells, cascade) = (step.cells(), effect.cascade);
+    let (from, to) = (cells[0], cells[1..].last().map_or(",".into(), ToString::to_string));
     let written = writeln!(
         rows,
         "{game},{index},{from},{to},{choices},{},{},{},{},{},{}",
-        turn.score,
+        effect.net(),
         cascade.chains,
         cascade.candies,
         cascade.rounds,
-        turn.progress,
-        truth::spell(turn.rescued)
+        effect.progress,
+        truth::spell(effect.rescued)
     );
     written.expect("writing to memory");
 }
 
 impl Play {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        let mut settings = self.game.rules.settings()?;
-        self.size.apply(&mut settings);
-        settings.set("swaps", self.swaps);
-        let setup = self.game.setup(self.board.as_deref(), &settings)?;
-        let game = Game::new(setup.level)?;
-        setup.origin.blame(game.start(self.game.seed.child(0)))?;
+        let mut settings = self.size.apply(self.game.settings()?)?;
+        if let Some(swaps) = self.swaps {
+            settings = settings.with("swaps", swaps)?;
+        }
+        let board = self.board.as_deref();
+        let Setup { mut level, origin, .. } =
+            self.game.setup_on(board, read_board(board)?, settings)?;
+        // Each game has random numbers of its own, even from a saved position.
+        level.resumed.random = None;
+        let (game, progress) = (Game::new(level)?, ProgressLine::new());
+        let limits = progress.watch(self.limits.start());
+        origin.blame(Session::for_task(
+            game.level.clone(),
+            Task::Play,
+            self.seed_of(0),
+            &limits,
+        ))?;
 
         let printed = (!self.json).then_some(Path::new("-"));
         let (games_path, swaps_path) =
@@ -128,17 +142,22 @@ impl Play {
         }
         let mut totals = Totals::default();
         let stop = with_sink(games_path, |games| {
-            with_sink(swaps_path, |swaps| match self.play_all(&game, &mut totals, games, swaps) {
-                // The games that were finished before a limit are worth keeping.
-                Err(error) if error.kind() == ErrorKind::Limit && totals.games > 0 => {
-                    Ok(Some(error))
+            with_sink(swaps_path, |swaps| {
+                match self.play_all(&game, &limits, &mut totals, games, swaps) {
+                    // The games that were finished before a limit are worth keeping.
+                    Err(error) if error.kind() == ErrorKind::Limit && totals.games > 0 => {
+                        Ok(Some(error))
+                    }
+                    played => played.map(|()| None),
                 }
-                played => played.map(|()| None),
             })
         })?;
 
+        drop(progress);
+
         let games = totals.games;
-        if let Some(summary) = totals.summary(game.level().goal.is_some()) {
+        let engine = play::engine_for(&game, self.player.player(), self.per_swap.is_some());
+        if let Some(summary) = totals.summary(game.level(), engine.name()) {
             if [games_path, swaps_path].into_iter().flatten().any(files::is_standard_stream) {
                 console::tell(summary);
             } else if self.json {
@@ -150,21 +169,24 @@ impl Play {
         stop.map_or(Ok(()), |stop| Err(stop.at(format!("after {games} of {} games", self.games))))
     }
 
+    fn seed_of(&self, game: u64) -> Seed {
+        self.game.seed.unwrap_or_default().child(game)
+    }
+
     fn play_all(
         &self,
         game: &Game,
+        limits: &Limits,
         totals: &mut Totals,
         games_out: &mut Sink,
         swaps_out: &mut Sink,
     ) -> Result<()> {
-        let progress = ProgressLine::new();
-        let limits = progress.watch(self.limits.start());
         swaps_out.write(SWAP_HEADER.as_bytes())?;
         let mut batch_size = rayon::current_num_threads() as u64;
         while totals.games < self.games {
             let (first, began) = (totals.games, Instant::now());
             let numbers = first..self.games.min(first + batch_size);
-            let seeds: Vec<_> = numbers.map(|number| self.game.seed.child(number)).collect();
+            let seeds: Vec<_> = numbers.map(|number| self.seed_of(number)).collect();
             let outcomes = self.play_batch(game, first, &seeds, &limits.silent(), swaps_out)?;
             let mut rows =
                 csv::WriterBuilder::new().has_headers(first == 0).from_writer(Vec::new());
@@ -193,15 +215,29 @@ impl Play {
         if self.per_swap.is_none() {
             return play::many_games(game, self.player.player(), seeds, limits);
         }
-        let play = |(offset, &seed): (usize, &Seed)| {
-            let mut rows = Vec::new();
-            let watch = |step: &Step| append_swap_row(&mut rows, first + offset as u64, step);
-            Ok((play::one_game(game, self.player.player(), seed, limits, watch)?, rows))
-        };
-        let played: Vec<Result<_>> = seeds.par_iter().enumerate().map(play).collect();
-        let (outcomes, rows): (_, Vec<Vec<u8>>) = played.into_iter().collect::<Result<_>>()?;
-        swaps_out.write(&rows.concat())?;
-        Ok(outcomes)
+        let played = play::share_out(game, seeds, 1, limits, |offset, seeds, limits| {
+            let (mut outcomes, mut rows) = (Vec::new(), Vec::new());
+            for (number, &seed) in (first + offset as u64..).zip(seeds) {
+                outcomes.push(play::any_game(
+                    game,
+                    self.player.player(),
+                    seed,
+                    limits,
+                    &mut |ply| {
+                        append_swap_row(&mut rows, number, ply);
+                        if rows.capacity() > limits.memory() {
+                            Err(Stop::MemoryLimit.into())
+                        } else {
+                            Ok(())
+                        }
+                    },
+                )?);
+            }
+            Ok((outcomes, rows))
+        })?;
+        let (outcomes, rows): (Vec<_>, Vec<_>) = played.into_iter().unzip();
+        rows.iter().try_for_each(|rows| swaps_out.write(rows))?;
+        Ok(outcomes.concat())
     }
 }
 

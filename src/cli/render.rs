@@ -1,20 +1,19 @@
 //! `match3 render`.
 
-use std::mem;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
 use super::flags::GameFlags;
-use super::swaps::read_swaps_for;
-use crate::board::{Board, BoardFile, Swap};
-use crate::game::Runner;
+use super::setup::{self, Setup};
+use crate::board::BoardFile;
+use crate::engine::{Session, Task};
 use crate::reduction::Reduction;
 use crate::render::{Picture, Recording, Window};
-use crate::rules::Level;
-use crate::{Error, ErrorKind, Result, console, files};
+use crate::rules::Start;
+use crate::{Error, ErrorKind, Limits, Result, console, files};
 
-/// Draw a board as SVG or PNG, or replay swaps on it in a web page
+/// Draw a board as SVG or PNG, or replay moves on it in a web page
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 render board.txt -o board.png\n  \
     match3 render board.txt --moves moves.txt -o replay.html")]
@@ -26,9 +25,9 @@ pub(super) struct Render {
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
     /// What to write [default: by the file's extension, or svg on standard output]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     format: Option<Format>,
-    /// Swaps to play: a page replays them, and a picture shows the board after them
+    /// Moves to play: a page replays them, and a picture shows the board after them
     #[arg(long, value_name = "FILE")]
     moves: Option<PathBuf>,
     /// Show only this rectangle of cells
@@ -55,40 +54,48 @@ enum Format {
 impl Render {
     pub(super) fn run(self) -> Result<()> {
         let format = self.format()?;
-        let swaps = self.swaps()?;
-        let mut file = match &self.board {
-            Some(path) => BoardFile::read(path)?,
-            None => BoardFile::new(Board::empty(1, 1)?),
-        };
+        let mut file = setup::read_board(self.board.as_deref())?;
         // An edited reduction board is still worth seeing, but its labels might lie.
         let reduction = Reduction::from_board_file(&file).unwrap_or_else(|error| {
             console::tell(format_args!("warning: no labels: {}", self.blame(error)));
             None
         });
 
-        if format == Format::Html {
-            let level = self.level(&mut file)?;
-            let recording =
-                Recording::new(level, self.game.seed, &swaps).map_err(|e| self.blame(e))?;
-            file.board = recording.board().clone();
-            let picture = self.picture(file, reduction)?;
-            return files::write(&self.output, |out| picture.write_replay(out, &recording));
-        }
         // With nothing to play, a board is drawn as it is, runs and all.
-        if !swaps.is_empty() || self.game.settle_first || self.board.is_none() {
-            let played =
-                Runner::start(self.level(&mut file)?, self.game.seed).and_then(|mut runner| {
-                    for (number, &swap) in (1..).zip(&swaps) {
-                        runner
-                            .play(swap, |_, _, _| {})
-                            .map_err(|error| error.at(format_args!("swap {number}")))?;
-                    }
-                    Ok(runner.board())
-                });
-            file.board = played.map_err(|error| self.blame(error))?;
+        let is_played = self.moves.is_some() || self.game.settle_first || self.board.is_none();
+        let mut has_moved = false;
+        if is_played || format == Format::Html {
+            let board = self.board.as_deref();
+            let Setup { level, file: spelling, seed, .. } =
+                self.game.setup_on(board, file, self.game.settings()?)?;
+            let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
+            let moves = self.moves.as_deref().map(|path| setup::read_moves(board, path, game));
+            let moves = moves.transpose()?.unwrap_or_default();
+            (file, has_moved) = (spelling, !moves.is_empty());
+            if format == Format::Html {
+                let recording = Recording::of(level, seed, &moves).map_err(|e| self.blame(e))?;
+                file.board = recording.board().clone();
+                let picture = self.picture(file, reduction)?;
+                return files::write(&self.output, |out| picture.write_replay(out, &recording));
+            }
+            file.board = match level.start {
+                Start::Board(board) if !has_moved && self.board.is_some() => board,
+                _ => {
+                    let played = Session::for_task(level, Task::Step, seed, Limits::none())
+                        .and_then(|mut session| {
+                            for (number, step) in (1..).zip(&moves) {
+                                session
+                                    .play(step)
+                                    .map_err(|error| error.at(format_args!("{noun} {number}")))?;
+                            }
+                            Ok(session.board())
+                        });
+                    played.map_err(|error| self.blame(error))?
+                }
+            };
         }
         let mut picture = self.picture(file, reduction)?;
-        if !swaps.is_empty() {
+        if has_moved {
             picture = picture.without_moving_parts();
         }
         let write = if format == Format::Png { Picture::write_png } else { Picture::write_svg };
@@ -102,17 +109,6 @@ impl Render {
             Error::input("name the file .svg, .png or .html, or give --format")
                 .in_file(&self.output)
         })
-    }
-
-    fn swaps(&self) -> Result<Vec<Swap>> {
-        let Some(path) = &self.moves else { return Ok(Vec::new()) };
-        read_swaps_for(self.board.as_deref(), path)
-    }
-
-    /// The level to play. It takes the file's board, which may be too large to copy.
-    fn level(&self, file: &mut BoardFile) -> Result<Level> {
-        let board = mem::replace(&mut file.board, Board::empty(1, 1)?);
-        self.game.level(self.board.as_ref().and(Some(board)))
     }
 
     fn picture(&self, file: BoardFile, reduction: Option<Reduction>) -> Result<Picture> {

@@ -5,31 +5,31 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::flags::{GameFlags, Setup, warn_of_shuffle};
-use super::swaps::read_swaps_for;
-use super::trace::Trace;
-use crate::board::{Board, BoardFile, Cell, Colour, Swap};
-use crate::game::{Ending, Runner};
+use super::flags::GameFlags;
+use super::setup::{self, Setup};
+use super::trace;
+use crate::board::{Board, BoardFile, Cell, Colour};
+use crate::engine::{EngineKind, Task};
 use crate::reduction::LEMON;
-use crate::rules::{Cascade, Score, Scoring};
-use crate::{Error, Result, console, files, render};
+use crate::rules::{Effect, Ending, NetScore, Score};
+use crate::{Error, ErrorKind, Limits, Result, console, files, render};
 
-/// Play a list of swaps, and stop at the first illegal one
+/// Play a list of moves, and stop at the first illegal one
 #[derive(clap::Args)]
 #[command(allow_missing_positional = true)]
 #[command(after_help = "Example:\n  match3 replay board.txt moves.txt --scoring combo --base 10")]
 pub(super) struct Replay {
     /// The board, or - for standard input [default: the level's]
     board: Option<PathBuf>,
-    /// The swaps: one `ROW,COLUMN ROW,COLUMN` a line, or JSON that has `moves`
+    /// The moves: one a line, such as `0,1 0,2`, or JSON that has `moves`
     moves: PathBuf,
-    /// The most swaps [default: the level's]
+    /// The most moves [default: the level's]
     #[arg(long, value_name = "K")]
     swaps: Option<u64>,
     /// Show the board before each round
     #[arg(long, conflicts_with = "json")]
     trace: bool,
-    /// Save the last board to this file
+    /// Save the last board to this file, from which the game can go on
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as JSON
@@ -42,7 +42,11 @@ pub(super) struct Replay {
 #[derive(Default, Serialize)]
 struct Report<'a> {
     board: Option<&'a Board>,
-    score: Score,
+    score: NetScore,
+    #[serde(skip)]
+    won: Score,
+    #[serde(skip)]
+    noun: &'static str,
     chains: u64,
     candies: u64,
     rounds: u64,
@@ -55,6 +59,8 @@ struct Report<'a> {
     needed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<Ending>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<String>,
 }
 
 /// A board file's `# target:`, which counts chains.
@@ -76,41 +82,39 @@ struct Lemon {
 
 impl Replay {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        if self.board.is_none() && !self.game.rules.has_level() {
+        if self.board.is_none() && self.game.level.is_none() {
             return Err(Error::input("replay needs a board and a list of swaps"));
         }
-        let swaps = read_swaps_for(self.board.as_deref(), &self.moves)?;
-        let Setup { level, mut file, origin } =
-            self.game.setup(self.board.as_deref(), &self.game.rules.settings()?)?;
+        let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
+        let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
+        let moves = setup::read_moves(self.board.as_deref(), &self.moves, game)?;
         let target: Option<u64> = origin.blame(file.metadata("target"))?;
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;
-        let (scoring, most_swaps) = (level.rules.scoring, self.swaps.or(level.swaps));
-        let mut runner = origin.blame(Runner::start(level, self.game.seed))?;
-        if let Runner::Full(game, position) = &runner {
-            warn_of_shuffle(game, position);
-        }
+        let most = self.swaps.or(level.moves_left());
+        let mut session = origin.start(level, Task::Step, seed, Limits::none())?;
         if self.trace {
-            file.board = runner.board();
+            file.board = session.board();
         }
 
-        let mut report = Report::default();
-        for (number, &swap) in (1..).zip(&swaps) {
-            let mut trace = self.trace.then(|| Trace::new(out, &mut file, number, swap));
-            let played = match most_swaps {
+        let mut report = Report { noun, game: setup::game_field(game), ..Report::default() };
+        for (number, step) in (1..).zip(&moves) {
+            let played = match most {
                 Some(most) if number > most => {
-                    Err(Error::check(format!("{swap} is past the limit of {most} swaps")))
+                    Err(Error::check(format!("{step} is past the limit of {most} {noun}s")))
                 }
-                _ => play(&mut runner, swap, trace.as_mut()),
+                _ if self.trace => trace::play(out, &mut file, &mut session, number, step),
+                _ => session.play(step),
             };
-            trace.map_or(Ok(()), |trace| trace.printed)?;
-            let counted = played.and_then(|cascade| report.add(&cascade, scoring));
-            counted
-                .map_err(|error| error.at(format_args!("swap {number}")).in_file(&self.moves))?;
+            played.and_then(|effect| report.add(&effect)).map_err(|error| match error.kind() {
+                ErrorKind::Io(_) => error,
+                _ => error.at(format_args!("{noun} {number}")).in_file(&self.moves),
+            })?;
         }
-        file.board = runner.board();
-        if let Runner::Full(_, position) = &runner {
-            (report.needed, report.ending) = (position.needed(), position.ending());
+        setup::store(&mut file, &session, seed);
+        // On a huge board, looking for a legal swap would take longer than the replay.
+        if !session.is_on(EngineKind::Columns) {
+            (report.needed, report.ending) = (session.needed(), session.ending());
         }
         // The last board's file poses what is left of the first one's question.
         for (key, asked, done) in
@@ -152,8 +156,9 @@ impl Replay {
 }
 
 impl Report<'_> {
-    fn add(&mut self, cascade: &Cascade, scoring: Scoring) -> Result<()> {
-        self.score = self.score.plus(scoring.score(cascade)?)?;
+    fn add(&mut self, Effect { cascade, score, penalty, .. }: &Effect) -> Result<()> {
+        self.won = self.won.plus(*score)?;
+        self.score = self.won.less(*penalty);
         self.chains += cascade.chains;
         self.candies += cascade.candies;
         self.rounds += cascade.rounds;
@@ -162,9 +167,9 @@ impl Report<'_> {
     }
 
     fn print(&self, out: &mut dyn Write) -> Result<()> {
-        let Self { score, chains, candies, rounds, swaps, .. } = self;
+        let Self { score, chains, candies, rounds, swaps, noun, .. } = self;
         writeln!(out, "score: {score}")?;
-        writeln!(out, "swaps: {swaps}, rounds: {rounds}, chains: {chains}, candies: {candies}")?;
+        writeln!(out, "{noun}s: {swaps}, rounds: {rounds}, chains: {chains}, candies: {candies}")?;
         if let Some(Target { chains, reached, in_time }) = self.target {
             let verdict = match (reached, in_time) {
                 (true, _) => "reached",
@@ -184,20 +189,8 @@ impl Report<'_> {
             writeln!(out, "goal: {needed} more needed")?;
         }
         if let Some(ending) = self.ending {
-            writeln!(out, "game over: {ending}")?;
+            writeln!(out, "game over: {}", ending.described(noun))?;
         }
         Ok(())
     }
-}
-
-fn play(runner: &mut Runner, swap: Swap, mut trace: Option<&mut Trace>) -> Result<Cascade> {
-    let (cascade, rescued) = runner.play(swap, |round, crushed, snapshot| {
-        if let Some(trace) = &mut trace {
-            trace.round(round, crushed, snapshot);
-        }
-    })?;
-    if let (true, Some(trace)) = (rescued, trace) {
-        trace.rescue(runner.board());
-    }
-    Ok(cascade)
 }

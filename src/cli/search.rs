@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::answer::{self, Dealt, Question};
-use super::flags::{GameFlags, Setup, positive, warn_of_shuffle};
+use super::flags::{GameFlags, positive};
+use super::setup::{Setup, is_on_given_board};
 use crate::board::BoardFile;
 use crate::console::{LimitFlags, ProgressLine};
-use crate::game::{Gain, Game, Pursuit};
+use crate::engine::{Gain, Task};
 use crate::rules::{Level, Score, Scoring, Start};
-use crate::search::{self, Algorithm, Objective, Query};
-use crate::{Error, Result, sim};
+use crate::search::{Algorithm, Query};
+use crate::{Error, Result, Seed};
 
-/// Find the swaps that score most, or decide whether a score can be reached
+/// Find the moves that score most, or decide whether a score can be reached
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  match3 search board.txt --swaps 8\n  \
     match3 search board.txt --target 12 --fewest\n  \
@@ -23,7 +24,7 @@ pub(super) struct Search {
     /// The board, or - for standard input [default: the level's]
     #[arg(required_unless_present = "level")]
     board: Option<PathBuf>,
-    /// The most swaps [default: the board file's or the level's, or else the whole game]
+    /// The most moves [default: the board file's or the level's, or else the whole game]
     #[arg(long, value_name = "K")]
     swaps: Option<usize>,
     /// Stop at the first line that scores this much [default: the board file's, or the goal]
@@ -32,7 +33,7 @@ pub(super) struct Search {
     /// Find the best score, even if the board file has a target
     #[arg(long, alias = "maximize", conflicts_with = "target")]
     maximise: bool,
-    /// Find the fewest swaps that reach the target
+    /// Find the fewest moves that reach the target
     #[arg(long, conflicts_with_all = ["maximise", "count"])]
     fewest: bool,
     /// Find the best score, and count the lines that have it
@@ -42,9 +43,9 @@ pub(super) struct Search {
     #[arg(long, conflicts_with_all = ["scoring", "base"])]
     deepest: bool,
     /// How to search [default: exact, or mcts under a random refill]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     algorithm: Option<Method>,
-    /// The positions that beam search keeps after each swap [default: 1000]
+    /// The positions that beam search keeps after each move [default: 1000]
     #[arg(long, value_name = "W", value_parser = positive())]
     width: Option<usize>,
     /// The lines that tree search plays out [default: 100000]
@@ -70,43 +71,27 @@ impl Search {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let progress = ProgressLine::new();
         let limits = progress.watch(self.limits.start());
-        let Setup { mut level, file, origin } =
-            self.game.setup(self.board.as_deref(), &self.game.rules.settings()?)?;
-        let algorithm = self.algorithm(&level)?;
+        let Setup { level, file, origin, seed } = self.game.setup(self.board.as_deref())?;
+        let algorithm = self.algorithm(&level, seed)?;
         let mut question = origin.blame(self.question(&level, &file))?;
-
-        let is_bare = level.is_bare();
-        if let (true, Start::Settled(board)) = (is_bare, &mut level.start) {
-            sim::bring_to_rest(board)?;
+        let session = origin.start(level, Task::Search, seed, &limits)?;
+        let level = session.level();
+        // Under the bare rule a board settles the same for every seed.
+        let goes_without_saying = level.is_bare() && !matches!(level.start, Start::Random(_));
+        if !goes_without_saying && !is_on_given_board(&session) {
+            question.start = Some(Dealt { board: session.board(), seed });
         }
-        if let (true, Start::Board(board) | Start::Settled(board)) = (is_bare, &level.start) {
-            let scored = Objective::Score(level.rules.scoring);
-            let objective = if self.deepest { Objective::DeepestCascade } else { scored };
-            let found =
-                search::solve_board(board, objective, &self.query(&question), algorithm, &limits);
-            drop(progress);
-            return answer::print(out, &question, &origin.blame(found)?, self.json);
-        }
-
-        let is_random = level.rules.is_random();
-        let game = Game::new(level)?;
-        let start = origin.blame(game.start(self.game.seed))?;
-        warn_of_shuffle(&game, &start);
-        if !matches!(&game.level().start, Start::Board(given) if *given == start.board()) {
-            question.start = Some(Dealt { board: start.board(), seed: self.game.seed });
-        }
-        let pursuit = Pursuit::new(game, question.gain);
-        if let (true, Algorithm::Mcts { iterations, seed }) = (is_random, algorithm) {
+        if let (true, Algorithm::Mcts { iterations, seed }) = (level.rules.is_random(), algorithm) {
             let Some(horizon) = question.swaps else {
                 return Err(Error::input(
                     "under a random refill, --swaps must say how far to look",
                 ));
             };
-            let advice = search::recommend(&pursuit, &start, horizon, iterations, seed, &limits)?;
+            let advice = session.recommend(question.gain, horizon, iterations, seed)?;
             drop(progress);
             return answer::print_advice(out, &question, &advice, self.json);
         }
-        if let Some(needed) = start.needed().map(Score) {
+        if let Some(needed) = session.needed().map(Score) {
             if question.target > Some(needed) {
                 return Err(Error::input(format!(
                     "the game ends once progress to its goal is {needed}: \
@@ -116,13 +101,12 @@ impl Search {
                 question.target.get_or_insert(needed);
             }
         }
-        let found = search::solve(&pursuit, &start, &self.query(&question), algorithm, &limits)?;
+        let found = session.solve(question.gain, &self.query(&question), algorithm)?;
         drop(progress);
-        pursuit.check_line(&start, &found.moves, found.score)?;
         answer::print(out, &question, &found, self.json)
     }
 
-    fn algorithm(&self, level: &Level) -> Result<Algorithm> {
+    fn algorithm(&self, level: &Level, seed: Seed) -> Result<Algorithm> {
         let is_random = level.rules.is_random();
         let method = self.algorithm.unwrap_or(if is_random { Method::Mcts } else { Method::Exact });
         let refusal = match method {
@@ -143,14 +127,14 @@ impl Search {
             Method::Beam => return Ok(Algorithm::Beam { width: self.width.unwrap_or(1000) }),
             Method::Mcts => {
                 let iterations = self.iterations.unwrap_or(100_000);
-                return Ok(Algorithm::Mcts { iterations, seed: self.game.seed.for_player() });
+                return Ok(Algorithm::Mcts { iterations, seed: seed.for_player() });
             }
         };
         Err(Error::input(refusal))
     }
 
     fn question(&self, level: &Level, file: &BoardFile) -> Result<Question> {
-        let level_swaps = level.swaps.map(|swaps| swaps as usize);
+        let level_swaps = level.moves_left().map(|swaps| swaps as usize);
         let swaps = match self.swaps.or(level_swaps) {
             None => file.metadata("swaps")?,
             given => given,
@@ -171,7 +155,14 @@ impl Search {
             None if counts_chains && !self.maximise && !self.count => file.metadata("target")?,
             given => given,
         };
-        Ok(Question { gain, swaps, target, fewest: self.fewest, start: None })
+        Ok(Question {
+            gain,
+            noun: level.rules.game.profile().noun,
+            swaps,
+            target,
+            fewest: self.fewest,
+            start: None,
+        })
     }
 
     fn query(&self, question: &Question) -> Query {

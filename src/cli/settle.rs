@@ -5,22 +5,27 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::board::{Board, BoardFile};
-use crate::rules::Cascade;
-use crate::{Result, console, files, render, sim};
+use super::flags::GameFlags;
+use super::setup::{Setup, game_field, name_game, print_game};
+use crate::board::Board;
+use crate::rules::{Cascade, Score, Scoring};
+use crate::{Limits, Result, console, engine, files, render};
 
 /// Crush runs and let candies fall until no run is left
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 settle board.txt -o settled.txt")]
 pub(super) struct Settle {
-    /// The board, or - for standard input
-    board: PathBuf,
+    /// The board, or - for standard input [default: the level's]
+    #[arg(required_unless_present = "level")]
+    board: Option<PathBuf>,
     /// Save the settled board to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    game: GameFlags,
 }
 
 #[derive(Serialize)]
@@ -29,26 +34,43 @@ struct Report<'a> {
     chains: u64,
     candies: u64,
     rounds: u64,
+    /// Only where it is not the chains.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<String>,
 }
 
 impl Settle {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        let mut file = BoardFile::read(&self.board)?;
-        let Cascade { chains, candies, rounds, .. } =
-            sim::settle(&mut file.board).map_err(|error| error.in_file(&self.board))?;
+        let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
+        let (game, scoring) = (level.rules.game, level.rules.scoring);
+        let (board, cascade) = origin.blame(engine::settle(level, seed, Limits::none()))?;
+        let Cascade { chains, candies, rounds, .. } = cascade;
+        let score = Some(scoring.score(&cascade)?).filter(|_| scoring != Scoring::Chains);
+        file.board = board;
+        name_game(&mut file, game);
         match &self.output {
             Some(path) if files::is_standard_stream(path) => return file.write_to(out),
             Some(path) => file.save(path)?,
             None if self.json => {}
-            None => render::print_board(out, &file, &[])?,
+            None => print_game(out, game).and_then(|()| render::print_board(out, &file, &[]))?,
         }
         if self.json {
             return console::print_json(
                 out,
-                &Report { board: &file.board, chains, candies, rounds },
+                &Report {
+                    board: &file.board,
+                    chains,
+                    candies,
+                    rounds,
+                    score,
+                    game: game_field(game),
+                },
             );
         }
         // As a comment, this leaves the output a board file.
-        Ok(writeln!(out, "# rounds: {rounds}, chains: {chains}, candies: {candies}")?)
+        let score = score.map(|score| format!(", score: {score}")).unwrap_or_default();
+        Ok(writeln!(out, "# rounds: {rounds}, chains: {chains}, candies: {candies}{score}")?)
     }
 }

@@ -5,16 +5,15 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use crate::game::Ending;
 use crate::play::{Outcome, wilson_interval};
-use crate::rules::Score;
+use crate::rules::{Ending, Level, NetScore};
 
 /// Running totals. They are whole numbers, so the order of the games does not matter.
 #[derive(Default)]
 pub(super) struct Totals {
     pub(super) games: u64,
     swaps: u64,
-    scores: BTreeMap<Score, u64>,
+    scores: BTreeMap<NetScore, u64>,
     endings: BTreeMap<Ending, u64>,
 }
 
@@ -27,6 +26,9 @@ pub(super) struct Summary {
     #[serde(flatten)]
     wins: Option<Wins>,
     endings: BTreeMap<Ending, u64>,
+    engine: &'static str,
+    #[serde(skip)]
+    noun: &'static str,
 }
 
 #[derive(Serialize)]
@@ -40,32 +42,34 @@ impl Totals {
     pub(super) fn add(&mut self, outcome: &Outcome) {
         self.games += 1;
         self.swaps += outcome.swaps;
-        *self.scores.entry(outcome.score).or_default() += 1;
+        *self.scores.entry(outcome.score.less(outcome.penalty)).or_default() += 1;
         *self.endings.entry(outcome.ending).or_default() += 1;
     }
 
     /// The summary, if there was a game.
-    pub(super) fn summary(self, has_goal: bool) -> Option<Summary> {
+    pub(super) fn summary(self, level: &Level, engine: &'static str) -> Option<Summary> {
         let games = self.games;
         let middle = [games.checked_sub(1)? / 2, games / 2].map(|rank| self.score_at(rank));
-        let points = |(score, &count): (&Score, &u64)| u128::from(score.0) * u128::from(count);
+        let points = |(score, &count): (&NetScore, &u64)| score.0 * i128::from(count);
         let wins = self.endings.get(&Ending::Won).copied().unwrap_or(0);
         Some(Summary {
             games,
-            mean_score: self.scores.iter().map(points).sum::<u128>() as f64 / games as f64,
+            mean_score: self.scores.iter().map(points).sum::<i128>() as f64 / games as f64,
             median_score: f64::midpoint(middle[0]?.0 as f64, middle[1]?.0 as f64),
             mean_swaps: self.swaps as f64 / games as f64,
-            wins: has_goal.then(|| Wins {
+            wins: level.goal.is_some().then(|| Wins {
                 wins,
                 win_rate: wins as f64 / games as f64,
                 win_rate_interval: wilson_interval(wins, games),
             }),
             endings: self.endings,
+            engine,
+            noun: level.rules.game.profile().noun,
         })
     }
 
     /// The score that has `rank` games before it, in rising order.
-    fn score_at(&self, rank: u64) -> Option<Score> {
+    fn score_at(&self, rank: u64) -> Option<NetScore> {
         let mut seen = 0;
         self.scores.iter().find_map(|(&score, count)| {
             seen += count;
@@ -82,7 +86,10 @@ impl Display for Summary {
             writeln!(f, "win rate: {rate:.1}% (95% interval {low:.1}% to {high:.1}%)")?;
         }
         writeln!(f, "score: mean {:.2}, median {}", self.mean_score, self.median_score)?;
-        write!(f, "swaps: mean {:.2}", self.mean_swaps)?;
-        self.endings.iter().try_for_each(|(ending, games)| write!(f, "\nin {games}, {ending}"))
+        writeln!(f, "{}s: mean {:.2}", self.noun, self.mean_swaps)?;
+        for (ending, games) in &self.endings {
+            writeln!(f, "in {games}, {}", ending.described(self.noun))?;
+        }
+        write!(f, "engine: {}", self.engine)
     }
 }

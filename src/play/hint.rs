@@ -1,9 +1,11 @@
-//! The swap that a game would offer, beside the one that a search would make.
+//! The move that a game would offer, beside the one that a search would make.
 
-use crate::board::Swap;
-use crate::game::{Game, Position, Pursuit, Turn};
-use crate::search::{self, Algorithm, Game as _, Query};
-use crate::{Limits, Result, Seed};
+use crate::board::{Move, Swap};
+use crate::engine::{Gain, Session};
+use crate::game::{Game, Position, Turn};
+use crate::rules::{Effect, NetScore};
+use crate::search::{Algorithm, Query};
+use crate::{Limits, Result};
 
 /// Two swaps for one position, each with what it does if nothing refills.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +21,14 @@ pub struct Hint {
     pub gain: u64,
 }
 
+/// A [`Hint`] in any game.
+pub(crate) struct Advice {
+    pub(crate) plainest: (Move, Effect),
+    pub(crate) best: (Move, Effect),
+    pub(crate) plan: Vec<Move>,
+    pub(crate) gain: NetScore,
+}
+
 /// A hint that looks `depth` swaps ahead with a beam of `width`, or `None` if no swap is legal.
 /// Like a player, it does not see the candies to come.
 pub fn hint(
@@ -28,35 +38,56 @@ pub fn hint(
     width: usize,
     limits: &Limits,
 ) -> Result<Option<Hint>> {
-    let Some(plainest) = plainest(position, limits)? else { return Ok(None) };
-    let pursuit = Pursuit::without_foresight(game);
-    let most_swaps = game.level().swaps.and_then(|swaps| usize::try_from(swaps).ok());
-    let query = Query::default().max_moves(depth.min(most_swaps.unwrap_or(depth)));
-    let seen = pursuit.imagine(position, Seed::default());
-    let answer = search::solve(&pursuit, &seen, &query, Algorithm::Beam { width }, limits)?;
-    if let Some(stop) = answer.stop {
-        return Err(stop.into());
-    }
-    let plan = if answer.moves.is_empty() { vec![plainest] } else { answer.moves };
+    game.require_swaps()?;
+    let session = Session::at(&game.level, position.clone(), limits);
+    let Some(Advice { plainest, best, plan, gain }) = advise(&session, depth, width)? else {
+        return Ok(None);
+    };
     Ok(Some(Hint {
-        plainest: pursuit.try_swap(position, plainest)?,
-        best: pursuit.try_swap(position, plan[0])?,
-        plan,
-        gain: answer.score.0,
+        plainest: Turn::of(&plainest.0, plainest.1)?,
+        best: Turn::of(&best.0, best.1)?,
+        plan: plan.iter().map(Swap::try_from).collect::<Result<_>>()?,
+        gain: gain.0 as u64,
     }))
 }
 
-fn plainest(position: &Position, limits: &Limits) -> Result<Option<Swap>> {
-    let board = position.board();
-    let mut ranked = Vec::new();
-    for swap in position.legal_swaps() {
-        limits.check()?;
-        let moves_special = swap.cells().iter().any(|&cell| !board.get(cell).is_plain());
-        let rank = (moves_special, Game::first_crush(position, swap)?);
-        if rank == (false, 3) {
-            return Ok(Some(swap));
-        }
-        ranked.push((rank, swap));
+/// As [`hint`], in any game.
+pub(crate) fn advise(session: &Session, depth: usize, width: usize) -> Result<Option<Advice>> {
+    let moves_left = session.level().moves_left();
+    let Some(plainest) = plainest(session)?.filter(|_| moves_left != Some(0)) else {
+        return Ok(None);
+    };
+    let most = moves_left.and_then(|moves| usize::try_from(moves).ok()).unwrap_or(depth);
+    let (gain, query) =
+        (Gain::to_win(session.level()), Query::default().max_moves(depth.min(most)));
+    let answer = session.plan(gain, &query, Algorithm::Beam { width })?;
+    if let Some(stop) = answer.stop {
+        return Err(stop.into());
     }
-    Ok(ranked.into_iter().min().map(|(_, swap)| swap))
+    let gain = answer.net();
+    let plan = if answer.moves.is_empty() { vec![plainest.clone()] } else { answer.moves };
+    let tried = |step: &Move| session.preview(step, None).map(|effect| (step.clone(), effect));
+    Ok(Some(Advice { plainest: tried(&plainest)?, best: tried(&plan[0])?, plan, gain }))
+}
+
+fn plainest(session: &Session) -> Result<Option<Move>> {
+    let (board, fewest) = (session.board(), session.level().rules.game.profile().fewest);
+    let mut ranked = Vec::new();
+    for step in session.moves() {
+        session.limits().check()?;
+        let mut first_round = None;
+        session.preview(
+            &step,
+            Some(&mut |round, _, _| {
+                first_round.get_or_insert(round.candies);
+                Ok(())
+            }),
+        )?;
+        let rank = (step.cells().iter().any(|&cell| !board.get(cell).is_plain()), first_round);
+        if rank == (false, Some(fewest)) {
+            return Ok(Some(step));
+        }
+        ranked.push((rank, step));
+    }
+    Ok(ranked.into_iter().min().map(|(_, step)| step))
 }

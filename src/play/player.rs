@@ -73,9 +73,13 @@ impl FromStr for Player {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|player| player.name() == text).ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|player| player.name()).collect();
-            Error::input(format!("{text:?} is not a player: expected {}", names.join(", ")))
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|player| player.name().eq_ignore_ascii_case(text))
+            .ok_or_else(|| {
+                let names: Vec<_> = Self::ALL.iter().map(|player| player.name()).collect();
+                Error::input(format!("{text:?} is not a player: expected {}", names.join(", ")))
+            })
     }
 }

@@ -16,7 +16,6 @@ mod markup;
 mod page;
 mod palette;
 mod picture;
-mod playback;
 mod recording;
 mod scene;
 mod sprite;

@@ -47,6 +47,8 @@ pub(super) fn write(picture: &Picture, recording: &Recording, out: &mut dyn Writ
         "lastBackground": LAST_BACKGROUND,
         "landmarks": picture.landmarks.iter().map(landmark).collect::<Vec<_>>(),
         "isBare": recording.is_bare,
+        "noun": recording.noun,
+        "closing": recording.closing.to_string(),
         "record": BASE64_STANDARD.encode(deflated.finish()?),
     });
     // Each part is written once and never searched again, so no text can pose as a placeholder.

@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! record  = the code of each cell, by index; then steps to the end
-//! step    = 0, index, index                                             a swap
+//! step    = 0, index, index                                             a swap, or a tap of one cell
 //!         | 1 + count, points, count gaps between indices, changes      a round
 //! changes = count, count pairs of index and code
 //! ```
@@ -15,14 +15,15 @@
 
 use std::collections::BTreeMap;
 
-use super::playback::{self, Event};
-use crate::board::{Board, Cell, Colour, Swap, Tile};
-use crate::game::Runner;
+use crate::board::{Board, Cell, Colour, Move, Swap, Tile};
+use crate::engine::{EngineKind, Session, Task};
 use crate::rules::{Cascade, Level, Score};
-use crate::{Error, Result, Seed};
+use crate::{Error, Limits, Result, Seed};
 
 /// The largest board that can be recorded. A browser needs about four bytes a cell.
 const MAX_CELLS: usize = 1 << 26;
+/// The most that a record may hold past the bare rule, under which no cascade is endless.
+const MAX_BYTES: usize = 16 << 20;
 /// A plain tile's code is its colour number. Other tiles are numbered from here as they appear.
 const FIRST_UNUSUAL_CODE: u64 = 1 << 16;
 
@@ -31,41 +32,37 @@ pub struct Recording {
     /// The first board under the bare rule, and otherwise the latest.
     board: Board,
     pub(super) is_bare: bool,
+    /// What the game calls a move.
+    pub(super) noun: &'static str,
+    /// What the last move won or lost by ending the game.
+    pub(super) closing: i128,
     /// Each tile that appears, with its code.
     pub(super) codes: BTreeMap<Tile, u64>,
     pub(super) bytes: Vec<u8>,
 }
 
 impl Recording {
-    /// Plays `swaps` in the game with this seed. Fails if one is illegal, or the board is too large.
+    /// Plays `swaps` in the game with this seed. Fails if one is illegal, or the record is too large.
     pub fn new(level: Level, seed: Seed, swaps: &[Swap]) -> Result<Self> {
+        level.validate()?;
+        Self::of(level, seed, &swaps.iter().copied().map(Move::from).collect::<Vec<_>>())
+    }
+
+    /// As [`Self::new`], for any game.
+    pub(crate) fn of(level: Level, seed: Seed, moves: &[Move]) -> Result<Self> {
         let (rows, columns) = (level.start.board().rows(), level.start.board().columns());
         if rows * columns > MAX_CELLS {
             return Err(Error::input(format!(
                 "a {rows}x{columns} board is past a page's limit of {MAX_CELLS} cells: draw a PNG"
             )));
         }
-        let scoring = level.rules.scoring;
-        let mut runner = Runner::start(level, seed)?;
-        let mut recording = Self::starting_from(runner.board(), runner.is_bare());
-        // The score before the current swap, and what its rounds have added so far.
-        let (mut banked, mut earned, mut cascade) = (Score(0), Score(0), Cascade::default());
-        playback::play(&mut runner, swaps, |event| {
-            match event {
-                Event::Swap(swap) => {
-                    (banked, earned, cascade) =
-                        (banked.plus(earned)?, Score(0), Cascade::default());
-                    recording.add_swap(swap);
-                }
-                Event::Round { round, crushed, after } => {
-                    cascade.add(round);
-                    let before = std::mem::replace(&mut earned, scoring.score(&cascade)?);
-                    recording.add_round(crushed, Score(earned.0 - before.0), after);
-                }
-                Event::Shuffle(after) => recording.add_round(&[], Score(0), Some(after)),
-            }
-            Ok(())
-        })?;
+        let mut session = Session::for_task(level, Task::Step, seed, Limits::none())?;
+        let (mut recording, mut score) = (Self::starting_from(&session), Score(0));
+        let (noun, most) = (recording.noun, recording.bytes.len() + MAX_BYTES);
+        for (number, step) in (1..).zip(moves) {
+            score = (recording.add_move(&mut session, step, most).and_then(|won| score.plus(won)))
+                .map_err(|error| error.at(format_args!("{noun} {number}")))?;
+        }
         Ok(recording)
     }
 
@@ -74,24 +71,59 @@ impl Recording {
         &self.board
     }
 
-    fn starting_from(board: Board, is_bare: bool) -> Self {
-        let codes = BTreeMap::from([(Tile::Empty, 0)]);
-        let mut recording = Self { board, is_bare, codes, bytes: Vec::new() };
+    fn starting_from(session: &Session) -> Self {
+        let mut recording = Self {
+            board: session.board(),
+            is_bare: session.is_on(EngineKind::Columns),
+            noun: session.level().rules.game.profile().noun,
+            closing: 0,
+            codes: BTreeMap::from([(Tile::Empty, 0)]),
+            bytes: Vec::new(),
+        };
         for index in 0..recording.board.numbers().len() {
             recording.push_tile(recording.board.get(recording.board.cell_at(index)));
         }
         recording
     }
 
-    fn add_swap(&mut self, swap: Swap) {
-        let [a, b] = swap.cells();
-        for number in [0, self.board.index(a), self.board.index(b)] {
+    /// Plays and records a move, and gives the points that it won.
+    fn add_move(&mut self, session: &mut Session, step: &Move, most_bytes: usize) -> Result<Score> {
+        let scoring = session.level().rules.scoring;
+        let (mut cascade, mut earned) = (Cascade::default(), Score(0));
+        let effect = session.play_watched(
+            step,
+            Some(&mut |round, crushed, snapshot| {
+                if cascade.rounds == 0 {
+                    self.add_opening(step);
+                }
+                cascade.add(round);
+                let before = std::mem::replace(&mut earned, scoring.score(&cascade)?);
+                let mut after = (!self.is_bare).then(|| self.board.clone());
+                after.iter_mut().for_each(snapshot);
+                self.add_round(crushed, Score(earned.0 - before.0), after);
+                if self.is_bare || self.bytes.len() <= most_bytes {
+                    return Ok(());
+                }
+                Err(Error::input(format!(
+                    "the game is past a page's limit of {} MiB of changes: give fewer moves, or lower --max-rounds",
+                    MAX_BYTES >> 20
+                )))
+            }),
+        )?;
+        if effect.rescued {
+            self.add_round(&[], Score(0), Some(session.board()));
+        }
+        self.closing = effect.net().0 - i128::from(earned.0);
+        Ok(effect.score)
+    }
+
+    fn add_opening(&mut self, step: &Move) {
+        let cells = step.cells();
+        for number in [0, self.board.index(cells[0]), self.board.index(cells[cells.len() - 1])] {
             self.push(number as u64);
         }
         if !self.is_bare {
-            let (from_a, from_b) = (self.board.get(a), self.board.get(b));
-            self.board.set(a, from_b);
-            self.board.set(b, from_a);
+            step.carry_out(&mut self.board);
         }
     }
 

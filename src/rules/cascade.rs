@@ -40,3 +40,13 @@ impl Cascade {
         self.rounds += 1;
     }
 }
+
+/// What perft counts of the sequences of one length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PerftCount {
+    /// How many legal sequences there are.
+    pub sequences: u64,
+    /// The chains that their last moves score, added up.
+    pub chains: u64,
+}

@@ -38,7 +38,8 @@ impl FromStr for Goal {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let parse = || match text.split_whitespace().collect::<Vec<_>>()[..] {
+        let lower = text.to_lowercase();
+        let parse = || match lower.split_whitespace().collect::<Vec<_>>()[..] {
             [score, "points" | "point"] => Some(Self::Score(score.parse().ok()?)),
             [candies, "of", "colour" | "color", colour] => Some(Self::Collect {
                 colour: Colour::new(colour.parse().ok()?)?,

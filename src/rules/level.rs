@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Deal, Goal, Invalid, Rules, Settings, Spawner, require};
+use super::{Deal, Goal, Invalid, Rules, Settings, Spawner, Standing, require};
 use crate::board::{Board, Tile};
 use crate::{Error, Result};
 
@@ -61,17 +61,19 @@ pub struct Level {
     pub swaps: Option<u64>,
     /// What wins, and so ends, a game.
     pub goal: Option<Goal>,
+    /// How the game stood when it was stopped on the first board.
+    pub(crate) resumed: Standing,
 }
 
 impl Level {
     /// A level with no goal and no limit on swaps, which starts from a [`Board`] or a [`Deal`].
     pub fn new(start: impl Into<Start>, rules: Rules) -> Self {
-        Self { start: start.into(), rules, swaps: None, goal: None }
+        Self { start: start.into(), rules, swaps: None, goal: None, resumed: Standing::default() }
     }
 
     /// Reads a TOML level file.
     pub fn read(path: &Path) -> Result<Self> {
-        Settings::read(path)?.level(None)
+        Settings::read(path)?.level()
     }
 
     /// The same level with a limit on swaps.
@@ -91,6 +93,15 @@ impl Level {
         self.rules.is_bare() && self.goal.is_none() && self.start.board().is_plain()
     }
 
+    pub(crate) fn goals(&self) -> impl Iterator<Item = Goal> {
+        self.goal.into_iter()
+    }
+
+    /// The moves that the limit allows from the first board.
+    pub(crate) fn moves_left(&self) -> Option<u64> {
+        self.swaps.map(|swaps| swaps.saturating_sub(self.resumed.played))
+    }
+
     /// Fails, naming the setting, if the level cannot be played or its goal cannot be met.
     pub(crate) fn validate(&self) -> Result<()> {
         Ok(self.check()?)
@@ -100,6 +111,20 @@ impl Level {
         let board = self.start.board();
         self.rules.check(board.columns())?;
         require(self.swaps != Some(0), "swaps", "must be at least 1")?;
+        if let (false, Some(cell)) = (self.rules.game.profile().has_runs, board.first_unusual()) {
+            let game = self.rules.game;
+            let reason = format!("{game} has only plain candies, but cell {cell} holds more");
+            return Err(Invalid::new("game", reason));
+        }
+        let Standing { needed, spawned, .. } = &self.resumed;
+        let fits = |length, wanted| length == 0 || length == wanted;
+        let is_whole =
+            fits(needed.len(), self.goals().count()) && fits(spawned.len(), board.columns());
+        require(is_whole, "resume", "the saved game does not fit the board")?;
+        // Part of a saved game's goal is met already.
+        if !needed.is_empty() {
+            return Ok(());
+        }
         let count = |wanted: &dyn Fn(Tile) -> bool| {
             board.cells().filter(|&cell| wanted(board.get(cell))).count() as u64
         };
@@ -133,6 +158,6 @@ impl FromStr for Level {
 
     /// Parses the text of a TOML level file.
     fn from_str(text: &str) -> Result<Self> {
-        Settings::parse(text)?.level(None)
+        Settings::parse(text)?.level()
     }
 }

@@ -1,26 +1,37 @@
-//! What a game's rules can say. These are descriptions: [`crate::game`] plays by them.
+//! What a game's rules can say. These are descriptions: [`crate::engine`] plays by them.
 
 mod cascade;
 mod deal;
+mod effect;
 mod goal;
 mod level;
 mod level_keys;
+mod options;
+mod registry;
+mod resume;
 mod ruleset;
 mod scoring;
 mod settings;
 mod spawner;
+mod standing;
 mod watchdog;
 
-pub use cascade::{Cascade, Round};
+pub use cascade::{Cascade, PerftCount, Round};
 pub use deal::Deal;
+pub use effect::{Effect, Ending};
 pub use goal::Goal;
 pub use level::{Level, Start};
+pub use registry::Variant;
 pub use ruleset::Rules;
-pub use scoring::{Score, Scoring};
+pub use scoring::{NetScore, Score, Scoring};
+pub use settings::Settings;
 pub use spawner::Spawner;
 pub use watchdog::{Remedy, Watchdog};
 
-pub(crate) use settings::Settings;
+pub(crate) use options::{Declared, Kind, OPTIONS, Scope};
+pub(crate) use registry::in_module_of;
+pub(crate) use resume::Resume;
+pub(crate) use standing::{History, Standing};
 
 /// A setting that cannot be used, by the name that it has as a key and as a flag.
 #[derive(Debug)]

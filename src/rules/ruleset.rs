@@ -1,14 +1,16 @@
 //! The rules that can be switched on.
 
-use super::{Invalid, Remedy, Scoring, Spawner, Watchdog, require};
+use super::{Invalid, Remedy, Scoring, Spawner, Variant, Watchdog, require};
 
-/// Nothing can interrupt a cascade, so its length is bounded.
+/// The library can play a move under no time limit, so a cascade's length is bounded.
 const MOST_ROUNDS: u64 = 1_000_000;
 
 /// How a board behaves and scores. The default is the bare rule.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rules {
+    /// Which game is played.
+    pub game: Variant,
     /// What a cascade is worth.
     pub scoring: Scoring,
     /// Where new candies come from.
@@ -23,17 +25,23 @@ pub struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
+        Self::of(Variant::Swap)
+    }
+}
+
+impl Rules {
+    /// A game with its own scoring, and no option switched on.
+    pub fn of(game: Variant) -> Self {
         Self {
-            scoring: Scoring::default(),
+            game,
+            scoring: game.profile().scoring,
             spawner: Spawner::None,
             specials: false,
             watchdog: None,
             max_rounds: 10_000,
         }
     }
-}
 
-impl Rules {
     /// The same rules with this scoring.
     #[must_use]
     pub fn with_scoring(self, scoring: Scoring) -> Self {
@@ -60,7 +68,10 @@ impl Rules {
 
     /// Whether boards behave as under the bare rule, however they are scored.
     pub fn is_bare(&self) -> bool {
-        self.spawner == Spawner::None && !self.specials && self.watchdog.is_none()
+        self.game == Variant::Swap
+            && self.spawner == Spawner::None
+            && !self.specials
+            && self.watchdog.is_none()
     }
 
     /// Whether what follows a swap can depend on the seed.
@@ -70,6 +81,12 @@ impl Rules {
 
     pub(super) fn check(&self, columns: usize) -> Result<(), Invalid> {
         self.spawner.check(columns)?;
+        let (game, has_runs) = (self.game, self.game.profile().has_runs);
+        let needs_runs = format_args!("needs a game with runs, and {game} has none");
+        require(has_runs || !self.specials, "specials", needs_runs)?;
+        require(has_runs || self.watchdog.is_none(), "watchdog", needs_runs)?;
+        let needs_groups = format_args!("samegame scores groups, and {game} has none");
+        require(!has_runs || !self.scoring.scores_the_end(), "scoring", needs_groups)?;
         require(self.scoring != Scoring::Combo { base: 0 }, "base", "must be at least 1")?;
         let reason = format_args!("must be from 1 to {MOST_ROUNDS}");
         require((1..=MOST_ROUNDS).contains(&self.max_rounds), "max-rounds", reason)?;

@@ -22,6 +22,12 @@ impl Score {
         Self::unless_saturated(self.0.saturating_add(other.0))
     }
 
+    /// What is left after a penalty.
+    #[inline]
+    pub fn less(self, penalty: Self) -> NetScore {
+        NetScore(i128::from(self.0) - i128::from(penalty.0))
+    }
+
     #[inline]
     fn unless_saturated(points: u64) -> Result<Self> {
         if points == u64::MAX { Err(too_large()) } else { Ok(Self(points)) }
@@ -47,6 +53,16 @@ impl FromStr for Score {
     }
 }
 
+/// A score less a penalty, which may be below zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct NetScore(pub i128);
+
+impl Display for NetScore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// How a cascade is scored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -63,9 +79,17 @@ pub enum Scoring {
         /// The points for a candy in the first round.
         base: u64,
     },
+    /// A group of n scores (n − 2)², and the move that clears the board 1,000 more.
+    SameGame {
+        /// Whether the last move loses (n − 2)² for each colour that has n > 2 candies left.
+        penalty: bool,
+    },
 }
 
 impl Scoring {
+    pub(crate) const SAME_GAME: Self = Self::SameGame { penalty: true };
+    const CLEARING_BONUS: Score = Score(1000);
+
     /// The score of `cascade`. Fails if it is too large to hold.
     #[inline]
     pub fn score(self, cascade: &Cascade) -> Result<Score> {
@@ -74,6 +98,42 @@ impl Scoring {
             Self::Candies => cascade.candies,
             Self::RunLength => cascade.triples,
             Self::Combo { base } => cascade.doubled.saturating_mul(base),
+            Self::SameGame { .. } => group_points(cascade.candies),
         })
     }
+
+    /// Whether the move that ends a game can win or lose points for that.
+    pub(crate) fn scores_the_end(self) -> bool {
+        matches!(self, Self::SameGame { .. })
+    }
+
+    /// What that move wins, given whether it leaves the board empty.
+    pub(crate) fn bonus(self, is_cleared: bool) -> Score {
+        if is_cleared && self.scores_the_end() { Self::CLEARING_BONUS } else { Score(0) }
+    }
+
+    /// What that move loses, given how many candies of each colour it leaves.
+    pub(crate) fn penalty(self, census: impl Iterator<Item = u64>) -> Score {
+        Score(if self == Self::SAME_GAME { census.map(group_points).sum() } else { 0 })
+    }
+
+    /// A guess at the points to come from tapping groups: those of the commonest colour as one.
+    pub(crate) fn hoard(self, census: impl Iterator<Item = u64>) -> f64 {
+        if self.scores_the_end() { group_points(census.max().unwrap_or(0)) as f64 } else { 0.0 }
+    }
+
+    /// A guess at the points to come from so many legal swaps: a quarter of a plain one for each.
+    pub(crate) fn mobility(self, legal_swaps: usize) -> f64 {
+        let plain_swap = match self {
+            Self::Candies => 3.0,
+            Self::Combo { base } => 3.0 * base as f64,
+            _ => 1.0,
+        };
+        plain_swap * legal_swaps as f64 / 4.0
+    }
+}
+
+#[inline]
+fn group_points(candies: u64) -> u64 {
+    candies.saturating_sub(2).saturating_pow(2)
 }

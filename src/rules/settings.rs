@@ -1,26 +1,36 @@
 //! A level as people write it: keys in a TOML file, with flags of the same names laid over them.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::level_keys::{self, KEYS};
-use super::{Invalid, Level};
+use super::options::{Declared, Kind};
+use super::{Invalid, Level, Variant, level_keys};
 use crate::board::{Board, decode_text};
 use crate::{Error, Result, files};
 
 const MAX_BYTES: u64 = 1 << 24;
 
-/// Keys and values, each of which knows where it came from, so that an error can say.
-#[derive(Debug, Default)]
-pub(crate) struct Settings {
+/// A level's options by name, each with a value as it is written after its flag.
+///
+/// ```
+/// use match3_lab::rules::{Settings, Spawner};
+///
+/// let level = Settings::default().with("refill", "uniform")?.with("colours", 5)?.level()?;
+/// assert_eq!(level.rules.spawner, Spawner::Uniform { colours: 5 });
+/// # Ok::<(), match3_lab::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
     file: Option<PathBuf>,
-    entries: BTreeMap<String, Entry>,
+    entries: BTreeMap<&'static str, Entry>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Entry {
     value: Value,
     /// Its line in the file, or `None` for a flag.
@@ -28,6 +38,27 @@ struct Entry {
 }
 
 impl Settings {
+    /// The same settings with the option `key` set. Fails if there is no such option.
+    pub fn with(mut self, key: &str, value: impl Display) -> Result<Self> {
+        let option = Declared::find(key).map_err(Error::input)?;
+        let value = option.kind.read(&value.to_string());
+        self.entries.insert(option.key, Entry { value, line: None });
+        Ok(self)
+    }
+
+    /// The names among which the option `key` chooses. There are none if it takes another value.
+    pub fn choices(key: &str) -> &'static [&'static str] {
+        match Declared::find(key) {
+            Ok(Declared { kind: Kind::Choice(names), .. }) => names,
+            _ => &[],
+        }
+    }
+
+    /// The level. Fails, naming the option, if a value cannot be used.
+    pub fn level(&self) -> Result<Level> {
+        self.checked(self.unchecked_level(None)?)
+    }
+
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let settings = files::read(path, |input| {
             let mut bytes = Vec::new();
@@ -52,53 +83,55 @@ impl Settings {
             .map_err(|error| at_line(error.span().map_or(0, |span| span.start), error.message()))?;
         let mut entries = BTreeMap::new();
         for (key, value) in table {
-            let (offset, key) = (key.span().start, key.into_inner());
-            if !KEYS.contains(&key.as_str()) {
-                let message = format!("unknown key `{key:.40}`: expected {}", KEYS.join(", "));
-                return Err(at_line(offset, &message));
-            }
-            entries.insert(key, Entry { value, line: Some(line_at(offset)) });
+            let offset = key.span().start;
+            let option = Declared::find(key.get_ref()).map_err(|why| at_line(offset, &why))?;
+            entries.insert(option.key, Entry { value, line: Some(line_at(offset)) });
         }
         Ok(Self { file: None, entries })
     }
 
-    /// Sets `key` as a flag does, if the flag was given.
-    pub(crate) fn set(&mut self, key: &str, value: Option<impl Into<Value>>) {
-        debug_assert!(KEYS.contains(&key));
-        if let Some(value) = value {
-            self.entries.insert(key.into(), Entry { value: value.into(), line: None });
+    /// The level, before its options are checked against each other and against its board. A
+    /// `board` takes the place of the settings' own.
+    pub(crate) fn unchecked_level(&self, board: Option<Board>) -> Result<Level> {
+        level_keys::level(self, board).map_err(|invalid| self.blame(invalid))
+    }
+
+    pub(crate) fn checked(&self, level: Level) -> Result<Level> {
+        level.check().map(|()| level).map_err(|invalid| self.blame(invalid))
+    }
+
+    fn blame(&self, invalid: Invalid) -> Error {
+        let Some(entry) = self.entries.get(invalid.key) else { return invalid.into() };
+        let Some(line) = entry.line else {
+            return Error::input(invalid.reason).at(format_args!("--{}", invalid.key));
+        };
+        let error = Error::from(invalid).at(format_args!("line {line}"));
+        match &self.file {
+            Some(path) => error.in_file(path),
+            None => error,
         }
     }
 
-    /// The level. A `board` given here takes the place of the settings' own.
-    pub(crate) fn level(&self, board: Option<Board>) -> Result<Level> {
-        level_keys::level(self, board).map_err(|invalid| {
-            let Some(entry) = self.entries.get(invalid.key) else { return invalid.into() };
-            let Some(line) = entry.line else {
-                return Error::input(invalid.reason).at(format_args!("--{}", invalid.key));
-            };
-            let error = Error::from(invalid).at(format_args!("line {line}"));
-            match &self.file {
-                Some(path) => error.in_file(path),
-                None => error,
-            }
-        })
+    /// The game, if one is set.
+    pub(crate) fn game(&self) -> Result<Option<Variant>> {
+        level_keys::parsed(self, "game").map_err(|invalid| self.blame(invalid))
     }
 
-    pub(super) fn has(&self, key: &str) -> bool {
+    pub(crate) fn has(&self, key: &str) -> bool {
         self.entries.contains_key(key)
     }
 
-    /// The value of `key`, if it is set. `convert` gives `None` unless the value is as `expected`.
-    pub(super) fn get<'a, T>(
-        &'a self,
-        key: &'static str,
-        expected: &str,
-        convert: impl FnOnce(&'a Value) -> Option<T>,
-    ) -> Result<Option<T>, Invalid> {
+    pub(crate) fn is_flag(&self, key: &str) -> bool {
+        self.entries.get(key).is_some_and(|entry| entry.line.is_none())
+    }
+
+    /// The value of `key`, if it is set.
+    pub(super) fn get<T: DeserializeOwned>(&self, key: &'static str) -> Result<Option<T>, Invalid> {
+        let kind = Declared::find(key).map_err(|why| Invalid::new(key, why))?.kind;
         let Some(Entry { value, .. }) = self.entries.get(key) else { return Ok(None) };
-        let refusal = || format!("expected {expected}, not {:.40}", value.to_string());
-        convert(value).map(Some).ok_or_else(|| Invalid::new(key, refusal()))
+        let refusal = || format!("expected {}, not {:.40}", kind.expected(), value.to_string());
+        let admitted = kind.admit(value).and_then(|value| value.try_into().ok());
+        admitted.map(Some).ok_or_else(|| Invalid::new(key, refusal()))
     }
 
     /// Refuses `key`, which has no effect given `ruling`, unless a flag has overruled the file.
@@ -108,7 +141,7 @@ impl Settings {
         ruling: &str,
         reason: &str,
     ) -> Result<(), Invalid> {
-        let is_flag = |key: &str| self.entries.get(key).is_some_and(|entry| entry.line.is_none());
-        super::require(!self.has(key) || (is_flag(ruling) && !is_flag(key)), key, reason)
+        let is_overruled = self.is_flag(ruling) && !self.is_flag(key);
+        super::require(!self.has(key) || is_overruled, key, reason)
     }
 }

@@ -32,6 +32,18 @@ impl Spawner {
         !matches!(self, Self::None | Self::Streams(_))
     }
 
+    /// The numbers of the colours that a random spawner can draw.
+    pub(crate) fn colours(&self) -> Vec<u16> {
+        match self {
+            Self::None | Self::Streams(_) => Vec::new(),
+            Self::Uniform { colours } | Self::Throttled { colours } => (1..=*colours).collect(),
+            Self::Weighted(weights) => {
+                let weighed = (1..=u16::MAX).zip(weights);
+                weighed.filter(|&(_, &weight)| weight > 0.0).map(|(colour, _)| colour).collect()
+            }
+        }
+    }
+
     /// How many candies of `colour` can ever be spawned, with `u64::MAX` for no end.
     pub(super) fn supply_of(&self, colour: Colour) -> u64 {
         let endless_if = |spawned: bool| if spawned { u64::MAX } else { 0 };

@@ -25,12 +25,14 @@ pub(super) fn search<G: Game>(
     }
 
     // What is left to ask of a target already reached is whether a shorter line reaches it.
-    let open = if has_target { query.max_moves(scout.moves.len() - 1) } else { *query };
+    let shorter = || Query { is_cut_short: true, ..query.max_moves(scout.moves.len() - 1) };
+    let open = if has_target { shorter() } else { *query };
     let full = layered::search(game, start, &open, usize::MAX, limits)?;
     let nodes = scout.nodes + full.nodes;
     Ok(if has_target && full.reached != Some(true) {
         Answer { fewest: full.reached == Some(false), nodes, stop: full.stop, ..scout }
-    } else if full.stop.is_some() && scout.score > full.score {
+    } else if full.stop.is_some() && (scout.net() > full.net() || game.penalty(start).is_none()) {
+        // Where play must go on, the scout's line is whole, and the other need not be.
         Answer { nodes, stop: full.stop, ..scout }
     } else {
         Answer { nodes, ..full }

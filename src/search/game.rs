@@ -60,8 +60,15 @@ pub trait Game: Sync {
         Total::Sum
     }
 
+    /// What a line loses by ending with a move to `position`, or `None` if play must go on from
+    /// there for as long as the limit on moves allows.
+    fn penalty(&self, _position: &Self::Position) -> Option<Score> {
+        Some(Score(0))
+    }
+
     /// A guess at the points still to be gained. Beam search ranks by score plus this. It never
     /// affects what is proved.
+    #[doc(alias = "heuristic")]
     fn promise(&self, _position: &Self::Position) -> f64 {
         0.0
     }
@@ -79,6 +86,7 @@ pub trait Game: Sync {
 
     /// For a game of chance: `position` with all that the player cannot see drawn anew from `seed`.
     /// [`recommend`](super::recommend) plays only from such positions.
+    #[doc(alias = "determinise")]
     fn imagine(&self, position: &Self::Position, _seed: Seed) -> Self::Position {
         position.clone()
     }

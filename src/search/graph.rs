@@ -9,7 +9,7 @@ use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::game::position_bytes;
-use super::{Algorithm, Game, Query, Total, solve};
+use super::{Answer, Game, Query, Total, exact};
 use crate::rules::Score;
 use crate::{Limits, Result, Stop};
 
@@ -42,8 +42,10 @@ pub struct PositionGraph<G: Game> {
     pub graph: DiGraph<Vertex<G::Position>, Edge<G::Move>>,
     /// The edges of a best line.
     pub best_path: Vec<EdgeIndex>,
-    /// The score of that line.
+    /// The points that the line wins.
     pub best_score: Score,
+    /// The points that it loses by how it ends.
+    pub best_penalty: Score,
 }
 
 impl<G: Game> PositionGraph<G> {
@@ -85,12 +87,15 @@ impl<G: Game> PositionGraph<G> {
         }
         drop(known);
 
-        let query = Query { max_moves, ..Query::default() };
-        let best = solve(&Walk(game, &graph), &root, &query, Algorithm::Exact, &limits.silent())?;
-        match best.stop {
-            Some(stop) => Err(stop.into()),
-            None => Ok(Self { graph, best_path: best.moves, best_score: best.score }),
-        }
+        let graph_of_points =
+            graph.map(|_, vertex| game.penalty(&vertex.position), |_, edge| edge.gain);
+        let best = Walk(graph_of_points, game.total()).best(max_moves, limits)?;
+        Ok(Self {
+            graph,
+            best_path: best.moves,
+            best_score: best.score,
+            best_penalty: best.penalty,
+        })
     }
 
     /// The number of positions with no legal move.
@@ -103,37 +108,66 @@ impl<G: Game> PositionGraph<G> {
     where
         G::Move: Display,
     {
+        self.write_dot_naming(out, &|step| step.to_string())
+    }
+
+    pub(crate) fn write_dot_naming(
+        &self,
+        out: &mut dyn Write,
+        name: &dyn Fn(G::Move) -> String,
+    ) -> Result<()> {
         let labelled = self.graph.map(
             |index, _| index.index().to_string(),
-            |_, edge| format!("{} (+{})", edge.step, edge.gain),
+            |_, edge| format!("{} (+{})", name(edge.step), edge.gain),
         );
-        let edge_style = |_, edge: EdgeReference<String>| {
-            if self.best_path.contains(&edge.id()) { "color=red penwidth=3 " } else { "" }.into()
-        };
-        let node_style = |_, (index, _): (NodeIndex, &String)| {
-            if self.graph[index].dead_end { "shape=box " } else { "" }.into()
-        };
-        let config: &[Config] = &[];
-        Ok(write!(out, "{}", Dot::with_attr_getters(&labelled, config, &edge_style, &node_style))?)
+        write_dot(out, &labelled, &self.best_path, &|index| self.graph[index].dead_end)
     }
 }
 
-/// The game of walking along the edges of a finished graph.
-struct Walk<'a, G: Game>(&'a G, &'a DiGraph<Vertex<G::Position>, Edge<G::Move>>);
+fn write_dot(
+    out: &mut dyn Write,
+    labelled: &DiGraph<String, String>,
+    best_path: &[EdgeIndex],
+    is_dead_end: &dyn Fn(NodeIndex) -> bool,
+) -> Result<()> {
+    let edge_style = |_, edge: EdgeReference<String>| {
+        if best_path.contains(&edge.id()) { "color=red penwidth=3 " } else { "" }.into()
+    };
+    let node_style = |_, (index, _): (NodeIndex, &String)| {
+        if is_dead_end(index) { "shape=box " } else { "" }.into()
+    };
+    let config: &[Config] = &[];
+    Ok(write!(out, "{}", Dot::with_attr_getters(labelled, config, &edge_style, &node_style))?)
+}
 
-impl<G: Game> Game for Walk<'_, G> {
+/// The game of walking along a finished graph, whose nodes have penalties and whose edges gain.
+struct Walk(DiGraph<Option<Score>, Score>, Total);
+
+impl Walk {
+    fn best(&self, max_moves: Option<usize>, limits: &Limits) -> Result<Answer<EdgeIndex>> {
+        let query = Query { max_moves, ..Query::default() };
+        let best = exact::search(self, &NodeIndex::new(0), &query, &limits.silent())?;
+        best.stop.map_or(Ok(best), |stop| Err(stop.into()))
+    }
+}
+
+impl Game for Walk {
     type Position = NodeIndex;
     type Move = EdgeIndex;
 
     fn moves(&self, from: &NodeIndex, moves: &mut Vec<EdgeIndex>) {
-        moves.extend(self.1.edges(*from).map(|edge| edge.id()));
+        moves.extend(self.0.edges(*from).map(|edge| edge.id()));
     }
 
     fn apply(&self, _: &NodeIndex, edge: EdgeIndex) -> Result<(NodeIndex, Score)> {
-        Ok((self.1.raw_edges()[edge.index()].target(), self.1[edge].gain))
+        Ok((self.0.raw_edges()[edge.index()].target(), self.0[edge]))
     }
 
     fn total(&self) -> Total {
-        self.0.total()
+        self.1
+    }
+
+    fn penalty(&self, at: &NodeIndex) -> Option<Score> {
+        self.0[*at]
     }
 }

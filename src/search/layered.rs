@@ -12,6 +12,7 @@ use std::sync::atomic::AtomicUsize;
 
 use rustc_hash::FxHashMap;
 
+use super::query::Worth;
 use super::table::{Link, Node, Table};
 use super::wave::{Arrival, Best, Block, Halt, Wave};
 use super::{Answer, Game, Query, Total};
@@ -46,17 +47,13 @@ pub(super) fn search<G: Game>(
         shards: (0..(width / 64).clamp(1, MAX_SHARDS)).map(|_| Shard::default()).collect(),
         bins: Vec::new(),
         trail: Vec::new(),
-        best: Best { lines: 1, ..Best::NONE },
+        best: Best { worth: Worth::at_start(game, start, query), link: None, lines: 1 },
         nodes: 0,
         branching: 8,
         dropped_any: false,
     };
     let root = Node { position: start.clone(), score: Score(0), lines: 1, link: None };
-    let stop = match search.run(root, width) {
-        Ok(()) => None,
-        Err(Halt::Stopped(stop)) => Some(stop),
-        Err(Halt::Failed(error)) => return Err(error),
-    };
+    let stop = search.run(root, width).err().map(|halt| halt.into_stop(limits)).transpose()?;
     search.answer(stop)
 }
 
@@ -96,7 +93,7 @@ impl<G: Game> Search<'_, G> {
     }
 
     fn is_done(&self) -> bool {
-        self.query.is_met_by(self.best.score)
+        self.query.is_met_by(self.best.worth)
     }
 
     /// A guess at the next layer's tables. Growing one costs fresh pages from the system, which
@@ -113,7 +110,7 @@ impl<G: Game> Search<'_, G> {
         while !parts.is_empty() && !self.is_done() {
             let waiting: usize = parts.iter().map(Vec::len).sum();
             let family_bytes = self.branching * self.node_bytes;
-            let wave_size = WAVE_BYTES.min(self.limits.memory() / 32) / family_bytes + 1;
+            let wave_size = WAVE_BYTES.min(self.limits.whole_memory() / 32) / family_bytes + 1;
             let block_size =
                 (wave_size.min(waiting) / BLOCKS_PER_WAVE).max(MIN_BLOCK_BYTES / family_bytes) + 1;
 
@@ -139,10 +136,12 @@ impl<G: Game> Search<'_, G> {
     }
 
     fn play(&mut self, layer: u64, blocks: &[Block<G>], held: usize) -> Result<(), Halt> {
+        let keeps_children = self.query.max_moves.is_none_or(|most| layer + 1 < most as u64);
         let wave = Wave {
             game: self.game,
             limits: self.limits,
-            keeps_children: self.query.max_moves.is_none_or(|most| layer + 1 < most as u64),
+            keeps_children,
+            is_last: !keeps_children && !self.query.is_cut_short,
             node_bytes: self.node_bytes,
             held: AtomicUsize::new(held),
         };
@@ -206,7 +205,7 @@ impl<G: Game> Search<'_, G> {
         let links = std::iter::successors(self.best.link, |link| self.trail[link.parent as usize]);
         let mut moves: Vec<_> = links.map(|link| link.step).collect();
         moves.reverse();
-        let mut answer = Answer::unproved(self.query, self.best.score, moves);
+        let mut answer = Answer::unproved(self.query, self.best.worth, moves);
         (answer.nodes, answer.stop) = (self.nodes, stop);
         if stop.is_some() || self.dropped_any {
             return Ok(answer);

@@ -3,18 +3,16 @@
 //! The iterations are shared among independent trees, each with its own seed. How many trees there
 //! are depends only on the iterations, so the threads cannot affect the result.
 
+use super::query::Worth;
 use super::tree::{Record, Standing, Tree};
 use super::wave::Halt;
 use super::{Answer, Game, Query};
-use crate::rules::Score;
 use crate::{Error, Limits, Result, Seed, Stop, parallel};
 
 const MAX_TREES: u64 = 16;
 const MIN_ITERATIONS_PER_TREE: u64 = 1000;
 /// The iterations that each tree does between looks at the target and the memory limit.
 const TURN: u64 = 256;
-/// Where a playout ends if the query sets no limit and the game does not end.
-const MAX_PLAYOUT: usize = 100_000;
 
 /// The next move in a game of chance.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +31,13 @@ pub struct Recommendation<Move> {
     pub stop: Option<Stop>,
 }
 
+impl<Move> Recommendation<Move> {
+    pub(crate) fn map<Other>(self, convert: impl FnOnce(Move) -> Other) -> Recommendation<Other> {
+        let Self { step, value, playouts, nodes, stop } = self;
+        Recommendation { step: step.map(convert), value, playouts, nodes, stop }
+    }
+}
+
 /// Chooses a move for the best expected score over the next `horizon` moves.
 ///
 /// Every playout starts from [`Game::imagine`], so the choice cannot depend on what is hidden.
@@ -47,7 +52,7 @@ pub fn recommend<G: Game>(
     let mut forest = Forest::plant(iterations, seed, || ())?;
     let iterate = |tree: &mut Tree<G>, _: &mut (), _| {
         let from = Standing::at_root(game.imagine(position, tree.rng.seed()));
-        tree.play_out(game, from, &mut Vec::new(), |played, _| played >= horizon, limits)?;
+        tree.play_out(game, from, &mut Vec::new(), &Query::default().max_moves(horizon), limits)?;
         Ok(false)
     };
     let stop = forest.grow(limits, iterate)?;
@@ -75,8 +80,8 @@ pub fn recommend<G: Game>(
 
 /// One tree's best line. The tree commits to its moves one by one as the iterations run out, so
 /// that the end of the line gets as much thought as its start.
-struct Pursuit<G: Game> {
-    score: Score,
+struct Incumbent<G: Game> {
+    worth: Worth,
     line: Vec<G::Move>,
     committed: usize,
     standing: Standing<G>,
@@ -90,38 +95,37 @@ pub(super) fn search<G: Game>(
     seed: Seed,
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
-    let mut forest = Forest::plant(iterations, seed, || Pursuit::<G> {
-        score: Score(0),
+    let mut forest = Forest::plant(iterations, seed, || Incumbent::<G> {
+        worth: Worth::at_start(game, start, query),
         line: Vec::new(),
         committed: 0,
         standing: Standing::at_root(start.clone()),
     })?;
-    let horizon = query.max_moves.unwrap_or(MAX_PLAYOUT);
-    let iterate = |tree: &mut Tree<G>, pursuit: &mut Pursuit<G>, spent: f64| {
+    let iterate = |tree: &mut Tree<G>, incumbent: &mut Incumbent<G>, spent: f64| {
         // Early moves have the most alternatives, and get the most iterations.
-        let due = (spent * spent * pursuit.line.len() as f64) as usize;
-        for &step in pursuit.line.iter().take(due).skip(pursuit.committed) {
-            let Standing { branch, position, score } = &pursuit.standing;
+        let due = (spent * spent * incumbent.line.len() as f64) as usize;
+        for &step in incumbent.line.iter().take(due).skip(incumbent.committed) {
+            let Standing { branch, position, score } = &incumbent.standing;
             let (position, gain) = game.apply(position, step)?;
             let score = game.total().after(*score, gain)?;
-            pursuit.standing = Standing { branch: tree.follow(*branch, step), position, score };
-            pursuit.committed += 1;
+            incumbent.standing = Standing { branch: tree.follow(*branch, step), position, score };
+            incumbent.committed += 1;
         }
-        let mut line = pursuit.line[..pursuit.committed].to_vec();
-        let from = Standing { position: pursuit.standing.position.clone(), ..pursuit.standing };
-        let is_over = |played, score| played >= horizon || query.is_met_by(score);
-        let score = tree.play_out(game, from, &mut line, is_over, limits)?;
-        if score > pursuit.score {
-            (pursuit.score, pursuit.line) = (score, line);
+        let mut line = incumbent.line[..incumbent.committed].to_vec();
+        let from = Standing { position: incumbent.standing.position.clone(), ..incumbent.standing };
+        let worth = tree.play_out(game, from, &mut line, query, limits)?;
+        if worth.rank() > incumbent.worth.rank() {
+            (incumbent.worth, incumbent.line) = (worth, line);
         }
-        Ok(query.is_met_by(score))
+        Ok(query.is_met_by(worth))
     };
     let stop = forest.grow(limits, iterate)?;
 
     let nodes = forest.nodes();
-    let pursuits = forest.trees.into_iter().map(|(_, pursuit)| pursuit);
-    let best = pursuits.max_by_key(|pursuit| pursuit.score).expect("a forest has a tree");
-    Ok(Answer { nodes, stop, ..Answer::unproved(query, best.score, best.line) })
+    let incumbents = forest.trees.into_iter().map(|(_, incumbent)| incumbent);
+    let best =
+        incumbents.max_by_key(|incumbent| incumbent.worth.rank()).expect("a forest has a tree");
+    Ok(Answer { nodes, stop, ..Answer::unproved(query, best.worth, best.line) })
 }
 
 /// Trees, each with a `Note` of its own.
@@ -162,8 +166,7 @@ impl<G: Game, Note: Send> Forest<G, Note> {
             match turns.into_iter().collect::<Result<Vec<bool>, Halt>>() {
                 Ok(successes) if successes.contains(&true) => break,
                 Ok(_) => limits.report("playouts", end * count, Some(each.saturating_mul(count))),
-                Err(Halt::Stopped(stop)) => return Ok(Some(stop)),
-                Err(Halt::Failed(error)) => return Err(error),
+                Err(halt) => return halt.into_stop(limits).map(Some),
             }
             if self.trees.iter().map(|(tree, _)| tree.bytes()).sum::<usize>() > limits.memory() {
                 return Ok(Some(Stop::MemoryLimit));

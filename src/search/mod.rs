@@ -73,28 +73,26 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
-mod bare;
 mod exact;
 mod game;
 mod graph;
 mod layered;
 mod mcts;
-mod objective;
+mod perft;
 mod query;
 mod table;
-#[cfg(test)]
-mod tests;
 mod tree;
 mod wave;
 
-pub(crate) use bare::check_line;
-pub use bare::{BareRule, solve_board};
 pub use game::{Game, Total};
 pub use graph::{Edge, PositionGraph, Vertex};
 pub use mcts::{Recommendation, recommend};
-pub use objective::Objective;
+pub(crate) use perft::{Counters, perft};
 pub use query::{Algorithm, Answer, Query};
 
+// The bare rule is offered here, though nothing in this module depends on it.
+#[doc(inline)]
+pub use crate::engine::{BareRule, Objective, solve_board};
 use crate::{Error, Limits, Result};
 
 /// Searches `game` from `start`.

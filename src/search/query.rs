@@ -1,12 +1,15 @@
 //! The question put to a search, and its answer.
 
-use crate::rules::Score;
+use super::Game;
+use crate::rules::{NetScore, Score};
 use crate::{Seed, Stop};
 
 /// What to find. The default asks for the best score of the whole game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Query {
-    pub(super) max_moves: Option<usize>,
+    pub(crate) max_moves: Option<usize>,
+    /// Whether `max_moves` only bounds the search, so that play does not end there.
+    pub(super) is_cut_short: bool,
     pub(super) target: Option<Score>,
     pub(super) fewest: bool,
     pub(super) counting: bool,
@@ -37,8 +40,50 @@ impl Query {
         Self { counting: true, ..self }
     }
 
-    pub(super) fn is_met_by(&self, score: Score) -> bool {
-        self.target.is_some_and(|target| score >= target)
+    pub(crate) fn without_limit(self) -> Self {
+        Self { max_moves: None, ..self }
+    }
+
+    pub(super) fn is_met_by(&self, worth: Worth) -> bool {
+        self.target.is_some_and(|target| worth.rank() >= Worth::of(target, Some(Score(0))).rank())
+    }
+}
+
+/// What a line comes to if it ends where it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Worth {
+    pub(super) score: Score,
+    /// `None` if the line may not end there.
+    penalty: Option<Score>,
+}
+
+impl Worth {
+    #[inline]
+    pub(super) const fn of(score: Score, penalty: Option<Score>) -> Self {
+        Self { score, penalty }
+    }
+
+    /// A line that has come to `position`, perhaps with the last move that it is allowed.
+    #[inline]
+    pub(super) fn at<G: Game>(
+        game: &G,
+        position: &G::Position,
+        score: Score,
+        is_last: bool,
+    ) -> Self {
+        Self { score, penalty: game.penalty(position).or(is_last.then_some(Score(0))) }
+    }
+
+    /// The line with no move, which has nothing to lose.
+    pub(super) fn at_start<G: Game>(game: &G, start: &G::Position, query: &Query) -> Self {
+        let is_last = query.max_moves == Some(0) && !query.is_cut_short;
+        Self::of(Score(0), Self::at(game, start, Score(0), is_last).penalty.map(|_| Score(0)))
+    }
+
+    /// Any line that may end is better than one that may not.
+    #[inline]
+    pub(super) fn rank(self) -> (bool, NetScore) {
+        (self.penalty.is_some(), self.score.less(self.penalty.unwrap_or_default()))
     }
 }
 
@@ -66,8 +111,10 @@ pub enum Algorithm {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Answer<Move> {
-    /// The score of `moves`.
+    /// The points that `moves` win.
     pub score: Score,
+    /// The points that they lose by how they end. The best line has the most left after that.
+    pub penalty: Score,
     /// The line.
     pub moves: Vec<Move>,
     /// Whether it is proved that no line scores more.
@@ -86,12 +133,13 @@ pub struct Answer<Move> {
 
 impl<Move> Answer<Move> {
     /// A line of which nothing is proved, but whether it reaches the target.
-    pub(super) fn unproved(query: &Query, score: Score, moves: Vec<Move>) -> Self {
+    pub(super) fn unproved(query: &Query, worth: Worth, moves: Vec<Move>) -> Self {
         Self {
-            score,
+            score: worth.score,
+            penalty: worth.penalty.unwrap_or_default(),
             moves,
             optimal: false,
-            reached: query.is_met_by(score).then_some(true),
+            reached: query.is_met_by(worth).then_some(true),
             fewest: false,
             optimal_count: None,
             nodes: 0,
@@ -99,9 +147,14 @@ impl<Move> Answer<Move> {
         }
     }
 
-    pub(super) fn map<Other>(self, convert: impl FnMut(Move) -> Other) -> Answer<Other> {
-        let Self { score, moves, optimal, reached, fewest, optimal_count, nodes, stop } = self;
+    pub(crate) fn net(&self) -> NetScore {
+        self.score.less(self.penalty)
+    }
+
+    pub(crate) fn map<Other>(self, convert: impl FnMut(Move) -> Other) -> Answer<Other> {
+        let Self { score, penalty, moves, optimal, reached, fewest, optimal_count, nodes, stop } =
+            self;
         let moves = moves.into_iter().map(convert).collect();
-        Answer { score, moves, optimal, reached, fewest, optimal_count, nodes, stop }
+        Answer { score, penalty, moves, optimal, reached, fewest, optimal_count, nodes, stop }
     }
 }

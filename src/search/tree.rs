@@ -5,13 +5,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Game;
+use super::query::Worth;
 use super::wave::Halt;
+use super::{Game, Query};
 use crate::rules::Score;
 use crate::{Limits, Rng, Seed};
 
 /// The weight of UCT's exploration term, for scores scaled to the range seen so far.
 const EXPLORATION: f64 = 0.4;
+
+/// Where a playout ends if the query sets no limit and the game does not end.
+const MAX_PLAYOUT: usize = 100_000;
 
 /// A place in a tree.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -73,22 +77,23 @@ impl<G: Game> Tree<G> {
         })
     }
 
-    /// Plays from `from` until the game ends or `is_over` says so, adding the moves to `line`.
-    /// Returns the final score.
+    /// Plays from `from` until the game ends or `query` is met or allows no more, adding the moves
+    /// to `line`.
     pub(super) fn play_out(
         &mut self,
         game: &G,
         from: Standing<G>,
         line: &mut Vec<G::Move>,
-        is_over: impl Fn(usize, Score) -> bool,
+        query: &Query,
         limits: &Limits,
-    ) -> Result<Score, Halt> {
+    ) -> Result<Worth, Halt> {
         let Standing { branch, mut position, mut score } = from;
         let (mut path, mut moves) = (vec![branch], Vec::new());
         let mut in_tree = Some(branch);
         // Reading the clock costs as much as a move on a small board.
         let check_mask = if game.heap_bytes(&position) > 4096 { 0 } else { 63 };
-        while !is_over(line.len(), score) {
+        let is_met = |position: &_, score| query.is_met_by(Worth::at(game, position, score, false));
+        while line.len() < query.max_moves.unwrap_or(MAX_PLAYOUT) && !is_met(&position, score) {
             if self.nodes & check_mask == 0 {
                 limits.check()?;
             }
@@ -109,13 +114,17 @@ impl<G: Game> Tree<G> {
             line.push(step);
             self.nodes += 1;
         }
-        let points = score.0 as f64;
+        let worth = match line[..] {
+            [] => Worth::of(score, Some(Score(0))),
+            _ => Worth::at(game, &position, score, true),
+        };
+        let points = worth.rank().1.0 as f64;
         (self.lowest, self.highest) = (self.lowest.min(points), self.highest.max(points));
         for branch in path {
             self.records[branch.0].visits += 1;
             self.records[branch.0].total += points;
         }
-        Ok(score)
+        Ok(worth)
     }
 
     /// The move with the highest upper bound. Ties, as between untried moves, go to the first from

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Game;
+use super::query::Worth;
 use super::table::{Link, Node, stable_hash};
 use crate::rules::Score;
 use crate::{Error, Limits, Stop};
@@ -14,6 +15,16 @@ const BATCH_BYTES: usize = 12 << 10;
 pub(super) enum Halt {
     Stopped(Stop),
     Failed(Error),
+}
+
+impl Halt {
+    /// The limit that was reached, be it between moves or within one.
+    pub(super) fn into_stop(self, limits: &Limits) -> Result<Stop, Error> {
+        match self {
+            Self::Stopped(stop) => Ok(stop),
+            Self::Failed(error) => limits.cause_of(&error).ok_or(error),
+        }
+    }
 }
 
 impl From<Stop> for Halt {
@@ -31,19 +42,19 @@ impl From<Error> for Halt {
 /// The best of the lines seen: the first with the highest score, and how many have that score.
 #[derive(Clone, Copy)]
 pub(super) struct Best<Move> {
-    pub(super) score: Score,
+    pub(super) worth: Worth,
     pub(super) link: Option<Link<Move>>,
     pub(super) lines: u64,
 }
 
 impl<Move> Best<Move> {
-    pub(super) const NONE: Self = Self { score: Score(0), link: None, lines: 0 };
+    pub(super) const NONE: Self = Self { worth: Worth::of(Score(0), None), link: None, lines: 0 };
 
     #[inline]
     pub(super) fn consider(&mut self, later: Self) {
-        if later.score > self.score {
+        if later.worth.rank() > self.worth.rank() {
             *self = later;
-        } else if later.score == self.score {
+        } else if later.worth.rank() == self.worth.rank() {
             self.lines = self.lines.saturating_add(later.lines);
         }
     }
@@ -67,6 +78,8 @@ pub(super) struct Wave<'a, G> {
     pub(super) limits: &'a Limits,
     /// False in the last layer, whose children need only be scored.
     pub(super) keeps_children: bool,
+    /// Whether play ends with these moves.
+    pub(super) is_last: bool,
     pub(super) node_bytes: usize,
     /// The bytes that the search holds, which grow as children are kept.
     pub(super) held: AtomicUsize,
@@ -108,7 +121,8 @@ impl<G: Game> Wave<'_, G> {
                     let score = self.game.total().after(parent.score, gain)?;
                     let (_, step) = plays[number];
                     let link = Some(Link { parent: block.first + parents[number] as u32, step });
-                    played.best.consider(Best { score, link, lines: parent.lines });
+                    let worth = Worth::at(self.game, &position, score, self.is_last);
+                    played.best.consider(Best { worth, link, lines: parent.lines });
                     if self.keeps_children {
                         let hash = stable_hash(&position);
                         let node = Node { position, score, lines: parent.lines, link };

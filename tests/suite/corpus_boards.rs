@@ -48,3 +48,53 @@ fn every_perft_count_matches() {
         }
     }
 }
+
+fn report(arguments: &str, board: impl AsRef<std::ffi::OsStr>, input: String) -> Value {
+    let mut command = cargo_bin_cmd!("match3");
+    let (name, flags) = arguments.split_once(' ').unwrap();
+    command.arg(name).arg(board).args(flags.split(' ')).args(["--game", "collapse", "--json"]);
+    serde_json::from_slice(&command.write_stdin(input).assert().success().get_output().stdout)
+        .unwrap()
+}
+
+fn cases(name: &str) -> Vec<Value> {
+    let lines = fs::read_to_string(corpus().join(name)).unwrap();
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_game_of_collapse_replays_to_its_score() {
+    let games = cases("collapse/games.jsonl");
+    assert_eq!(games.len(), 41);
+    for game in games {
+        let board =
+            corpus().join(format!("collapse/{:02}.txt", game["position"].as_u64().unwrap()));
+        // Streams that are all empty change nothing but the engine.
+        for replay in ["replay -", "replay - --streams //////////////"] {
+            let replayed = report(replay, &board, game.to_string());
+            assert_eq!(
+                (&replayed["score"], replayed["ending"].as_str()),
+                (&game["score"], Some("no-legal-swap"))
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn collapse_has_the_published_counts_and_optima() {
+    let cases: Vec<_> =
+        cases("games/perft.jsonl").into_iter().filter(|case| case["game"] == "collapse").collect();
+    assert!(!cases.is_empty());
+    for case in cases {
+        for depth in 1..=case["sequences"].as_array().unwrap().len() {
+            let counts = report(&format!("perft --depth={depth}"), "-", case.to_string());
+            assert_eq!(counts["depths"][depth - 1]["sequences"], case["sequences"][depth - 1]);
+            assert_eq!(
+                report(&format!("search --swaps={depth}"), "-", case.to_string())["score"],
+                case["best"][depth - 1]
+            );
+        }
+    }
+}

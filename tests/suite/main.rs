@@ -1,11 +1,21 @@
 //! The tests of the library and its commands, as one program so that they compile only once.
 
+mod boards;
+mod collapse;
 mod commands;
+mod conformance;
 mod corpus_boards;
 mod corpus_formulas;
 mod experiments;
 mod files;
+mod folder;
 mod formulas;
+mod kernels;
+mod limits;
 mod pictures;
 mod play;
+mod released;
+mod released_names;
+mod resume;
 mod rules;
+mod search;

@@ -1,16 +1,15 @@
 //! Players, whole games, and the commands `replay`, `play`, `generate` and `hint`.
 
-use std::fs;
 use std::path::Path;
 
-use assert_cmd::Command;
 use match3_lab::board::{Board, Swap};
 use match3_lab::game::{self, Game};
 use match3_lab::play::{self, Outcome, Player};
 use match3_lab::rules::{Deal, Level, Rules, Spawner};
 use match3_lab::{Limits, Seed};
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 fn game(text: &str) -> Game {
     Game::new(text.parse().unwrap()).unwrap()
@@ -26,61 +25,6 @@ fn swaps(game: &Game, player: Player, seed: Seed) -> Vec<Swap> {
     play::one_game(game, player, seed, &Limits::default(), |step| swaps.push(step.turn.swap))
         .unwrap();
     swaps
-}
-
-/// A folder in which `match3` runs, holding the levels and some files.
-struct Folder(TempDir);
-
-struct Run {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        for level in fs::read_dir("data/levels").unwrap().map(Result::unwrap) {
-            fs::copy(level.path(), folder.0.path().join(level.file_name())).unwrap();
-        }
-        for (name, text) in files {
-            folder.write(name, text);
-        }
-        folder
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn run(&self, arguments: &str) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_match3"));
-        let output =
-            command.current_dir(self.0.path()).args(arguments.split(' ')).output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        Run { status: output.status.code().unwrap(), out, err }
-    }
-
-    fn out(&self, arguments: &str) -> String {
-        let run = self.run(arguments);
-        assert_eq!(run.status, 0, "{arguments}: {}", run.err);
-        run.out
-    }
-
-    fn json(&self, arguments: &str) -> Value {
-        serde_json::from_str(&self.out(&format!("{arguments} --json"))).unwrap()
-    }
-
-    fn assert_fails(&self, arguments: &str, status: i32, message: &str) {
-        let Run { status: found, err, .. } = self.run(arguments);
-        assert!(found == status && err.contains(message), "{arguments}: {found}, {err}");
-        assert_eq!(err.lines().count(), 1, "{err}");
-    }
 }
 
 fn rows(csv: &str) -> impl Iterator<Item = Vec<&str>> {

@@ -38,7 +38,7 @@ function report() {
   const { last, swaps, at } = replay;
   const round = !last?.round ? "" : last.cells.length ? `, round ${last.round}` : ", shuffled";
   element("score").textContent = last?.score ?? 0;
-  element("status").textContent = `swap ${last?.swap ?? 0} of ${swaps}${round}`;
+  element("status").textContent = `${data.noun} ${last?.swap ?? 0} of ${swaps}${round}`;
   element("position").value = at;
   // Until every variable is set, a yellow candy on the square may be part of a wire.
   const variables = replay.landmarks.filter((part) => part.kind === "variable").length;

@@ -18,6 +18,7 @@ class Replay {
     /** How many steps have been applied. */
     this.at = 0;
     this.decode(record);
+    if (this.steps.length) this.steps.at(-1).score += BigInt(data.closing);
     // A part sinks with its last column. The lemon square is a place, and stays.
     const riding = this.landmarks.filter((landmark) => landmark.kind !== "lemon");
     this.riders = new Map(riding.map((part) => [part.column + part.columns - 1, []]));

@@ -138,7 +138,7 @@ class View {
           code = step.changes.get(index) ?? code;
           if (!this.data.looks[code].isFixed) y -= this.drop(step, involved, index) * (1 - fallen);
         } else if (step.round === 0 && involved.includes(index)) {
-          const other = step.cells.find((cell) => cell !== index);
+          const other = step.cells.find((cell) => cell !== index) ?? index;
           y += (replay.row(other) - row) * progress;
           x += (replay.column(other) - column) * progress;
         } else if (involved.includes(index)) {

@@ -1,0 +1,182 @@
+//! From a board file, a level file and flags to a game, and from a game back to a board file.
+
+use std::io::Write;
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use super::flags::GameFlags;
+use crate::board::{self, Board, BoardFile, Move};
+use crate::engine::{Session, Task};
+use crate::rules::{Level, Resume, Settings, Start, Variant};
+use crate::{Error, Limits, Result, Seed, console, files};
+
+/// A level, and the file that its board came from.
+pub(super) struct Setup {
+    pub(super) level: Level,
+    /// Spells boards as the user's file did. Its own board has moved to the level.
+    pub(super) file: BoardFile,
+    pub(super) origin: Origin,
+    pub(super) seed: Seed,
+}
+
+/// The board file or level file that is to blame if a game cannot start.
+pub(super) struct Origin(Option<PathBuf>);
+
+impl Origin {
+    pub(super) fn blame<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| match &self.0 {
+            Some(path) if error.kind() != crate::ErrorKind::Limit => error.in_file(path),
+            _ => error,
+        })
+    }
+
+    /// Starts a game, and warns if that is not on the board that was given.
+    pub(super) fn start(
+        &self,
+        level: Level,
+        task: Task,
+        seed: Seed,
+        limits: &Limits,
+    ) -> Result<Session> {
+        let session = self.blame(Session::for_task(level, task, seed, limits))?;
+        if matches!(session.level().start, Start::Board(_)) && !is_on_given_board(&session) {
+            console::tell("warning: the watchdog shuffled the board before the first swap");
+        }
+        Ok(session)
+    }
+}
+
+/// Whether a game that has just started is on the very board that was given.
+pub(super) fn is_on_given_board(session: &Session) -> bool {
+    let Level { start: Start::Board(given), rules, .. } = session.level() else { return false };
+    rules.watchdog.is_none() || *given == session.board()
+}
+
+impl GameFlags {
+    /// The game that the flags describe. A `board` takes the place of the level file's own, and
+    /// with neither the start is random.
+    pub(super) fn setup(&self, board: Option<&Path>) -> Result<Setup> {
+        let settings = self.settings()?;
+        self.setup_on(board, read_board(board)?, settings)
+    }
+
+    /// As [`Self::setup`], with the board file read and the settings made.
+    pub(super) fn setup_on(
+        &self,
+        board: Option<&Path>,
+        mut file: BoardFile,
+        mut settings: Settings,
+    ) -> Result<Setup> {
+        let origin = Origin(board.or(self.level.as_deref()).map(Into::into));
+        if let Some(game) = origin.blame(game_of(&file, &settings))? {
+            settings = settings.with("game", game)?;
+        }
+        let resume: Option<Resume> =
+            if is_format_2(&file) { origin.blame(file.metadata("resume"))? } else { None };
+        if let Some(colours) = resume.as_ref().and_then(|resume| resume.colours)
+            && !settings.has("colours")
+            && !settings.has("weights")
+        {
+            settings = settings.with("colours", colours)?;
+        }
+
+        let given = board.and(Some(mem::replace(&mut file.board, Board::empty(1, 1)?)));
+        let mut level = settings.unchecked_level(given)?;
+        level.start = match level.start {
+            Start::Board(board) if self.settle_first => Start::Settled(board),
+            start => start,
+        };
+        let saved_seed = resume.as_ref().map(|resume| resume.seed);
+        let seed = self.seed.or(saved_seed).unwrap_or_default();
+        if let Some(resume) = resume {
+            let (standing, lost) = resume.standing_in(&level);
+            for part in lost {
+                console::tell(format_args!(
+                    "warning: the board was saved under another {part}, which is not resumed"
+                ));
+            }
+            level.resumed = standing;
+            level.resumed.random.take_if(|_| saved_seed != Some(seed));
+            // Unlike a level's limit, a flag's counts from here.
+            if settings.is_flag("swaps") {
+                level.swaps = level.swaps.map(|swaps| swaps.saturating_add(level.resumed.played));
+            }
+        }
+        Ok(Setup { level: settings.checked(level)?, file, origin, seed })
+    }
+}
+
+/// The board file at `path`, or a stand-in that spells colours as numbers.
+pub(super) fn read_board(path: Option<&Path>) -> Result<BoardFile> {
+    path.map_or_else(|| Board::empty(1, 1).map(BoardFile::new), BoardFile::read)
+}
+
+/// Reads the list of moves that goes with a board.
+pub(super) fn read_moves(board: Option<&Path>, moves: &Path, game: Variant) -> Result<Vec<Move>> {
+    board::read_moves(keep_apart(board, moves)?, game.profile().form)
+}
+
+/// The path of a list of moves, unless it is to share standard input with its board.
+pub(super) fn keep_apart<'a>(board: Option<&Path>, moves: &'a Path) -> Result<&'a Path> {
+    if board == Some(moves) && files::is_standard_stream(moves) {
+        return Err(Error::input("the board and the swaps cannot both be standard input"));
+    }
+    Ok(moves)
+}
+
+fn is_format_2(file: &BoardFile) -> bool {
+    file.metadata("format") == Ok(Some(2))
+}
+
+/// The game that a board file names, unless a flag overrules it.
+fn game_of(file: &BoardFile, settings: &Settings) -> Result<Option<Variant>> {
+    if settings.is_flag("game") {
+        return Ok(None);
+    }
+    let game = match file.metadata::<Variant>("game") {
+        // In format 1 the key was free for any use.
+        Err(error) if !is_format_2(file) => {
+            console::tell(format_args!("warning: {error}, so it is taken for a comment"));
+            None
+        }
+        game => game?,
+    };
+    match (game, settings.game()?) {
+        (Some(own), Some(other)) if own != other => Err(Error::input(format!(
+            "the board is for {own}, but the level for {other}: choose with --game"
+        ))),
+        _ => Ok(game),
+    }
+}
+
+/// Makes a board file name its game, unless that goes without saying.
+pub(super) fn name_game(file: &mut BoardFile, game: Variant) {
+    if game != Variant::Swap {
+        file.set_vital_metadata("game", game);
+    } else if file.metadata::<Variant>("game").is_ok() {
+        file.remove_metadata("game");
+    }
+}
+
+/// Prints the lines by which the board that follows names its game.
+pub(super) fn print_game(out: &mut dyn Write, game: Variant) -> Result<()> {
+    let mut file = read_board(None)?;
+    name_game(&mut file, game);
+    Ok(file.comments().iter().try_for_each(|comment| writeln!(out, "# {comment}"))?)
+}
+
+/// The `game` field of a report that holds a board, which stands for those lines.
+pub(super) fn game_field(game: Variant) -> Option<String> {
+    (game != Variant::Swap).then(|| game.to_string())
+}
+
+/// Makes a board file hold a game as it stands, so that it can go on.
+pub(super) fn store(file: &mut BoardFile, session: &Session, seed: Seed) {
+    file.board = session.board();
+    name_game(file, session.level().rules.game);
+    match Resume::of(session.level(), seed, session.standing()) {
+        Some(resume) => file.set_vital_metadata("resume", resume),
+        None if is_format_2(file) => file.remove_metadata("resume"),
+        None => {}
+    }
+}

@@ -1,0 +1,189 @@
+//! Random boards.
+//!
+//! Drawing every cell and starting again at the first run is exactly uniform, but its chance of
+//! success falls exponentially with the board's area. Past that, a board is built and then stirred.
+
+use super::climb;
+use super::supply::uniform;
+use crate::board::{Board, Tile};
+use crate::games::Mechanics;
+use crate::games::grid::{Grid, Kind, Piece};
+use crate::limits::Pacer;
+use crate::rules::{Deal, Variant, in_module_of};
+use crate::{Error, Limits, Result, Rng, Seed, Stop};
+
+/// Rejection is tried if a board drawn blindly has at most this many lines of three on average.
+const MOST_EXPECTED_TRIPLES: u64 = 12;
+/// Rejection gives up after drawing this many candies, or this many boards with too few swaps.
+const MOST_DRAWS: usize = 1 << 25;
+const MOST_BOARDS: usize = 10_000;
+const PATTERNS: usize = 20;
+const STIRS: usize = 16;
+
+/// A random board with no run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RandomBoard {
+    /// The board.
+    pub board: Board,
+    /// Whether it was drawn uniformly from all the boards that meet the deal.
+    pub is_uniform: bool,
+}
+
+/// A random board in which every candy is drawn on its own, so that it may have runs. The deal's
+/// least number of swaps plays no part.
+pub fn random_board_with_runs(deal: &Deal, seed: Seed) -> Board {
+    let (mut board, mut rng) = (deal.layout.clone(), seed.rng());
+    for cell in board.cells() {
+        if board.get(cell) == Tile::Empty {
+            board.set(cell, Tile::from_number(uniform(&mut rng, deal.colours)));
+        }
+    }
+    board
+}
+
+/// A random board with no run. Fails if none is found, as with one colour or too many swaps.
+///
+/// ```
+/// use match3_lab::{Seed, game, rules::Deal};
+///
+/// let dealt = game::random_board(&Deal::new(8, 8, 6)?.with_min_swaps(3), Seed(1))?;
+/// assert!(dealt.is_uniform);
+/// # Ok::<(), match3_lab::Error>(())
+/// ```
+pub fn random_board(deal: &Deal, seed: Seed) -> Result<RandomBoard> {
+    deal_board(Variant::Swap, deal, seed, Limits::none())
+}
+
+/// As [`random_board`], for any game.
+pub(crate) fn deal_board(
+    game: Variant,
+    deal: &Deal,
+    seed: Seed,
+    limits: &Limits,
+) -> Result<RandomBoard> {
+    let (grid, is_uniform) =
+        in_module_of!(game, games, |rules| random_grid::<rules::Game>(game, deal, seed, limits))?;
+    Ok(RandomBoard { board: grid.board(), is_uniform })
+}
+
+pub(super) fn random_grid<G: Mechanics>(
+    game: Variant,
+    deal: &Deal,
+    seed: Seed,
+    limits: &Limits,
+) -> Result<(Grid, bool)> {
+    let grid = Grid::new(&deal.layout);
+    if let Some(place) = G::first_run(&grid) {
+        return Err(Error::input(format!("the layout has a run at {}", grid.cell(place))));
+    }
+    let (places, profile) = (grid.places_where(|piece| piece.kind == Kind::Empty), game.profile());
+    let mut dealer = Dealer { deal, grid, places, rng: seed.rng(), limits };
+    let is_feasible = !profile.has_runs || dealer.rejection_is_feasible();
+    let is_uniform = is_feasible && dealer.by_rejection::<G>()?;
+    if is_uniform || (profile.has_runs && dealer.by_construction::<G>()?) {
+        return Ok((dealer.grid, is_uniform));
+    }
+    let Deal { layout, colours, min_swaps } = deal;
+    let wants = [
+        profile.has_runs.then(|| "no run".into()),
+        (*min_swaps > 0).then(|| format!("{min_swaps} legal {}s", profile.noun)),
+    ];
+    let wants = wants.into_iter().flatten().collect::<Vec<String>>().join(" and ");
+    let (rows, columns) = (layout.rows(), layout.columns());
+    Err(Error::input(format!("found no {rows}x{columns} board with {wants} (colours: {colours})")))
+}
+
+struct Dealer<'a> {
+    deal: &'a Deal,
+    grid: Grid,
+    /// The places to fill.
+    places: Vec<usize>,
+    rng: Rng,
+    limits: &'a Limits,
+}
+
+impl Dealer<'_> {
+    fn rejection_is_feasible(&self) -> bool {
+        let is_open = |place: usize| !self.grid.pieces[place].is_fixed();
+        let lines = |step: usize| {
+            let starts_line = |&&place: &&usize| is_open(place + step) && is_open(place + 2 * step);
+            self.places.iter().filter(starts_line).count() as u64
+        };
+        lines(1) + lines(self.grid.down())
+            <= MOST_EXPECTED_TRIPLES * u64::from(self.deal.colours).pow(2)
+    }
+
+    fn by_rejection<G: Mechanics>(&mut self) -> Result<bool, Stop> {
+        let (mut draws, mut boards, mut pacer) = (0, 0, Pacer::new(self.limits));
+        while draws < MOST_DRAWS && boards < MOST_BOARDS {
+            let run = self.places.iter().position(|&place| {
+                self.grid.pieces[place] = Piece::plain(uniform(&mut self.rng, self.deal.colours));
+                G::is_in_run(&self.grid, place)
+            });
+            if run.is_none() && G::has_moves(&self.grid, self.deal.min_swaps) {
+                return Ok(true);
+            }
+            let drawn = run.map_or(self.places.len(), |last| last + 1);
+            self.clear(drawn);
+            pacer.spend(drawn)?;
+            draws += drawn;
+            boards += usize::from(run.is_none());
+        }
+        Ok(false)
+    }
+
+    fn by_construction<G: Mechanics>(&mut self) -> Result<bool, Stop> {
+        let mut patterns = 0..PATTERNS;
+        while !self.lay_pattern::<G>() {
+            self.limits.check()?;
+            if patterns.next() == Some(PATTERNS - 1) {
+                return Ok(false);
+            }
+        }
+        let Self { deal, grid, places, rng, limits } = self;
+        let mut pacer = Pacer::new(limits);
+        for &place in (0..STIRS).flat_map(|_| places.iter()) {
+            pacer.spend(1)?;
+            let before = grid.pieces[place];
+            grid.pieces[place] = Piece::plain(uniform(rng, deal.colours));
+            if G::is_in_run(grid, place) {
+                grid.pieces[place] = before;
+            }
+        }
+        climb::to_moves::<G>(grid, places, deal.min_swaps, rng, limits, |[kept, _], rng| {
+            [kept, Piece::plain(uniform(rng, deal.colours))]
+        })
+    }
+
+    /// Lays two colours so that each row and column repeats or inverts one sequence with no run.
+    /// Only the layout's own candies can force another colour, or make it fail.
+    fn lay_pattern<G: Mechanics>(&mut self) -> bool {
+        self.clear(self.places.len());
+        let [rows, columns] = [self.grid.rows, self.grid.columns].map(|length| {
+            let mut bits: Vec<bool> = Vec::with_capacity(length);
+            for _ in 0..length {
+                bits.push(match bits[..] {
+                    [.., a, b] if a == b => !b,
+                    _ => self.rng.below(2) == 1,
+                });
+            }
+            bits
+        });
+        self.places.iter().all(|&place| {
+            let cell = self.grid.cell(place);
+            let preferred = 1 + u16::from(rows[cell.row] != columns[cell.column]);
+            let colours = self.deal.colours;
+            std::iter::once(preferred.min(colours)).chain(1..=colours).any(|colour| {
+                self.grid.pieces[place] = Piece::plain(colour);
+                !G::is_in_run(&self.grid, place)
+            })
+        })
+    }
+
+    fn clear(&mut self, places: usize) {
+        for &place in &self.places[..places] {
+            self.grid.pieces[place] = Piece::EMPTY;
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The grid engine: one small value a cell. It plays every game under every rule.
+
+mod climb;
+mod deal;
+mod position;
+mod referee;
+mod search;
+mod supply;
+mod watchdog;
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+pub(crate) use deal::deal_board;
+pub use deal::{RandomBoard, random_board, random_board_with_runs};
+pub use position::Position;
+pub(crate) use referee::{Chance, Referee};
+pub(crate) use search::Searched;
+use supply::Supply;
+
+use super::Gain;
+use super::interface::{Engine, Rooted, Sight, Tree, Watcher};
+use crate::board::{Board, Cell, Move};
+use crate::games::Mechanics;
+use crate::games::grid::Grid;
+use crate::rules::{Cascade, Effect, Ending, Level, PerftCount, Round, Standing};
+use crate::search::Game as _;
+use crate::{Error, Limits, Result, Seed};
+
+/// A game of `G` in progress.
+pub(crate) struct GridEngine<G> {
+    level: Arc<Level>,
+    limits: Limits,
+    pub(crate) position: Position,
+    game: PhantomData<G>,
+}
+
+impl<G: Mechanics> GridEngine<G> {
+    pub(crate) fn start(level: &Arc<Level>, seed: Seed, limits: &Limits) -> Result<Self> {
+        let position = Referee::<G>::new(level, Chance::Real, limits).start(seed)?;
+        Ok(Self::at(level, position, limits))
+    }
+
+    pub(crate) fn at(level: &Arc<Level>, position: Position, limits: &Limits) -> Self {
+        Self { level: level.clone(), limits: limits.silent(), position, game: PhantomData }
+    }
+
+    /// Starts on a board of any size that is known to be at rest, in a level with no goal.
+    pub(super) fn on(level: &Arc<Level>, board: &Board, seed: Seed) -> Self {
+        let supply = Supply::new(&level.rules.spawner, board.columns(), seed);
+        let position = Position { grid: Grid::new(board), supply, needed: None, halt: None };
+        Self::at(level, position, Limits::none())
+    }
+
+    /// What the level's board settles to.
+    pub(super) fn settle(level: &Level, seed: Seed, limits: &Limits) -> Result<(Board, Cascade)> {
+        let referee = Referee::<G>::new(level, Chance::Real, limits);
+        let mut position = referee.lay_out(seed)?;
+        let cascade = referee.settle(&mut position)?;
+        if position.halt == Some(Ending::EndlessCascade) {
+            return Err(Error::limit(Ending::EndlessCascade));
+        }
+        Ok((position.board(), cascade))
+    }
+
+    fn referee(&self, chance: Chance) -> Referee<'_, G> {
+        Referee::new(&self.level, chance, &self.limits)
+    }
+}
+
+fn play<G: Mechanics>(
+    referee: &Referee<G>,
+    position: &mut Position,
+    step: &Move,
+    watch: Option<Watcher>,
+) -> Result<Effect> {
+    let Some(watch) = watch else { return referee.play(position, step.try_into()?, None) };
+    let mut show = |after: &Position, round: Round, cleared: &[Cell]| {
+        watch(round, cleared, &|board| *board = after.board())
+    };
+    referee.play(position, step.try_into()?, Some(&mut show))
+}
+
+impl<G: Mechanics> Engine for GridEngine<G> {
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(Self::at(&self.level, self.position.clone(), &self.limits))
+    }
+
+    fn board(&self) -> Board {
+        self.position.board()
+    }
+
+    fn standing(&self) -> Standing {
+        let Position { supply, needed, halt, .. } = &self.position;
+        Standing {
+            played: 0,
+            needed: needed.iter().copied().collect(),
+            halt: *halt,
+            spawned: supply.histories.clone(),
+            random: self.level.rules.is_random().then(|| supply.rng.state()),
+        }
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.position.ending_in::<G>()
+    }
+
+    fn moves(&self, moves: &mut Vec<Move>) {
+        let mut own = Vec::with_capacity(moves.capacity());
+        self.position.moves::<G>(&mut own);
+        moves.extend(own.into_iter().map(Into::into));
+    }
+
+    fn play(&mut self, step: &Move, watch: Option<Watcher>) -> Result<Effect> {
+        let referee = Referee::<G>::new(&self.level, Chance::Real, &self.limits);
+        play(&referee, &mut self.position, step, watch)
+    }
+
+    fn preview(&self, step: &Move, watch: Option<Watcher>) -> Result<Effect> {
+        play(&self.referee(Chance::None), &mut self.position.clone(), step, watch)
+    }
+
+    fn tree(&self, gain: Gain, sight: Sight) -> Box<dyn Tree + '_> {
+        let chance = match sight {
+            Sight::Full => Chance::Real,
+            Sight::Odds => Chance::Sampled,
+            Sight::Board(_) => Chance::None,
+        };
+        let game = Searched(self.referee(chance), gain);
+        let root = match sight {
+            // A position's hash may break ties, so it must not hold the true random numbers.
+            Sight::Board(seed) => game.imagine(&self.position, seed),
+            _ => self.position.clone(),
+        };
+        Box::new(Rooted { game, root, name: Into::<Move>::into })
+    }
+
+    fn perft(&self, depth: usize, limits: &Limits) -> Result<Vec<PerftCount>> {
+        let game = Searched(self.referee(Chance::Real), Gain::Chains);
+        crate::search::perft(&game, &self.position, depth, limits, None)
+    }
+}

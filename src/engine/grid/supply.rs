@@ -1,0 +1,167 @@
+//! A spawner at work: its random numbers, and what each column has had so far.
+
+use crate::games::grid::{Grid, Kind, Piece};
+use crate::rules::{History, Spawner, Standing};
+use crate::{Rng, Seed};
+
+/// The most candies of one colour in a row that a throttled column spawns.
+const LONGEST_STREAK: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Supply {
+    pub(super) rng: Rng,
+    /// Empty unless the spawner needs it.
+    pub(super) histories: Vec<History>,
+}
+
+impl Supply {
+    pub(super) fn new(spawner: &Spawner, columns: usize, seed: Seed) -> Self {
+        let remembers = matches!(spawner, Spawner::Throttled { .. } | Spawner::Streams(_));
+        let histories = vec![History::default(); if remembers { columns } else { 0 }];
+        Self { rng: seed.for_candies().rng(), histories }
+    }
+
+    /// The same supply, as far on as a saved game's was.
+    pub(super) fn resuming(mut self, saved: &Standing) -> Self {
+        self.rng = saved.random.map_or(self.rng, Rng::from_state);
+        if saved.spawned.len() == self.histories.len() {
+            self.histories.clone_from(&saved.spawned);
+        }
+        self
+    }
+
+    /// Replaces what a player cannot know. Given streams have no odds to go by, so they run dry.
+    pub(super) fn determinise(&mut self, spawner: &Spawner, seed: Seed) {
+        self.rng = seed.rng();
+        if matches!(spawner, Spawner::Streams(_)) {
+            self.histories.fill(History { last_colour: 0, count: usize::MAX });
+        }
+    }
+
+    /// Fills empty cells column by column from the left, each from the bottom up.
+    pub(super) fn refill(&mut self, spawner: &Spawner, grid: &mut Grid) {
+        if matches!(spawner, Spawner::None) {
+            return;
+        }
+        for column in 0..grid.columns {
+            for place in grid.column(column) {
+                if grid.pieces[place].kind == Kind::Empty
+                    && let Some(colour) = self.draw(spawner, column)
+                {
+                    grid.pieces[place] = Piece::plain(colour);
+                }
+            }
+        }
+    }
+
+    /// Refills as a random spawner might, with the `colours` that the digits of `number` pick.
+    /// Says whether it could have, which a throttled one cannot always.
+    pub(super) fn refill_as(
+        &mut self,
+        grid: &mut Grid,
+        colours: &[u16],
+        mut number: usize,
+    ) -> bool {
+        for column in 0..grid.columns {
+            for place in grid.column(column) {
+                if grid.pieces[place].kind != Kind::Empty {
+                    continue;
+                }
+                let colour = colours[number % colours.len()];
+                number /= colours.len();
+                grid.pieces[place] = Piece::plain(colour);
+                let streak = self.histories.get_mut(column).map(|history| extend(history, colour));
+                if streak > Some(LONGEST_STREAK) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    #[inline]
+    fn draw(&mut self, spawner: &Spawner, column: usize) -> Option<u16> {
+        match spawner {
+            Spawner::None => None,
+            Spawner::Uniform { colours } => Some(uniform(&mut self.rng, *colours)),
+            Spawner::Weighted(weights) => Some(weighted(&mut self.rng, weights)),
+            Spawner::Throttled { colours } => {
+                let history = self.histories.get_mut(column)?;
+                let colour = if history.count < LONGEST_STREAK {
+                    uniform(&mut self.rng, *colours)
+                } else {
+                    let other = uniform(&mut self.rng, colours - 1);
+                    other + u16::from(other >= history.last_colour)
+                };
+                extend(history, colour);
+                Some(colour)
+            }
+            Spawner::Streams(streams) => {
+                let used = &mut self.histories.get_mut(column)?.count;
+                let colour = streams.get(column)?.get(*used)?;
+                *used += 1;
+                Some(colour.number())
+            }
+        }
+    }
+}
+
+/// Notes that a throttled column spawned `colour`, and gives the length of its streak.
+fn extend(history: &mut History, colour: u16) -> usize {
+    let count = if colour == history.last_colour { history.count.saturating_add(1) } else { 1 };
+    *history = History { last_colour: colour, count };
+    count
+}
+
+/// One of the colours 1 to `colours`.
+#[inline]
+pub(super) fn uniform(rng: &mut Rng, colours: u16) -> u16 {
+    1 + rng.below(colours.into()) as u16
+}
+
+fn weighted(rng: &mut Rng, weights: &[f64]) -> u16 {
+    let mut left = rng.fraction() * weights.iter().sum::<f64>();
+    let mut chosen = 0;
+    // Rounding may leave a little over, which goes to the last colour that has any weight.
+    for (index, weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
+        chosen = index;
+        left -= weight;
+        if left < 0.0 {
+            break;
+        }
+    }
+    1 + chosen as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draws(spawner: &Spawner, columns: usize) -> Vec<Vec<u16>> {
+        let mut supply = Supply::new(spawner, columns, Seed(1));
+        let mut drawn = vec![Vec::new(); columns];
+        for column in (0..columns).cycle().take(60_000) {
+            drawn[column].extend(supply.draw(spawner, column));
+        }
+        drawn
+    }
+
+    #[test]
+    fn throttling_gives_three_running_but_never_four() {
+        for colours in 2..=6 {
+            for column in draws(&Spawner::Throttled { colours }, 5) {
+                assert_eq!(column.chunk_by(u16::eq).map(<[u16]>::len).max(), Some(3));
+                assert_eq!(column.iter().min().zip(column.iter().max()), Some((&1, &colours)));
+            }
+        }
+    }
+
+    #[test]
+    fn colours_follow_their_weights() {
+        let drawn = draws(&Spawner::Weighted(vec![0.0, 0.5, 0.0, 1.5, 1.0, 0.0]), 1).remove(0);
+        for (colour, expected) in (1..).zip([0, 10_000, 0, 30_000, 20_000, 0]) {
+            let found = drawn.iter().filter(|&&drawn| drawn == colour).count();
+            assert!(found.abs_diff(expected) <= expected / 25, "colour {colour}: {found}");
+        }
+    }
+}

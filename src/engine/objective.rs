@@ -1,0 +1,78 @@
+//! What a search maximises.
+
+use crate::Result;
+use crate::rules::{Cascade, Effect, Level, Score, Scoring};
+use crate::search::Total;
+
+/// What a search of a level maximises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gain {
+    /// The score, by the level's own scoring.
+    Score,
+    /// The most rounds that follow any one move.
+    DeepestCascade,
+    /// Progress towards the goal. A line that gains all that the goal needs wins.
+    Progress,
+    /// The chains, whatever the level's scoring.
+    Chains,
+}
+
+impl Gain {
+    /// What a player of `level` is after: its goal, or its score if it has none.
+    pub(crate) fn to_win(level: &Level) -> Self {
+        if level.goal.is_some() { Self::Progress } else { Self::Score }
+    }
+
+    #[inline]
+    pub(super) fn of(self, effect: &Effect) -> Score {
+        match self {
+            Self::Score => effect.score,
+            Self::DeepestCascade => Score(effect.cascade.rounds),
+            Self::Progress => Score(effect.progress),
+            Self::Chains => Score(effect.cascade.chains),
+        }
+    }
+
+    #[inline]
+    pub(super) fn total(self) -> Total {
+        if self == Self::DeepestCascade { Total::Max } else { Total::Sum }
+    }
+}
+
+/// What a search under the bare rule maximises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// The sum of the swaps' scores.
+    Score(Scoring),
+    /// The most rounds that follow any one swap.
+    DeepestCascade,
+}
+
+impl Default for Objective {
+    /// The most chains.
+    fn default() -> Self {
+        Self::Score(Scoring::Chains)
+    }
+}
+
+impl Objective {
+    /// The same aim, as a level's scoring and a gain.
+    #[inline]
+    pub(super) fn parts(self) -> (Scoring, Gain) {
+        match self {
+            Self::Score(scoring) => (scoring, Gain::Score),
+            Self::DeepestCascade => (Scoring::Chains, Gain::DeepestCascade),
+        }
+    }
+
+    /// What a swap with this cascade gains.
+    #[inline]
+    pub(super) fn gain(self, cascade: &Cascade) -> Result<Score> {
+        match self {
+            Self::Score(scoring) => scoring.score(cascade),
+            Self::DeepestCascade => Ok(Score(cascade.rounds)),
+        }
+    }
+}

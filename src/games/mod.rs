@@ -1,0 +1,81 @@
+//! How each game is played on a grid: its moves, what they clear, and how things fall.
+//!
+//! Refill, scoring, goals and the watchdog are the same for all, and belong to the grid engine.
+
+pub(crate) mod collapse;
+pub(crate) mod grid;
+pub(crate) mod swap;
+
+use std::hash::Hash;
+
+use grid::{Grid, Piece};
+
+use crate::board::Move;
+use crate::rules::{Rules, Scoring};
+use crate::{Error, Result};
+
+/// What marking a round found.
+#[derive(Default)]
+pub(crate) struct Marked {
+    pub(crate) chains: u64,
+    pub(crate) triples: u64,
+    /// The pieces that appear once the marked ones have gone, with their places.
+    pub(crate) made: Vec<(usize, Piece)>,
+}
+
+/// One game's own rules. Each game's module has a type `Game` that states them.
+pub(crate) trait Mechanics: Send + Sync + 'static {
+    type Move: Copy
+        + Eq
+        + Hash
+        + Send
+        + Sync
+        + Into<Move>
+        + for<'a> TryFrom<&'a Move, Error = Error>;
+
+    /// Appends the legal moves of a board at rest, in reading order.
+    fn moves(grid: &Grid, moves: &mut Vec<Self::Move>);
+
+    /// Does what a move does before its first round. Fails, changing nothing, if it is illegal.
+    fn begin(grid: &mut Grid, step: Self::Move) -> Result<()>;
+
+    /// Marks all that goes in a round as crushed. A move's first round is given the move.
+    fn mark(grid: &mut Grid, opening: Option<Self::Move>, rules: &Rules) -> Marked;
+
+    /// A guess at the points still to be won, by which beam search ranks positions.
+    fn heuristic(grid: &Grid, scoring: Scoring) -> f64;
+
+    /// Moves what the fall and the refill have left out of place.
+    fn close_up(_grid: &mut Grid) {}
+
+    /// A candy that [`Self::close_up`] would move, and why.
+    fn misplaced(_grid: &Grid) -> Option<(usize, &'static str)> {
+        None
+    }
+
+    /// Whether the candy at `place` would go in the next round, with no move.
+    fn is_in_run(_grid: &Grid, _place: usize) -> bool {
+        false
+    }
+
+    // The rest follow from those, and are worth stating only for speed.
+
+    fn first_run(grid: &Grid) -> Option<usize> {
+        grid.places().find(|&place| Self::is_in_run(grid, place))
+    }
+
+    fn count_moves(grid: &Grid) -> usize {
+        let mut moves = Vec::new();
+        Self::moves(grid, &mut moves);
+        moves.len()
+    }
+
+    fn has_moves(grid: &Grid, wanted: usize) -> bool {
+        Self::count_moves(grid) >= wanted
+    }
+
+    /// Counts the legal moves among a fixed set that has all those in which `place` has a say.
+    fn moves_near(grid: &Grid, _place: usize) -> usize {
+        Self::count_moves(grid)
+    }
+}

@@ -1,0 +1,10 @@
+//! Bit planes: the fast ways to play. They know boards and counts, but no levels.
+
+mod columns;
+mod lanes;
+pub(crate) mod packed;
+mod pattern;
+mod simulator;
+
+pub use lanes::InstructionSet;
+pub use simulator::{Simulator, bring_to_rest, has_run, settle};

@@ -1,0 +1,63 @@
+//! Collapse, plainly.
+
+use std::collections::BTreeSet;
+
+use super::{Crush, PlainRules, neighbours, upward};
+use crate::Result;
+use crate::board::{Board, Cell, Fault, Move, Tile};
+use crate::rules::Rules;
+
+pub(crate) struct Game;
+
+impl PlainRules for Game {
+    fn moves(&self, board: &Board) -> Vec<Move> {
+        let (mut seen, mut taps) = (BTreeSet::new(), Vec::new());
+        for cell in board.cells() {
+            if board.get(cell) != Tile::Empty && !seen.contains(&cell) {
+                let group = group_of(board, cell);
+                if group.len() >= 2 {
+                    taps.push(cell.into());
+                }
+                seen.extend(group);
+            }
+        }
+        taps
+    }
+
+    fn first_round(&self, board: &mut Board, step: &Move, _: &Rules) -> Result<Crush> {
+        let tap = Cell::try_from(step)?;
+        if !board.contains(tap) {
+            return Err(Fault::OutOfRange.in_move(tap));
+        }
+        if board.get(tap) == Tile::Empty {
+            return Err(Fault::NoCandy.in_move(tap));
+        }
+        let group = group_of(board, tap);
+        if group.len() < 2 {
+            return Err(Fault::NoGroup.in_move(tap));
+        }
+        Ok(Crush { chains: vec![group.len()], cells: group, made: Vec::new() })
+    }
+
+    fn after_refill(&self, board: &mut Board) {
+        let mut columns: Vec<Vec<Tile>> = (0..board.columns())
+            .map(|column| upward(board, column).map(|cell| board.get(cell)).collect())
+            .collect();
+        columns.sort_by_key(|tiles| tiles.iter().all(|&tile| tile == Tile::Empty));
+        for (column, tiles) in columns.into_iter().enumerate() {
+            upward(board, column).zip(tiles).for_each(|(cell, tile)| board.set(cell, tile));
+        }
+    }
+}
+
+/// The cells that are joined to `first` by candies like its own.
+fn group_of(board: &Board, first: Cell) -> BTreeSet<Cell> {
+    let (mut group, mut rim) = (BTreeSet::from([first]), vec![first]);
+    while !rim.is_empty() {
+        let around = rim.iter().flat_map(|&cell| neighbours(board, cell));
+        rim = around
+            .filter(|&cell| board.get(cell) == board.get(first) && group.insert(cell))
+            .collect();
+    }
+    group
+}

@@ -1,0 +1,72 @@
+//! A plain twin of each game and rule. It shares no logic with the engines, and so can check them.
+//!
+//! It has no watchdog, whose remedies are searches with many right answers.
+
+mod bare;
+pub(crate) mod collapse;
+mod playout;
+mod scoring;
+mod spawner;
+pub(crate) mod swap;
+mod twin;
+
+use std::collections::BTreeSet;
+
+pub use bare::Reference;
+pub(crate) use playout::random_game;
+pub use twin::Twin;
+
+use crate::Result;
+use crate::board::{Board, Cell, Move, Tile};
+use crate::rules::Rules;
+
+/// Called between rounds. Its error ends the move.
+pub(crate) type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
+
+/// What goes in one round, and what comes of it.
+#[derive(Default)]
+pub(crate) struct Crush {
+    cells: BTreeSet<Cell>,
+    /// The length of each chain.
+    chains: Vec<usize>,
+    made: Vec<(Cell, Tile)>,
+}
+
+/// One game's own rules. Each game's module has a type `Game` that states them.
+pub(crate) trait PlainRules: Send + Sync {
+    /// The legal moves, in reading order.
+    fn moves(&self, board: &Board) -> Vec<Move>;
+
+    /// Makes a move, and gives its first round. Fails, changing nothing, if it is illegal.
+    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules) -> Result<Crush>;
+
+    /// The round that comes with no move, if one does.
+    fn next_round(&self, _board: &Board, _rules: &Rules) -> Option<Crush> {
+        None
+    }
+
+    /// What follows the fall and the refill.
+    fn after_refill(&self, _board: &mut Board) {}
+}
+
+/// The cell so far down and to the right, if it is on the board.
+fn offset(board: &Board, cell: Cell, down: isize, right: isize) -> Option<Cell> {
+    let moved =
+        Cell::new(cell.row.checked_add_signed(down)?, cell.column.checked_add_signed(right)?);
+    board.contains(moved).then_some(moved)
+}
+
+/// The cells that share an edge with `cell`.
+fn neighbours(board: &Board, cell: Cell) -> impl Iterator<Item = Cell> {
+    let steps = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+    steps.into_iter().filter_map(move |(down, right)| offset(board, cell, down, right))
+}
+
+fn is_candy(tile: Tile) -> bool {
+    matches!(tile, Tile::Candy(_) | Tile::Special(..) | Tile::ColourBomb)
+}
+
+/// A column's cells, from the bottom up.
+fn upward(board: &Board, column: usize) -> impl Iterator<Item = Cell> + use<> {
+    (0..board.rows()).rev().map(move |row| Cell::new(row, column))
+}

@@ -1,0 +1,80 @@
+//! Swap, plainly.
+
+mod blasts;
+mod runs;
+
+use std::collections::BTreeSet;
+
+use super::{Crush, PlainRules, is_candy, neighbours};
+use crate::Result;
+use crate::board::{Board, Cell, Fault, Move, Swap, Tile};
+use crate::rules::Rules;
+
+pub(crate) struct Game;
+
+impl PlainRules for Game {
+    fn moves(&self, board: &Board) -> Vec<Move> {
+        let mut scratch = board.clone();
+        let swaps = board.cells().flat_map(|cell| [Swap::right_of(cell), Swap::below(cell)]);
+        swaps.filter(|&swap| fault(&mut scratch, swap).is_none()).map(Move::from).collect()
+    }
+
+    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules) -> Result<Crush> {
+        let swap = Swap::try_from(step)?;
+        if let Some(fault) = fault(board, swap) {
+            return Err(fault.in_move(swap));
+        }
+        exchange(board, swap);
+        Ok(round(board, Some(swap), rules))
+    }
+
+    fn next_round(&self, board: &Board, rules: &Rules) -> Option<Crush> {
+        Some(round(board, None, rules)).filter(|crush| !crush.chains.is_empty())
+    }
+}
+
+/// What is wrong with a swap, whatever its cells hold.
+pub(super) fn fault_of_shape(board: &Board, swap: Swap) -> Option<Fault> {
+    let [a, b] = swap.cells();
+    if !board.contains(a) || !board.contains(b) {
+        Some(Fault::OutOfRange)
+    } else if neighbours(board, a).all(|neighbour| neighbour != b) {
+        Some(Fault::NotAdjacent)
+    } else {
+        None
+    }
+}
+
+/// What is wrong with a swap, which is found by trying it. The board is left as it was.
+fn fault(board: &mut Board, swap: Swap) -> Option<Fault> {
+    if let Some(fault) = fault_of_shape(board, swap) {
+        return Some(fault);
+    }
+    let [a, b] = swap.cells().map(|cell| board.get(cell));
+    if !is_candy(a) || !is_candy(b) {
+        return Some(Fault::NoCandy);
+    }
+    exchange(board, swap);
+    let makes_run = swap.cells().iter().any(|&cell| runs::passes_through(board, cell));
+    exchange(board, swap);
+    (!makes_run && !blasts::is_pair(a, b)).then_some(Fault::NoRun)
+}
+
+fn exchange(board: &mut Board, swap: Swap) {
+    let [a, b] = swap.cells();
+    let (at_a, at_b) = (board.get(a), board.get(b));
+    board.set(a, at_b);
+    board.set(b, at_a);
+}
+
+fn round(board: &Board, swap: Option<Swap>, rules: &Rules) -> Crush {
+    let runs = runs::all(board);
+    let mut marked: BTreeSet<Cell> = runs.iter().flatten().copied().collect();
+    let beside = runs.iter().flatten().flat_map(|&cell| neighbours(board, cell));
+    marked.extend(beside.filter(|&cell| board.get(cell) == Tile::Blocker));
+    Crush {
+        cells: blasts::spread(board, marked, swap),
+        chains: runs.iter().map(Vec::len).collect(),
+        made: if rules.specials { runs::specials(board, &runs, swap) } else { Vec::new() },
+    }
+}

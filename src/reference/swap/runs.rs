@@ -1,0 +1,81 @@
+//! Runs, and the special candies that their shapes make.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::board::{Board, Cell, Special, Swap, Tile};
+use crate::reference::offset;
+
+/// Three or more cells of one colour in a line, in reading order, that cannot be extended.
+pub(super) type Run = Vec<Cell>;
+
+const DIRECTIONS: [(isize, isize); 2] = [(0, 1), (1, 0)];
+
+/// The cells after `cell` in one direction, for as long as they have its colour.
+fn alike_beyond(
+    board: &Board,
+    cell: Cell,
+    down: isize,
+    right: isize,
+) -> impl Iterator<Item = Cell> {
+    let colour = board.get(cell).colour();
+    let line = (1..).map_while(move |steps| offset(board, cell, steps * down, steps * right));
+    line.take_while(move |&other| colour.is_some() && board.get(other).colour() == colour)
+}
+
+pub(super) fn passes_through(board: &Board, cell: Cell) -> bool {
+    let count = |down, right| alike_beyond(board, cell, down, right).count();
+    DIRECTIONS.iter().any(|&(down, right)| count(down, right) + count(-down, -right) >= 2)
+}
+
+/// Every run, by its first cell. Of two from one cell, that along the row comes first.
+pub(super) fn all(board: &Board) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for cell in board.cells() {
+        for (down, right) in DIRECTIONS {
+            let onward = || alike_beyond(board, cell, down, right);
+            if alike_beyond(board, cell, -down, -right).next().is_none() && onward().count() >= 2 {
+                runs.push([cell].into_iter().chain(onward()).collect());
+            }
+        }
+    }
+    runs
+}
+
+/// The special candy of each shape that makes one, with its cell.
+pub(super) fn specials(board: &Board, runs: &[Run], swap: Option<Swap>) -> Vec<(Cell, Tile)> {
+    let mut runs_at: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
+    for (number, run) in runs.iter().enumerate() {
+        run.iter().for_each(|&cell| runs_at.entry(cell).or_default().push(number));
+    }
+    let (mut unshaped, mut made): (BTreeSet<usize>, _) = ((0..runs.len()).collect(), Vec::new());
+    while let Some(first) = unshaped.pop_first() {
+        let (mut shape, mut followed) = (vec![first], 0);
+        while let Some(&number) = shape.get(followed) {
+            let crossing = runs[number].iter().flat_map(|cell| &runs_at[cell]);
+            shape.extend(crossing.filter(|other| unshaped.remove(other)));
+            followed += 1;
+        }
+        shape.sort_unstable();
+        let cells = || shape.iter().flat_map(|&number| runs[number].iter().copied());
+        let length = shape.iter().map(|&number| runs[number].len()).max().unwrap_or(0);
+        let longest = shape.iter().map(|&number| &runs[number]).find(|run| run.len() == length);
+        let (Some(longest), Some(colour)) = (longest, board.get(runs[first][0]).colour()) else {
+            continue;
+        };
+        let middle = longest[(length - 1) / 2];
+        let (usual, tile) = if length >= 5 {
+            (middle, Tile::ColourBomb)
+        } else if let Some(crossing) = cells().filter(|cell| runs_at[cell].len() == 2).min() {
+            (crossing, Tile::Special(colour, Special::Bomb))
+        } else if length == 3 {
+            continue;
+        } else if longest[0].row == longest[1].row {
+            (middle, Tile::Special(colour, Special::StripedRow))
+        } else {
+            (middle, Tile::Special(colour, Special::StripedColumn))
+        };
+        let swapped = cells().filter(|cell| swap.is_some_and(|swap| swap.cells().contains(cell)));
+        made.push((swapped.min().unwrap_or(usual), tile));
+    }
+    made
+}

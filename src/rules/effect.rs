@@ -1,0 +1,86 @@
+//! What a move does, and the ways in which a game ends.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cascade, NetScore, Score};
+
+/// What one move of any game did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Effect {
+    /// What it crushed. Candies that a blast cleared count as candies, but not as chains.
+    pub cascade: Cascade,
+    /// The points that it won.
+    pub score: Score,
+    /// The points that it lost by ending the game.
+    pub penalty: Score,
+    /// By how much it lowered what the goal needs.
+    pub progress: u64,
+    /// Whether the watchdog stepped in.
+    pub rescued: bool,
+}
+
+impl Effect {
+    pub(crate) fn net(&self) -> NetScore {
+        self.score.less(self.penalty)
+    }
+}
+
+/// Why a game is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Ending {
+    /// The goal was reached.
+    Won,
+    /// The limit on swaps was reached.
+    OutOfSwaps,
+    /// No move is legal.
+    NoLegalSwap,
+    /// A run still stood after [`Rules::max_rounds`](super::Rules::max_rounds) rounds.
+    EndlessCascade,
+    /// The watchdog found no way to keep enough legal swaps.
+    WatchdogFailed,
+}
+
+impl Ending {
+    /// The name in CSV and JSON, such as `no-legal-swap`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Won => "won",
+            Self::OutOfSwaps => "out-of-swaps",
+            Self::NoLegalSwap => "no-legal-swap",
+            Self::EndlessCascade => "endless-cascade",
+            Self::WatchdogFailed => "watchdog-failed",
+        }
+    }
+
+    /// How a game ended that stopped at this ending, or at its limit on moves.
+    pub(crate) fn of_game(ending: Option<Self>, is_at_limit: bool) -> Self {
+        match ending {
+            Some(Self::NoLegalSwap) if is_at_limit => Self::OutOfSwaps,
+            ending => ending.unwrap_or(Self::OutOfSwaps),
+        }
+    }
+
+    /// The ending in words, for a game that calls a move `noun`.
+    pub(crate) fn described(self, noun: &str) -> String {
+        match self {
+            Self::Won => "the goal was reached".into(),
+            Self::OutOfSwaps => format!("the limit on {noun}s was reached"),
+            Self::NoLegalSwap => format!("no legal {noun} was left"),
+            Self::EndlessCascade => "a cascade was stopped at the limit on rounds".into(),
+            Self::WatchdogFailed => {
+                format!("the watchdog found no way to keep enough legal {noun}s")
+            }
+        }
+    }
+}
+
+impl Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.described("swap"))
+    }
+}

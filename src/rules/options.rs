@@ -1,0 +1,135 @@
+//! Every option of a level, declared once: it is a key in TOML, a flag, and a setting by name.
+
+use toml::Value;
+
+use super::Variant;
+use crate::board::Board;
+
+pub(crate) struct Declared {
+    pub(crate) key: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) scope: Scope,
+    pub(crate) help: &'static str,
+}
+
+/// What an option's value looks like.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    /// A whole number from 1 to this.
+    Count(i64),
+    Switch,
+    Choice(&'static [&'static str]),
+    Numbers,
+    /// A list of colours for each column.
+    Streams,
+    Text,
+}
+
+/// Which commands have a flag for an option.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// All that take rules.
+    Rule,
+    /// Those that deal boards.
+    Size,
+    /// None, or each in its own sense.
+    Level,
+}
+
+const UNBOUNDED: Kind = Kind::Count(i64::MAX);
+const SIDE: Kind = Kind::Count(Board::MAX_SIDE as i64);
+const SCORINGS: Kind = Kind::Choice(&["chains", "candies", "run-length", "combo", "samegame"]);
+const REFILLS: Kind = Kind::Choice(&["none", "uniform", "throttled", "weighted", "streams"]);
+const WATCHDOGS: Kind = Kind::Choice(&["none", "bias", "shuffle"]);
+
+macro_rules! options {
+    ($($key:literal, $scope:ident, $kind:expr, $help:literal;)*) => {
+        pub(crate) const OPTIONS: &[Declared] =
+            &[$(Declared { key: $key, kind: $kind, scope: Scope::$scope, help: $help }),*];
+    };
+}
+
+options! {
+    "game", Rule, Kind::Choice(Variant::NAMES), "Which game to play [default: the board file's, or swap]";
+    "board", Level, Kind::Text, "The first board";
+    "layout", Level, Kind::Text, "A board whose empty cells are dealt at random";
+    "rows", Size, SIDE, "The rows of a random board [default: 8]";
+    "columns", Size, SIDE, "The columns of a random board [default: 8]";
+    "colours", Rule, Kind::Count(u16::MAX as i64), "New candies have the colours 1 to N [default: the board's highest, or 6]";
+    "swaps", Level, UNBOUNDED, "The most moves in a game";
+    "goal", Rule, Kind::Text, "What wins: \"500 points\", \"20 of colour 3\", \"blockers\" or \"none\"";
+    "scoring", Rule, SCORINGS, "What a move is worth [default: chains, or samegame in collapse]";
+    "base", Rule, UNBOUNDED, "Combo scoring gives a candy N x 2^(k-1) in round k [default: 1]";
+    "penalty", Rule, Kind::Switch, "Samegame scoring takes points for the candies left at the end [default: true]";
+    "refill", Rule, REFILLS, "Where new candies come from [default: none]";
+    "weights", Rule, Kind::Numbers, "Refill with a weight for each colour: 2,1,1,0.5";
+    "streams", Rule, Kind::Streams, "Refill each column from its own list of colours: 1,2,3/2,2/4";
+    "specials", Rule, Kind::Switch, "Long and crossing runs make special candies";
+    "watchdog", Rule, WATCHDOGS, "How to keep enough legal swaps on the board [default: none]";
+    "min-swaps", Rule, Kind::Count(u32::MAX as i64), "The legal swaps that the watchdog keeps [default: 3]";
+    "max-rounds", Rule, UNBOUNDED, "Under a random refill, a cascade of more rounds ends the game [default: 10000]";
+}
+
+impl Declared {
+    pub(super) fn find(key: &str) -> Result<&'static Self, String> {
+        OPTIONS.iter().find(|option| option.key == key).ok_or_else(|| {
+            let keys: Vec<_> = OPTIONS.iter().map(|option| option.key).collect();
+            format!("unknown key `{key:.40}`: expected {}", keys.join(", "))
+        })
+    }
+}
+
+impl Kind {
+    /// The value that `text` spells, as after a flag. What spells none stays text, and is refused
+    /// where a level file's would be.
+    pub(super) fn read(self, text: &str) -> Value {
+        fn list(text: &str, item: impl Fn(&str) -> Option<Value>) -> Option<Value> {
+            let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
+            items.map(item).collect::<Option<_>>().map(Value::Array)
+        }
+        let whole = |text: &str| text.parse().ok().map(Value::Integer);
+        let spelled = match self {
+            Self::Count(_) => whole(text),
+            Self::Switch => match text.to_ascii_lowercase().as_str() {
+                "true" | "on" => Some(true.into()),
+                "false" | "off" => Some(false.into()),
+                _ => None,
+            },
+            // Unlike a stream, a list of weights has a meaning for each place in it.
+            Self::Numbers if text.split(',').any(|item| item.trim().is_empty()) => None,
+            Self::Numbers => list(text, |item| item.parse().ok().map(Value::Float)),
+            Self::Streams => {
+                let streams = text.split('/').map(|stream| list(stream, whole));
+                streams.collect::<Option<_>>().map(Value::Array)
+            }
+            Self::Choice(_) | Self::Text => None,
+        };
+        spelled.unwrap_or_else(|| text.into())
+    }
+
+    /// `value` in its usual spelling, if it is within this kind's range.
+    pub(super) fn admit(self, value: &Value) -> Option<Value> {
+        match self {
+            Self::Count(most) => {
+                value.as_integer().filter(|count| (1..=most).contains(count)).map(Into::into)
+            }
+            Self::Choice(names) => {
+                let given = value.as_str()?;
+                names.iter().find(|name| name.eq_ignore_ascii_case(given)).map(|&name| name.into())
+            }
+            _ => Some(value.clone()),
+        }
+    }
+
+    pub(super) fn expected(self) -> String {
+        match self {
+            Self::Count(i64::MAX) => "a whole number above 0".into(),
+            Self::Count(most) => format!("a whole number from 1 to {most}"),
+            Self::Switch => "true or false".into(),
+            Self::Choice(names) => format!("one of {}", names.join(", ")),
+            Self::Numbers => "a list of numbers".into(),
+            Self::Streams => "a list of colours for each column".into(),
+            Self::Text => "text in quotes".into(),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The `# resume:` line of a board file, by which a game goes on where it stopped.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Level, Spawner, Standing};
+use crate::{Error, Result, Seed};
+
+/// A [`Standing`], with enough of its level to tell which parts another level can take over.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Resume {
+    pub(crate) seed: Seed,
+    /// The colours that were spawned, which the board may no longer show.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) colours: Option<u16>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    goals: Vec<String>,
+    /// A checksum of the spawner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    refill: Option<u32>,
+    standing: Standing,
+}
+
+impl Resume {
+    /// What to save of a game of `level`, or `None` if its board says it all.
+    pub(crate) fn of(level: &Level, seed: Seed, standing: Standing) -> Option<Self> {
+        let (goals, refill) = (goal_names(level), checksum(&level.rules.spawner));
+        let colours = match level.rules.spawner {
+            Spawner::Uniform { colours } | Spawner::Throttled { colours } => Some(colours),
+            _ => None,
+        };
+        let counts_moves = level.swaps.is_some() && standing.played > 0;
+        let has_state = !goals.is_empty() || refill.is_some() || level.rules.is_random();
+        (has_state || counts_moves).then_some(Self { seed, colours, goals, refill, standing })
+    }
+
+    /// The parts that `level` can take over, and the names of those that it cannot.
+    pub(crate) fn standing_in(self, level: &Level) -> (Standing, Vec<&'static str>) {
+        let (mut standing, mut lost) = (self.standing, Vec::new());
+        if self.goals != goal_names(level) {
+            lost.extend((!self.goals.is_empty()).then_some("goal"));
+            standing.needed.clear();
+        }
+        let has_same_refill = self.refill == checksum(&level.rules.spawner);
+        if !has_same_refill {
+            lost.extend(self.refill.map(|_| "refill"));
+            standing.spawned.clear();
+        }
+        standing.halt = standing.halt.filter(|halt| match halt {
+            Ending::EndlessCascade => has_same_refill,
+            Ending::WatchdogFailed => level.rules.watchdog.is_some(),
+            _ => false,
+        });
+        (standing, lost)
+    }
+}
+
+fn goal_names(level: &Level) -> Vec<String> {
+    level.goals().map(|goal| goal.to_string()).collect()
+}
+
+fn checksum(spawner: &Spawner) -> Option<u32> {
+    let sum = match spawner {
+        Spawner::None => return None,
+        Spawner::Uniform { colours } => Seed(1).child((*colours).into()),
+        Spawner::Throttled { colours } => Seed(2).child((*colours).into()),
+        Spawner::Weighted(weights) => {
+            weights.iter().fold(Seed(3), |sum, weight| sum.child(weight.to_bits()))
+        }
+        Spawner::Streams(streams) => streams.iter().fold(Seed(4), |sum, stream| {
+            stream.iter().fold(sum.child(0), |sum, colour| sum.child(colour.number().into()))
+        }),
+    };
+    Some(sum.0 as u32)
+}
+
+impl Display for Resume {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl FromStr for Resume {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(serde_json::from_str(text)?)
+    }
+}

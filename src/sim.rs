@@ -1,0 +1,18 @@
+//! The cascade simulator for the bare rule: no special candies, and at most a uniform refill.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Resolve the runs on any board | [`settle`] |
+//! | Play one board of any size | [`Simulator`] |
+//! | Play many small boards with your own swaps | [`Batch`] |
+//! | Play many random games | [`random_games`] |
+//! | Count swap sequences | [`perft()`] |
+//! | Check a result on code that shares nothing with those | [`Reference`] |
+
+#[doc(inline)]
+pub use crate::engine::{Batch, perft, random_games};
+pub use crate::kernels::packed::{Ending, Playout, RandomPlay};
+pub use crate::kernels::{InstructionSet, Simulator, bring_to_rest, has_run, settle};
+pub use crate::reference::Reference;
+#[doc(inline)]
+pub use crate::rules::PerftCount;

@@ -1,0 +1,271 @@
+//! Every registered game, played at random on every engine beside the reference.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::fs;
+
+use match3_lab::board::{Board, Cell, Move, Swap, Tile};
+use match3_lab::engine::{Gain, Session, Twin};
+use match3_lab::game::Game;
+use match3_lab::play::{self, Player};
+use match3_lab::rules::{Effect, Ending, Level, NetScore, Score, Settings, Variant};
+use match3_lab::search::{Algorithm, Query};
+use match3_lab::{ErrorKind, Limits, Rng, Seed};
+
+/// A level of `game` with a random mix of options, if the game takes them all.
+fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
+    let longest = [4, 9, 9, 21][rng.below(4)];
+    let (rows, columns, colours) =
+        (1 + rng.below(longest), 1 + rng.below(longest), 2 + rng.below(5));
+    let mut options = vec![("game", game.to_string()), ("colours", colours.to_string())];
+    let joined = |items: Vec<String>, gap: &str| items.join(gap);
+    let is_rough = rng.below(3) == 0;
+    let mut tile = || match rng.below(if is_rough { 40 } else { 1 }) {
+        1..=3 => "_".into(),
+        4..=6 => "@".into(),
+        7 => "*".into(),
+        8..=13 => format!("{}{}", 1 + rng.below(colours), ["h", "v", "b"][rng.below(3)]),
+        _ => ".".to_string(),
+    };
+    let layout: Vec<String> =
+        (0..rows).map(|_| joined((0..columns).map(|_| tile()).collect(), " ")).collect();
+    options.push(("layout", format!("# shape: {rows}x{columns}\n{}", joined(layout, "\n"))));
+    let numbers = |rng: &mut Rng, count: usize, least: usize| {
+        joined((0..count).map(|_| (least + rng.below(colours)).to_string()).collect(), ",")
+    };
+    options.extend(match rng.below(8) {
+        0 | 1 => {
+            vec![("refill", "uniform".into()), ("max-rounds", (1 + rng.below(20)).to_string())]
+        }
+        2 => vec![("refill", "throttled".into()), ("max-rounds", "9".into())],
+        3 => vec![("weights", numbers(rng, colours, 0)), ("max-rounds", "9".into())],
+        4 => vec![("streams", joined((0..columns).map(|_| numbers(rng, 5, 1)).collect(), "/"))],
+        _ => vec![],
+    });
+    let goals = ["30 points", "9 of colour 2", "blockers"];
+    let others = [
+        ("scoring", 2, Settings::choices("scoring")),
+        ("specials", 3, &["true"]),
+        ("penalty", 12, &["false"]),
+        ("watchdog", 6, Settings::choices("watchdog")),
+        ("goal", 4, &goals),
+    ];
+    for (key, rarity, values) in others {
+        if rng.below(rarity) == 0 {
+            options.push((key, values[rng.below(values.len())].into()));
+        }
+    }
+    let settings =
+        options.iter().try_fold(Settings::default(), |all, (key, value)| all.with(key, value));
+    settings.unwrap().level().ok()
+}
+
+/// The same level with its first board given, so that the kernels may take it.
+fn on_first_board(mut level: Level, seed: Seed) -> Option<Level> {
+    level.start = Session::start(level.clone(), seed, &Limits::default()).ok()?.board().into();
+    Some(level)
+}
+
+fn tiles(board: &Board) -> Vec<Tile> {
+    let mut tiles: Vec<_> = board.cells().map(|cell| board.get(cell)).collect();
+    tiles.sort();
+    tiles
+}
+
+/// The sequences and chains of one move and of two, and the best that two can do.
+fn enumerate(session: &Session) -> ([[u64; 2]; 2], NetScore) {
+    let (twin, mut counts, mut best) = (session.twin().unwrap(), [[0; 2]; 2], None);
+    let mut count = |depth: usize, effect: &Effect| {
+        counts[depth] = [counts[depth][0] + 1, counts[depth][1] + effect.cascade.chains];
+    };
+    for first in twin.moves() {
+        let mut after = twin.clone();
+        let one = after.play(&first, &mut || Ok(())).unwrap();
+        count(0, &one);
+        if after.moves().is_empty() {
+            best = best.max(Some(one.score.less(one.penalty)));
+        }
+        for second in after.moves() {
+            let two = after.clone().play(&second, &mut || Ok(())).unwrap();
+            count(1, &two);
+            best = best.max(Some(Score(one.score.0 + two.score.0).less(two.penalty)));
+        }
+    }
+    (counts, best.unwrap_or_default())
+}
+
+/// Plays some moves, legal or not, and says how many were legal.
+fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> usize {
+    let (mut twin, mut played) = (session.twin().unwrap(), 0);
+    for _ in 0..12 {
+        let (board, mut moves) = (session.board(), session.moves());
+        assert_eq!(
+            (&board, &moves, session.ending()),
+            (twin.board(), &twin.moves(), twin.ending())
+        );
+        assert_eq!(session.needed(), twin.needed().iter().copied().reduce(|a, b| a + b));
+        if level.rules.watchdog.is_none() && moves.len() <= 10 && played % 4 == 0 {
+            let counts = session.perft(2).unwrap();
+            let best = session
+                .solve(Gain::Score, &Query::default().max_moves(2), Algorithm::Exact)
+                .unwrap();
+            let counts = [0, 1].map(|depth| [counts[depth].sequences, counts[depth].chains]);
+            assert_eq!((counts, best.score.less(best.penalty)), enumerate(&session));
+        }
+        let cell = Cell::new(rng.below(board.rows() + 1), rng.below(board.columns() + 1));
+        moves.push(
+            [Move::from(cell), Swap::below(cell).into(), Swap::right_of(cell).into()][rng.below(3)]
+                .clone(),
+        );
+        let step = &moves[rng.below(moves.len())];
+        let has_ended = session.ending().is_some();
+        let (effect, expected) = (session.play(step), twin.play(step, &mut || Ok(())));
+        if has_ended {
+            assert!(effect.is_err() && expected.is_err() && session.board() == board);
+            break;
+        }
+        played += usize::from(effect.is_ok());
+        let wanted = level.rules.watchdog.map_or(0, |watchdog| watchdog.min_swaps);
+        if effect.is_err()
+            || twin.moves().len() >= wanted
+            || twin.ending() > Some(Ending::NoLegalSwap)
+            || twin.ending() == Some(Ending::Won)
+        {
+            assert_eq!(effect, expected, "{step} on\n{board}");
+            assert!(effect.err().is_none_or(|error| error.kind() == ErrorKind::Check));
+            continue;
+        }
+        // The reference has no watchdog, so it goes on from whatever that did.
+        let effect = effect.unwrap();
+        match session.ending() {
+            Some(Ending::WatchdogFailed) => {
+                assert_eq!((Ok(effect), &session.board()), (expected, twin.board()))
+            }
+            None => assert!(effect.rescued && session.moves().len() >= wanted),
+            Some(_) => assert!(effect.rescued),
+        }
+        if !level.rules.spawner.is_random() {
+            assert_eq!(tiles(&session.board()), tiles(twin.board()));
+        }
+        twin = session.twin().unwrap();
+    }
+    played
+}
+
+#[test]
+fn every_game_matches_the_reference_on_kernels_and_on_the_grid() {
+    let mut engines = BTreeSet::new();
+    for &game in Variant::ALL {
+        let (mut rng, mut played) = (Seed(0).named(&game.to_string()).rng(), 0);
+        while played < 6000 {
+            let seed = rng.seed();
+            let level = random_level(game, &mut rng).and_then(|level| on_first_board(level, seed));
+            let Some(level) = level else { continue };
+            for session in Session::on_every_engine(&level, seed).unwrap() {
+                engines.insert(session.engine());
+                let context = format!("{} {seed} {level:?}", session.engine());
+                let play = std::panic::AssertUnwindSafe(|| {
+                    play_beside_the_twin(session, &level, seed.rng())
+                });
+                played += std::panic::catch_unwind(play).unwrap_or_else(|_| panic!("{context}"));
+            }
+        }
+    }
+    assert_eq!(Vec::from_iter(engines), ["columns", "grid", "groups", "packed"]);
+}
+
+#[test]
+fn every_player_plays_every_game() {
+    for &game in Variant::ALL {
+        let level: Level =
+            format!("game = '{game}'\nrows = 5\ncolumns = 5\ncolours = 4").parse().unwrap();
+        let (game, seeds) = (Game::new(level).unwrap(), [1, 2, 3, 4].map(Seed));
+        for &player in Player::ALL {
+            let outcomes = play::many_games(&game, player, &seeds, &Limits::default()).unwrap();
+            assert!(outcomes.iter().all(|outcome| outcome.ending == Ending::NoLegalSwap));
+            assert!(outcomes.iter().any(|outcome| outcome.swaps > 1));
+        }
+    }
+}
+
+/// A level's perft counts and one game of it, by the reference or by an engine.
+fn playthrough(mut session: Session, is_reference: bool) -> String {
+    let (mut twin, mut text, mut rng) = (session.twin().unwrap(), String::new(), Seed(0).rng());
+    let counts = if is_reference {
+        enumerate(&session).0.into()
+    } else {
+        Vec::from_iter(
+            session.perft(2).unwrap().iter().map(|count| [count.sequences, count.chains]),
+        )
+    };
+    writeln!(text, "sequences and chains by depth: {counts:?}\n{}", twin.board()).unwrap();
+    for _ in 0..25 {
+        let moves = if is_reference { twin.moves() } else { session.moves() };
+        let Some(step) = moves.get(rng.below(moves.len())) else { break };
+        let effect =
+            if is_reference { twin.play(step, &mut || Ok(())) } else { session.play(step) }
+                .unwrap();
+        let (score, candies) = (effect.score.less(effect.penalty), effect.cascade.candies);
+        writeln!(text, "{step} of {}: candies {candies}, score {score}", moves.len()).unwrap();
+    }
+    text + "\n" + &if is_reference { twin.board().to_string() } else { session.board().to_string() }
+}
+
+/// With `MATCH3_RECORD` set, the reference writes the playthroughs anew.
+#[test]
+fn every_game_plays_as_recorded() {
+    for game in Variant::ALL {
+        let level = Level::read(format!("tests/data/games/{game}.toml").as_ref()).unwrap();
+        let (path, sessions) = (format!("tests/data/games/{game}.txt"), || {
+            Session::on_every_engine(&level, Seed(0)).unwrap()
+        });
+        let plain = playthrough(sessions().remove(0), true);
+        if std::env::var_os("MATCH3_RECORD").is_some() {
+            fs::write(&path, &plain).unwrap();
+        }
+        assert_eq!(plain, fs::read_to_string(&path).unwrap().replace('\r', ""));
+        for session in sessions() {
+            assert_eq!(playthrough(session, false), plain);
+        }
+    }
+}
+
+#[test]
+fn perft_gives_the_recorded_counts_on_every_engine() {
+    let mut table = csv::Reader::from_path("tests/data/games/perft.csv").unwrap();
+    let mut games = BTreeSet::new();
+    for row in table.deserialize() {
+        let (game, specials, depth, sequences, chains): (String, bool, usize, u64, u64) =
+            row.unwrap();
+        let mut level = Level::read(format!("tests/data/games/{game}.toml").as_ref()).unwrap();
+        level.rules.specials = specials;
+        for session in Session::on_every_engine(&level, Seed(0)).unwrap() {
+            let count = session.perft(depth).unwrap()[depth - 1];
+            assert_eq!(
+                [count.sequences, count.chains],
+                [sequences, chains],
+                "{game} {}",
+                session.engine()
+            );
+        }
+        let mut layer =
+            vec![(Session::start(level, Seed(0), &Limits::default()).unwrap().twin().unwrap(), 0)];
+        for _ in 0..depth {
+            let plays = layer.iter().flat_map(|(twin, _)| {
+                twin.moves().into_iter().map(move |step| (twin.clone(), step))
+            });
+            let play = |(mut twin, step): (Twin, Move)| {
+                twin.play(&step, &mut || Ok(()))
+                    .map(|effect| (twin, effect.cascade.chains))
+                    .unwrap()
+            };
+            layer = plays.map(play).collect();
+        }
+        assert_eq!(
+            [layer.len() as u64, layer.iter().map(|(_, chains)| chains).sum()],
+            [sequences, chains]
+        );
+        games.insert(game);
+    }
+    assert_eq!(games.len(), Variant::ALL.len());
+}

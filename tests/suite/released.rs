@@ -1,0 +1,53 @@
+//! What the first release offered, printed and saved.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use match3_lab::board::{self, BoardFile};
+use match3_lab::game::Game;
+use match3_lab::rules::Level;
+use match3_lab::sim::Simulator;
+
+use crate::folder::words;
+
+const DATA: &str = "tests/data/released";
+
+fn stdout_of(line: &str) -> String {
+    let run = cargo_bin_cmd!("match3").args(words(line)).assert().success();
+    String::from_utf8(run.get_output().stdout.clone()).unwrap()
+}
+
+#[test]
+fn a_seed_gives_the_game_that_it_always_gave() {
+    let transcript = fs::read_to_string(format!("{DATA}/commands.txt")).unwrap().replace('\r', "");
+    let runs: Vec<_> = transcript.split("\n$ ").skip(1).collect();
+    assert!(runs.len() > 100);
+    for run in runs {
+        let (line, printed) = run.split_once('\n').unwrap();
+        assert_eq!(stdout_of(line).trim_end(), printed.trim_end(), "{line}");
+    }
+}
+
+#[test]
+fn saved_files_open_whole_and_are_written_as_they_were() {
+    let path = |name| Path::new(DATA).join(name);
+    let mut simulator =
+        Simulator::new(&BoardFile::read(&path("board.txt")).unwrap().board).unwrap();
+    let swaps = board::read_swaps(&path("swaps.txt")).unwrap();
+    assert_eq!(board::read_swaps(&path("swaps.json")).unwrap(), swaps);
+    assert_eq!(swaps.iter().map(|&swap| simulator.play(swap).unwrap().chains).sum::<u64>(), 6);
+    assert_eq!(simulator.board(), BoardFile::read(&path("last.txt")).unwrap().board);
+    assert_eq!(
+        stdout_of(&format!("replay {DATA}/board.txt {DATA}/swaps.txt -o -")),
+        fs::read_to_string(path("last.txt")).unwrap()
+    );
+    assert_eq!(
+        stdout_of(&format!("settle {DATA}/lettered.txt -o -")),
+        fs::read_to_string(path("lettered.txt")).unwrap()
+    );
+    assert_eq!(
+        Game::new(Level::read(&path("level.toml")).unwrap()).unwrap().level().swaps,
+        Some(20)
+    );
+}
