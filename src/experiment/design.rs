@@ -69,6 +69,8 @@ impl Design {
         for name in self.groups.iter().chain(&self.checks).chain(read) {
             self.column(name)?;
         }
+        let any_value = |name: &str| self.groups.iter().any(|it| it == name).then_some(0.0);
+        self.statistics.iter().try_for_each(|it| it.bounds(&any_value).map(drop))?;
         self.plots.iter().try_for_each(|plot| plot.locate(self).map(drop))
     }
 
@@ -138,7 +140,8 @@ impl Design {
         place.ok_or_else(|| Error::input(format!("the experiment has no column {name:?}")))
     }
 
-    /// Fails, naming the first difference, unless `other` is the same design.
+    /// Fails, naming the first difference, unless `other` gives the same rows. The two may sum
+    /// them up differently.
     pub(super) fn require_same(&self, other: &Self) -> Result<()> {
         let facts = |design: &Self| {
             let fixed = [
@@ -151,10 +154,11 @@ impl Design {
             let facts = fixed.into_iter().chain(lists);
             facts.map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>()
         };
+        let is_alike = self.parameters == other.parameters && self.columns == other.columns;
         let difference = match facts(self).iter().zip(&facts(other)).find(|(a, b)| a != b) {
             Some((ours, theirs)) => format!("{ours}, not {theirs}"),
             None if self.input_checksum != other.input_checksum => "other input files".into(),
-            None if self != other => "another definition of the experiment".into(),
+            None if !is_alike => "another definition of the experiment".into(),
             None => return Ok(()),
         };
         Err(Error::input(format!("made with {difference}")))

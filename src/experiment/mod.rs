@@ -23,6 +23,7 @@
 //! ```
 
 mod axis;
+mod bounds;
 mod chart;
 mod definition;
 mod design;

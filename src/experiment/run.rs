@@ -26,7 +26,7 @@ pub(super) fn run(design: Design, flags: &Flags, trial: &TrialFn) -> Result<Repo
     }
     let file = folder.lock()?;
     let mut manifest = if is_resuming {
-        earlier_manifest(&folder, &design, flags)?
+        earlier_manifest(&folder, design, flags)?
     } else {
         folder.forget()?;
         file.set_len(0).map_err(|error| Error::from(error).in_file(&folder.rows))?;
@@ -41,15 +41,17 @@ pub(super) fn run(design: Design, flags: &Flags, trial: &TrialFn) -> Result<Repo
     folder.finish(manifest)
 }
 
-/// The manifest of the run to resume, which must be the run that the flags ask for.
-fn earlier_manifest(folder: &Folder, design: &Design, flags: &Flags) -> Result<Manifest> {
-    let earlier = Manifest::read(&folder.manifest)?;
+/// The manifest of the run to resume, which must be the run that the flags ask for. It takes
+/// the statistics and plots of `design`, so that old rows are summed up as new ones are.
+fn earlier_manifest(folder: &Folder, design: Design, flags: &Flags) -> Result<Manifest> {
+    let mut earlier = Manifest::read(&folder.manifest)?;
     let refuse = |error: Error| error.at("cannot resume").in_file(&folder.manifest);
-    earlier.design.require_same(design).map_err(refuse)?;
+    earlier.design.require_same(&design).map_err(refuse)?;
     if earlier.shard != flags.shard {
         let (found, asked) = (earlier.shard, flags.shard);
         return Err(refuse(Error::input(format!("made with shard {found}, not {asked}"))));
     }
+    earlier.design = design;
     Ok(earlier)
 }
 

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bounds::Bounds;
+use crate::{Error, Result};
+
 /// A figure that the summary gives for each combination of parameters. Missing values are skipped,
 /// and `true` and `false` count as 1 and 0.
 ///
@@ -14,6 +17,8 @@ pub struct Statistic {
     pub(super) of: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) per: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,10 +34,11 @@ pub(super) enum Kind {
 
 impl Statistic {
     fn new(name: &str, kind: Kind, of: &str, per: Option<&str>) -> Self {
-        Self { name: name.into(), kind, of: of.into(), per: per.map(Into::into) }
+        Self { name: name.into(), kind, of: of.into(), per: per.map(Into::into), within: None }
     }
 
-    /// The mean of `column`, with Student's interval.
+    /// The mean of `column`, with Student's interval. If it has bounds, state them with
+    /// [`Self::within`].
     pub fn mean(name: &str, column: &str) -> Self {
         Self::new(name, Kind::Mean, column, None)
     }
@@ -55,7 +61,7 @@ impl Statistic {
     }
 
     /// The sum of `amount` over the sum of `per`. The interval, by the delta method, needs only the
-    /// rows to be independent. It stops at 0 unless an amount is negative.
+    /// rows to be independent. It stays above 0 unless a row is negative.
     pub fn ratio(name: &str, amount: &str, per: &str) -> Self {
         Self::new(name, Kind::Ratio, amount, Some(per))
     }
@@ -68,6 +74,27 @@ impl Statistic {
     /// The sum of `column`, which has no interval.
     pub fn total(name: &str, column: &str) -> Self {
         Self::new(name, Kind::Total, column, None)
+    }
+
+    /// States the bounds of a mean or a ratio, which its interval then respects: `"0..1"` for a
+    /// share, `"0.."` for a count. An end may name a parameter or key, as in `"0..swaps"`. A row
+    /// that is out of bounds is an error.
+    ///
+    /// Without bounds, there is no interval where it would pass 0 or 1 and no row does.
+    #[must_use]
+    pub fn within(self, range: &str) -> Self {
+        Self { within: Some(range.into()), ..self }
+    }
+
+    /// Its bounds where the parameters and keys have the values that `value_of` gives.
+    pub(super) fn bounds(&self, value_of: &dyn Fn(&str) -> Option<f64>) -> Result<Bounds> {
+        let bounds = match (&self.within, self.kind) {
+            (None, Kind::Share) => Ok(Bounds::SHARE),
+            (None, _) => Ok(Bounds::NONE),
+            (Some(range), Kind::Mean | Kind::Ratio) => Bounds::parse(range, value_of),
+            (Some(_), _) => Err(Error::input("only a mean or a ratio takes bounds")),
+        };
+        bounds.map_err(|error| error.at(&self.name))
     }
 
     /// The columns of the rows that it reads.

@@ -1,6 +1,7 @@
 //! The summary: each statistic, for each combination of parameters.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::Write;
 use std::path::Path;
 
@@ -49,11 +50,15 @@ impl<'a> Summary<'a> {
                     summary.failures.get_or_insert_with(first).0 += 1;
                 }
                 let values = grouping.iter().map(|&at| String::from_utf8_lossy(&row[at]).into());
-                let place = *known.entry(values.collect()).or_insert_with_key(|values: &Vec<_>| {
-                    summary.groups.push(Group::new(values.clone(), &design.statistics));
-                    summary.groups.len() - 1
-                });
-                summary.groups[place].add(row, &inputs).map_err(|e| e.at(design.describe(id)))
+                let place = match known.entry(values.collect::<Vec<String>>()) {
+                    Entry::Occupied(entry) => *entry.get(),
+                    Entry::Vacant(entry) => {
+                        summary.groups.push(Group::new(entry.key().clone(), design)?);
+                        *entry.insert(summary.groups.len() - 1)
+                    }
+                };
+                let added = summary.groups[place].add(row, &design.statistics, &inputs);
+                added.map_err(|error| error.at(design.describe(id)))
             })?;
         }
         Ok(summary)
@@ -73,12 +78,8 @@ impl<'a> Summary<'a> {
             let mut fields = group.values.clone();
             fields.push(group.rows.to_string());
             for (place, statistic) in statistics.iter().enumerate() {
-                let estimate = group.estimate(place);
-                fields.push(spell(estimate.map(|estimate| estimate.value)));
-                if statistic.has_interval() {
-                    let interval = estimate.and_then(|estimate| estimate.interval);
-                    fields.extend([0, 1].map(|end| spell(interval.map(|ends| ends[end]))));
-                }
+                let width = if statistic.has_interval() { 3 } else { 1 };
+                fields.extend(spell(group.estimate(place)).into_iter().take(width));
             }
             writer.write_record(fields)?;
         }
@@ -87,18 +88,26 @@ impl<'a> Summary<'a> {
 }
 
 impl Group {
-    fn new(values: Vec<String>, statistics: &[Statistic]) -> Self {
-        let tallies = statistics.iter().map(|statistic| Tally::new(statistic.kind)).collect();
-        Self { values, rows: 0, tallies }
+    fn new(values: Vec<String>, design: &Design) -> Result<Self> {
+        let value_of =
+            |name: &str| values[design.groups.iter().position(|it| it == name)?].parse().ok();
+        let tally = |it: &Statistic| Ok(Tally::new(it.kind, it.bounds(&value_of)?));
+        let tallies = design.statistics.iter().map(tally).collect::<Result<_>>()?;
+        Ok(Self { values, rows: 0, tallies })
     }
 
     /// `inputs` has the places in `row` of each statistic's one or two columns.
-    fn add(&mut self, row: &ByteRecord, inputs: &[Vec<usize>]) -> Result<()> {
+    fn add(
+        &mut self,
+        row: &ByteRecord,
+        statistics: &[Statistic],
+        inputs: &[Vec<usize>],
+    ) -> Result<()> {
         self.rows += 1;
-        for (tally, places) in self.tallies.iter_mut().zip(inputs) {
+        for ((tally, statistic), places) in self.tallies.iter_mut().zip(statistics).zip(inputs) {
             let per = places.get(1).map_or(Ok(Some(1.0)), |&place| number(&row[place]))?;
             if let Some((amount, per)) = number(&row[places[0]])?.zip(per) {
-                tally.add(amount, per);
+                tally.add(amount, per).map_err(|error| error.at(&statistic.name))?;
             }
         }
         Ok(())
@@ -126,8 +135,25 @@ fn number(field: &[u8]) -> Result<Option<f64>> {
     }
 }
 
-/// Whole numbers in full, and others to six significant digits.
-fn spell(number: Option<f64>) -> String {
+/// The value and its interval. Whole numbers are in full, and others have six significant digits
+/// unless that would make the interval look exact.
+fn spell(estimate: Option<Estimate>) -> [String; 3] {
+    let end = |at: usize| Some(estimate?.interval?[at]);
+    let full = [estimate.map(|it| it.value), end(0), end(1)];
     let shorten = |it: f64| if it.fract() == 0.0 { it } else { round_to_digits(it, 6) };
-    Value::from(number.map(shorten)).0
+    let short = full.map(|number| number.map(shorten));
+    let looks_exact = short[1] == short[2] && full[1] != full[2];
+    (if looks_exact { full } else { short }).map(|number| Value::from(number).0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_never_closes_an_interval() {
+        let spelt = |value, ends| spell(Some(Estimate { value, interval: Some(ends) }));
+        assert_eq!(spelt(1.0, [0.123_456_78, 1.0]), ["1", "0.123457", "1"]);
+        assert_eq!(spelt(1.0, [0.999_999_96, 1.0]), ["1", "0.99999996", "1"]);
+    }
 }
