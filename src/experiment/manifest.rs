@@ -57,7 +57,10 @@ impl Manifest {
             let mut bytes = Vec::new();
             file.read_to_end(&mut bytes)?;
             let text = board::decode_text(bytes)?;
-            let Versioned { format } = serde_json::from_str(&text)?;
+            let Versioned { format } = match serde_json::from_str(&text) {
+                Err(error) if error.is_eof() => return Err(Error::input("the file is truncated")),
+                parsed => parsed?,
+            };
             if format != FORMAT {
                 return Err(Error::input(format!(
                     "the manifest is in format {format}, and this release reads format {FORMAT}"

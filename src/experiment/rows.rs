@@ -1,6 +1,7 @@
 //! Reading a CSV of rows back, checking each against the trial that belongs there.
 
 use std::fs::File;
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
@@ -63,10 +64,29 @@ impl<'a> Rows<'a> {
         Error::input(format!("line {line}: {cause}")).in_file(&self.path)
     }
 
+    /// The fault of not finding `what` next.
+    fn lacks(&self, what: impl std::fmt::Display) -> Error {
+        if self.next.is_empty() || self.is_at_torn_end() {
+            return self.fault(format!("the file is truncated: expected {what}"));
+        }
+        self.fault(format!("expected {what}"))
+    }
+
+    /// Whether the reader has reached the end of a file that stops in the middle of a line.
+    fn is_at_torn_end(&self) -> bool {
+        let check = || -> io::Result<bool> {
+            let (mut file, mut last) = (File::open(&self.path)?, [0]);
+            let length = file.seek(io::SeekFrom::End(-1))? + 1;
+            file.read_exact(&mut last)?;
+            Ok(self.reader.position().byte() == length && last != *b"\n")
+        };
+        check().unwrap_or(false)
+    }
+
     fn take_header(&mut self) -> Result<()> {
         let header = self.design.header();
         if self.next != header {
-            return Err(self.fault(format!("expected the header {}", header.join(","))));
+            return Err(self.lacks(format!("the header {}", header.join(","))));
         }
         self.advance()
     }
@@ -91,22 +111,30 @@ impl<'a> Rows<'a> {
             self.advance()?;
         }
         if self.taken == before {
-            return Err(self.fault(format!("expected a row of {}", self.design.describe(id))));
+            return Err(self.lacks(format!("a row of {}", self.design.describe(id))));
         }
         Ok(())
     }
 
     /// The seal of the rows taken. Fails if any are left, or if the seal is not the `expected` one.
     pub(super) fn finish(self, expected: Option<Seal>) -> Result<Seal> {
-        if !self.next.is_empty() {
-            return Err(self.fault("this row comes after the last trial"));
-        }
         let seal = Seal { rows: self.taken, checksum: self.crc.sum() };
-        if expected.is_some_and(|expected| expected != seal) {
-            let cause = "rows were changed, added or removed after the run finished";
-            return Err(Error::input(cause).in_file(&self.path));
-        }
-        Ok(seal)
+        let is_changed = expected.is_some_and(|expected| expected != seal);
+        let cause = match expected {
+            _ if is_changed && self.is_at_torn_end() => {
+                "the file is truncated in its last line".into()
+            }
+            _ if !self.next.is_empty() => {
+                return Err(self.fault("this row comes after the last trial"));
+            }
+            Some(Seal { rows, .. }) if seal.rows < rows => format!(
+                "the file is truncated, or rows were changed: it has {} of {rows} rows",
+                seal.rows
+            ),
+            _ if is_changed => "rows were changed, added or removed after the run finished".into(),
+            _ => return Ok(seal),
+        };
+        Err(Error::input(cause).in_file(&self.path))
     }
 }
 
