@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::{Result, experiment};
+use crate::Result;
+use crate::experiment::{self, Existing};
 
 /// Join an experiment's shards, and write their summary and plot
 ///
-/// Refuses a shard that is missing, repeated, unfinished, edited or made with other parameters.
+/// Refuses a shard that is missing, repeated, unfinished, truncated, edited or made with other
+/// parameters.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 merge shards/1 shards/2 shards/3 --out results")]
 pub(super) struct Merge {
@@ -17,6 +19,9 @@ pub(super) struct Merge {
     /// The folder for the rows, summary, plot and manifest
     #[arg(long, short, value_name = "DIR", default_value = "results")]
     out: PathBuf,
+    /// Finish a merge of these shards that was stopped, or start it if there is none
+    #[arg(long, conflicts_with = "overwrite")]
+    resume: bool,
     /// Replace results that are already in the folder
     #[arg(long)]
     overwrite: bool,
@@ -27,6 +32,11 @@ pub(super) struct Merge {
 
 impl Merge {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        experiment::merge(&self.shards, &self.out, self.overwrite)?.print(out, self.json)
+        let existing = match (self.resume, self.overwrite) {
+            (true, _) => Existing::Resume,
+            (_, true) => Existing::Overwrite,
+            _ => Existing::Refuse,
+        };
+        experiment::merge(&self.shards, &self.out, existing)?.print(out, self.json)
     }
 }

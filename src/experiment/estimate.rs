@@ -263,8 +263,7 @@ mod tests {
             ("clustered", Kind::Ratio, Bounds::NONE, 100, 0.01, clustered),
         ] {
             let covered = coverage(&Tally::new(kind, bounds), size, truth, draw);
-            eprintln!("{name} {covered}");
-            assert!((0.92..0.99).contains(&covered), "{name}: {covered}");
+            assert!((0.92..0.98).contains(&covered), "{name}: {covered}");
         }
     }
 

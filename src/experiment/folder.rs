@@ -20,6 +20,7 @@ pub(super) struct Folder {
     pub(super) manifest: PathBuf,
     summary: PathBuf,
     plot: PathBuf,
+    lock: PathBuf,
 }
 
 /// What a run or a merge wrote.
@@ -36,16 +37,18 @@ impl Folder {
     pub(super) fn new(folder: &Path, experiment: &str) -> Self {
         let [rows, manifest, summary, plot] = [".csv", MANIFEST_ENDING, "-summary.csv", ".svg"]
             .map(|ending| folder.join(format!("{experiment}{ending}")));
-        Self { rows, manifest, summary, plot }
+        Self { rows, manifest, summary, plot, lock: folder.join(format!(".{experiment}.lock")) }
     }
 
-    /// Opens the rows for appending, and keeps other runs out until the file is closed.
+    /// Keeps other runs and merges out until the file is closed. It is a file of its own, because
+    /// on Windows and SMB a lock also bars reading. It is never removed: two runs could then each
+    /// lock a file of that name.
     pub(super) fn lock(&self) -> Result<File> {
         if let Some(folder) = self.rows.parent() {
             fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
         }
-        let opened = File::options().append(true).create(true).open(&self.rows);
-        let file = opened.map_err(|error| Error::from(error).in_file(&self.rows))?;
+        let opened = File::options().write(true).create(true).truncate(false).open(&self.lock);
+        let file = opened.map_err(|error| Error::from(error).in_file(&self.lock))?;
         // Some network file systems have no locks, which is no reason not to run.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             let cause = "another run is writing this file; each shard needs a folder of its own";

@@ -1,10 +1,12 @@
 //! Joining shards into the files that one plain run would have written.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::folder::{self, Folder, MANIFEST_ENDING, Report};
 use super::manifest::Manifest;
+use super::prefix;
 use super::rows::Rows;
 use super::shard::Shard;
 use crate::{Error, Result, files};
@@ -16,8 +18,17 @@ struct Part {
     manifest: Manifest,
 }
 
+/// What a merge does about results that are already in its folder.
+#[derive(Clone, Copy)]
+pub(crate) enum Existing {
+    Refuse,
+    /// Replaces them only if they come from merging the same shards.
+    Resume,
+    Overwrite,
+}
+
 /// Merges the shards at `sources`, which are folders or manifests, into the folder `out`.
-pub(crate) fn merge(sources: &[PathBuf], out: &Path, overwrite: bool) -> Result<Report> {
+pub(crate) fn merge(sources: &[PathBuf], out: &Path, existing: Existing) -> Result<Report> {
     let mut parts = sources.iter().map(|source| Part::read(source)).collect::<Result<Vec<_>>>()?;
     parts.sort_by_key(|part| part.manifest.shard.number);
     let first = parts.first().ok_or_else(|| Error::input("no shards to merge"))?;
@@ -28,21 +39,34 @@ pub(crate) fn merge(sources: &[PathBuf], out: &Path, overwrite: bool) -> Result<
     let folder = Folder::new(out, &design.experiment);
     let target = fs::canonicalize(&folder.rows).ok();
     let is_target = |part: &Part| target.is_some() && fs::canonicalize(&part.rows).ok() == target;
-    if parts.len() > 1 && parts.iter().any(is_target) {
+    let is_in_place = parts.iter().any(is_target);
+    if is_in_place && parts.len() > 1 {
         return Err(Error::input("holds one of the shards: choose another --out").in_file(out));
-    }
-    if !overwrite {
-        folder.require_vacant("pass --overwrite, or choose another --out")?;
     }
     // A first pass that writes nothing, so that a damaged shard costs no earlier results.
     interleave(&parts, &mut |_| Ok(()))?;
-    let _lock = folder.lock()?;
-    files::write(&folder.rows, |out| {
+    let write_rows = |out: &mut dyn Write| {
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(design.header())?;
         interleave(&parts, &mut |row| Ok(writer.write_byte_record(row)?))?;
         Ok(writer.flush()?)
-    })?;
+    };
+    let _lock = folder.lock()?;
+    // The rows are written first, so a merge that was stopped may have left nothing else.
+    let has_rows = fs::metadata(&folder.rows).is_ok_and(|it| it.len() > 0);
+    match existing {
+        Existing::Overwrite => {}
+        Existing::Resume if has_rows && prefix::is_start_of(&folder.rows, &write_rows)? => {}
+        Existing::Resume => folder
+            .require_vacant("it does not come from these shards, and --overwrite replaces it")?,
+        Existing::Refuse => {
+            folder.require_vacant("pass --resume or --overwrite, or choose another --out")?;
+        }
+    }
+    if !is_in_place {
+        folder.forget()?;
+    }
+    files::write(&folder.rows, write_rows)?;
     let mut manifest = Manifest::new(design.clone(), Shard::WHOLE);
     manifest.runs = parts.iter().flat_map(|part| part.manifest.runs.clone()).collect();
     folder.finish(manifest)

@@ -35,6 +35,7 @@ mod merge;
 mod panel;
 mod parameter;
 mod plot;
+mod prefix;
 mod rows;
 mod run;
 mod shard;
@@ -45,7 +46,7 @@ mod value;
 mod workers;
 
 pub use definition::Experiment;
-pub(crate) use merge::merge;
+pub(crate) use merge::{Existing, merge};
 pub use parameter::Parameter;
 pub use plot::Plot;
 pub use statistic::Statistic;

@@ -1,6 +1,8 @@
 //! Running an experiment's trials into its folder.
 
 use std::fs::File;
+use std::io::{self, Seek};
+use std::path::Path;
 
 use super::design::Design;
 use super::flags::Flags;
@@ -16,6 +18,7 @@ pub(super) type TrialFn<'a> = dyn Fn(&mut Trial) -> Result<()> + Sync + 'a;
 
 pub(super) fn run(design: Design, flags: &Flags, trial: &TrialFn) -> Result<Report> {
     let folder = Folder::new(&flags.out, &design.experiment);
+    let _lock = folder.lock()?;
     let is_resuming = flags.resume && folder.manifest.exists();
     if !is_resuming && !flags.overwrite {
         folder.require_vacant(match (flags.resume, flags.shard) {
@@ -24,16 +27,20 @@ pub(super) fn run(design: Design, flags: &Flags, trial: &TrialFn) -> Result<Repo
             (false, _) => "pass --resume or --overwrite, or give each shard its own --out",
         })?;
     }
-    let file = folder.lock()?;
     let mut manifest = if is_resuming {
         earlier_manifest(&folder, design, flags)?
     } else {
         folder.forget()?;
-        file.set_len(0).map_err(|error| Error::from(error).in_file(&folder.rows))?;
         Manifest::new(design, flags.shard)
     };
     if manifest.finished.is_none() {
-        let kept = rows::salvage(&folder.rows, &manifest.design, flags.shard)?;
+        let kept = if is_resuming && folder.rows.exists() {
+            rows::salvage(&folder.rows, &manifest.design, flags.shard)?
+        } else {
+            Kept::default()
+        };
+        let file = open_after(&folder.rows, kept.bytes);
+        let file = file.map_err(|error| Error::from(error).in_file(&folder.rows))?;
         manifest.runs.push(Run::this_process(flags.threads()));
         manifest.save(&folder.manifest)?;
         append_trials(&file, &folder, kept, &manifest.design, flags, trial)?;
@@ -55,6 +62,14 @@ fn earlier_manifest(folder: &Folder, design: Design, flags: &Flags) -> Result<Ma
     Ok(earlier)
 }
 
+/// Opens a file to write after its first `bytes`. Windows cannot shorten one opened for appending.
+fn open_after(path: &Path, bytes: u64) -> io::Result<File> {
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    file.set_len(bytes)?;
+    file.seek(io::SeekFrom::End(0))?;
+    Ok(file)
+}
+
 /// Runs the trials that follow those `kept`, writing each one's rows as soon as its turn comes.
 fn append_trials(
     file: &File,
@@ -65,7 +80,6 @@ fn append_trials(
     run_trial: &TrialFn,
 ) -> Result<()> {
     let unwritten = |error: Error| error.in_file(&folder.rows);
-    file.set_len(kept.bytes).map_err(|error| unwritten(error.into()))?;
     let mut writer = csv::Writer::from_writer(file);
     let mut write = |rows: Vec<Vec<String>>| -> Result<()> {
         rows.iter().try_for_each(|row| writer.write_record(row))?;
