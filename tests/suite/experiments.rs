@@ -1,5 +1,10 @@
 //! The experiment binaries and `match3 merge`, run as a user runs them.
 
+mod intervals;
+mod released;
+#[cfg(unix)]
+mod slurm;
+
 use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
@@ -150,7 +155,6 @@ fn merge_refuses_what_is_not_one_whole_run() {
     let lines: Vec<_> = whole.split_inclusive('\n').collect();
     for (damaged, cause) in [
         (whole.trim_end().to_owned() + "0\n", "rows were changed"),
-        (lines[..lines.len() - 1].concat(), "rows were changed"),
         (lines[..1].concat() + &lines[5..].concat(), "line 2: expected a row of trial"),
         (whole.clone() + lines[1], "after the last trial"),
     ] {
@@ -167,7 +171,9 @@ fn merge_refuses_what_is_not_one_whole_run() {
 
 /// Resumes `run`, and signals it once it has written more rows. False if it finished first.
 #[cfg(unix)]
-fn stop_midway(bench: &Bench, run: &str, signal: &str, status: Option<i32>) -> bool {
+fn stop_midway(bench: &Bench, run: &str, signal: i32) -> bool {
+    use std::os::unix::process::ExitStatusExt;
+
     let written = || fs::metadata(bench.path("results/low-board.csv")).map_or(0, |it| it.len());
     let enough = written() + 2000;
     let mut command = bench.command(&format!("{run} --resume --threads 2"));
@@ -181,7 +187,7 @@ fn stop_midway(bench: &Bench, run: &str, signal: &str, status: Option<i32>) -> b
         std::thread::sleep(Duration::from_millis(1));
     }
     let ended = child.wait().unwrap();
-    assert!(ended.success() || ended.code() == status, "{ended}");
+    assert!(matches!(ended.code(), Some(0 | 3)) || ended.signal() == Some(signal), "{ended}");
     bench.manifest("results/low-board")["finished"].is_null()
 }
 
@@ -192,8 +198,9 @@ fn a_run_killed_or_interrupted_and_then_resumed_equals_one_plain_run() {
     for trials in [200, 800, 3200, 12_800] {
         let bench = Bench::new();
         let run = format!("match3-low-board --size 6 --block 4 --trials {trials}");
-        let stops = [("KILL", None), ("INT", Some(3)), ("KILL", None)];
-        if stops.into_iter().all(|(signal, status)| stop_midway(&bench, &run, signal, status)) {
+        let (interrupt, kill, terminate) = (2, 9, 15);
+        if [kill, interrupt, terminate].into_iter().all(|signal| stop_midway(&bench, &run, signal))
+        {
             bench.run(&format!("{run} --resume"));
             bench.run(&format!("{run} --out plain"));
             bench.assert_same_results("low-board", ["plain", "results"]);
@@ -229,6 +236,42 @@ fn a_file_torn_anywhere_resumes_to_the_same_rows() {
 }
 
 #[test]
+fn a_shard_cut_off_anywhere_is_called_truncated() {
+    let bench = Bench::new();
+    bench.run(&format!("{LOW_BOARD} --out a --shard 1/2"));
+    bench.run(&format!("{LOW_BOARD} --out b --shard 2/2"));
+    let whole = bench.read("b/low-board.csv");
+    let line_ends = whole.trim_end().match_indices('\n').map(|(at, _)| at + 1);
+    // Without its last newline, the file has lost nothing.
+    let last_line = whole.len() - 12..whole.len() - 1;
+    for length in (0..300).step_by(13).chain(line_ends).chain(last_line) {
+        bench.edit("b/low-board.csv", |_| whole[..length].into());
+        bench.fails("match3 merge a b", 2, "the file is truncated");
+    }
+    bench.fails(&format!("{LOW_BOARD} --out b --shard 2/2 --resume"), 2, "the file is truncated");
+    bench.edit("b/low-board-manifest.json", |json| json[..100].into());
+    bench.fails("match3 merge a b", 2, "manifest.json: the file is truncated");
+}
+
+#[test]
+fn a_resumed_merge_replaces_only_its_own_rows() {
+    let bench = Bench::new();
+    bench.run(&format!("{LOW_BOARD} --out a"));
+    bench.run(&format!("{LOW_BOARD} --out other --seed 1"));
+    bench.run("match3 merge a --resume");
+    let whole = bench.read("a/low-board.csv");
+    bench.edit("results/low-board.csv", |_| whole[..200].into());
+    bench.run("match3 merge a --resume");
+    bench.assert_same_results("low-board", ["a", "results"]);
+
+    for foreign in [bench.read("other/low-board.csv"), whole + "a note\n"] {
+        bench.edit("results/low-board.csv", |_| foreign.clone());
+        bench.fails("match3 merge a --resume", 2, "does not come from these shards");
+        assert_eq!(bench.read("results/low-board.csv"), foreign);
+    }
+}
+
+#[test]
 fn results_are_replaced_only_when_asked() {
     let bench = Bench::new();
     bench.run(LOW_BOARD);
@@ -237,9 +280,10 @@ fn results_are_replaced_only_when_asked() {
     bench.fails(&format!("{LOW_BOARD} --resume --seed 1"), 2, "made with seed 0, not seed 1");
     bench.fails(&format!("{LOW_BOARD} --resume --shard 1/2"), 2, "made with shard 1/1");
     bench.fails(&format!("{LOW_BOARD} --overwrite --swaps 9..1"), 2, "--swaps");
-    let held = fs::File::open(bench.path("results/low-board.csv")).unwrap();
+    let held = fs::File::open(bench.path("results/.low-board.lock")).unwrap();
     held.lock().unwrap();
     bench.fails(&format!("{LOW_BOARD} --overwrite"), 2, "another run is writing");
+    bench.fails("match3 merge results --overwrite", 2, "another run is writing");
     held.unlock().unwrap();
     bench.run(&format!("{LOW_BOARD} --resume"));
     assert_eq!(bench.read("results/low-board.csv"), first);

@@ -1,0 +1,54 @@
+//! What release 0.1.0 wrote must still be read, and its rows must still come out.
+
+use std::fs;
+
+use super::{Bench, Row};
+
+const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/released/experiment");
+const RUN: &str = "match3-cascade-depth --quick --size 6 --colours 6..8";
+
+#[test]
+fn released_rows_and_manifests_merge_and_resume() {
+    let bench = Bench::new();
+    for folder in ["shard-1", "shard-2", "stopped"] {
+        fs::create_dir(bench.path(folder)).unwrap();
+        for ending in [".csv", "-manifest.json"] {
+            let file = format!("{folder}/cascade-depth{ending}");
+            fs::copy(format!("{RELEASED}/{file}"), bench.path(&file)).unwrap();
+        }
+    }
+    bench.run(&format!("{RUN} --out plain"));
+    bench.run("match3 merge shard-1 shard-2 --out merged");
+    assert_eq!(bench.read("merged/cascade-depth.csv"), bench.read("plain/cascade-depth.csv"));
+    // These manifests state no bounds.
+    super::intervals::assert_possible(&bench.rows("merged/cascade-depth-summary.csv"));
+
+    bench.run(&format!("{RUN} --resume --out shard-1 --shard 1/2"));
+    bench.run("match3 merge shard-1 shard-2 --out mixed");
+    bench.assert_same_results("cascade-depth", ["plain", "mixed"]);
+    for folder in ["merged", "stopped"] {
+        bench.run(&format!("{RUN} --resume --out {folder}"));
+        bench.assert_same_results("cascade-depth", ["plain", folder]);
+    }
+}
+
+#[test]
+fn every_quick_run_gives_the_released_rows_and_possible_intervals() {
+    let bench = Bench::new();
+    let pins = bench.rows(&format!("{RELEASED}/quick-checksums.csv"));
+    assert_eq!(pins.len(), 8);
+    for pin in pins {
+        let name = &pin["experiment"];
+        bench.run(&format!("match3-{name} --quick"));
+        let rows = bench.rows(&format!("results/{name}.csv"));
+        let line = |row: &Row| {
+            pin["columns"].split(' ').map(|column| &*row[column]).collect::<Vec<_>>().join(",")
+                + "\n"
+        };
+        let mut crc = flate2::Crc::new();
+        rows.iter().for_each(|row| crc.update(line(row).as_bytes()));
+        let found = [rows.len().to_string(), crc.sum().to_string()];
+        assert_eq!(found, [&*pin["rows"], &*pin["crc32"]], "{name}");
+        super::intervals::assert_possible(&bench.rows(&format!("results/{name}-summary.csv")));
+    }
+}
