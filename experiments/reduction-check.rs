@@ -2,6 +2,8 @@
 //!
 //! A trial is one random 3-SAT formula, or one file of `--folder`. A small board is searched
 //! exhaustively. On a larger one the solver's answer is played, and `method` says which was done.
+//! An unsatisfiable formula's larger board is only sampled, so it counts as `sampled` and not in
+//! `agree_share`.
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -9,7 +11,7 @@ use std::time::Instant;
 use match3_lab::Result;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::reduction::{self, Goal, Method, Reduction, VerifyOptions};
-use match3_lab::sat::Formula;
+use match3_lab::sat::{self, Formula, WeightedFormula};
 
 fn main() -> ExitCode {
     let question = "Do solver and board always agree, and how does the board grow?";
@@ -21,28 +23,30 @@ fn main() -> ExitCode {
         .parameter(
             Parameter::whole("clauses", "Clauses", 1..=10_000).default("6,12,24,48").quick("6,24"),
         )
-        .or_folder(&[".cnf", ".cnf.gz", ".cnf.xz", ".cnf.bz2", ".dimacs"])
+        .or_folder(sat::FILE_ENDINGS)
+        .folder_switch("relaxed", "Believe a file's clauses when its header disagrees with them")
         .trials(10, 3)
         .key("variables")
         .key("clauses")
         .columns(&["rows", "columns", "cells", "target", "score"])
         .columns(&["solver_satisfiable", "board_winnable", "method", "searched"])
         .check("agree")
-        .columns(&["check_seconds"])
-        .statistic(Statistic::share("agree_share", "agree"))
+        .columns(&["check_seconds", "confirmed", "sampled"])
+        .statistic(Statistic::share("agree_share", "confirmed"))
         .statistic(Statistic::total("satisfiable", "solver_satisfiable"))
         .statistic(Statistic::total("searched", "searched"))
         .statistic(Statistic::maximum("rows", "rows"))
         .statistic(Statistic::maximum("columns", "columns"))
         .statistic(Statistic::maximum("cells", "cells"))
-        .plot(by_clauses("Agreement").y("agree_share", "Share of formulas on which they agree"))
+        .statistic(Statistic::total("sampled", "sampled"))
+        .plot(by_clauses("Agreement").y("agree_share", "Share that agree, of those settled"))
         .plot(by_clauses("Size of the board").y("cells", "Cells").log_y())
         .run(check_formula)
 }
 
 fn check_formula(trial: &mut Trial) -> Result<()> {
     let formula = match trial.file() {
-        Some(path) => Formula::read(path)?,
+        Some(path) => WeightedFormula::read(path, trial.switch("relaxed"))?.formula().clone(),
         None => Formula::random(trial.get("variables")?, trial.get("clauses")?, 3, trial.seed())?,
     };
     let started = Instant::now();
@@ -65,5 +69,7 @@ fn check_formula(trial: &mut Trial) -> Result<()> {
         ("method", found.method.to_string().as_str().into()),
         ("searched", (found.method == Method::Exhaustive).into()),
         ("agree", found.agree().into()),
+        ("confirmed", found.confirmed().into()),
+        ("sampled", found.confirmed().is_none().into()),
     ])
 }

@@ -34,6 +34,7 @@
 
 mod error;
 mod files;
+mod inputs;
 mod limits;
 mod parallel;
 mod random;

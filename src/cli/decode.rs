@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::swaps::read_swaps_for;
 use crate::board::BoardFile;
 use crate::console::{ProgressLine, print_json};
-use crate::reduction::Reduction;
+use crate::reduction::{Goal, Reduction};
 use crate::rules::Score;
 use crate::sat::Assignment;
 use crate::sim::Simulator;
@@ -35,6 +35,16 @@ struct Report {
     score: Score,
     target: Score,
     reached: bool,
+    #[serde(flatten)]
+    max_sat: Option<Cost>,
+}
+
+/// What an assignment leaves false on a MAX-SAT board.
+#[derive(Serialize)]
+struct Cost {
+    /// `None` if a hard clause is false.
+    cost: Option<u64>,
+    false_hard_clauses: usize,
 }
 
 impl Command {
@@ -43,9 +53,16 @@ impl Command {
         if self.json {
             return print_json(out, &report);
         }
-        let Report { assignment, satisfied, clauses, score, target, reached } = report;
+        let Report { assignment, satisfied, clauses, score, target, reached, max_sat } = report;
         writeln!(out, "assignment: {assignment}")?;
         writeln!(out, "satisfied: {satisfied} of {clauses} clauses")?;
+        match max_sat {
+            Some(Cost { cost: Some(cost), .. }) => writeln!(out, "cost: {cost}")?,
+            Some(Cost { false_hard_clauses, .. }) => {
+                writeln!(out, "cost: none, with {false_hard_clauses} of the hard clauses false")?;
+            }
+            None => {}
+        }
         let verb = if reached { "reaches" } else { "is short of" };
         Ok(writeln!(out, "score: {score}, which {verb} the target {target}")?)
     }
@@ -70,9 +87,23 @@ impl Command {
             limits.report("swaps", number, Some(swaps.len() as u64));
         }
         let assignment = reduction.decode(&swaps)?;
-        let (formula, target) = (reduction.formula(), reduction.target());
+        let problem = reduction.problem();
+        let (formula, target) = (problem.formula(), reduction.target());
+        let max_sat = (reduction.goal() == Goal::MaxSat).then(|| Cost {
+            // No cost passes the number of clauses on the board.
+            cost: problem.cost(&assignment).map(|cost| cost as u64),
+            false_hard_clauses: problem.false_hard_clauses(&assignment),
+        });
         let (satisfied, clauses) =
             (formula.satisfied_clauses(&assignment), formula.clauses().len());
-        Ok(Report { assignment, satisfied, clauses, score, target, reached: score >= target })
+        Ok(Report {
+            assignment,
+            satisfied,
+            clauses,
+            score,
+            target,
+            reached: score >= target,
+            max_sat,
+        })
     }
 }

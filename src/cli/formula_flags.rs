@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
-use crate::Result;
 use crate::reduction::{BoardSize, Goal, Reduction};
-use crate::sat::Formula;
+use crate::sat::{Format, Reading, WeightedFormula};
+use crate::{Error, Result, console};
 
 #[derive(clap::Args)]
 pub(super) struct FormulaFlags {
     /// Believe the clauses when the header disagrees with them
     #[arg(long)]
     relaxed: bool,
+    /// Whether the clauses of a file with no header start with weights [default: as its name says]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
     /// Refuse a formula whose board would have more cells; a cell takes about 2.5 bytes
     #[arg(long, value_name = "N", default_value_t = 1 << 30)]
     max_cells: u64,
@@ -19,15 +22,36 @@ pub(super) struct FormulaFlags {
 impl FormulaFlags {
     /// Reads a formula and plans its board.
     pub(super) fn reduce(&self, path: &Path, goal: Goal) -> Result<Reduction> {
-        let formula = if self.relaxed { Formula::read_relaxed(path) } else { Formula::read(path) }?;
-        let fits = BoardSize::of(&formula, goal).require_at_most(self.max_cells);
-        fits.and_then(|()| Reduction::new(&formula, goal)).map_err(|error| error.in_file(path))
+        let Reading { problem, may_be_wcnf } =
+            WeightedFormula::read_as(path, self.relaxed, self.format)?;
+        let reduction = self.plan(&problem, goal).map_err(|error| error.in_file(path))?;
+        let warn =
+            |cause| console::tell(format_args!("warning: {}", Error::input(cause).in_file(path)));
+        if may_be_wcnf && self.format.is_none() {
+            warn(
+                "read as CNF by its name alone; if clauses start with weights, pass --format wcnf",
+            );
+        }
+        if goal == Goal::Satisfy && problem.has_weights() {
+            warn("every clause must hold here, hard or soft; `reduce --max-sat` uses the weights");
+        }
+        Ok(reduction)
+    }
+
+    fn plan(&self, problem: &WeightedFormula, goal: Goal) -> Result<Reduction> {
+        if goal == Goal::MaxSat {
+            BoardSize::of_weighted(problem)?.require_at_most(self.max_cells)?;
+            return Reduction::weighted(problem);
+        }
+        BoardSize::of(problem.formula(), goal).require_at_most(self.max_cells)?;
+        Reduction::new(problem.formula(), goal)
     }
 }
 
 #[derive(clap::Args)]
 pub(super) struct GoalFlag {
-    /// Leave out the verdict wire, so that the best score gives the MAX-SAT optimum
+    /// Leave out the verdict wire, so that the best score gives the MAX-SAT optimum, with
+    /// any weights
     #[arg(long)]
     max_sat: bool,
 }

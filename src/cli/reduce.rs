@@ -16,7 +16,7 @@ use crate::{Error, Limits, Result, files};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 reduce data/formulas/satisfiable.cnf -o board.txt")]
 pub(super) struct Command {
-    /// A DIMACS file, which may be compressed, or - for standard input
+    /// A CNF or WCNF file, which may be compressed, or - for standard input
     formula: PathBuf,
     /// Write the board to this file [default: standard output, if nothing else is asked for]
     #[arg(short, long, value_name = "BOARD")]

@@ -1,6 +1,5 @@
 //! `match3 verify`
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -12,8 +11,8 @@ use crate::board::Swap;
 use crate::console::{self, LimitFlags, ProgressLine, print_json};
 use crate::reduction::{Disagreement, Goal, Method, VerifyOptions, verify};
 use crate::rules::Score;
-use crate::sat::{Assignment, Solver};
-use crate::{Error, ErrorKind, Limits, Result, Seed, files, truth};
+use crate::sat::{Assignment, FILE_ENDINGS, Solver};
+use crate::{Error, ErrorKind, Limits, Result, Seed, files, inputs, truth};
 
 /// The fields of a [`Report`] that a CSV row gives, and `error`.
 const CSV_COLUMNS: [&str; 13] = [
@@ -37,7 +36,7 @@ const CSV_COLUMNS: [&str; 13] = [
 #[command(after_help = "Example:\n  match3 verify data/formulas/satisfiable.cnf\n  \
     match3 verify data/formulas --solver cadical")]
 pub(super) struct Command {
-    /// DIMACS files, folders of them, or - for standard input; several give a CSV row each
+    /// CNF or WCNF files, folders of them, or - for standard input; several give a CSV row each
     #[arg(value_name = "FORMULA", required = true)]
     formulas: Vec<PathBuf>,
     /// Try every legal swap on the board, whatever its size [default: up to 6 variables]
@@ -46,7 +45,8 @@ pub(super) struct Command {
     /// Never search the board
     #[arg(long, conflicts_with = "exhaustive")]
     no_exhaustive: bool,
-    /// Solve with this program, which must answer in the SAT competition's format
+    /// Solve with this program, such as "cadical -q", which must answer in the SAT competition's
+    /// format or as minisat does
     #[arg(long, value_name = "PROGRAM")]
     solver: Option<PathBuf>,
     /// Assignments to play if the formula is unsatisfiable
@@ -81,6 +81,7 @@ struct Report {
     reachable: Option<bool>,
     method: Method,
     agree: bool,
+    confirmed: Option<bool>,
     score: Score,
     nodes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,7 +94,7 @@ struct Report {
 
 impl Command {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        // Other commands succeed when their reader leaves, but here success means "all agree".
+        // Other commands succeed when their reader leaves, but here success means that none disagrees.
         self.report(out).map_err(|error| match error.kind() {
             ErrorKind::Io(std::io::ErrorKind::BrokenPipe) => {
                 Error::limit("the output was closed before every verdict was in")
@@ -120,10 +121,14 @@ impl Command {
         if !self.json {
             writeln!(out, "{}", CSV_COLUMNS.join(","))?;
         }
-        let mut failures = Vec::new();
+        let (mut failures, mut agreed, mut sampled) = (Vec::new(), 0, 0);
         for path in paths.into_iter().flatten().map(inert) {
             let (mut row, failure) = match self.verify(&path, limits) {
-                Ok(report) => (json!(report), failure(&report, &path)),
+                Ok(report) => {
+                    agreed += usize::from(report.confirmed == Some(true));
+                    sampled += usize::from(report.confirmed.is_none());
+                    (json!(report), failure(&report, &path))
+                }
                 Err(error) => (json!({ "file": files::display_name(&path) }), Some(error)),
             };
             if let Some(error) = failure {
@@ -133,6 +138,8 @@ impl Command {
             if self.json { print_json(out, &row) } else { print_csv(out, &row) }?;
             out.flush()?;
         }
+        let failed = failures.len();
+        console::tell(format_args!("{agreed} agree, {sampled} only sampled, {failed} failed"));
         failures.sort_by_key(|error| match error.kind() {
             ErrorKind::Limit => 0,
             ErrorKind::Input | ErrorKind::Io(_) => 1,
@@ -144,6 +151,7 @@ impl Command {
     }
 
     fn verify(&self, path: &Path, limits: &Limits) -> Result<Report> {
+        limits.check().map_err(|stop| Error::from(stop).in_file(path))?;
         let reduction = self.flags.reduce(path, Goal::Satisfy)?;
         let options = VerifyOptions {
             solver: self.solver.clone().map_or(Solver::Varisat, Solver::Program),
@@ -166,6 +174,7 @@ impl Command {
             reachable: found.reachable,
             method: found.method,
             agree: found.agree(),
+            confirmed: found.confirmed(),
             score: found.score,
             nodes: found.nodes,
             assignment: found.solution.model,
@@ -195,11 +204,11 @@ impl Command {
         };
         writeln!(out, "method: {method} ({finding})")?;
         let conclusion = match report.reachable {
-            Some(true) => "the target is reached and the lemon drop lands",
-            Some(false) => "the target is out of reach",
-            None => "no sample reached the target",
+            Some(true) => "solver and board agree: the target is reached and the lemon drop lands",
+            Some(false) => "solver and board agree: the target is out of reach",
+            None => "only sampled: no sample reached the target; --exhaustive tries every play",
         };
-        Ok(writeln!(out, "solver and board agree: {conclusion}")?)
+        Ok(writeln!(out, "{conclusion}")?)
     }
 }
 
@@ -226,27 +235,5 @@ fn inert(path: PathBuf) -> PathBuf {
 
 /// The formulas in a folder, sorted by name. Any other path stands for itself.
 fn expand(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let list = || -> Result<_> {
-        let mut found = Vec::new();
-        for entry in fs::read_dir(path)? {
-            let entry = entry?;
-            let name = entry.file_name().to_string_lossy().to_lowercase();
-            let plain = [".gz", ".xz", ".bz2"].iter().find_map(|end| name.strip_suffix(end));
-            let is_formula =
-                [".cnf", ".dimacs"].iter().any(|end| plain.unwrap_or(&name).ends_with(end));
-            // Hidden files include the `._NAME.cnf` that macOS leaves in archives.
-            if is_formula && !name.starts_with('.') {
-                found.push(entry.path());
-            }
-        }
-        if found.is_empty() {
-            return Err(Error::input("the folder holds no .cnf or .dimacs file"));
-        }
-        found.sort();
-        Ok(found)
-    };
-    list().map_err(|error| error.in_file(path))
+    if path.is_dir() { inputs::in_folder(path, FILE_ENDINGS) } else { Ok(vec![path.into()]) }
 }

@@ -13,6 +13,7 @@ pub struct Experiment {
     pub(super) question: &'static str,
     pub(super) parameters: Vec<Parameter>,
     pub(super) file_endings: &'static [&'static str],
+    pub(super) folder_switches: Vec<(&'static str, &'static str)>,
     pub(super) trials: u64,
     pub(super) quick_trials: u64,
     pub(super) columns: Vec<String>,
@@ -30,6 +31,7 @@ impl Experiment {
             question,
             parameters: Vec::new(),
             file_endings: &[],
+            folder_switches: Vec::new(),
             trials: 1,
             quick_trials: 1,
             columns: Vec::new(),
@@ -50,6 +52,13 @@ impl Experiment {
     /// one of these `endings`. See [`Trial::file`].
     pub fn or_folder(self, endings: &'static [&'static str]) -> Self {
         Self { file_endings: endings, ..self }
+    }
+
+    /// Adds the flag `--NAME` beside `--folder`. See [`Trial::switch`]. Runs that differ in it can be
+    /// resumed and merged, so it may decide whether a file is accepted, but not what its row says.
+    pub fn folder_switch(mut self, name: &'static str, help: &'static str) -> Self {
+        self.folder_switches.push((name, help));
+        self
     }
 
     /// Sets the trials at each point of the grid: by default, and under `--quick`.

@@ -7,11 +7,10 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use flate2::CrcWriter;
 
 use super::design::{Design, Factor, MAX_TRIALS};
-use super::folder::list;
 use super::shard::Shard;
 use super::{Experiment, Value};
 use crate::console::{LimitFlags, ThreadFlags};
-use crate::{Error, Result, Seed, files};
+use crate::{Error, Result, Seed, files, inputs};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Running")]
@@ -44,6 +43,9 @@ pub(super) struct Flags {
     /// The files of `--folder`, in the order of their trials.
     #[arg(skip)]
     pub(super) files: Vec<PathBuf>,
+    /// The switches that were given with `--folder`.
+    #[arg(skip)]
+    pub(super) switches: Vec<&'static str>,
 }
 
 impl Flags {
@@ -74,7 +76,9 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         plots: experiment.plots.clone(),
     };
     if let Ok(Some(folder)) = matches.try_get_one::<PathBuf>("folder") {
-        flags.files = list(folder, experiment.file_endings).map_err(|e| e.in_file(folder))?;
+        flags.files = inputs::in_folder(folder, experiment.file_endings)?;
+        let switches = experiment.folder_switches.iter().map(|&(name, _)| name);
+        flags.switches = switches.filter(|name| matches.get_flag(name)).collect();
         design.parameters = vec![file_factor(&flags.files)];
         design.input_checksum = Some(checksum(&flags.files)?);
         design.trials = 1;
@@ -107,8 +111,11 @@ fn command(experiment: &Experiment) -> Command {
             .conflicts_with_all(experiment.parameters.iter().map(|parameter| parameter.name))
             .help(format!("Run a trial on each file here instead ({endings})"))
     });
+    let switches = experiment.folder_switches.iter().map(|&(name, help)| {
+        Arg::new(name).long(name).action(ArgAction::SetTrue).requires("folder").help(help)
+    });
     let grid = Command::new(binary).next_help_heading("Parameters").args(lists).arg(trials);
-    Flags::augment_args(grid.args(folder))
+    Flags::augment_args(grid.args(folder).args(switches))
         .version(env!("CARGO_PKG_VERSION"))
         .about(experiment.question)
         .max_term_width(100)

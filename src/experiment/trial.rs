@@ -13,6 +13,7 @@ pub struct Trial<'a> {
     design: &'a Design,
     id: TrialId,
     file: Option<&'a Path>,
+    switches: &'a [&'a str],
     limits: &'a Limits,
     rows: Vec<Vec<String>>,
 }
@@ -22,10 +23,11 @@ impl<'a> Trial<'a> {
         design: &'a Design,
         id: TrialId,
         files: &'a [PathBuf],
+        switches: &'a [&'a str],
         limits: &'a Limits,
     ) -> Self {
         let file = files.get(id.point as usize).map(PathBuf::as_path);
-        Self { design, id, file, limits, rows: Vec::new() }
+        Self { design, id, file, switches, limits, rows: Vec::new() }
     }
 
     /// The value of the parameter `name`, as a number, a `String` or any type that parses it.
@@ -51,6 +53,11 @@ impl<'a> Trial<'a> {
     /// [a folder](super::Experiment::or_folder).
     pub fn file(&self) -> Option<&'a Path> {
         self.file
+    }
+
+    /// Whether the run was given [this switch](super::Experiment::folder_switch).
+    pub fn switch(&self, name: &str) -> bool {
+        self.switches.contains(&name)
     }
 
     /// The run's limits, for long work to obey. A trial that the time limit or Ctrl-C cuts short is

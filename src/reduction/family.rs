@@ -2,19 +2,20 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::explore::{Explored, explore};
 use super::play::{Disagreement, Play};
 use super::{Goal, Reduction};
 use crate::sat::{Formula, Literal};
-use crate::{Error, Limits, Result};
+use crate::{Error, Limits, Result, parallel};
 
 /// The counts of variables and clauses for which the quick family has every formula.
 const QUICK_SIZES: [(usize, usize); 6] = [(1, 1), (1, 2), (1, 3), (2, 1), (2, 2), (3, 1)];
 /// The quick family also takes formulas this far apart from F. A prime varies every clause.
 const QUICK_STRIDE: usize = 2039;
+/// The formulas that are explored between two looks for a failure.
+const BATCH: usize = 4096;
 
 /// A set of small formulas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -49,8 +50,8 @@ impl Family {
             limits.report("formulas", done, Some(formulas.len() as u64));
             Ok(())
         };
-        if let Some(error) = formulas.par_iter().find_map_first(|formula| check(formula).err()) {
-            return Err(error);
+        for batch in formulas.chunks(BATCH) {
+            parallel::map(batch, check).into_iter().collect::<Result<()>>()?;
         }
         let [formulas, positions, swaps] = [done, positions, swaps].map(AtomicU64::into_inner);
         Ok(FamilyReport { formulas, positions, swaps })

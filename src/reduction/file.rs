@@ -5,13 +5,14 @@ use std::str::FromStr;
 
 use super::{BoardSize, Goal, Reduction};
 use crate::board::BoardFile;
-use crate::sat::Formula;
+use crate::sat::{Formula, WeightedFormula};
 use crate::{Error, Limits, Result};
 
 const GOALS: [(Goal, &str); 2] = [(Goal::Satisfy, "satisfy"), (Goal::MaxSat, "max-sat")];
 
 impl Reduction {
-    /// Builds the board, under the metadata `swaps`, `target`, `lemon`, `goal` and `formula`.
+    /// Builds the board, under the metadata `swaps`, `target`, `lemon`, `goal` and `formula`, and
+    /// `weights` if it has any.
     pub fn board_file(&self) -> BoardFile {
         self.describe(BoardFile::new(self.board()))
     }
@@ -29,7 +30,11 @@ impl Reduction {
         if let Some((_, name)) = GOALS.iter().find(|(goal, _)| *goal == self.goal()) {
             file.set_metadata("goal", name);
         }
-        file.set_metadata("formula", self.formula().to_one_line());
+        let formula = self.weighted.as_ref().map_or(self.formula(), WeightedFormula::formula);
+        file.set_metadata("formula", formula.to_one_line());
+        if let Some(weighted) = &self.weighted {
+            file.set_vital_metadata("weights", weighted.weights_to_line());
+        }
         file
     }
 
@@ -44,13 +49,17 @@ impl Reduction {
             return Err(Error::input("expected the line `# goal: satisfy` or `# goal: max-sat`"));
         };
         let found = BoardSize { rows: file.board.rows(), columns: file.board.columns() };
-        let size = BoardSize::of(&formula, goal);
+        let weighted =
+            read_weights(file, &formula, goal).map_err(|error| error.at("`# weights:`"))?;
+        let size =
+            weighted.as_ref().map_or(Ok(BoardSize::of(&formula, goal)), BoardSize::of_weighted)?;
         if found != size {
             return Err(Error::input(format!(
                 "the board is {found}, but its formula gives {size}"
             )));
         }
-        let reduction = Self::new(&formula, goal)?;
+        let reduction =
+            weighted.as_ref().map_or_else(|| Self::new(&formula, goal), Self::weighted)?;
         require_metadata(file, "swaps", reduction.swaps())?;
         require_metadata(file, "target", reduction.target())?;
         if let Some(cell) = reduction.lemon_square() {
@@ -64,6 +73,18 @@ impl Reduction {
             ))),
         }
     }
+}
+
+fn read_weights(
+    file: &BoardFile,
+    formula: &Formula,
+    goal: Goal,
+) -> Result<Option<WeightedFormula>> {
+    let Some(line) = file.metadata::<String>("weights")? else { return Ok(None) };
+    if goal != Goal::MaxSat {
+        return Err(Error::input("only a board with `# goal: max-sat` has weights"));
+    }
+    WeightedFormula::with_weights_line(formula.clone(), &line).map(Some)
 }
 
 fn require_metadata<T>(file: &BoardFile, key: &str, expected: T) -> Result<()>

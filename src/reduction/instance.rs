@@ -7,7 +7,7 @@ use super::gadgets::{CLAUSE, CLAUSE_CHAINS, SEGMENT_CHAINS, SINK};
 use super::layout::Layout;
 use crate::board::{Board, Cell, Swap};
 use crate::rules::Score;
-use crate::sat::{Assignment, Formula, Literal};
+use crate::sat::{Assignment, Formula, Literal, WeightedFormula};
 use crate::{Error, Result};
 
 /// What a board's score tells about its formula.
@@ -34,7 +34,25 @@ pub struct BoardSize {
 impl BoardSize {
     /// The size of the board for `formula`, however large. It takes no time to find.
     pub fn of(formula: &Formula, goal: Goal) -> Self {
-        let layout = Layout::new(formula.variables(), formula.clauses().len(), goal);
+        Self::of_layout(Layout::new(formula.variables(), formula.clauses().len(), goal))
+    }
+
+    /// The size of the board of [`Reduction::weighted`], found without repeating any clause. Fails
+    /// if the copies would be more than a formula may have.
+    pub(crate) fn of_weighted(weighted: &WeightedFormula) -> Result<Self> {
+        let clauses: u128 = weighted.copies().sum();
+        if clauses > Formula::MAX_CLAUSES as u128 {
+            let most = Board::MAX_CELLS;
+            return Err(Error::input(format!(
+                "its weights need {clauses} clauses, whose cells are far past the {most} that any \
+                 board can hold"
+            )));
+        }
+        let variables = weighted.formula().variables();
+        Ok(Self::of_layout(Layout::new(variables, clauses as usize, Goal::MaxSat)))
+    }
+
+    fn of_layout(layout: Layout) -> Self {
         Self { rows: layout.rows(), columns: layout.columns() }
     }
 
@@ -68,6 +86,8 @@ impl Display for BoardSize {
 #[derive(Clone, Debug)]
 pub struct Reduction {
     formula: Formula,
+    /// The problem whose clauses `formula` repeats, if it has weights.
+    pub(super) weighted: Option<WeightedFormula>,
     /// The formula that is on the board.
     pub(super) padded: Formula,
     pub(super) circuit: Circuit,
@@ -86,10 +106,23 @@ impl Reduction {
         let padded = Formula::new(layout.variables, clauses)?;
         let target = score(layout, 0..layout.variables, layout.clauses, layout.clauses);
         let circuit = Circuit::new(&padded, goal);
-        Ok(Self { formula: formula.clone(), padded, circuit, layout, target })
+        Ok(Self { formula: formula.clone(), weighted: None, padded, circuit, layout, target })
     }
 
-    /// The formula, as it was given.
+    /// Plans the [`Goal::MaxSat`] board whose best plays have the least cost. A soft clause is
+    /// repeated for its weight, and a hard one once more than all the soft ones together.
+    pub fn weighted(weighted: &WeightedFormula) -> Result<Self> {
+        BoardSize::of_weighted(weighted)?.require_at_most(u64::MAX)?;
+        let plain = Self::new(&weighted.repeated()?, Goal::MaxSat)?;
+        Ok(Self { weighted: weighted.has_weights().then(|| weighted.clone()), ..plain })
+    }
+
+    /// The problem as it was given, with any weights and no clause repeated.
+    pub(crate) fn problem(&self) -> WeightedFormula {
+        self.weighted.clone().unwrap_or_else(|| self.formula.clone().into())
+    }
+
+    /// The formula, as it was given, but with a weighted one's clauses repeated.
     pub fn formula(&self) -> &Formula {
         &self.formula
     }

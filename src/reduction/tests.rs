@@ -1,4 +1,4 @@
-//! Tests that span the parts of the reduction, among them that its checks can fail.
+//! Tests that need the reduction's private parts, above all to show that its checks can fail.
 
 use std::ops::Range;
 
@@ -6,14 +6,13 @@ use super::circuit::Part;
 use super::explore::explore;
 use super::gadgets::{GREEN, YELLOW};
 use super::layout::{Layout, Strip};
-use super::verify::verify_board;
+use super::verify::{Optimum, verify_board};
 use super::*;
-use crate::board::{Board, BoardFile, Cell, Swap, Tile};
-use crate::rules::{Score, Scoring};
+use crate::board::{Board, Cell, Swap, Tile};
+use crate::rules::Score;
 use crate::sat::{Formula, Literal};
-use crate::search::{self, Algorithm, Objective, Query};
-use crate::sim::Reference;
-use crate::{Limits, Seed};
+use crate::sim::{Reference, Simulator};
+use crate::{Limits, Result, Seed};
 
 /// One model: 1 and 2 are true.
 const SATISFIABLE: &[&[i32]] = &[&[1], &[-1, 2]];
@@ -23,11 +22,33 @@ fn reduce(clauses: &[&[i32]]) -> Reduction {
     Reduction::new(&Formula::new(2, clauses).unwrap(), Goal::Satisfy).unwrap()
 }
 
+/// Stands in for the general search, which is slow to compile a second time.
+fn brute_force(board: &Board, swaps: usize, _: &Limits) -> Result<Optimum> {
+    fn best(position: &Simulator, swaps: usize) -> (u64, Vec<Swap>) {
+        let legal = if swaps == 0 { Vec::new() } else { position.legal_swaps() };
+        let lines = legal.into_iter().map(|swap| {
+            let mut next = position.clone();
+            let chains = next.play(swap).unwrap().chains;
+            let (later, moves) = best(&next, swaps - 1);
+            (chains + later, [vec![swap], moves].concat())
+        });
+        lines.max_by_key(|&(chains, _)| chains).unwrap_or_default()
+    }
+    let (chains, moves) = best(&Simulator::new(board)?, swaps);
+    Ok(Optimum { score: Score(chains), moves, nodes: 0 })
+}
+
 /// What the gadget check, an exhaustive verification and one without search find wrong.
 fn faults(reduction: &Reduction, board: &Board) -> [Option<Disagreement>; 3] {
     let verify = |exhaustive| {
         let options = VerifyOptions { exhaustive: Some(exhaustive), ..VerifyOptions::default() };
-        let found = verify_board(reduction, || Ok(board.clone()), &options, &Limits::default());
+        let found = verify_board(
+            reduction,
+            || Ok(board.clone()),
+            brute_force,
+            &options,
+            &Limits::default(),
+        );
         found.unwrap().disagreement
     };
     [
@@ -55,7 +76,7 @@ fn small_formula(seed: Seed) -> Formula {
     let variables = rng.below(5);
     let clauses = (0..rng.below(7)).map(|_| -> Vec<_> {
         let width = if variables == 0 { 0 } else { rng.below(10).div_ceil(3) };
-        (0..width).map(|_| Literal::of(rng.below(variables), rng.below(2) == 1).number()).collect()
+        (0..width).map(|_| (1 + rng.below(variables) as i32) * [-1, 1][rng.below(2)]).collect()
     });
     Formula::new(variables, clauses).unwrap()
 }
@@ -160,39 +181,6 @@ fn winning_positions_are_as_many_as_models() {
 }
 
 #[test]
-fn exhaustive_verdicts_match_brute_force() {
-    for index in 0..20 {
-        let formula = small_formula(Seed(100 + index));
-        let expected = formula.assignments().any(|values| formula.is_satisfied_by(&values));
-        let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
-        let found = verify(&reduction, &VerifyOptions::default(), &Limits::default()).unwrap();
-        assert_eq!((found.method, found.reachable), (Method::Exhaustive, Some(expected)));
-        assert_eq!((found.satisfiable(), found.disagreement), (expected, None));
-    }
-}
-
-#[test]
-fn the_best_max_sat_score_gives_the_optimum() {
-    for index in 0..20 {
-        let formula = small_formula(Seed(200 + index));
-        let satisfied = formula.assignments().map(|values| formula.satisfied_clauses(&values));
-        let optimum = satisfied.max().unwrap();
-        let reduction = Reduction::new(&formula, Goal::MaxSat).unwrap();
-        let best = search::solve_board(
-            &reduction.board(),
-            Objective::Score(Scoring::Chains),
-            &Query::default().max_moves(reduction.swaps()),
-            Algorithm::Exact,
-            &Limits::default(),
-        )
-        .unwrap();
-        let unsatisfied = (formula.clauses().len() - optimum) as u64;
-        assert_eq!(best.score.0, reduction.target().0 - 3 * unsatisfied, "{formula}");
-        assert_eq!(formula.satisfied_clauses(&reduction.decode(&best.moves).unwrap()), optimum);
-    }
-}
-
-#[test]
 fn any_play_on_the_reference_simulator_decodes_and_scores_as_predicted() {
     for index in 0..10 {
         let mut rng = Seed(index).rng();
@@ -211,63 +199,6 @@ fn any_play_on_the_reference_simulator_decodes_and_scores_as_predicted() {
         }
         swaps.push(swaps[0]);
         assert!(reduction.decode(&swaps).unwrap_err().to_string().starts_with("swap 4:"));
-    }
-}
-
-#[test]
-fn sizes_and_targets_are_pinned() {
-    for (variables, clauses, rows, columns, target) in
-        [(16, 18, 1999, 186, 12_192), (20, 91, 3372, 437, 44_877), (50, 218, 8203, 1058, 262_284)]
-    {
-        let formula = Formula::random(variables, clauses, 3, Seed(0)).unwrap();
-        let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
-        assert_eq!(reduction.size(), BoardSize { rows, columns });
-        assert_eq!(reduction.target(), Score(target));
-    }
-}
-
-#[test]
-fn the_highest_landmark_is_two_rows_from_the_top_and_taps_lie_under_their_clauses() {
-    for (index, goal) in (0..40).zip([Goal::Satisfy, Goal::MaxSat].into_iter().cycle()) {
-        let reduction = Reduction::new(&small_formula(Seed(index)), goal).unwrap();
-        let landmarks = reduction.landmarks();
-        assert_eq!(landmarks.iter().map(|mark| mark.top_left.row).min(), Some(2));
-        for tap in landmarks.iter().filter(|mark| mark.kind == LandmarkKind::Tap) {
-            let (_, name) = tap.label.split_once(" taps ").unwrap();
-            let clause = landmarks.iter().find(|mark| mark.label == name).unwrap();
-            assert_eq!(clause.top_left.column, tap.top_left.column);
-            assert!(clause.bottom_right.row < tap.top_left.row);
-        }
-    }
-}
-
-#[test]
-fn a_board_file_gives_its_formula_back() {
-    for (index, goal) in (0..30).zip([Goal::Satisfy, Goal::MaxSat].into_iter().cycle()) {
-        let formula = small_formula(Seed(index));
-        let mut text = Vec::new();
-        Reduction::new(&formula, goal).unwrap().board_file().write_to(&mut text).unwrap();
-        let read = Reduction::from_board_file(&BoardFile::parse(&text).unwrap()).unwrap().unwrap();
-        assert_eq!((read.formula(), read.goal()), (&formula, goal));
-    }
-}
-
-#[test]
-fn a_board_file_that_belies_its_formula_is_refused() {
-    for (key, value, cause) in [
-        ("formula", "p cnf 2 2 / 1 0 / -1 0", "is not what the board's formula gives"),
-        ("formula", "p cnf 4000000 1 / 1 0", "the board is"),
-        ("formula", "p cnf 2 2 / 1 0", "the header declares"),
-        ("goal", "max-sat", "the board is"),
-        ("goal", "win", "expected the line"),
-        ("target", "1", "says 1,"),
-        ("swaps", "9", "says 9,"),
-        ("lemon", "0,0", "says 0,0,"),
-    ] {
-        let mut file = reduce(SATISFIABLE).board_file();
-        file.set_metadata(key, value);
-        let error = Reduction::from_board_file(&file).unwrap_err().to_string();
-        assert!(error.contains(cause), "{key}: {error}");
     }
 }
 

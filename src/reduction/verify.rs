@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Reduction;
@@ -13,7 +12,7 @@ use crate::board::{Board, Swap};
 use crate::rules::{Score, Scoring};
 use crate::sat::{Literal, Solution, Solver};
 use crate::search::{self, Algorithm, Objective, Query};
-use crate::{Error, Limits, Result, Seed};
+use crate::{Error, Limits, Result, Seed, parallel};
 
 /// By default a board is searched if it takes at most this many swaps...
 const MAX_SEARCHED_SWAPS: usize = 6;
@@ -86,9 +85,16 @@ impl Verification {
         self.solution.model.is_some()
     }
 
-    /// Whether every check passed.
+    /// Whether every check passed, which for a board that was only sampled settles nothing: see
+    /// [`Self::confirmed`].
     pub fn agree(&self) -> bool {
         self.disagreement.is_none()
+    }
+
+    /// Whether the board itself bore the solver out. `None` if it was only sampled, and no sample
+    /// showed a fault.
+    pub fn confirmed(&self) -> Option<bool> {
+        (self.reachable.is_some() || !self.agree()).then(|| self.agree())
     }
 }
 
@@ -101,13 +107,15 @@ pub fn verify(
     options: &VerifyOptions,
     limits: &Limits,
 ) -> Result<Verification> {
-    verify_board(reduction, || reduction.board_within(limits), options, limits)
+    verify_board(reduction, || reduction.board_within(limits), search_exactly, options, limits)
 }
 
-/// As [`verify`], on the board that `build` makes once the formula is solved.
+/// As [`verify`], on the board that `build` makes once the formula is solved, and with any
+/// `search`.
 pub(super) fn verify_board(
     reduction: &Reduction,
     build: impl FnOnce() -> Result<Board>,
+    search: Search,
     options: &VerifyOptions,
     limits: &Limits,
 ) -> Result<Verification> {
@@ -115,12 +123,22 @@ pub(super) fn verify_board(
         return Err(Error::input("a refutation needs at least one sample"));
     }
     let mut verification = solve(reduction, options, limits)?;
-    match check_board(reduction, build()?, options, limits, &mut verification) {
+    match check_board(reduction, build()?, search, options, limits, &mut verification) {
         Ok(()) => {}
         Err(Halt::Found(disagreement)) => verification.disagreement = Some(disagreement),
         Err(Halt::Failed(error)) => return Err(error),
     }
     Ok(verification)
+}
+
+/// Finds the best play of at most this many swaps.
+type Search = fn(&Board, usize, &Limits) -> Result<Optimum>;
+
+/// A play that no other beats.
+pub(super) struct Optimum {
+    pub(super) score: Score,
+    pub(super) moves: Vec<Swap>,
+    pub(super) nodes: u64,
 }
 
 /// Why the checks on a board ended early.
@@ -162,13 +180,15 @@ fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Res
 fn check_board(
     reduction: &Reduction,
     board: Board,
+    search: Search,
     options: &VerifyOptions,
     limits: &Limits,
     verification: &mut Verification,
 ) -> Result<(), Halt> {
     let start = Play::start(reduction, &board)?;
     if verification.method == Method::Exhaustive {
-        search_board(reduction, &board, limits, verification)?;
+        let optimum = search(&board, reduction.swaps(), limits).map_err(Halt::Failed)?;
+        judge_optimum(reduction, optimum, verification)?;
     }
     // The simulator is a fifth of the board's size.
     drop(board);
@@ -189,7 +209,7 @@ fn check_board(
             let literals = sample(&reduction.padded, options.seed, index);
             referee.play(start.clone(), literals.into_iter())
         };
-        for score in (0..plays).into_par_iter().map(play_sample).collect::<Vec<_>>() {
+        for score in parallel::map(0..plays, play_sample) {
             verification.score = verification.score.max(score?);
         }
     }
@@ -197,33 +217,36 @@ fn check_board(
 }
 
 /// Finds the best score with the general search, which knows nothing of formulas.
-fn search_board(
-    reduction: &Reduction,
-    board: &Board,
-    limits: &Limits,
-    verification: &mut Verification,
-) -> Result<(), Halt> {
+fn search_exactly(board: &Board, swaps: usize, limits: &Limits) -> Result<Optimum> {
     // Given the target, the search could stop before it has tried every swap.
-    let query = Query::default().max_moves(reduction.swaps());
+    let query = Query::default().max_moves(swaps);
     let objective = Objective::Score(Scoring::Chains);
-    let answer = search::solve_board(board, objective, &query, Algorithm::Exact, limits)
-        .map_err(Halt::Failed)?;
+    let answer = search::solve_board(board, objective, &query, Algorithm::Exact, limits)?;
     if !answer.optimal {
         let unfinished = || Error::limit("the search did not finish");
-        return Err(Halt::Failed(answer.stop.map_or_else(unfinished, Error::from)));
+        return Err(answer.stop.map_or_else(unfinished, Error::from));
     }
-    let (best, target) = (answer.score, reduction.target());
+    Ok(Optimum { score: answer.score, moves: answer.moves, nodes: answer.nodes })
+}
+
+/// Records a board's best score, which must be the target exactly if the formula is satisfiable.
+fn judge_optimum(
+    reduction: &Reduction,
+    optimum: Optimum,
+    verification: &mut Verification,
+) -> Result<(), Disagreement> {
+    let (best, target) = (optimum.score, reduction.target());
     verification.score = best;
     verification.reachable = Some(best >= target);
-    verification.nodes = Some(answer.nodes);
+    verification.nodes = Some(optimum.nodes);
     let (verdict, moves) = match &verification.moves {
         Some(witness) if best < target => ("satisfiable", witness.clone()),
-        Some(_) if best > target => ("satisfiable", answer.moves),
-        None if best >= target => ("unsatisfiable", answer.moves),
+        Some(_) if best > target => ("satisfiable", optimum.moves),
+        None if best >= target => ("unsatisfiable", optimum.moves),
         _ => return Ok(()),
     };
     let cause = format!("the formula is {verdict}, but the best score is {best} against {target}");
-    Err(Disagreement { cause, moves }.into())
+    Err(Disagreement { cause, moves })
 }
 
 /// Plays whole assignments, and reports their progress.

@@ -4,7 +4,6 @@
 //! and F does not show every combination. So windows are compared with those colours renamed, and
 //! the report also counts the windows that were met in no other way.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::family::explore_formula;
@@ -12,7 +11,7 @@ use super::play::Play;
 use super::window::{Collector, Windows};
 use super::{BoardSize, Family, Goal, Reduction};
 use crate::sat::{Formula, Literal};
-use crate::{Error, Limits, Result, Seed};
+use crate::{Error, Limits, Result, Seed, parallel};
 
 /// The formulas of F that are explored between two looks at what is still missing.
 const BATCH: usize = 32;
@@ -52,8 +51,11 @@ impl WindowCheck {
         let mut large = Windows::default();
         for first in (0..self.boards).step_by(BATCH) {
             limits.report("large boards", first as u64, Some(self.boards as u64));
-            let batch = (first..self.boards.min(first + BATCH)).into_par_iter();
-            add_all(&mut large, batch.map(|index| self.play_large_board(index, limits)))?;
+            let batch = first..self.boards.min(first + BATCH);
+            add_all(
+                &mut large,
+                parallel::map(batch, |index| self.play_large_board(index, limits)),
+            )?;
         }
         let (mut small, mut small_boards) = (Windows::default(), 0);
         let (mut missing, all) = (large.clone(), large.len());
@@ -67,7 +69,7 @@ impl WindowCheck {
             let Some(batch) = batches.next() else { return Err(Error::check(lack)) };
             limits.check().map_err(|stop| Error::limit(format!("{stop}; so far {lack}")))?;
             limits.report("windows", (all - missing.len()) as u64, Some(all as u64));
-            add_all(&mut small, batch.par_iter().map(|formula| self.explore_small_board(formula)))?;
+            add_all(&mut small, parallel::map(batch, |formula| self.explore_small_board(formula)))?;
             small_boards += batch.len();
             let renamed: Windows = small.iter().map(|window| window.renamed()).collect();
             missing.retain(|window| !renamed.contains(&window.renamed()));
@@ -120,8 +122,8 @@ impl WindowCheck {
     }
 }
 
-fn add_all(all: &mut Windows, parts: impl ParallelIterator<Item = Result<Windows>>) -> Result<()> {
-    for part in parts.collect::<Vec<_>>() {
+fn add_all(all: &mut Windows, parts: Vec<Result<Windows>>) -> Result<()> {
+    for part in parts {
         all.extend(part?);
     }
     Ok(())

@@ -1,6 +1,10 @@
 //! Reading a file that may be compressed, without letting it fill the memory.
 
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
+
+use lzma_rust2::{LzmaReader, XzReader};
+use ruzstd::decoding::StreamingDecoder;
+use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 
 use crate::{Error, Result};
 
@@ -9,72 +13,84 @@ const MAX_BYTES: u64 = 128 << 20;
 /// Twice the dictionary of `xz -9`.
 const MAX_XZ_KIBIBYTES: u32 = 128 << 10;
 
-/// The bytes of `input`, expanded if they start as gzip, xz or bzip2 do.
+/// The bytes of `input`, expanded if they start as gzip, bzip2, xz, lzma or zstd do.
 pub(super) fn read_expanded(input: &mut dyn BufRead) -> Result<Vec<u8>> {
     let mut magic = Vec::new();
     (&mut *input).take(6).read_to_end(&mut magic)?;
-    let whole = magic.as_slice().chain(input);
-    let (format, expanded): (_, Box<dyn Read>) = match magic[..] {
-        [0x1f, 0x8b, ..] => (Some("gzip"), Box::new(flate2::bufread::MultiGzDecoder::new(whole))),
+    let whole: &mut dyn BufRead = &mut magic.as_slice().chain(input);
+    let mut text = Text::default();
+    let (format, ended) = match magic[..] {
+        [0x1f, 0x8b, ..] => {
+            (Some("gzip"), text.append(&mut flate2::bufread::MultiGzDecoder::new(whole)))
+        }
         [b'B', b'Z', b'h', ..] => {
-            (Some("bzip2"), Box::new(bzip2::bufread::MultiBzDecoder::new(whole)))
+            (Some("bzip2"), text.append(&mut bzip2::bufread::MultiBzDecoder::new(whole)))
         }
         [0xfd, b'7', b'z', b'X', b'Z', 0] => {
-            let reader = lzma_rust2::XzReader::new_mem_limit(whole, true, MAX_XZ_KIBIBYTES);
-            (Some("xz"), Box::new(reader))
+            (Some("xz"), text.append(&mut XzReader::new_mem_limit(whole, true, MAX_XZ_KIBIBYTES)))
         }
-        _ => (None, Box::new(whole)),
+        // lzma has no magic number, but these are the settings of every preset.
+        [0x5d, 0, ..] => (Some("lzma"), text.append_lzma(whole)),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            (Some("zstd"), text.append_zstd(whole))
+        }
+        _ => (None, text.append(whole)),
     };
-    let mut bytes = Vec::new();
-    expanded.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| match format {
-        Some(format) => Error::input(format!("cannot expand the {format} data: {error}")),
-        None => error.into(),
-    })?;
-    if bytes.len() as u64 > MAX_BYTES {
+    if text.0.len() as u64 > MAX_BYTES {
         let verb = if format.is_some() { "expands" } else { "runs" };
         return Err(Error::input(format!("it {verb} past the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    Ok(bytes)
+    ended.map(|()| text.0).map_err(|error| match format {
+        Some(format) => Error::input(format!("cannot expand the {format} data: {error}")),
+        None => error.into(),
+    })
 }
 
-#[cfg(test)]
-mod tests {
-    use std::io::Write;
+/// The bytes expanded so far.
+#[derive(Default)]
+struct Text(Vec<u8>);
 
-    use super::*;
-
-    fn compressed(text: &[u8]) -> [Vec<u8>; 3] {
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-        let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
-        let options = lzma_rust2::XzOptions::with_preset(0);
-        let mut xz = lzma_rust2::XzWriter::new(Vec::new(), options).unwrap();
-        for encoder in [&mut gzip as &mut dyn Write, &mut bzip2, &mut xz] {
-            encoder.write_all(text).unwrap();
-        }
-        [gzip.finish().unwrap(), bzip2.finish().unwrap(), xz.finish().unwrap()]
+impl Text {
+    /// Reads `source` to its end. Fails one byte past the limit.
+    fn append(&mut self, source: &mut dyn Read) -> io::Result<()> {
+        let mut source = source.take(MAX_BYTES + 1 - self.0.len() as u64);
+        source.read_to_end(&mut self.0)?;
+        if source.limit() == 0 { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) }
     }
 
-    #[test]
-    fn every_stream_of_a_file_is_read() {
-        for stream in compressed(b"1 2 0\n") {
-            assert_eq!(read_expanded(&mut &stream.repeat(2)[..]).unwrap(), b"1 2 0\n1 2 0\n");
+    fn append_lzma(&mut self, input: &mut dyn BufRead) -> io::Result<()> {
+        let mut stream = LzmaReader::new_mem_limit(input, MAX_XZ_KIBIBYTES, None)?;
+        self.append(&mut stream)?;
+        let (input, unused) = stream.into_parts();
+        if !unused.is_empty() || !input.fill_buf()?.is_empty() {
+            return Err(io::Error::other("the file goes on after its one stream"));
         }
+        Ok(())
     }
 
-    #[test]
-    fn a_file_cut_short_is_refused() {
-        for stream in compressed(b"1 2 0\n") {
-            for length in 6..stream.len() {
-                let error = read_expanded(&mut &stream[..length]).unwrap_err();
-                assert!(error.to_string().starts_with("cannot expand"), "{error}");
+    /// The decoder reads one frame, and leaves its checksum to the caller.
+    fn append_zstd(&mut self, input: &mut dyn BufRead) -> io::Result<()> {
+        while !input.fill_buf()?.is_empty() {
+            match StreamingDecoder::new(&mut *input) {
+                Ok(mut frame) => {
+                    self.append(&mut frame)?;
+                    let stated = frame.decoder.get_checksum_from_data();
+                    if stated.is_some() && stated != frame.decoder.get_calculated_checksum() {
+                        return Err(io::Error::other("the checksum is wrong"));
+                    }
+                }
+                Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
+                    length,
+                    ..
+                })) => {
+                    let mut skipped = (&mut *input).take(length.into());
+                    if io::copy(&mut skipped, &mut io::sink())? < length.into() {
+                        return Err(io::ErrorKind::UnexpectedEof.into());
+                    }
+                }
+                Err(error) => return Err(io::Error::other(error)),
             }
         }
-    }
-
-    #[test]
-    fn a_file_that_expands_too_far_is_refused() {
-        let [gzip, ..] = compressed(&vec![b' '; 1 << 20]);
-        let error = read_expanded(&mut &gzip.repeat(1000)[..]).unwrap_err();
-        assert_eq!(error.to_string(), "it expands past the limit of 128 MiB");
+        Ok(())
     }
 }

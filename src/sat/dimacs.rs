@@ -1,32 +1,64 @@
-//! The DIMACS CNF format, in the layouts that published benchmarks really use.
+//! The DIMACS formats CNF and WCNF, in the layouts that published benchmarks really use.
 
 use std::fmt::{self, Display};
 use std::io::BufRead;
 use std::path::Path;
 
 use super::compression::read_expanded;
-use super::{Formula, Literal};
+use super::format::{content_lines, may_weigh, words};
+use super::weighted::Weight;
+use super::{Format, Formula, Literal, WeightedFormula};
 use crate::board::decode_text;
 use crate::{Error, Result, files};
 
 const EXPECTED_HEADER: &str = "expected the header `p cnf VARIABLES CLAUSES`";
+const EXPECTED_WCNF_HEADER: &str = "expected the header `p wcnf VARIABLES CLAUSES [TOP]`";
+
+/// What a file was read as.
+pub(crate) struct Reading {
+    pub(crate) problem: WeightedFormula,
+    /// Whether it was taken for CNF, though nothing inside it rules out weights.
+    pub(crate) may_be_wcnf: bool,
+}
+
+impl WeightedFormula {
+    /// Reads CNF as [`Formula::read`] or [`Formula::read_relaxed`] does, and also WCNF: with the
+    /// header `p wcnf`, or in the form of 2022, which has none. A file in that form must have a
+    /// hard clause or be named `.wcnf`, since it could otherwise be CNF.
+    pub fn read(path: &Path, relaxed: bool) -> Result<Self> {
+        Ok(Self::read_as(path, relaxed, None)?.problem)
+    }
+
+    /// As [`Self::read`], believing `format` and not the file's name.
+    pub(crate) fn read_as(path: &Path, relaxed: bool, format: Option<Format>) -> Result<Reading> {
+        files::read(path, |input| Reader::read(input, relaxed, format.or(Format::of_name(path))))
+    }
+
+    fn into_plain(self) -> Result<Formula> {
+        match self.weights {
+            None => Ok(self.formula),
+            Some(_) => Err(Error::input("expected CNF, but this is WCNF, which has weights")),
+        }
+    }
+}
 
 impl Formula {
-    /// Reads a DIMACS file, which may be compressed by gzip, xz or bzip2. `-` is standard input.
-    /// Fails if the header disagrees with the clauses.
+    /// Reads a DIMACS CNF file, which may be compressed by gzip, bzip2, xz, lzma or zstd. `-` is
+    /// standard input. Fails if the header disagrees with the clauses, and on WCNF, which
+    /// [`WeightedFormula::read`] takes.
     pub fn read(path: &Path) -> Result<Self> {
-        files::read(path, |input| Reader::default().read(input))
+        WeightedFormula::read(path, false)?.into_plain().map_err(|error| error.in_file(path))
     }
 
     /// As [`Self::read`], but believes the clauses: the header may be wrong or missing, and the
-    /// last clause may lack its 0.
+    /// last clause may lack its 0. A file with no header that could be WCNF must be named `.cnf`.
     pub fn read_relaxed(path: &Path) -> Result<Self> {
-        files::read(path, |input| Reader { relaxed: true, ..Reader::default() }.read(input))
+        WeightedFormula::read(path, true)?.into_plain().map_err(|error| error.in_file(path))
     }
 
     /// As [`Self::read`], from the bytes of a file.
     pub fn parse(mut bytes: &[u8]) -> Result<Self> {
-        Reader::default().read(&mut bytes)
+        Reader::read(&mut bytes, false, Some(Format::Cnf))?.problem.into_plain()
     }
 
     /// The DIMACS text, with ` / ` between its lines.
@@ -71,14 +103,21 @@ struct Header {
     line: usize,
     variables: usize,
     clauses: usize,
+    /// In WCNF, the least weight of a hard clause.
+    top: Option<u64>,
 }
 
 #[derive(Default)]
 struct Reader {
     relaxed: bool,
+    is_weighted: bool,
     header: Option<Header>,
     clauses: Vec<Vec<Literal>>,
     open_clause: Vec<Literal>,
+    /// In WCNF, a weight for each clause, and one more while a clause is open.
+    weights: Vec<Weight>,
+    /// In WCNF, the first line that ends inside a clause.
+    first_open_line: Option<usize>,
     literals: usize,
     highest_variable: usize,
     /// The last line that held part of a clause.
@@ -88,45 +127,46 @@ struct Reader {
 }
 
 impl Reader {
-    fn read(mut self, input: &mut dyn BufRead) -> Result<Formula> {
+    fn read(input: &mut dyn BufRead, relaxed: bool, stated: Option<Format>) -> Result<Reading> {
         let text = decode_text(read_expanded(input)?)?;
-        // Old Macs end lines with a bare CR.
-        let lines = text.lines().flat_map(|line| line.split('\r'));
-        for (line, text) in (1..).zip(lines) {
-            self.read_line(line, text).map_err(|error| on_line(line, error))?;
+        let is_weighted = Format::of_text(&text, stated)? == Format::Wcnf;
+        let mut reader = Self { relaxed, is_weighted, ..Self::default() };
+        for (line, text) in content_lines(&text) {
+            reader.read_line(line, text).map_err(|error| on_line(line, error))?;
         }
-        self.finish()
+        let may_be_wcnf = !is_weighted && reader.header.is_none() && may_weigh(&text);
+        Ok(Reading { problem: reader.finish()?, may_be_wcnf })
     }
 
     fn read_line(&mut self, line: usize, text: &str) -> Result<()> {
-        let text = text.trim_start();
-        if text.starts_with('c') {
-            return Ok(());
-        }
-        let mut words = text.split_whitespace().take_while(|&word| word != "c");
         if text.starts_with('p') {
-            return self.read_header(line, &words.take(5).collect::<Vec<_>>());
+            return self.read_header(line, &words(text).take(6).collect::<Vec<_>>());
         }
-        words.try_for_each(|word| self.read_word(line, word))
+        words(text).try_for_each(|word| self.read_word(line, word))
     }
 
     fn read_header(&mut self, line: usize, words: &[&str]) -> Result<()> {
         if self.header.is_some() || self.last_line > 0 {
             return Err(Error::input("a header may stand only once, before the clauses"));
         }
-        let ["p", "cnf", variables, clauses] = words else {
-            return Err(Error::input(EXPECTED_HEADER));
+        let expected = if self.is_weighted { EXPECTED_WCNF_HEADER } else { EXPECTED_HEADER };
+        let (variables, clauses, top) = match words {
+            ["p", "cnf" | "wcnf", variables, clauses] => (variables, clauses, None),
+            ["p", "wcnf", variables, clauses, top] => (variables, clauses, Some(top.parse())),
+            _ => return Err(Error::input(expected)),
         };
-        let (Ok(variables), Ok(clauses)) = (variables.parse(), clauses.parse()) else {
-            return Err(Error::input(EXPECTED_HEADER));
+        let (Ok(variables), Ok(clauses), Ok(top)) =
+            (variables.parse(), clauses.parse(), top.transpose())
+        else {
+            return Err(Error::input(expected));
         };
         Formula::check_size(variables, if self.relaxed { 0 } else { clauses }, 0)?;
-        self.header = Some(Header { line, variables, clauses });
+        self.header = Some(Header { line, variables, clauses, top });
         Ok(())
     }
 
     fn read_word(&mut self, line: usize, word: &str) -> Result<()> {
-        if self.header.is_none() && !self.relaxed {
+        if self.header.is_none() && !self.relaxed && !self.is_weighted {
             return Err(Error::input(EXPECTED_HEADER));
         }
         match (self.ended, word) {
@@ -135,13 +175,41 @@ impl Reader {
                 return Ok(());
             }
             (true, _) => return Err(Error::input("the formula goes on after the % that ends it")),
-            (false, _) => self.last_line = line,
+            (false, _) => {}
+        }
+        let previous_line = std::mem::replace(&mut self.last_line, line);
+        if self.is_weighted && self.open_weight().is_none() {
+            return self.read_weight(word);
+        }
+        if self.is_weighted && previous_line < line {
+            if self.has_stray_zero() {
+                return Err(Error::input("the 0 before this line may be stray or a weight"));
+            }
+            self.first_open_line.get_or_insert(previous_line);
         }
         match parse_literal(word)? {
             None => self.clauses.push(std::mem::take(&mut self.open_clause)),
             Some(literal) => self.add(literal)?,
         }
         Formula::check_size(0, self.clauses.len(), self.literals)
+    }
+
+    fn read_weight(&mut self, word: &str) -> Result<()> {
+        let top = self.header.and_then(|header| header.top);
+        self.weights.push(match word.parse()? {
+            Weight::Soft(weight) if top.is_some_and(|top| weight >= top) => Weight::Hard,
+            weight => weight,
+        });
+        Ok(())
+    }
+
+    fn open_weight(&self) -> Option<Weight> {
+        self.weights.get(self.clauses.len()).copied()
+    }
+
+    /// Whether a 0 stands where a weight should, with nothing after it.
+    fn has_stray_zero(&self) -> bool {
+        self.open_weight() == Some(Weight::Soft(0)) && self.open_clause.is_empty()
     }
 
     fn add(&mut self, literal: Literal) -> Result<()> {
@@ -160,9 +228,15 @@ impl Reader {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Formula> {
+    fn finish(mut self) -> Result<WeightedFormula> {
         if self.header.is_none() && self.last_line == 0 {
             return Err(Error::input(format!("there is no formula: {EXPECTED_HEADER}")));
+        }
+        if self.has_stray_zero() {
+            self.weights.pop();
+        } else if self.open_weight().is_some() && self.open_clause.is_empty() {
+            let cause = "the last weight has no clause, so the file may be cut short";
+            return Err(on_line(self.last_line, Error::input(cause)));
         }
         let unclosed = !self.open_clause.is_empty();
         if unclosed {
@@ -170,7 +244,12 @@ impl Reader {
         }
         let declared = self.header.map(|header| header.clauses);
         let found = self.clauses.len();
-        let ends_in_lone_zero = self.clauses.last().is_some_and(Vec::is_empty);
+        // Only the header can tell a long clause from one that has swallowed the next one's weight.
+        if let Some(line) = self.first_open_line.filter(|_| declared != Some(found)) {
+            let cause = "the clause lacks its 0, so the next line may start with a weight";
+            return Err(on_line(line, Error::input(cause)));
+        }
+        let ends_in_lone_zero = !self.is_weighted && self.clauses.last().is_some_and(Vec::is_empty);
         // Only the header can tell a stray last 0 from an empty clause, which is false.
         if ends_in_lone_zero && declared == Some(found - 1) {
             self.clauses.pop();
@@ -189,7 +268,8 @@ impl Reader {
         }
         let declared_variables = self.header.map_or(0, |header| header.variables);
         let variables = declared_variables.max(self.highest_variable);
-        Ok(Formula { variables, clauses: self.clauses })
+        let formula = Formula { variables, clauses: self.clauses };
+        Ok(WeightedFormula { formula, weights: self.is_weighted.then_some(self.weights) })
     }
 }
 
@@ -199,69 +279,4 @@ fn on_line(line: usize, error: Error) -> Error {
 
 fn mismatch(cause: impl Display) -> Error {
     Error::input(format!("{cause} (--relaxed reads the clauses as they are)"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Seed;
-
-    fn relaxed(text: &str) -> Result<Formula> {
-        Reader { relaxed: true, ..Reader::default() }.read(&mut text.as_bytes())
-    }
-
-    #[test]
-    fn every_layout_gives_the_same_formula() {
-        let expected = Formula::new(4, [&[1, -2][..], &[3]]).unwrap();
-        for bytes in [
-            &b"p cnf 4 2\n1 -2 0\n3 0"[..],
-            b"\xef\xbb\xbfp cnf 4 2\r\n1 -2 0\r\n3 0\r\n\x1a",
-            b"c old Mac\rp cnf 4 2\r1 -2 0\r3 0\r",
-            b"c caf\xe9\n p  cnf\t4 2 \n\n1\n  c 4 0\n-2\t0 3 0 c 4 0\n",
-            b"p cnf 4 2\n1 -2 0\n3 0\n%\n0\n\n",
-            b"p cnf 4 2\n1 -2 0\n3 0\n0\n",
-        ] {
-            assert_eq!(Formula::parse(bytes).as_ref(), Ok(&expected), "{}", bytes.escape_ascii());
-        }
-    }
-
-    #[test]
-    fn a_formula_survives_being_written() {
-        let odd = Formula::new(5, [&[1, 1][..], &[], &[2, -2], &[]]).unwrap();
-        let blank = Formula::parse(b"p cnf 0 0").unwrap();
-        for formula in [odd, blank, Formula::random(30, 100, 4, Seed(1)).unwrap()] {
-            assert_eq!(Formula::parse(formula.to_string().as_bytes()), Ok(formula));
-        }
-    }
-
-    #[test]
-    fn errors_name_the_line_and_the_cause() {
-        for (text, start) in [
-            ("", "there is no formula"),
-            ("c\n1 0", "line 2: expected the header"),
-            ("p wcnf 1 1 9", "line 1: expected the header"),
-            ("p cnf 1 -1", "line 1: expected the header"),
-            ("p cnf 9000000000 1", "line 1: 9000000000 variables are past the limit"),
-            ("p cnf 1 1\np cnf 1 1", "line 2: a header may stand only once"),
-            ("c\np cnf 1 2\n1 0", "line 2: the header declares 2 clauses, but the file has 1"),
-            ("p cnf 1 1\n1 0 -1 0", "line 1: the header declares 1 clauses, but the file has 2"),
-            ("p cnf 1 1\n2 0", "line 2: the header declares 1 variables, but this clause uses"),
-            ("p cnf 2 1\r\n1 2", "line 2: the last clause lacks its 0"),
-            ("p cnf 1 1\n1.5 0", "line 2: \"1.5\" is not a literal"),
-            ("p cnf 1 1\n1 -0", "line 2: \"-0\" is not a literal"),
-            ("p cnf 1 1\n1 0\n%\n-1 0", "line 4: the formula goes on after"),
-        ] {
-            let error = Formula::parse(text.as_bytes()).unwrap_err().to_string();
-            assert!(error.starts_with(start), "{text:?}: {error}");
-        }
-    }
-
-    #[test]
-    fn relaxed_reading_believes_the_clauses_but_does_not_guess() {
-        let expected = Formula::new(3, [[1], [-3]]);
-        for text in ["p cnf 1 1\n1 0 -3 0", "p cnf 3 99999999999\n1 0 -3 0", "1 0 -3"] {
-            assert_eq!(relaxed(text), expected, "{text:?}");
-        }
-        assert!(relaxed("p cnf 1 5\n1 0\n0").unwrap_err().to_string().contains("may be stray"));
-    }
 }

@@ -1,13 +1,16 @@
-//! Running a solver that speaks the format of the SAT competition.
+//! Running another solver on a formula.
 
+use std::fs::File;
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
-use super::{Assignment, Formula, Solution};
+use super::answer::{self, Answer};
+use super::process::{Process, was_stopped};
+use super::{Formula, Solution};
 use crate::{Error, Limits, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -18,30 +21,71 @@ pub(super) fn solve(program: &Path, formula: &Formula, limits: &Limits) -> Resul
     let mut writer = BufWriter::new(input.as_file());
     write!(writer, "{formula}")?;
     writer.flush()?;
-    // A file, unlike a pipe, never makes the solver wait for us.
-    let output = NamedTempFile::new()?;
-    let started = Instant::now();
-    let mut child = Command::new(program)
-        .arg(input.path())
-        .stdin(Stdio::null())
-        .stdout(output.reopen()?)
-        .spawn()?;
-    let status = wait(&mut child, &output, limits).inspect_err(|_| {
-        // These fail only if the solver has already gone.
-        let _ = child.kill();
-        let _ = child.wait();
-    })?;
-    let time = started.elapsed();
-    let mut text = Vec::new();
-    output.take(MAX_OUTPUT_BYTES).read_to_end(&mut text)?;
-    let model = parse_answer(&String::from_utf8_lossy(&text), status, formula.variables())?;
-    Ok(Solution { model, time, lemmas: None })
+    let mut run = Run::to_end(program, &[input.path()], limits)?;
+    let mut answer = answer::parse(&run.printed, run.status, formula.variables())?;
+    // Only now is a second argument safe: other solvers would write a proof there, or refuse it.
+    if matches!(answer, Answer::ModelWithheld) {
+        let result = NamedTempFile::new()?;
+        run = Run::to_end(program, &[input.path(), result.path()], limits)?;
+        let written = read_output(result.path())?;
+        let text = if written.is_empty() { &run.printed } else { &written };
+        answer = match answer::parse(text, run.status, formula.variables())? {
+            Answer::Unsatisfiable => {
+                return Err(Error::check("it said SATISFIABLE, and then UNSATISFIABLE"));
+            }
+            answer => answer,
+        };
+    }
+    let model = match answer {
+        Answer::Model(model) => Some(model),
+        Answer::Unsatisfiable => None,
+        Answer::ModelWithheld => {
+            return Err(Error::input("it said SATISFIABLE but wrote no model to its result file"));
+        }
+    };
+    Ok(Solution { model, time: run.time, lemmas: None })
 }
 
-fn wait(child: &mut Child, output: &NamedTempFile, limits: &Limits) -> Result<ExitStatus> {
+/// One run of a solver that ended by itself.
+struct Run {
+    printed: String,
+    status: ExitStatus,
+    time: Duration,
+}
+
+impl Run {
+    fn to_end(program: &Path, files: &[&Path], limits: &Limits) -> Result<Self> {
+        // A file, unlike a pipe, never makes the solver wait for us.
+        let output = NamedTempFile::new()?;
+        let started = Instant::now();
+        let status = wait(start(program, files, &output)?, &output, limits)?;
+        let time = started.elapsed();
+        // Whatever it had printed by then may be cut short.
+        if was_stopped(status) {
+            return Err(Error::limit(format!("it was interrupted and gave up ({status})")));
+        }
+        Ok(Self { printed: read_output(output.path())?, status, time })
+    }
+}
+
+/// Starts the program of that whole name, spaces and all, or else takes it for a command line.
+fn start(program: &Path, files: &[&Path], output: &NamedTempFile) -> Result<Process> {
+    let launch = |program: &Path, arguments: &[String]| {
+        let mut command = Command::new(program);
+        command.args(arguments).args(files).stdin(Stdio::null()).stdout(output.reopen()?);
+        Ok(Process::start(&mut command)?)
+    };
+    launch(program, &[]).or_else(|error| {
+        let Some(line) = program.to_str().filter(|_| !program.is_file()) else { return Err(error) };
+        let words = shlex::split(line).ok_or_else(|| Error::input("a quote is not closed"))?;
+        let (first, arguments) = words.split_first().ok_or(error)?;
+        launch(first.as_ref(), arguments)
+    })
+}
+
+fn wait(mut process: Process, output: &NamedTempFile, limits: &Limits) -> Result<ExitStatus> {
     loop {
-        let status = child.try_wait()?;
-        // Ctrl-C ends the solver too, and must not be taken for a crash.
+        let status = process.status()?;
         limits.check()?;
         if output.as_file().metadata()?.len() > MAX_OUTPUT_BYTES {
             return Err(Error::input(format!("it printed over {} MiB", MAX_OUTPUT_BYTES >> 20)));
@@ -53,22 +97,8 @@ fn wait(child: &mut Child, output: &NamedTempFile, limits: &Limits) -> Result<Ex
     }
 }
 
-fn parse_answer(text: &str, status: ExitStatus, variables: usize) -> Result<Option<Assignment>> {
-    let words_after = |mark| {
-        let lines = text.lines().map(str::split_whitespace);
-        lines.filter_map(move |mut words| (words.next() == Some(mark)).then_some(words)).flatten()
-    };
-    match words_after("s").collect::<Vec<_>>()[..] {
-        ["SATISFIABLE"] if variables > 0 && words_after("v").next().is_none() => {
-            Err(Error::input("it said SATISFIABLE but printed no model on `v` lines"))
-        }
-        ["SATISFIABLE"] => {
-            Ok(Some(Assignment::from_words(variables, words_after("v"))?.completed(variables)))
-        }
-        ["UNSATISFIABLE"] => Ok(None),
-        ["UNKNOWN"] => Err(Error::limit("it gave up")),
-        _ => Err(Error::input(format!(
-            "expected one line `s SATISFIABLE` or `s UNSATISFIABLE` from it ({status})"
-        ))),
-    }
+fn read_output(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -10,18 +10,26 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
+mod answer;
 mod assignment;
 mod built_in;
 mod compression;
 mod dimacs;
 mod external;
+mod format;
 mod formula;
 mod generate;
 mod literal;
+mod process;
 mod proof;
 mod solver;
+mod weighted;
 
 pub use assignment::Assignment;
+pub(crate) use dimacs::Reading;
+pub use format::FILE_ENDINGS;
+pub(crate) use format::Format;
 pub use formula::Formula;
 pub use literal::Literal;
 pub use solver::{Solution, Solver};
+pub use weighted::WeightedFormula;

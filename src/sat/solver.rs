@@ -13,8 +13,10 @@ pub enum Solver {
     /// The built-in solver, varisat. It says "unsatisfiable" only once its proof has been checked.
     #[default]
     Varisat,
-    /// A program that takes a DIMACS file as its one argument and answers in the format of the SAT
-    /// competition. It gives no proof.
+    /// A program that takes a DIMACS file as its last argument, and answers in the format of the
+    /// SAT competition or as MiniSat does. It gives no proof.
+    ///
+    /// If no program has the whole name, it is split into words as by a shell: `cadical -q`.
     Program(PathBuf),
 }
 

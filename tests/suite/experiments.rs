@@ -301,11 +301,9 @@ fn a_grid_past_the_limit_is_refused_before_anything_is_written() {
 fn a_folder_of_formulas_gives_a_row_each_and_names_stay_text() {
     let bench = Bench::new();
     fs::create_dir(bench.path("cnf")).unwrap();
-    for (name, text) in [
-        ("=1+1, b.cnf", "p cnf 2 1\n1 2 0\n"),
-        ("no.cnf", "p cnf 1 2\n1 0\n-1 0\n"),
-        ("notes.txt", "not a formula"),
-    ] {
+    for (name, text) in
+        [("=1+1, b.cnf", "p cnf 2 1\n1 2 0\n"), ("no.cnf", "p cnf 1 2\n1 0\n-1 0\n")]
+    {
         fs::write(bench.path("cnf").join(name), text).unwrap();
     }
     bench.run("match3-reduction-check --folder cnf");

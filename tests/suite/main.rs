@@ -5,7 +5,11 @@ mod corpus_boards;
 mod corpus_formulas;
 mod experiments;
 mod files;
+mod formula_files;
 mod formulas;
 mod pictures;
 mod play;
+mod reduction;
 mod rules;
+#[cfg(unix)]
+mod solvers;

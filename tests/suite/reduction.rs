@@ -1,0 +1,159 @@
+//! The reduction from formulas to boards, through the library.
+
+use std::fs;
+
+use match3_lab::board::{BoardFile, Swap};
+use match3_lab::reduction::{
+    BoardSize, Goal, LandmarkKind, Method, Reduction, VerifyOptions, verify,
+};
+use match3_lab::rules::{Score, Scoring};
+use match3_lab::sat::{Assignment, Formula, WeightedFormula};
+use match3_lab::search::{self, Algorithm, Answer, Objective, Query};
+use match3_lab::{Limits, Seed};
+
+/// A formula of up to four variables with clauses of any kind, perhaps with none of either.
+fn small_formula(seed: Seed) -> Formula {
+    let mut rng = seed.rng();
+    let variables = rng.below(5);
+    let clauses = (0..rng.below(7)).map(|_| -> Vec<_> {
+        let width = if variables == 0 { 0 } else { rng.below(10).div_ceil(3) };
+        (0..width).map(|_| (1 + rng.below(variables) as i32) * [-1, 1][rng.below(2)]).collect()
+    });
+    Formula::new(variables, clauses).unwrap()
+}
+
+/// Every full assignment.
+fn assignments(formula: &Formula) -> impl Iterator<Item = Assignment> {
+    (0..1 << formula.variables()).map(|bits: usize| {
+        let literal = |index: usize| format!("{}{} ", ["-", ""][bits >> index & 1], index + 1);
+        formula
+            .parse_assignment(&(0..formula.variables()).map(literal).collect::<String>())
+            .unwrap()
+    })
+}
+
+fn best_play(reduction: &Reduction) -> Answer<Swap> {
+    let (chains, query) =
+        (Objective::Score(Scoring::Chains), Query::default().max_moves(reduction.swaps()));
+    search::solve_board(&reduction.board(), chains, &query, Algorithm::Exact, &Limits::default())
+        .unwrap()
+}
+
+#[test]
+fn exhaustive_verdicts_match_brute_force() {
+    for index in 0..20 {
+        let formula = small_formula(Seed(100 + index));
+        let expected = assignments(&formula).any(|values| formula.is_satisfied_by(&values));
+        let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
+        let found = verify(&reduction, &VerifyOptions::default(), &Limits::default()).unwrap();
+        assert_eq!((found.method, found.reachable), (Method::Exhaustive, Some(expected)));
+        assert_eq!((found.satisfiable(), found.disagreement), (expected, None));
+    }
+}
+
+#[test]
+fn the_best_max_sat_score_gives_the_optimum() {
+    for index in 0..20 {
+        let formula = small_formula(Seed(200 + index));
+        let satisfied = assignments(&formula).map(|values| formula.satisfied_clauses(&values));
+        let optimum = satisfied.max().unwrap();
+        let reduction = Reduction::new(&formula, Goal::MaxSat).unwrap();
+        let best = best_play(&reduction);
+        let unsatisfied = (formula.clauses().len() - optimum) as u64;
+        assert_eq!(best.score.0, reduction.target().0 - 3 * unsatisfied, "{formula}");
+        assert_eq!(formula.satisfied_clauses(&reduction.decode(&best.moves).unwrap()), optimum);
+    }
+}
+
+#[test]
+fn sizes_and_targets_are_pinned() {
+    for (variables, clauses, rows, columns, target) in
+        [(16, 18, 1999, 186, 12_192), (20, 91, 3372, 437, 44_877), (50, 218, 8203, 1058, 262_284)]
+    {
+        let formula = Formula::random(variables, clauses, 3, Seed(0)).unwrap();
+        let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
+        assert_eq!(reduction.size(), BoardSize { rows, columns });
+        assert_eq!(reduction.target(), Score(target));
+    }
+}
+
+#[test]
+fn the_highest_landmark_is_two_rows_from_the_top_and_taps_lie_under_their_clauses() {
+    for (index, goal) in (0..40).zip([Goal::Satisfy, Goal::MaxSat].into_iter().cycle()) {
+        let reduction = Reduction::new(&small_formula(Seed(index)), goal).unwrap();
+        let landmarks = reduction.landmarks();
+        assert_eq!(landmarks.iter().map(|mark| mark.top_left.row).min(), Some(2));
+        for tap in landmarks.iter().filter(|mark| mark.kind == LandmarkKind::Tap) {
+            let (_, name) = tap.label.split_once(" taps ").unwrap();
+            let clause = landmarks.iter().find(|mark| mark.label == name).unwrap();
+            assert_eq!(clause.top_left.column, tap.top_left.column);
+            assert!(clause.bottom_right.row < tap.top_left.row);
+        }
+    }
+}
+
+#[test]
+fn a_board_file_gives_its_formula_back() {
+    for (index, goal) in (0..30).zip([Goal::Satisfy, Goal::MaxSat].into_iter().cycle()) {
+        let formula = small_formula(Seed(index));
+        let mut text = Vec::new();
+        Reduction::new(&formula, goal).unwrap().board_file().write_to(&mut text).unwrap();
+        let read = Reduction::from_board_file(&BoardFile::parse(&text).unwrap()).unwrap().unwrap();
+        assert_eq!((read.formula(), read.goal()), (&formula, goal));
+    }
+}
+
+#[test]
+fn a_board_file_that_belies_its_formula_is_refused() {
+    let formula = Formula::new(2, [&[1][..], &[-1, 2]]).unwrap();
+    for (key, value, cause) in [
+        ("formula", "p cnf 2 2 / 1 0 / -1 0", "is not what the board's formula gives"),
+        ("formula", "p cnf 4000000 1 / 1 0", "the board is"),
+        ("formula", "p cnf 2 2 / 1 0", "the header declares"),
+        ("goal", "max-sat", "the board is"),
+        ("goal", "win", "expected the line"),
+        ("weights", "1 1", "only a board with `# goal: max-sat` has weights"),
+        ("target", "1", "says 1,"),
+        ("swaps", "9", "says 9,"),
+        ("lemon", "0,0", "says 0,0,"),
+    ] {
+        let mut file = Reduction::new(&formula, Goal::Satisfy).unwrap().board_file();
+        file.set_metadata(key, value);
+        let error = Reduction::from_board_file(&file).unwrap_err().to_string();
+        assert!(error.contains(cause), "{key}: {error}");
+    }
+}
+
+#[test]
+fn the_best_play_on_a_weighted_board_has_the_least_cost() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut feasible) = (folder.path().join("random.wcnf"), 0);
+    for index in 0..30 {
+        let (formula, mut rng) = (small_formula(Seed(300 + index)), Seed(index).rng());
+        // A weight of 4 is hard.
+        let weights: Vec<_> = formula.clauses().map(|_| rng.below(5) as u128).collect();
+        let mut text = format!("p wcnf {} {} 4\n", formula.variables(), weights.len());
+        for (weight, clause) in weights.iter().zip(formula.to_string().lines().skip(1)) {
+            text += &format!("{weight} {clause}\n");
+        }
+        let cost = |values: &Assignment| -> Option<u128> {
+            let clauses = formula.clauses().zip(&weights);
+            let lost = clauses.filter(|(clause, _)| !clause.iter().any(|&it| values.holds(it)));
+            lost.map(|(_, &weight)| (weight < 4).then_some(weight)).sum()
+        };
+        let least = assignments(&formula).filter_map(|values| cost(&values)).min();
+
+        fs::write(&path, &text).unwrap();
+        let weighted = WeightedFormula::read(&path, false).unwrap();
+        let file = Reduction::weighted(&weighted).unwrap().board_file();
+        let reduction = Reduction::from_board_file(&file).unwrap().unwrap();
+        let best = best_play(&reduction);
+        let values = reduction.decode(&best.moves).unwrap();
+        assert_eq!((cost(&values), weighted.cost(&values)), (least, least), "{text}");
+        if let Some(least) = least {
+            assert_eq!(u128::from(reduction.target().0 - best.score.0), 3 * least, "{text}");
+            feasible += 1;
+        }
+    }
+    assert!((10..30).contains(&feasible), "{feasible}");
+}
