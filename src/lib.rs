@@ -35,6 +35,7 @@
 mod error;
 mod files;
 mod games;
+mod inputs;
 mod kernels;
 mod limits;
 mod parallel;

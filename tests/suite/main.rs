@@ -9,13 +9,17 @@ mod corpus_formulas;
 mod experiments;
 mod files;
 mod folder;
+mod formula_files;
 mod formulas;
 mod kernels;
 mod limits;
 mod pictures;
 mod play;
+mod reduction;
 mod released;
 mod released_names;
 mod resume;
 mod rules;
 mod search;
+#[cfg(unix)]
+mod solvers;
