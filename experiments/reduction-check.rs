@@ -31,14 +31,14 @@ fn main() -> ExitCode {
         .columns(&["rows", "columns", "cells", "target", "score"])
         .columns(&["solver_satisfiable", "board_winnable", "method", "searched"])
         .check("agree")
-        .columns(&["check_seconds", "confirmed", "sampled"])
-        .statistic(Statistic::share("agree_share", "confirmed"))
+        .columns(&["check_seconds"])
+        .statistic(Statistic::share("agree_share", "agree").given("board_winnable"))
         .statistic(Statistic::total("satisfiable", "solver_satisfiable"))
         .statistic(Statistic::total("searched", "searched"))
         .statistic(Statistic::maximum("rows", "rows"))
         .statistic(Statistic::maximum("columns", "columns"))
         .statistic(Statistic::maximum("cells", "cells"))
-        .statistic(Statistic::total("sampled", "sampled"))
+        .statistic(Statistic::blanks("sampled", "board_winnable"))
         .plot(by_clauses("Agreement").y("agree_share", "Share that agree, of those settled"))
         .plot(by_clauses("Size of the board").y("cells", "Cells").log_y())
         .run(check_formula)
@@ -69,7 +69,5 @@ fn check_formula(trial: &mut Trial) -> Result<()> {
         ("method", found.method.to_string().as_str().into()),
         ("searched", (found.method == Method::Exhaustive).into()),
         ("agree", found.agree().into()),
-        ("confirmed", found.confirmed().into()),
-        ("sampled", found.confirmed().is_none().into()),
     ])
 }

@@ -9,7 +9,7 @@ use match3_lab::Result;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::game::{Ending, Game};
 use match3_lab::play::{self, Player};
-use match3_lab::rules::{Deal, Level, Remedy, Rules, Spawner, Watchdog};
+use match3_lab::rules::Settings;
 
 fn main() -> ExitCode {
     let question = "How often and how soon does a board die, by spawner and watchdog?";
@@ -41,20 +41,18 @@ fn main() -> ExitCode {
 }
 
 fn play_game(trial: &mut Trial) -> Result<()> {
-    let (size, colours) = (trial.get("size")?, trial.get("colours")?);
-    let spawner = match trial.text("spawner")? {
-        "uniform" => Spawner::Uniform { colours },
-        "throttled" => Spawner::Throttled { colours },
-        _ => Spawner::Weighted((0..colours).map(|at| if at == 0 { 2.0 } else { 1.0 }).collect()),
-    };
-    let watchdog = match trial.text("watchdog")? {
-        "bias" => Some(Watchdog::new(Remedy::Bias)),
-        "shuffle" => Some(Watchdog::new(Remedy::Shuffle)),
-        _ => None,
-    };
-    let rules = Rules::default().with_spawner(spawner).with_watchdog(watchdog);
-    let level = Level::new(Deal::new(size, size, colours)?, rules);
-    let game = Game::new(level.with_swaps(trial.get("swaps")?))?;
+    let (size, colours): (u32, usize) = (trial.get("size")?, trial.get("colours")?);
+    let mut settings = Settings::default()
+        .with("rows", size)?
+        .with("columns", size)?
+        .with("colours", colours)?
+        .with("swaps", trial.text("swaps")?)?
+        .with("refill", trial.text("spawner")?)?
+        .with("watchdog", trial.text("watchdog")?.replace("off", "none"))?;
+    if trial.text("spawner")? == "weighted" {
+        settings = settings.with("weights", format!("2{}", ",1".repeat(colours - 1)))?;
+    }
+    let game = Game::new(settings.level()?)?;
 
     let mut legal_swaps = 0;
     let outcome = play::one_game(&game, Player::Random, trial.seed(), trial.limits(), |step| {

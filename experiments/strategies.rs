@@ -11,13 +11,15 @@ use match3_lab::Result;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::game::Game;
 use match3_lab::play::{self, Player};
-use match3_lab::rules::{Deal, Level, Rules, Scoring, Spawner};
+use match3_lab::rules::Settings;
 
 fn main() -> ExitCode {
     let question = "How do the players compare on the same seeds, in score and in cost?";
     let by_player = |title| Plot::new(title).x("player", "Player");
     let players: Vec<_> = Player::ALL.iter().map(|player| player.name()).collect();
-    let scorings = ["chains", "candies", "run-length", "combo"];
+    let mut scorings = Settings::choices("scoring").to_vec();
+    scorings
+        .retain(|name| Settings::default().with("scoring", name).and_then(|it| it.level()).is_ok());
     Experiment::new("strategies", question)
         .parameter(Parameter::whole("size", "Rows and columns", 3..=100).default("8"))
         .parameter(Parameter::whole("colours", "Colours", 2..=100).default("6"))
@@ -42,19 +44,12 @@ fn main() -> ExitCode {
 }
 
 fn play_game(trial: &mut Trial) -> Result<()> {
-    let (size, colours) = (trial.get("size")?, trial.get("colours")?);
-    let scoring = match trial.text("scoring")? {
-        "chains" => Scoring::Chains,
-        "candies" => Scoring::Candies,
-        "run-length" => Scoring::RunLength,
-        _ => Scoring::Combo { base: 1 },
-    };
-    let rules = Rules::default()
-        .with_spawner(Spawner::Uniform { colours })
-        .with_scoring(scoring)
-        .with_specials(trial.text("specials")? == "on");
-    let level = Level::new(Deal::new(size, size, colours)?, rules);
-    let game = Game::new(level.with_swaps(trial.get("swaps")?))?;
+    let mut settings = Settings::default().with("refill", "uniform")?;
+    for key in ["colours", "swaps", "scoring", "specials"] {
+        settings = settings.with(key, trial.text(key)?)?;
+    }
+    let size = trial.text("size")?;
+    let game = Game::new(settings.with("rows", size)?.with("columns", size)?.level()?)?;
 
     let started = Instant::now();
     let outcome =

@@ -79,7 +79,7 @@ impl Tally {
             Kind::Share => (amount / per, Some(wilson_interval(amount as u64, per as u64))),
             Kind::Median => return Some(self.median()),
             Kind::Maximum => (self.range[1], None),
-            Kind::Total => (amount, None),
+            Kind::Total | Kind::Blanks => (amount, None),
         };
         Some(Estimate { value, interval })
     }

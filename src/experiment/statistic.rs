@@ -19,6 +19,8 @@ pub struct Statistic {
     pub(super) per: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     within: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) given: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,11 +32,19 @@ pub(super) enum Kind {
     Ratio,
     Maximum,
     Total,
+    Blanks,
 }
 
 impl Statistic {
     fn new(name: &str, kind: Kind, of: &str, per: Option<&str>) -> Self {
-        Self { name: name.into(), kind, of: of.into(), per: per.map(Into::into), within: None }
+        Self {
+            name: name.into(),
+            kind,
+            of: of.into(),
+            per: per.map(Into::into),
+            within: None,
+            given: None,
+        }
     }
 
     /// The mean of `column`, with Student's interval. If it has bounds, state them with
@@ -76,6 +86,17 @@ impl Statistic {
         Self::new(name, Kind::Total, column, None)
     }
 
+    /// The number of rows in which `column` is missing, which has no interval.
+    pub fn blanks(name: &str, column: &str) -> Self {
+        Self::new(name, Kind::Blanks, column, None)
+    }
+
+    /// Leaves out the rows in which `column` is missing.
+    #[must_use]
+    pub fn given(self, column: &str) -> Self {
+        Self { given: Some(column.into()), ..self }
+    }
+
     /// States the bounds of a mean or a ratio, which its interval then respects: `"0..1"` for a
     /// share, `"0.."` for a count. An end may name a parameter or key, as in `"0..swaps"`. A row
     /// that is out of bounds is an error.
@@ -99,11 +120,11 @@ impl Statistic {
 
     /// The columns of the rows that it reads.
     pub(super) fn columns(&self) -> impl Iterator<Item = &String> {
-        [&self.of].into_iter().chain(&self.per)
+        [&self.of].into_iter().chain(&self.per).chain(&self.given)
     }
 
     pub(super) fn has_interval(&self) -> bool {
-        !matches!(self.kind, Kind::Maximum | Kind::Total)
+        !matches!(self.kind, Kind::Maximum | Kind::Total | Kind::Blanks)
     }
 
     /// Its columns in the summary.

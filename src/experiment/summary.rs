@@ -11,6 +11,7 @@ use super::design::Design;
 use super::estimate::{Estimate, Tally, round_to_digits};
 use super::rows::Rows;
 use super::shard::Shard;
+use super::statistic::Kind;
 use super::{Statistic, Value};
 use crate::truth::{FALSE, TRUE};
 use crate::{Error, Result};
@@ -96,7 +97,7 @@ impl Group {
         Ok(Self { values, rows: 0, tallies })
     }
 
-    /// `inputs` has the places in `row` of each statistic's one or two columns.
+    /// `inputs` has the places in `row` of each statistic's columns.
     fn add(
         &mut self,
         row: &ByteRecord,
@@ -105,8 +106,16 @@ impl Group {
     ) -> Result<()> {
         self.rows += 1;
         for ((tally, statistic), places) in self.tallies.iter_mut().zip(statistics).zip(inputs) {
-            let per = places.get(1).map_or(Ok(Some(1.0)), |&place| number(&row[place]))?;
-            if let Some((amount, per)) = number(&row[places[0]])?.zip(per) {
+            let is_blank = |place: usize| row[place].is_empty();
+            if statistic.given.is_some() && is_blank(places[places.len() - 1]) {
+                continue;
+            }
+            let amount = match statistic.kind {
+                Kind::Blanks => Some(is_blank(places[0]).into()),
+                _ => number(&row[places[0]])?,
+            };
+            let per = if statistic.per.is_some() { number(&row[places[1]])? } else { Some(1.0) };
+            if let Some((amount, per)) = amount.zip(per) {
                 tally.add(amount, per).map_err(|error| error.at(&statistic.name))?;
             }
         }
