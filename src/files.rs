@@ -1,12 +1,19 @@
 //! Opening inputs and writing outputs. The path `-` is standard input or output.
 
-use std::fs::{self, File};
+use std::fmt::Display;
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// The temporary files that are being written. A signal runs no destructor to remove them.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -29,36 +36,155 @@ pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(&mut dyn BufRead) -> Resul
     parsed.map_err(|error| error.in_file(path))
 }
 
+/// Decodes UTF-8, or UTF-16 that has a byte-order mark, and refuses binary data.
+///
+/// Bytes of another encoding become U+FFFD, which does no harm in a comment and is never data.
+pub(crate) fn with_text<T>(bytes: &[u8], parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    parse(without_marks(&encoding_rs::UTF_8.decode(bytes).0)?)
+}
+
+/// As [`with_text`], at the cost of a copy.
+pub(crate) fn decode_text(bytes: Vec<u8>) -> Result<String> {
+    with_text(&bytes, |text| Ok(text.into()))
+}
+
+fn without_marks(text: &str) -> Result<&str> {
+    // Some editors add a second byte-order mark, and DOS programs end a file with Ctrl-Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
+    let is_binary = |byte| byte < b' ' && !(b'\t'..=b'\r').contains(&byte);
+    let Some(at) = find_byte(text, is_binary) else { return Ok(text) };
+    let message = format_args!(
+        "byte {:#04x} is binary data, not text: if the file is UTF-16, save it as UTF-8 or with \
+         a byte-order mark",
+        text.as_bytes()[at]
+    );
+    Err(error_after(&text[..at], message))
+}
+
+/// The offset of the first `wanted` byte. Testing a block at a time lets the compiler vectorise.
+pub(crate) fn find_byte(text: &str, wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    const BLOCK: usize = 64;
+    let holds_one = |block: &[u8]| block.iter().fold(false, |found, &byte| found | wanted(byte));
+    let start = BLOCK * text.as_bytes().chunks(BLOCK).position(holds_one)?;
+    Some(start + text.as_bytes()[start..].iter().position(|&byte| wanted(byte))?)
+}
+
+/// An input error at the line and column that follow `before`, the start of a file's text.
+pub(crate) fn error_after(before: &str, message: impl Display) -> Error {
+    let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+    let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
+    let column = before[start..].chars().count() + 1;
+    Error::input(format_args!("line {line}, column {column}: {message}"))
+}
+
 /// Writes a file whole or not at all: `fill` writes a temporary file, which then takes the name.
 pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     if is_standard_stream(path) {
-        return write_buffered(io::stdout().lock(), fill);
+        return write_buffered(&mut io::stdout().lock(), Box::new(fill));
     }
-    replace(path, fill).map_err(|error| error.in_file(path))
+    write_named(path, Box::new(fill)).map_err(|error| error.in_file(path))
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let existing = fs::metadata(path).ok();
+/// Boxed, so that what takes it is compiled once.
+type Fill<'a> = Box<dyn FnOnce(&mut dyn Write) -> Result<()> + 'a>;
+
+fn write_named(path: &Path, fill: Fill) -> Result<()> {
+    let mut target = path.to_path_buf();
+    for _ in 0..MAX_LINKS {
+        // Names such as /dev/stdout lead to a file that others have open and are writing too.
+        if is_descriptor(&target) {
+            return match target.file_name().and_then(|number| number.to_str()) {
+                Some("1") => write_buffered(&mut io::stdout().lock(), fill),
+                Some("2") => write_buffered(&mut io::stderr(), fill),
+                _ => write_buffered(&mut File::options().append(true).open(path)?, fill),
+            };
+        }
+        let Ok(link) = fs::read_link(&target) else { break };
+        target = folder_of(&target).join(link);
+    }
+    // Renaming would replace even a file that may not be written, so ask first.
+    let mut existing = match File::options().write(true).open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            return replace(&target, None, fill);
+        }
+        opened => opened?,
+    };
+    let metadata = existing.metadata()?;
     // Renaming over a device or a pipe would destroy it.
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        return write_buffered(File::options().write(true).open(path)?, fill);
+    if !metadata.is_file() {
+        return write_buffered(&mut existing, fill);
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-    // Unlike a plain temporary file, one opened here gets the user's usual permissions.
-    let temporary = tempfile::Builder::new()
-        .prefix(".match3-")
-        .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
-    write_buffered(temporary.as_file(), fill)?;
-    if let Some(existing) = existing {
-        temporary.as_file().set_permissions(existing.permissions())?;
+    drop(existing);
+    if metadata.permissions().readonly() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only").into());
     }
-    temporary.as_file().sync_all()?;
-    temporary.persist(&target).map_err(|failure| failure.error)?;
-    Ok(())
+    replace(&target, Some(&metadata), fill)
 }
 
-fn write_buffered(sink: impl Write, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether `path` is the number of a file that this process has open.
+fn is_descriptor(path: &Path) -> bool {
+    let resolved = [folder_of(path), Path::new("/dev/fd")].map(fs::canonicalize);
+    matches!(resolved, [Ok(folder), Ok(descriptors)] if folder == descriptors)
+}
+
+fn replace(target: &Path, old: Option<&Metadata>, fill: Fill) -> Result<()> {
+    // A new file gets the user's usual permissions. A replacement is private until it is whole.
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(
+        &mut options,
+        if old.is_some() { 0o600 } else { 0o666 },
+    );
+    let mut listed = unfinished();
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".match3-")
+        .make_in(folder_of(target), |name| options.open(name))?;
+    let name = temporary.path().to_path_buf();
+    listed.push(name.clone());
+    drop(listed);
+    let written = write_buffered(temporary.as_file_mut(), fill).and_then(|()| {
+        old.map_or(Ok(()), |old| copy_access(old, temporary.as_file()))?;
+        temporary.as_file().sync_all()?;
+        Ok(temporary.persist(target).map(drop).map_err(|failure| failure.error)?)
+    });
+    unfinished().retain(|other| *other != name);
+    written
+}
+
+/// Gives `new` the permissions of the file that it replaces, and its owners where that is allowed.
+fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+        let _ = fchown(new, Some(old.uid()), None);
+        // Another group must not gain what the old one was allowed.
+        if fchown(new, None, Some(old.gid())).is_err() {
+            return new.set_permissions(PermissionsExt::from_mode(old.mode() & !0o070));
+        }
+    }
+    new.set_permissions(old.permissions())
+}
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes the temporary files, for a process that is about to die. No more are made while the
+/// result is held.
+pub(crate) fn remove_unfinished() -> impl Sized {
+    let listed = unfinished();
+    for name in listed.iter() {
+        let _ = fs::remove_file(name);
+    }
+    listed
+}
+
+fn write_buffered(sink: &mut dyn Write, fill: Fill) -> Result<()> {
     let mut sink = BufWriter::with_capacity(BUFFER_BYTES, sink);
     fill(&mut sink)?;
     Ok(sink.flush()?)

@@ -1,9 +1,8 @@
 //! Flags that many commands take.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::signals;
 use crate::{Error, Limits, Result};
 
 #[derive(clap::Args, Debug)]
@@ -37,17 +36,10 @@ pub(crate) struct LimitFlags {
 }
 
 impl LimitFlags {
-    /// The limits, with the clock started. From here on the first Ctrl-C asks the work to stop, and
-    /// a second ends the process.
+    /// The limits, with the clock started. From here on the first Ctrl-C, SIGTERM or SIGHUP asks
+    /// the work to stop, and a second ends the process.
     pub(crate) fn start(&self) -> Limits {
-        let interrupt = Arc::new(AtomicBool::new(false));
-        let mut limits = Limits::default().with_interrupt(interrupt.clone());
-        // If no handler can be set, Ctrl-C keeps its usual effect.
-        let _ = ctrlc::set_handler(move || {
-            if interrupt.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        });
+        let mut limits = Limits::default().with_interrupt(signals::stop_in_order());
         if let Some(time) = self.time_limit {
             limits = limits.with_time(time);
         }

@@ -1,7 +1,8 @@
-//! What `match3` and the experiment binaries share: flags, progress, Ctrl-C and exit statuses.
+//! What `match3` and the experiment binaries share: flags, progress, signals and exit statuses.
 
 mod flags;
 mod progress;
+mod signals;
 
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
@@ -15,9 +16,16 @@ use crate::{ErrorKind, Result};
 /// Runs a program that prints its results to the writer it is given, and reports how it ended.
 pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
     let mut out = BufWriter::new(io::stdout());
-    let ended = InstructionSet::allowed().and_then(|_| program(&mut out));
+    let ended =
+        signals::watch().and_then(|()| InstructionSet::allowed()).and_then(|_| program(&mut out));
     let flushed = out.flush();
-    let Err(error) = ended.and_then(|()| Ok(flushed?)) else { return ExitCode::SUCCESS };
+    let status = report(ended.and_then(|()| Ok(flushed?)));
+    signals::die_if_caught();
+    status
+}
+
+fn report(ended: Result<()>) -> ExitCode {
+    let Err(error) = ended else { return ExitCode::SUCCESS };
     let status = match error.kind() {
         // The reader has all that it wants, as with `| head`.
         ErrorKind::Io(BrokenPipe) => return ExitCode::SUCCESS,

@@ -192,7 +192,7 @@ fn a_run_killed_or_interrupted_and_then_resumed_equals_one_plain_run() {
     for trials in [200, 800, 3200, 12_800] {
         let bench = Bench::new();
         let run = format!("match3-low-board --size 6 --block 4 --trials {trials}");
-        let stops = [("KILL", None), ("INT", Some(3)), ("KILL", None)];
+        let stops = [("KILL", None), ("INT", None), ("KILL", None)];
         if stops.into_iter().all(|(signal, status)| stop_midway(&bench, &run, signal, status)) {
             bench.run(&format!("{run} --resume"));
             bench.run(&format!("{run} --out plain"));

@@ -6,6 +6,8 @@ mod corpus_formulas;
 mod experiments;
 mod files;
 mod formulas;
+#[cfg(unix)]
+mod outputs;
 mod pictures;
 mod play;
 mod rules;
