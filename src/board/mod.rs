@@ -21,9 +21,11 @@ mod tile;
 
 pub use cell::Cell;
 pub use format::{BoardFile, parse_swaps, read_swaps, write_swaps};
-pub(crate) use format::{decode_text, read_moves, write_moves};
+pub(crate) use format::{read_moves, write_moves};
 pub use grid::Board;
 pub use moves::Move;
 pub(crate) use moves::MoveForm;
 pub use swap::{Fault, IllegalSwap, Swap};
 pub use tile::{Colour, Special, Tile};
+
+pub(crate) use crate::files::decode_text;

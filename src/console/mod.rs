@@ -5,13 +5,15 @@ mod progress;
 mod signals;
 
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 pub(crate) use flags::{LimitFlags, ThreadFlags};
 pub(crate) use progress::ProgressLine;
 
+use crate::board::BoardFile;
 use crate::sim::InstructionSet;
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Runs a program that prints its results to the writer it is given, and reports how it ended.
 pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
@@ -35,6 +37,15 @@ fn report(ended: Result<()>) -> ExitCode {
     };
     tell(format_args!("error: {error}"));
     ExitCode::from(status)
+}
+
+/// Reads a board, and prints its warnings.
+pub(crate) fn read_board(path: &Path) -> Result<BoardFile> {
+    let file = BoardFile::read(path)?;
+    for warning in file.warnings() {
+        tell(format_args!("warning: {}", Error::input(warning).in_file(path)));
+    }
+    Ok(file)
 }
 
 /// Prints a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.

@@ -1,5 +1,6 @@
 //! Boards and swap lists as people bring them.
 
+use assert_cmd::cargo::cargo_bin_cmd;
 use match3_lab::ErrorKind;
 use match3_lab::board::{
     Board, BoardFile, Cell, Colour, Special, Swap, Tile, parse_swaps, write_swaps,
@@ -40,16 +41,18 @@ fn every_form_of_one_board_reads_the_same() {
         "\u{feff}2,0,1,3\r\n3,1,2,2\r\n1,3,3,1\r\n\x1a",
         "2\t0\t1\t3\r3\t1\t2\t2\r1\t3\t3\t1\r",
         "\n  2  .  1  3  # top\n\n3\u{a0}1 2 2\n# between\n1 3 3 1\n\n",
-        "2;0;1;3;\n;;;;\n3;1;2;2;;\n1;3;3;1\n",
         "sep=;\n2,0;0,0;1,0;3,0\n3;1;2;2\n1;3;3;1\n",
         "\"2\", \"0\", \"1\", \"3\"\n'3','1','2','2'\n\"1,3,3,1\"\n",
-        ",,2,0,1,3\n,,3,1,2,2\n,,1,3,3,1\n",
         "Level 12\n\n2 0 1 3\n3 1 2 2\n1 3 3 1",
-        "My board of today\n2 0 1 3\n3 1 2 2\n1 3 3 1",
-        "Board 3 of 12\n2 0 1 3\n3 1 2 2\n1 3 3 1",
-        "Level 12\nGrid\n2013\n3122\n1331",
+        "Level 12\nPuzzle\n2013\n3122\n1331",
+        "2|0|1|3\n3|1|2|2\n1|3|3|1",
+        "| 2 | 0 | 1 | 3 |\n| 3 | 1 | 2 | 2 |\n| 1 | 3 | 3 | 1 |",
+        "#top\n# the first row\n# 1 1 1 1\n########\n2013 # 1\n3122\n1331",
+        "# shape: 3x4\n#..#\nnil,nil,1,2\n2,0,1,3\n,,,\n3,1,2,2\n1,3,3,1",
+        "# alphabet: 5 0 10\n0 . 5 10\n10 5 0.0 0\n5 1e1 10 5",
+        "# alphabet: red, green, peach\nA title\ngreen . red peach\npeach red green green\nred peach peach red",
+        "# alphabet: r1 g b2\n,0,1,2,3\n0,g,0,r1,b2\n1,b2,r1,g,g\n2,r1,b2,b2,r1",
         "Puzzle,,,\nc0,c1,c2,c3\n2,0,1,3\n3,1,2,2\n1,3,3,1",
-        "A,B,C,D\n2,0,1,3\n3,1,2,2\n1,3,3,1",
         ",0,1,2,3\n0,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1\n",
         ",A,B,C,D\n1,2,0,1,3\n2,3,1,2,2\n3,1,3,3,1\n",
         "row,c0,c1,c2,c3\n0,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1\n",
@@ -68,6 +71,8 @@ fn every_form_of_one_board_reads_the_same() {
         "[2, 0, 1, 3]\n[3, 1, 2, 2]\n[1, 3, 3, 1]\n",
         r#"["2013", "3122", "1331"]"#,
         r#"{"a": {"board": [[9]]}, "b": "board", "board": [[2,0,1,3],[3,1,2,2],[1,3,3,1]], "c": 1}"#,
+        "{\n\"a\": [1, 2, 3],\n\"board\": [\n[2,0,1,3],\n[3,1,2,2],\n[1,3,3,1]]}",
+        "my board = [\n[2,0,1,3], # 1\n[3,1,2,2],\n[1,3,3,1]]",
         "B.AC\nCABB\nACCA\n",
         "Tuesday\nb.ac\ncabb\nacca\n",
         "# alphabet: R G B\nG . R B\nB R G G\nR B B R\n",
@@ -80,12 +85,90 @@ fn every_form_of_one_board_reads_the_same() {
 }
 
 #[test]
+fn whatever_could_be_a_row_or_column_is_dropped_only_with_a_warning() {
+    for (text, named) in [
+        ("nil,nil,1,2\n2,0,1,3\n3,1,2,2\n1,3,3,1", "line 1, column 1: \"nil,nil,1,2\""),
+        ("nil,nil,nil,nil\n2,0,1,3\n3,1,2,2\n1,3,3,1", "\"nil,nil,nil,nil\""),
+        ("nil,nil,1,\n2,0,1,3\n3,1,2,2\n1,3,3,1", "\"nil,nil,1,\""),
+        ("nil nil 1 2\n[2,0,1,3]\n[3,1,2,2]\n[1,3,3,1]", "\"nil nil 1 2\""),
+        ("My board of today\n2 0 1 3\n3 1 2 2\n1 3 3 1", "\"My board of today\""),
+        ("Board 3 of 12\n2 0 1 3\n3 1 2 2\n1 3 3 1", "\"Board 3 of 12\""),
+        ("A,B,C,D\n2,0,1,3\n3,1,2,2\n1,3,3,1", "\"A,B,C,D\""),
+        ("Level 12\nXXXX\n2013\n3122\n1331", "line 2, column 1: \"XXXX\""),
+        ("BACD\nB . A C\nC A B B\nA C C A", "\"BACD\""),
+        ("```BACA\nB.AC\nCABB\nACCA\n```", "\"BACA\""),
+        ("#..#\n2013\n3122\n1331", "\"#..#\" may be a comment"),
+        ("2013\n####\n3122\n1331", "line 2, column 1: \"####\""),
+        ("2 0 1 3\n3 1 2 2\n1 3 3 1\n# 1 2 #", "\"# 1 2 #\""),
+        ("#NV;1;2;3\n2;0;1;3\n3;1;2;2\n1;3;3;1", "\"#NV;1;2;3\""),
+        ("2013#.\n3122#1\n1331##", "line 1, column 5: \"#.\""),
+        ("2 0 1 3 #\n3 1 2 2 #\n1 3 3 1 #", "line 1, column 9: \"#\""),
+        ("2;0;1;3;\n;;;;\n3;1;2;2;;\n1;3;3;1\n", "\";;;;\""),
+        (",,2,0,1,3\n,,3,1,2,2\n,,1,3,3,1\n", "line 1, column 1: this blank column"),
+        ("2,0,1,3,\n3,1,2,2,\n1,3,3,1,\n", "line 1, column 8: this blank column"),
+        ("2\t\t0\t1\t3\n3\t1\t\t2\t2\n1\t3\t3\t\t1", "the tabs in this row"),
+        (",1,2,3,4\n1,2,0,1,3\n2,3,1,2,2\n3,1,3,3,1", "the first column"),
+        (",0,1,2,3\n3,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1", "the first column"),
+        ("sep=,\n# alphabet: 0 1 2 3\n2,0,1,3\n3,1,2,2\n1,3,3,1", "comes too late"),
+        ("# alphabet: 0-3\n2013\n3122\n1331", "`# alphabet:` is no list"),
+        ("# alphabet: my own\nB.AC\nCABB\nACCA", "`# alphabet:` is no list"),
+    ] {
+        let file = BoardFile::parse(text.as_bytes()).expect(text);
+        assert_eq!(file.board, board(&ROWS), "{text}");
+        assert!(file.warnings().first().expect(text).contains(named), "{:?}", file.warnings());
+        assert!(text.parse::<Board>().expect_err(text).to_string().contains(named));
+        assert_eq!(read(&written(&file)), file.board);
+    }
+    let many = BoardFile::parse(("#.\n".repeat(100) + "12").as_bytes()).unwrap();
+    assert_eq!(many.warnings()[20..], ["80 more lines that may hold cells are dropped"]);
+}
+
+#[test]
+fn a_warning_says_how_to_keep_a_column_that_counts() {
+    let text = "0 1 2\n1 2 1\n2 1 3\n3 3 1\n4 2 2\n";
+    let file = BoardFile::parse(text.as_bytes()).unwrap();
+    assert_eq!(file.board, board(&[[1, 2], [2, 1], [1, 3], [3, 1], [2, 2]]));
+    assert!(file.warnings()[0].contains("`# shape: 5x3` at the top to keep it"));
+    assert_eq!(read(&format!("# shape: 5x3\n{text}")).columns(), 3);
+
+    let file = BoardFile::parse(b"0,1,2,3,4\n1,2,1,2,3").unwrap();
+    assert_eq!(file.board, board(&[[1, 2, 1, 2, 3]]));
+    assert!(file.warnings()[0].contains("\"0,1,2,3,4\""));
+}
+
+#[test]
+fn an_alphabet_makes_zero_a_colour() {
+    let text = "# alphabet: 0 1 2\n[[0 0 0 1]\n [1 2 1 2]\n [2 1 2 1]]\n";
+    let mut file = BoardFile::parse(text.as_bytes()).unwrap();
+    let cascade = match3_lab::sim::settle(&mut file.board).unwrap();
+    assert_eq!((cascade.chains, cascade.candies), (1, 3));
+    let settled = "# format: 2\n# alphabet: 0 1 2\n. . . 1\n1 2 1 2\n2 1 2 1\n";
+    assert_eq!(written(&file), settled);
+    let printed = cargo_bin_cmd!("match3").args(["settle", "-"]).write_stdin(text).unwrap();
+    assert!(printed.stdout.starts_with(settled.as_bytes()));
+
+    // Format 1 reads this one rightly.
+    assert_eq!(written(&BoardFile::parse(b"# alphabet: 1 2 3\n0 3").unwrap()), "0 3\n");
+}
+
+#[test]
+fn an_alphabet_may_name_words() {
+    let rows = "red|red|blue\nblue|green|red\n";
+    assert!(refusal(rows).contains("`# alphabet:`"));
+    let text = format!("# alphabet: red green blue\n{rows}");
+    assert_eq!(read(&text), board(&[[1, 1, 3], [3, 2, 1]]));
+    let moves = cargo_bin_cmd!("match3").args(["moves", "-"]).write_stdin(text).unwrap();
+    assert_eq!(String::from_utf8(moves.stdout).unwrap(), "0,2 1,2\n");
+    assert_eq!(read("# alphabet: red tan\ntan\nred"), board(&[[2], [1]]));
+}
+
+#[test]
 fn other_encodings_read_the_same() {
-    for text in ["\u{feff}2013\r\n3122\r\n1331\r\n", "2013\n3122\n1331"] {
-        for encode in [u16::to_le_bytes, u16::to_be_bytes] {
-            let bytes: Vec<u8> = text.encode_utf16().flat_map(encode).collect();
-            assert_eq!(BoardFile::parse(&bytes).unwrap().board, board(&ROWS));
-        }
+    for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+        let text = "\u{feff}2013\r\n3122\r\n1331\r\n";
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(encode).collect();
+        assert_eq!(BoardFile::parse(&bytes).unwrap().board, board(&ROWS));
+        assert!(refusal(&bytes[2..]).contains("if the file is UTF-16, save it as UTF-8"));
     }
     assert_eq!(BoardFile::parse(b"# caf\xe9\n2013\n3122\n1331").unwrap().board, board(&ROWS));
 }
@@ -93,8 +176,9 @@ fn other_encodings_read_the_same() {
 #[test]
 fn counting_is_a_label_only_on_good_evidence() {
     let wide = [[1, 2, 1, 2, 3, 3], [3, 1, 2, 1, 2, 1]];
-    assert_eq!(read("0,1,2,3,4,5\n1,2,1,2,3,3\n3,1,2,1,2,1"), board(&wide));
-    assert_eq!(read("0,2\n1,2\n2,1\n3,2\n4,1"), board(&[[2], [2], [1], [2], [1]]));
+    let warned = |text: &str| BoardFile::parse(text.as_bytes()).unwrap().board;
+    assert_eq!(warned("0,1,2,3,4,5\n1,2,1,2,3,3\n3,1,2,1,2,1"), board(&wide));
+    assert_eq!(warned("0,2\n1,2\n2,1\n3,2\n4,1"), board(&[[2], [2], [1], [2], [1]]));
     assert_eq!(read("1,2,3\n2,3,1\n3,1,2"), board(&[[1, 2, 3], [2, 3, 1], [3, 1, 2]]));
     assert_eq!(read("0 1 2\n1 2 1\n2 1 2"), board(&[[0, 1, 2], [1, 2, 1], [2, 1, 2]]));
     assert_eq!(read("A B C\nB C A"), board(&[[1, 2, 3], [2, 3, 1]]));
@@ -146,6 +230,14 @@ fn bad_files_are_refused_with_place_and_cause() {
         ("# shape: 3x2\n1 2\n2 1", (2, 1), "says 3x2"),
         ("# format: 3\n1", (1, 11), "newer"),
         ("# alphabet: A B\nAC", (2, 1), "lacks \"C\""),
+        ("# alphabet: 0 1\n0 2", (2, 3), "lacks \"2\""),
+        ("# alphabet: red blue\nrde blue\nblue red", (2, 1), "`# alphabet:`"),
+        ("# alphabet: red blue\nRED BLUE\nblue red", (2, 1), "`# alphabet:`"),
+        ("# alphabet: pus push\npus push", (1, 17), "special candy"),
+        ("# format: 2\n# alphabet: 0 .\n0", (2, 15), "cannot name a colour"),
+        ("####\n#..#", (1, 1), "# starts a comment"),
+        ("....\n.##.", (2, 2), "# starts a comment"),
+        ("```1 2\n2 1\n```", (1, 1), "not a cell"),
         ("[[1,2],\n [3]]", (2, 4), "ragged"),
         ("[[[[1]]]]", (1, 3), "nested too deeply"),
         ("[[1,2],[3,4]", (1, 1), "never closed"),
@@ -233,6 +325,10 @@ fn every_form_of_a_swap_list_reads_the_same() {
     for (text, start) in [
         ("0,1 0,2\n0,1 0", "line 2, column 1: expected ROW"),
         ("0,1 -1,2", "line 1, column 5: expected ROW"),
+        ("nan,nan,nan,nan\n0,1,0,2", "line 1, column 1: expected ROW"),
+        ("x1,y1,x2,y2\n0,1,0,2", "line 1, column 1: expected ROW"),
+        ("from_row,to_row,from_col,to_col\n0,1,0,2", "line 1, column 1: expected ROW"),
+        ("```0,1 0,2\n0,1 0,2", "line 1, column 1: expected ROW"),
         ("unreachable", "line 1, column 1: expected ROW"),
         ("{\"score\": 1}", "line 1, column 1: the object has no list"),
         ("# c\n{\"moves\": [[[0,1],[0,-2]]]}", "line 2, column 23: invalid value"),
@@ -287,7 +383,8 @@ proptest! {
         board in any_board(),
         notation in select(&[
             "1 2", "1.2", "1 .", "ABCDEFGH", "A B C D", "Abhv", "A b h v", "abcdef", "Oaikn",
-            "🍎🍋❤️👍🏽🇫🇷", "🍎 🍋 é", "# alphabet: Z Y X\nXY",
+            "🍎🍋❤️👍🏽🇫🇷", "🍎 🍋 é", "# alphabet: Z Y X\nXY", "# alphabet: 0 1 2\n01",
+            "# alphabet: 2 0 10\n0 2", "# alphabet: 1 2\n12", "# alphabet: red Ah row\nred", "#A B\n1",
         ]),
     ) {
         let mut file = BoardFile::parse(notation.as_bytes()).unwrap();

@@ -8,21 +8,22 @@ use super::text::{Source, content_lines, is_separator, quoted};
 use crate::Result;
 use crate::board::Board;
 
-/// The rows of the board, or `None` if the file holds no list.
-pub(super) fn rows(source: Source<'_>) -> Result<Option<Vec<Row<'_>>>> {
+/// The rows of the board and the text above their list, or `None` if the file holds no list.
+pub(super) fn rows(source: Source<'_>) -> Result<Option<(Vec<Row<'_>>, &str)>> {
     for line in content_lines(source.0).take(MAX_TITLE_LINES) {
         if line.starts_with('{') {
             source.json::<IgnoredAny>(line)?;
             let list = board_field(source.onward_from(line)).ok_or_else(|| {
                 source.error(line, "the object has no \"board\" field that is a list of rows")
             })?;
-            return Ok(Some(Scanner { source, rest: list }.list_of_rows()?));
+            return Ok(Some((Scanner { source, rest: list }.list_of_rows()?, source.before(line))));
         }
         let (lead, list) = line.split_at(line.find('[').unwrap_or(line.len()));
         let is_named = lead.contains(char::is_alphabetic);
         let opens = list.starts_with("[[") || lead.trim_end().ends_with(['=', '(']);
         if !list.is_empty() && (lead.is_empty() || (is_named && opens)) {
-            return Scanner { source, rest: source.onward_from(list) }.whole_file().map(Some);
+            let rows = Scanner { source, rest: source.onward_from(list) }.whole_file()?;
+            return Ok(Some((rows, source.before(line))));
         }
         if !is_named {
             break;

@@ -1,14 +1,15 @@
 //! A board together with what its file says about it.
 
-use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::alphabet::Alphabet;
+use super::doubts::{Doubts, Kind};
 use super::notation::{Notation, is_symbol};
 use super::reader::read_board;
-use super::text::{Source, content_lines, decode_text, is_separator, lines, quoted, read_text};
+use super::text::{Source, content_lines, is_separator, lines, quoted, read_text};
 use super::writer::Writer;
 use crate::board::{Board, Tile};
 use crate::{Error, Result, files};
@@ -24,6 +25,10 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    pub fn of(board: &Board) -> Self {
+        Self { rows: board.rows(), columns: board.columns() }
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (rows, columns) = text.split_once('x')?;
         let side = |text: &str| text.trim().parse::<u32>().ok().map(|side| side as usize);
@@ -40,19 +45,21 @@ impl Display for Shape {
 /// A board, the comments above it, and the way in which its file spells colours.
 ///
 /// A comment of the form `# key: value` is metadata. Letters and emoji are numbered from 1 in
-/// sorted order, and are written back as they were read.
+/// sorted order, unless `# alphabet:` lists the colours, which may then be words or start from 0.
+/// They are written back as they were read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoardFile {
     /// The board. Replace it to write another in the same notation.
     pub board: Board,
     comments: Vec<String>,
     notation: Notation,
+    warnings: Vec<String>,
 }
 
 impl BoardFile {
     /// A file that holds `board`, in numbers, and no metadata.
     pub fn new(board: Board) -> Self {
-        Self { board, comments: Vec::new(), notation: Notation::default() }
+        Self { board, comments: Vec::new(), notation: Notation::default(), warnings: Vec::new() }
     }
 
     /// Reads a board in any supported form. The path `-` is standard input.
@@ -62,34 +69,50 @@ impl BoardFile {
 
     /// As [`Self::read`], from a file's contents.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Self::from_text(&decode_text(bytes.to_vec())?)
+        files::with_text(bytes, Self::from_text)
+    }
+
+    /// What reading left out although it could be a row or a column, such as a title as wide as
+    /// the board. Each is one line that names the place, and should be shown to the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     fn from_text(text: &str) -> Result<Self> {
-        let source = Source(text);
-        let (mut comments, mut shape, mut alphabet) = (Vec::new(), None, Vec::new());
-        for comment in leading_comments(text) {
+        let (file, doubts) = Self::with_doubts(Source(text))?;
+        Ok(Self { warnings: doubts.warnings(Shape::of(&file.board)), ..file })
+    }
+
+    fn with_doubts(source: Source<'_>) -> Result<(Self, Doubts<'_>)> {
+        let (mut comments, mut shape, mut format) = (Vec::new(), None, 1);
+        let mut listed = None;
+        for comment in leading_comments(source.0) {
             let (key, value) = split_metadata(comment).unwrap_or_default();
             let value = value.trim_end_matches(is_separator);
-            let symbols = || value.split_whitespace();
+            if key == "format" {
+                format = value.parse().unwrap_or(format);
+            }
             match key {
-                "format" if value.parse().is_ok_and(|version: u64| version > FORMAT_VERSION) => {
+                "format" if format > FORMAT_VERSION => {
                     let message = format_args!("format {value} needs a newer match3");
                     return Err(source.error(value, message));
                 }
                 "shape" if Shape::parse(value).is_some() => shape = Shape::parse(value),
-                "alphabet" if symbols().all(is_symbol) => {
-                    alphabet = symbols().collect();
-                    if symbols().collect::<BTreeSet<_>>().len() < alphabet.len() {
-                        return Err(source.error(value, "the alphabet repeats a symbol"));
-                    }
-                }
+                "alphabet" => listed = Some(value),
                 _ => comments.push(comment.into()),
             }
         }
-        let (board, notation) = read_board(source, shape, &alphabet)?;
+        let (mut alphabet, mut doubts) = (Alphabet::default(), Doubts::new(source));
+        if let Some(value) = listed {
+            match Alphabet::parse(source, value, format > 1)? {
+                Some(stated) => alphabet = stated,
+                None => doubts.add(value, Kind::Alphabet),
+            }
+        }
+        late_alphabet(source).into_iter().for_each(|line| doubts.add(line, Kind::LateAlphabet));
+        let (board, notation) = read_board(source, shape, &alphabet, &mut doubts)?;
         comments.extend(game_of_report(source).map(|game| format!("game: {game}")));
-        Ok(Self { board, comments, notation })
+        Ok((Self { board, comments, notation, warnings: Vec::new() }, doubts))
     }
 
     /// The value of the line `# key: value`, if there is one. Fails if it is no `T`, or if two such
@@ -129,7 +152,7 @@ impl BoardFile {
         &self.comments
     }
 
-    /// The letters or emoji of colours 1, 2 and so on. There are none if colours are numbers.
+    /// The names of colours 1, 2 and so on. There are none if colours are plain numbers.
     pub(crate) fn alphabet(&self) -> &[String] {
         &self.notation.alphabet
     }
@@ -142,21 +165,31 @@ impl BoardFile {
 
     /// Writes the comments and the board, as text that reads back the same.
     pub fn write_to(&self, out: &mut dyn Write) -> Result<()> {
-        for comment in &self.comments {
-            writeln!(out, "# {comment}")?;
-        }
         let writer = Writer::new(&self.board, &self.notation);
+        let needs_format_2 = writer.notation.needs_format_2();
+        let is_kept = |comment: &&String| !needs_format_2 || value_of(comment, "format").is_none();
+        let mut comments: Vec<String> = self.comments.iter().filter(is_kept).cloned().collect();
         let alphabet = &writer.notation.alphabet;
         let is_implied = || alphabet.is_sorted() && self.board.colours().len() == alphabet.len();
-        if !alphabet.is_empty() && !is_implied() {
-            writeln!(out, "# alphabet: {}", alphabet.join(" "))?;
+        if needs_format_2 {
+            comments.insert(0, format!("format: {FORMAT_VERSION}"));
         }
-        writer.write(out)
+        if needs_format_2 || (alphabet.first().is_some_and(|name| is_symbol(name)) && !is_implied())
+        {
+            comments.push(format!("alphabet: {}", alphabet.join(" ")));
+        }
+        writer.write(&comments, out)
     }
 
-    /// Writes the board alone.
+    /// Writes the board alone, but for an alphabet without which it would be misread.
     pub(crate) fn write_board(&self, out: &mut dyn Write) -> Result<()> {
-        Writer::new(&self.board, &self.notation).write(out)
+        let writer = Writer::new(&self.board, &self.notation);
+        let mut comments = Vec::new();
+        if writer.notation.needs_format_2() {
+            comments.push(format!("format: {FORMAT_VERSION}"));
+            comments.push(format!("alphabet: {}", writer.notation.alphabet.join(" ")));
+        }
+        writer.write(&comments, out)
     }
 
     /// Writes a file, whole or not at all. The path `-` is standard output.
@@ -165,12 +198,16 @@ impl BoardFile {
     }
 }
 
-/// Reads any form that [`BoardFile`] does.
+/// Reads any form that [`BoardFile`] does, but refuses whatever would earn a
+/// [warning](BoardFile::warnings).
 impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(BoardFile::parse(text.as_bytes())?.board)
+        files::with_text(text.as_bytes(), |text| {
+            let (file, doubts) = BoardFile::with_doubts(Source(text))?;
+            doubts.refusal(Shape::of(&file.board)).map_or(Ok(file.board), Err)
+        })
     }
 }
 
@@ -182,6 +219,12 @@ fn game_of_report(source: Source) -> Option<String> {
     }
     let object = content_lines(source.0).next().filter(|line| line.starts_with('{'))?;
     Some(source.json::<Report>(object).ok()?.game.replace(char::is_control, " "))
+}
+
+/// An `# alphabet:` line under a title or a row, where it is no metadata.
+fn late_alphabet(source: Source<'_>) -> Option<&str> {
+    let rest = source.onward_from(content_lines(source.0).next()?);
+    rest.split('#').skip(1).find(|comment| comment.trim_start().starts_with("alphabet:"))
 }
 
 /// The comments before the first line that holds anything else.

@@ -1,11 +1,12 @@
 //! Telling a board from the titles, column names and row numbers around it.
 //!
 //! Taking a label for a cell, or a mistyped row for a title, would change a result in silence. So
-//! a line is dropped only on good evidence, and refused if the evidence points both ways. A
-//! `# shape:` line settles any doubt.
+//! a line is dropped only on good evidence, and refused if the evidence points both ways. What
+//! is dropped short of proof gets a warning. A `# shape:` line settles any doubt.
 
 use std::collections::BTreeSet;
 
+use super::alphabet::Alphabet;
 use super::file::Shape;
 use super::notation::{Token, parse_number};
 use super::row::{Row, Separator};
@@ -58,9 +59,26 @@ pub(super) fn drop_packed_titles(
     Ok(())
 }
 
+/// What [`drop_labels`] knows of the labels that it dropped.
+#[derive(Default)]
+pub(super) struct Dropped<'a> {
+    /// A line of column names that could not be a row.
+    pub certain_header: Option<&'a str>,
+    /// The top of a column of row labels that could be cells.
+    pub doubtful_index: Option<&'a str>,
+}
+
 /// Drops the titles, column names and row numbers around rows of separated cells.
-pub(super) fn drop_labels(source: Source, rows: &mut Vec<Row>, shape: Option<Shape>) -> Result<()> {
-    let Some(width) = rows.last().map(|last| last.width()) else { return Ok(()) };
+pub(super) fn drop_labels<'a>(
+    source: Source,
+    rows: &mut Vec<Row<'a>>,
+    shape: Option<Shape>,
+    alphabet: &Alphabet,
+) -> Result<Dropped<'a>> {
+    let Some(width) = rows.last().map(|last| last.width()) else { return Ok(Dropped::default()) };
+    let names_colour = |row: Row| {
+        row.cells().any(|cell| alphabet.is_word(cell) || alphabet.is_word(&cell.to_lowercase()))
+    };
     // A line as wide as the board may be a row with a typing error, or a header that names an index.
     let is_sentence = |row: Row| {
         let first = row.first_cell();
@@ -74,19 +92,24 @@ pub(super) fn drop_labels(source: Source, rows: &mut Vec<Row>, shape: Option<Sha
                 || (source.is_indented(row.text) && is_header(row)))
     };
     drop_titles(rows, shape, |row| {
-        is_prose(row) && !is_frame_header(row) && (row.width() != width || is_sentence(row))
+        is_prose(row)
+            && !names_colour(row)
+            && !is_frame_header(row)
+            && (row.width() != width || is_sentence(row))
     });
     if let Some(shape) = shape {
-        if rows.len() == shape.rows + 1 && is_header(rows[0]) {
+        if rows.len() == shape.rows + 1 && is_header(rows[0]) && !names_colour(rows[0]) {
             rows.remove(0);
         }
         if width == shape.columns + 1 && is_index(rows) {
             drop_first_column(rows);
         }
-        return Ok(());
+        return Ok(Dropped::default());
     }
-    let mut corner = None;
-    while let [top, _, ..] = rows[..] {
+    let (mut corner, mut header) = (None, None);
+    while let [top, _, ..] = rows[..]
+        && !names_colour(top)
+    {
         if is_frame_header(top) && is_index(&rows[1..]) {
             corner = Some("");
         } else if corner.is_none() && is_frame_header(top) && is_prose(top) {
@@ -97,7 +120,7 @@ pub(super) fn drop_labels(source: Source, rows: &mut Vec<Row>, shape: Option<Sha
         } else {
             break;
         }
-        rows.remove(0);
+        header = Some(rows.remove(0));
     }
     let whole = Shape { rows: rows.len(), columns: width };
     if corner.is_none() && whole.rows > 1 && rows[0].width() == width {
@@ -111,11 +134,40 @@ pub(super) fn drop_labels(source: Source, rows: &mut Vec<Row>, shape: Option<Sha
             }
         }
     }
-    drop_index(source, rows, width, corner)
+    let (label, counts) = (rows[0].first_cell(), is_index(rows));
+    let has_cells = first_cells(rows).any(|label| alphabet.token(label).is_ok());
+    let has_index = drop_index(source, rows, width, corner)?;
+    let is_frame = has_index && counts && header.is_some_and(heads_frame);
+    Ok(Dropped {
+        certain_header: header.filter(|_| is_frame).map(|header| header.text),
+        doubtful_index: (has_index && has_cells && !is_frame).then_some(label),
+    })
 }
 
-/// Drops a first column of row labels. `corner` is the name that a header gave to that column.
-fn drop_index(source: Source, rows: &mut [Row], width: usize, corner: Option<&str>) -> Result<()> {
+/// Whether `header`, over an index that counts, could not be a row that lacks its first cell.
+fn heads_frame(header: Row) -> bool {
+    let names = || header.cells().filter(|name| !name.is_empty());
+    names().collect::<BTreeSet<_>>().len() == names().count()
+        && Count::of(names()) != Some(Count::FromOne)
+        && (header.separator == Separator::Space || is_index_name(header.first_cell()))
+}
+
+/// Whether `row` is such as `c0 c1 c2` or `V1 V2 V3`.
+pub(super) fn is_numbered_header(row: Row) -> bool {
+    let mut names = row.cells().skip_while(|name| name.is_empty()).peekable();
+    let stem = names.peek().map_or("", |first| first.trim_end_matches(['0', '1']));
+    let numbers = names.map(|name| name.strip_prefix(stem).unwrap_or(""));
+    stem.starts_with(char::is_alphabetic) && Count::of(numbers).is_some()
+}
+
+/// Drops a first column of row labels, and says if there was one. `corner` is the name that a
+/// header gave to that column.
+fn drop_index(
+    source: Source,
+    rows: &mut [Row],
+    width: usize,
+    corner: Option<&str>,
+) -> Result<bool> {
     let is_named_index =
         corner.is_some_and(|name| name.is_empty() || (is_index_name(name) && is_index(rows)));
     let others = rows.iter().flat_map(|row| row.cells().skip(1));
@@ -125,15 +177,17 @@ fn drop_index(source: Source, rows: &mut [Row], width: usize, corner: Option<&st
         _ => judge(first_cells(rows), others, rows[0]),
     };
     match verdict {
-        Verdict::Cells => {}
-        Verdict::Labels => drop_first_column(rows),
+        Verdict::Cells => Ok(false),
+        Verdict::Labels => {
+            drop_first_column(rows);
+            Ok(true)
+        }
         Verdict::Unsure => {
             let whole = Shape { rows: rows.len(), columns: width };
             let rest = Shape { columns: width - 1, ..whole };
-            return Err(ambiguous(source, rows[0], "column may number the rows", rest, whole));
+            Err(ambiguous(source, rows[0], "column may number the rows", rest, whole))
         }
     }
-    Ok(())
 }
 
 /// Drops leading lines while they are titles, but never the last line or a row that `shape` needs.

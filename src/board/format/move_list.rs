@@ -7,9 +7,9 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::text::{Source, content_lines, decode_text, is_separator, quoted, read_text};
-use crate::Result;
+use super::text::{Source, content_lines, is_separator, quoted, read_text};
 use crate::board::{Cell, Move, MoveForm, Swap};
+use crate::{Result, files};
 
 /// Reads one `ROW,COLUMN ROW,COLUMN` a line, a JSON list of swaps, or a JSON object with such a
 /// list under `moves`. The path `-` is standard input.
@@ -19,7 +19,7 @@ pub fn read_swaps(path: &Path) -> Result<Vec<Swap>> {
 
 /// As [`read_swaps`], from a file's contents.
 pub fn parse_swaps(bytes: &[u8]) -> Result<Vec<Swap>> {
-    moves_in(&decode_text(bytes.to_vec())?)
+    files::with_text(bytes, moves_in)
 }
 
 /// Writes one `ROW,COLUMN ROW,COLUMN` a line.
@@ -84,10 +84,32 @@ fn moves_in<M: Listed>(text: &str) -> Result<Vec<M>> {
         return source.json(first).or_else(|error| as_lines().map_err(|_| error));
     }
     let is_heading = |line: &&str| fields(line).all(|field| field.starts_with(char::is_alphabetic));
-    if lines.clone().nth(1).is_some() {
-        lines.next_if(is_heading);
+    if lines.clone().nth(1).is_some()
+        && let Some(heading) = lines.next_if(is_heading)
+    {
+        check_heading::<M>(source, heading)?;
     }
     lines.map(|line| parse_line(source, line)).collect()
+}
+
+/// Refuses a heading that may be a move with its numbers missing, or that gives them another order.
+fn check_heading<M: Listed>(source: Source, heading: &str) -> Result<()> {
+    const AXES: [&[&str]; 2] = [&["row", "r", "y"], &["column", "col", "c", "x"]];
+    let axis = |name: &str| {
+        let name = name.to_ascii_lowercase();
+        let mut words = name.split(|character: char| !character.is_alphabetic());
+        words.find_map(|word| AXES.iter().position(|names| names.contains(&word)))
+    };
+    let names: Vec<&str> = fields(heading).take(5).collect();
+    let axes: Option<Vec<usize>> = names.iter().map(|name| axis(name)).collect();
+    let is_reordered =
+        axes.is_some_and(|axes| axes.len() > 1 && axes.chunks(2).any(|two| two != [0, 1]));
+    if is_reordered || matches!(names[..], [first, second, ..] if first == second) {
+        let message =
+            format_args!("expected {} or names in that order, found {}", M::FORM, quoted(heading));
+        return Err(source.error(heading, message));
+    }
+    Ok(())
 }
 
 fn fields(line: &str) -> impl Iterator<Item = &str> {

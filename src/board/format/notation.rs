@@ -1,4 +1,6 @@
-//! How one tile is spelled: as a number, or in a file's own letters or emoji.
+//! How one tile is spelled: as a number, or in a file's own names for colours.
+
+use std::collections::BTreeSet;
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -13,7 +15,7 @@ const SUFFIXES: [(char, Special); 3] =
 pub(super) enum Token<'a> {
     /// A tile that means the same in every file.
     Tile(Tile),
-    /// A candy whose colour is a letter or an emoji.
+    /// A candy whose colour is a letter, an emoji or a name in the alphabet.
     Symbol(&'a str, Option<Special>),
 }
 
@@ -36,15 +38,16 @@ impl<'a> Token<'a> {
     }
 
     fn parse_candy(text: &'a str) -> Result<Self, String> {
-        let (name, special) = SUFFIXES
-            .iter()
-            .find_map(|&(suffix, special)| Some((text.strip_suffix(suffix)?, Some(special))))
-            .filter(|(name, _)| !name.is_empty())
-            .unwrap_or((text, None));
+        let (name, special) = split_suffix(text);
         if is_symbol(name) {
             return Ok(Self::Symbol(name, special));
         }
         let fault = match parse_number(name) {
+            None if name.starts_with('#') => "is not a cell",
+            None if name.contains(char::is_alphabetic) => {
+                "is not a cell: expected a number, a letter, an emoji or a word that an \
+                 `# alphabet:` line names"
+            }
             None => "is not a cell: expected a number, a letter or an emoji",
             Some(number) if number < 0.0 => "is negative: colours run from 1 to 65535",
             Some(number) if number > 65535.0 => "is too large: colours run from 1 to 65535",
@@ -57,6 +60,15 @@ impl<'a> Token<'a> {
         };
         Err(format!("{} {fault}", quoted(text)))
     }
+}
+
+/// Splits `3h` into the name of a colour and the kind of special candy.
+pub(super) fn split_suffix(text: &str) -> (&str, Option<Special>) {
+    SUFFIXES
+        .iter()
+        .find_map(|&(suffix, special)| Some((text.strip_suffix(suffix)?, Some(special))))
+        .filter(|(name, _)| !name.is_empty())
+        .unwrap_or((text, None))
 }
 
 pub(super) fn candy(colour: Colour, special: Option<Special>) -> Tile {
@@ -94,7 +106,7 @@ pub(super) fn is_symbol(text: &str) -> bool {
 /// How a file spells its board.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Notation {
-    /// The symbols of colours 1, 2 and so on. With none, colours are numbers.
+    /// The names of colours 1, 2 and so on. With none, colours are numbers.
     pub alphabet: Vec<String>,
     /// Whether an empty cell is `.` rather than `0`.
     pub dots: bool,
@@ -103,19 +115,35 @@ pub(super) struct Notation {
 }
 
 impl Notation {
-    /// This notation, with spare letters for any colours up to `highest` that its alphabet lacks.
-    /// If the letters run out, colours become numbers.
+    /// This notation, with spare names for any colours up to `highest` that its alphabet lacks.
+    /// If they run out, colours become numbers.
     pub fn covering(&self, highest: u16) -> Self {
         let mut alphabet = self.alphabet.clone();
-        if !alphabet.is_empty() {
-            let letters = ('A'..='Z').chain('a'..='z').map(String::from);
-            let spare = letters.filter(|letter| !self.alphabet.contains(letter));
-            alphabet.extend(spare.take(usize::from(highest).saturating_sub(alphabet.len())));
+        let lacking = usize::from(highest).saturating_sub(alphabet.len());
+        if !alphabet.is_empty() && lacking > 0 {
+            let names = || self.alphabet.iter().map(String::as_str);
+            let taken: BTreeSet<&str> =
+                names().flat_map(|name| [name, split_suffix(name).0]).collect();
+            let is_spare = |name: &String| !taken.contains(name.as_str());
+            if names().all(|name| parse_number(name).is_some()) {
+                let numbers = (1..=u16::MAX).map(|number| number.to_string());
+                alphabet.extend(numbers.filter(is_spare).take(lacking));
+            } else {
+                let letters = ('A'..='Z').chain('a'..='z').map(String::from);
+                alphabet.extend(letters.filter(is_spare).take(lacking));
+            }
         }
         if alphabet.len() < highest.into() {
             alphabet.clear();
         }
         Self { alphabet, ..*self }
+    }
+
+    /// Whether colours have names that format 1 would take for something else.
+    pub fn needs_format_2(&self) -> bool {
+        let names = || self.alphabet.iter();
+        !names().all(|name| is_symbol(name))
+            && !names().zip(1..).all(|(name, number): (_, u32)| *name == number.to_string())
     }
 
     pub fn spell(&self, tile: Tile) -> String {

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::alphabet::Alphabet;
+use super::doubts::{Doubts, Likeness};
 use super::file::Shape;
 use super::notation::{Notation, Token, candy};
 use super::row::{Row, Separator};
-use super::text::{Source, quoted};
+use super::text::{Source, lines, quoted};
 use super::{array, table};
 use crate::Result;
 use crate::board::{Board, Cell, Colour, Tile};
+
+const COMMENT_HINT: &str = " (# starts a comment: write @ for a blocker or _ for a hole)";
 
 /// How many rows to move at once between a file's order and a board's, which goes by columns.
 /// One at a time would miss the cache at every cell.
@@ -17,22 +21,23 @@ pub(super) fn band_height(columns: usize) -> usize {
 }
 
 /// Reads the board in `source`. `shape` and `alphabet` are what its metadata state, if anything.
-pub(super) fn read_board(
-    source: Source,
+pub(super) fn read_board<'a>(
+    source: Source<'a>,
     shape: Option<Shape>,
-    alphabet: &[&str],
+    alphabet: &Alphabet,
+    doubts: &mut Doubts<'a>,
 ) -> Result<(Board, Notation)> {
-    let rows = match array::rows(source)? {
-        Some(rows) => rows,
-        None => table::rows(source, shape)?,
+    let ((rows, header), unbracketed) = match array::rows(source)? {
+        Some((rows, above)) => ((rows, None), above),
+        None => (table::rows(source, shape, alphabet, doubts)?, source.0),
     };
-    let found = measure(source, &rows)?;
+    let found = measure(source, &rows, alphabet)?;
     if let Some(stated) = shape.filter(|&stated| stated != found) {
         let message = format_args!("the board is {found}, but `# shape:` says {stated}");
         return Err(source.error(rows[0].text, message));
     }
     let mut board = Board::empty(found.rows, found.columns)?;
-    let mut cells = CellReader::new(source);
+    let mut cells = CellReader::new(source, alphabet);
     let mut band = Vec::new();
     let mut bottom = found.rows;
     for band_rows in rows.chunks(band_height(found.columns)) {
@@ -48,16 +53,24 @@ pub(super) fn read_board(
             }
         }
     }
-    let packed = rows[0].separator == Separator::None && found.columns > 1;
-    let dots = cells.dots || (!cells.symbols.is_empty() && !cells.zeros);
-    let alphabet = cells.finish(&mut board, alphabet)?;
-    Ok((board, Notation { alphabet, dots, packed }))
+    let is_packed = rows[0].separator == Separator::None;
+    if shape.is_none() {
+        let is_numbered = cells.first_number.is_some();
+        let likeness = Likeness { alphabet, columns: found.columns, is_packed, is_numbered };
+        likeness.find(unbracketed, rows[0], header, doubts);
+    }
+    let has_names = !cells.symbols.is_empty() || !alphabet.is_symbols();
+    let dots = cells.dots || (has_names && !cells.zeros);
+    let alphabet = cells.finish(&mut board)?;
+    Ok((board, Notation { alphabet, dots, packed: is_packed && found.columns > 1 }))
 }
 
 /// Checks that the rows make a rectangle within the limits, before anything is allocated for it.
-fn measure(source: Source, rows: &[Row]) -> Result<Shape> {
+fn measure(source: Source, rows: &[Row], alphabet: &Alphabet) -> Result<Shape> {
     let Some(&first) = rows.first() else {
-        return Err(source.error(source.0, "there is no board here: the file has no rows"));
+        let cause = if source.0.contains('#') { COMMENT_HINT } else { "" };
+        let message = format_args!("there is no board here: the file has no rows{cause}");
+        return Err(source.error(source.0, message));
     };
     let columns = first.width();
     Board::check_size(rows.len(), columns).map_err(|error| source.error(first.text, error))?;
@@ -66,7 +79,7 @@ fn measure(source: Source, rows: &[Row]) -> Result<Shape> {
     };
     // A stray word or mark says more about what went wrong than a count does.
     for cell in first.cells().chain(ragged.cells()) {
-        Token::parse(cell).map_err(|reason| source.error(cell, reason))?;
+        alphabet.token(cell).map_err(|reason| source.error(cell, reason))?;
     }
     let place = ragged.cells().nth(columns).unwrap_or(ragged.end());
     let mut message =
@@ -74,13 +87,20 @@ fn measure(source: Source, rows: &[Row]) -> Result<Shape> {
     if rows.iter().all(|row| row.is_digits() && row.text.parse::<u16>().is_ok()) {
         message += &format!(" (for one column, put `# shape: {}x1` at the top)", rows.len());
     }
+    let is_cut = |row: &Row| {
+        lines(source.onward_from(row.end())).next().is_some_and(|rest| rest.contains('#'))
+    };
+    if [first, ragged].iter().any(is_cut) {
+        message += COMMENT_HINT;
+    }
     Err(source.error(place, message))
 }
 
 /// Turns cells into colour numbers, and notes how the file spells them.
 struct CellReader<'a> {
     source: Source<'a>,
-    /// Each letter or emoji, with a number that stands for it until all are known.
+    alphabet: &'a Alphabet<'a>,
+    /// Each name of a colour, with a number that stands for it until all are known.
     symbols: BTreeMap<String, Colour>,
     first_symbol: Option<&'a str>,
     first_number: Option<&'a str>,
@@ -90,9 +110,10 @@ struct CellReader<'a> {
 }
 
 impl<'a> CellReader<'a> {
-    fn new(source: Source<'a>) -> Self {
+    fn new(source: Source<'a>, alphabet: &'a Alphabet<'a>) -> Self {
         Self {
             source,
+            alphabet,
             symbols: BTreeMap::new(),
             first_symbol: None,
             first_number: None,
@@ -123,9 +144,12 @@ impl<'a> CellReader<'a> {
             .starts_with('\\')
             .then(|| serde_json::from_str(&format!("\"{text}\"")).ok())
             .flatten();
-        let tile = match Token::parse(unescaped.as_deref().unwrap_or(text))? {
+        let tile = match self.alphabet.token(unescaped.as_deref().unwrap_or(text))? {
             Token::Tile(tile) => {
                 if tile.colour().is_some() {
+                    if !self.alphabet.is_symbols() {
+                        return Err(format!("`# alphabet:` lacks {}", quoted(text)));
+                    }
                     self.first_number.get_or_insert(text);
                 } else if tile == Tile::Empty {
                     *if text == "." { &mut self.dots } else { &mut self.zeros } = true;
@@ -139,7 +163,8 @@ impl<'a> CellReader<'a> {
         };
         match (self.first_number, self.first_symbol) {
             (Some(number), Some(symbol)) => Err(format!(
-                "the board mixes numbers ({}) with letters or emoji ({})",
+                "the board mixes numbers ({}) with letters or emoji ({}): if both are colours, \
+                 list them all in an `# alphabet:` line",
                 quoted(number),
                 quoted(symbol)
             )),
@@ -163,9 +188,10 @@ impl<'a> CellReader<'a> {
         Ok(colour)
     }
 
-    /// Numbers the symbols, in `stated` order or else sorted, and places the unusual tiles.
+    /// Numbers the symbols, in the stated order or else sorted, and places the unusual tiles.
     /// Returns the alphabet.
-    fn finish(self, board: &mut Board, stated: &[&str]) -> Result<Vec<String>> {
+    fn finish(self, board: &mut Board) -> Result<Vec<String>> {
+        let stated = &self.alphabet.names;
         let mut alphabet: Vec<String> = stated.iter().map(|&symbol| symbol.into()).collect();
         if self.first_number.is_some() || stated.is_empty() {
             alphabet = self.symbols.keys().cloned().collect();

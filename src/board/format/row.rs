@@ -2,7 +2,8 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::text::{find_byte, is_separator};
+use super::text::{MARKS, is_separator};
+use crate::files::find_byte;
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +12,7 @@ pub(super) enum Separator {
     None,
     /// Any amount of white space.
     Space,
-    /// One comma or one semicolon.
+    /// One comma, semicolon or bar.
     Mark(char),
 }
 
@@ -25,8 +26,11 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     /// A row whose cells are separated. A semicolon outranks a comma, which may then be decimal.
     pub fn separated(text: &'a str) -> Self {
+        let text = text.trim();
+        // Bars at both ends are a border.
+        let text = text.strip_prefix('|').filter(|rest| rest.ends_with('|')).unwrap_or(text);
         let text = text.trim_start().trim_end_matches(is_separator);
-        let mark = [';', ','].into_iter().find(|&mark| text.contains(mark));
+        let mark = MARKS.into_iter().find(|&mark| text.contains(mark));
         Self { text, separator: mark.map_or(Separator::Space, Separator::Mark) }
     }
 

@@ -1,30 +1,44 @@
 //! Boards written one row a line.
 
+use super::alphabet::Alphabet;
+use super::doubts::{Doubts, Kind};
 use super::file::Shape;
 use super::labels;
 use super::notation::parse_number;
 use super::row::{Row, Separator, unquote};
-use super::text::{Source, content_lines, find_byte, is_separator};
+use super::text::{Source, content_lines, is_separator};
 use crate::Result;
 use crate::board::Board;
+use crate::files::find_byte;
 
-/// The rows of the board, without titles, column names or row numbers.
-pub(super) fn rows(source: Source<'_>, shape: Option<Shape>) -> Result<Vec<Row<'_>>> {
+/// The rows of the board, without titles, column names or row numbers, and the line of column
+/// names if it is certainly that.
+pub(super) fn rows<'a>(
+    source: Source<'a>,
+    shape: Option<Shape>,
+    alphabet: &Alphabet,
+    doubts: &mut Doubts<'a>,
+) -> Result<(Vec<Row<'a>>, Option<&'a str>)> {
     let most = Board::MAX_SIDE + labels::MAX_TITLE_LINES + 1;
     let lines: Vec<&str> = content_lines(source.0).map(unquote).take(most + 1).collect();
     if let Some(line) = lines.get(most) {
         let message = format_args!("the board is past the limit of {} rows", Board::MAX_SIDE);
         return Err(source.error(line, message));
     }
-    if is_packed(source, &lines, shape)? {
+    if !alphabet.has_words && is_packed(source, &lines, shape)? {
         let mut rows = lines.into_iter().map(Row::packed).collect();
         labels::drop_packed_titles(source, &mut rows, shape)?;
-        return Ok(rows);
+        return Ok((rows, None));
     }
     let mut rows: Vec<Row> = lines.into_iter().map(Row::separated).collect();
-    drop_margin(&mut rows);
-    labels::drop_labels(source, &mut rows, shape)?;
-    Ok(rows)
+    let margin = drop_margin(&mut rows);
+    let dropped = labels::drop_labels(source, &mut rows, shape, alphabet)?;
+    if shape.is_none() {
+        margin.into_iter().for_each(|place| doubts.add(place, Kind::BlankColumn));
+        dropped.doubtful_index.into_iter().for_each(|label| doubts.add(label, Kind::Index));
+        doubts.find_blanks(&rows);
+    }
+    Ok((rows, dropped.certain_header))
 }
 
 /// Whether each character is a cell. The last line decides, as no title can stand there.
@@ -63,13 +77,16 @@ fn is_packed(source: Source, lines: &[&str], shape: Option<Shape>) -> Result<boo
 }
 
 /// Drops the blank columns on the left of a board that did not start in a sheet's first column.
-fn drop_margin(rows: &mut [Row]) {
+/// Returns the place of any.
+fn drop_margin<'a>(rows: &mut [Row<'a>]) -> Option<&'a str> {
     let blanks = |row: &Row| match row.separator {
         Separator::Mark(_) => row.cells().take_while(|cell| cell.is_empty()).count(),
         _ => 0,
     };
-    let margin = rows.iter().map(blanks).min().unwrap_or(0);
+    let margin = rows.iter().map(blanks).min().filter(|&margin| margin > 0)?;
+    let place = rows[0].text;
     for row in rows {
         *row = (0..margin).fold(*row, |row, _| row.without_first_cell());
     }
+    Some(place)
 }

@@ -1,10 +1,11 @@
-//! From bytes to text, and from a piece of that text back to its line and column.
+//! A file's lines and comments, and the way from a piece of its text back to a line and column.
 
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
-use crate::{Error, Result, files};
+use crate::files::{self, find_byte};
+use crate::{Error, Result};
 
 /// The largest file that is read: two bytes for each cell of the largest board.
 const MAX_FILE_BYTES: u64 = 1 << 32;
@@ -12,6 +13,9 @@ const MAX_FILE_BYTES: u64 = 1 << 32;
 const MAX_LINES: usize = 1 << 26;
 /// How much is read at a time. The first chunk must look like text.
 const CHUNK_BYTES: u64 = 1 << 16;
+
+/// What may stand between cells, beside white space. In a row the first that is present does.
+pub(super) const MARKS: [char; 3] = [';', ',', '|'];
 
 /// Hands the file's text to `parse`, and puts the file's name on any error.
 pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
@@ -22,7 +26,7 @@ pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -
         }
         let mut bytes = Vec::new();
         input.take(CHUNK_BYTES).read_to_end(&mut bytes)?;
-        decode_text(bytes.clone())?;
+        files::with_text(&bytes, |_| Ok(()))?;
         // A pipe has no size to check first, and may have no end.
         let mut line_ends = 0;
         while let added @ 1.. = input.take(CHUNK_BYTES).read_to_end(&mut bytes)? {
@@ -36,46 +40,8 @@ pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -
                 return Err(too_large());
             }
         }
-        parse(&decode_text(bytes)?)
+        files::with_text(&bytes, parse)
     })
-}
-
-/// Decodes UTF-8 or UTF-16, drops a byte-order mark, and refuses binary data.
-///
-/// Bytes of another encoding become U+FFFD, which does no harm in a comment and is never data.
-pub(crate) fn decode_text(bytes: Vec<u8>) -> Result<String> {
-    let mut text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, _, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, _, ..] => decode_utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned()),
-    };
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    // DOS programs end a file with Ctrl-Z.
-    text.truncate(text.trim_end_matches('\x1a').len());
-    match find_byte(&text, |byte| byte < b' ' && !(b'\t'..=b'\r').contains(&byte)) {
-        None => Ok(text),
-        Some(at) => Err(Source(&text).error(
-            &text[at..],
-            format_args!("byte {:#04x} is binary data, not text", text.as_bytes()[at]),
-        )),
-    }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
-        .collect()
-}
-
-/// The offset of the first `wanted` byte. Testing a block at a time lets the compiler vectorise.
-pub(super) fn find_byte(text: &str, wanted: impl Fn(u8) -> bool) -> Option<usize> {
-    const BLOCK: usize = 64;
-    let holds_one = |block: &[u8]| block.iter().fold(false, |found, &byte| found | wanted(byte));
-    let start = BLOCK * text.as_bytes().chunks(BLOCK).position(holds_one)?;
-    Some(start + text.as_bytes()[start..].iter().position(|&byte| wanted(byte))?)
 }
 
 /// The lines of `text`, whether they end in LF, CRLF or CR.
@@ -95,12 +61,23 @@ pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
 pub(super) fn content_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     lines(text)
         .map(|line| without_comment(line).trim())
-        .filter(|line| !line.starts_with("```"))
-        .filter(|line| !line.chars().all(|character| is_separator(character) || character == '"'))
+        .filter(|line| fence_label(line).is_none() && !is_blank(line))
+}
+
+/// The name of a language, or nothing, that follows the backticks of a Markdown fence.
+pub(super) fn fence_label(line: &str) -> Option<&str> {
+    let label = line.strip_prefix("```")?.trim_start_matches('`').trim_matches(is_separator);
+    (label.is_empty()
+        || label.starts_with(|first: char| first.is_ascii_alphabetic() || first == '{'))
+    .then_some(label)
+}
+
+pub(super) fn is_blank(text: &str) -> bool {
+    text.chars().all(|character| is_separator(character) || character == '"')
 }
 
 /// A spreadsheet's error value starts no comment, or a whole row could vanish unseen.
-fn without_comment(line: &str) -> &str {
+pub(super) fn without_comment(line: &str) -> &str {
     const ERRORS: [&str; 8] =
         ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!"];
     let is_overflow = |rest: &str| {
@@ -118,7 +95,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 pub(super) fn is_separator(character: char) -> bool {
-    character.is_whitespace() || character == ',' || character == ';'
+    character.is_whitespace() || MARKS.contains(&character)
 }
 
 /// A user's text in quotes, cut short enough for a message.
@@ -144,18 +121,19 @@ impl<'a> Source<'a> {
         &self.0[self.offset(piece)..]
     }
 
+    /// The text from the start of the file up to `piece`.
+    pub fn before(self, piece: &str) -> &'a str {
+        &self.0[..self.offset(piece)]
+    }
+
     /// Whether a space or a tab comes just before `piece`.
     pub fn is_indented(self, piece: &str) -> bool {
-        self.0[..self.offset(piece)].ends_with([' ', '\t'])
+        self.before(piece).ends_with([' ', '\t'])
     }
 
     /// An input error at the start of `piece`, which is a slice of this text.
     pub fn error(self, piece: &str, message: impl Display) -> Error {
-        let before = &self.0[..self.offset(piece)];
-        let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        let line = lines(&before[..start]).count() + 1;
-        let column = before[start..].chars().count() + 1;
-        Error::input(format_args!("line {line}, column {column}: {message}"))
+        files::error_after(self.before(piece), message)
     }
 
     /// Parses the JSON that runs from `piece` to the end of the file.

@@ -6,8 +6,10 @@ use std::io::Write;
 use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
+use super::alphabet::Alphabet;
+use super::doubts::{Doubts, Likeness};
 use super::file::Shape;
-use super::notation::Notation;
+use super::notation::{Notation, is_symbol};
 use super::reader::{band_height, read_board};
 use super::text::Source;
 use crate::Result;
@@ -28,25 +30,42 @@ impl<'a> Writer<'a> {
     pub fn new(board: &'a Board, preferred: &Notation) -> Self {
         let highest = board.numbers().iter().copied().max().unwrap_or(0);
         let mut notation = preferred.covering(highest);
-        let can_pack = (highest < 10 || !notation.alphabet.is_empty()) && !has_special(board);
+        let is_short = |name: &String| name.len() == 1 || is_symbol(name);
+        let can_pack = (highest < 10 || !notation.alphabet.is_empty())
+            && notation.alphabet.iter().all(is_short)
+            && !has_special(board);
         notation.packed = can_pack && (notation.packed || board.numbers().len() > SMALL_CELLS);
         let names = (0..=highest).map(|number| notation.spell(Tile::from_number(number))).collect();
         Self { board, notation, names }
     }
 
-    /// Writes the rows, under a `# shape:` line if they could be misread without one.
-    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        let shape = Shape { rows: self.board.rows(), columns: self.board.columns() };
+    /// Writes `comments` and the rows, with a `# shape:` line if they leave a doubt without one.
+    pub fn write(&self, comments: &[String], out: &mut dyn Write) -> Result<()> {
+        let shape = Shape::of(self.board);
         let is_digits = self.notation.packed && self.notation.alphabet.is_empty();
-        let is_clear = if self.board.numbers().len() > SMALL_CELLS {
+        let alphabet = Alphabet::new(self.notation.alphabet.iter().map(String::as_str));
+        let mut is_clear = if self.board.numbers().len() > SMALL_CELLS {
             is_digits && !self.notation.dots
         } else {
             // Asking the reader keeps its rules for labels in one place.
             let mut text = Vec::new();
             self.write_rows(&mut text)?;
-            read_board(Source(&String::from_utf8_lossy(&text)), None, &[])
-                .is_ok_and(|(read, _)| (read.rows(), read.columns()) == (shape.rows, shape.columns))
+            let source = Source(&String::from_utf8_lossy(&text));
+            let mut doubts = Doubts::new(source);
+            read_board(source, None, &alphabet, &mut doubts)
+                .is_ok_and(|(read, _)| Shape::of(&read) == shape && doubts.is_empty())
         };
+        let likeness = Likeness {
+            alphabet: &alphabet,
+            columns: shape.columns,
+            is_packed: self.notation.packed,
+            is_numbered: false,
+        };
+        for comment in comments {
+            let line = format!("# {comment}");
+            is_clear &= !likeness.fits_comment(line.trim_end());
+            writeln!(out, "{line}")?;
+        }
         if !is_clear {
             writeln!(out, "# shape: {shape}")?;
         }
@@ -110,7 +129,7 @@ fn has_special(board: &Board) -> bool {
 impl Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        Writer::new(self, &Notation::default()).write(&mut text).map_err(|_| fmt::Error)?;
+        Writer::new(self, &Notation::default()).write(&[], &mut text).map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }

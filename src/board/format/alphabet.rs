@@ -1,0 +1,103 @@
+//! The names that an `# alphabet:` line gives to colours: letters, emoji, numbers or words.
+
+use std::collections::BTreeSet;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::notation::{Token, is_symbol, parse_number, split_suffix};
+use super::text::{Source, content_lines, is_separator, quoted};
+use crate::Result;
+
+/// The names of colours 1, 2 and so on. It is empty if a file states none.
+#[derive(Default)]
+pub(super) struct Alphabet<'a> {
+    pub names: Vec<&'a str>,
+    /// The numbers and words, which are names only because they are listed.
+    listed: BTreeSet<&'a str>,
+    pub has_words: bool,
+}
+
+impl<'a> Alphabet<'a> {
+    pub fn new(names: impl Iterator<Item = &'a str>) -> Self {
+        let names: Vec<&str> = names.collect();
+        let listed: BTreeSet<&str> =
+            names.iter().copied().filter(|name| !is_symbol(name)).collect();
+        let has_words = listed.iter().any(|name| !is_number(name));
+        Self { names, listed, has_words }
+    }
+
+    /// Reads the value of an `# alphabet:` line. Unless the file `is_strict`, that may be a
+    /// remark, which gives `None`.
+    pub fn parse(source: Source, value: &'a str, is_strict: bool) -> Result<Option<Self>> {
+        let alphabet = Self::new(value.split(is_separator).filter(|name| !name.is_empty()));
+        let is_unused = || !alphabet.is_symbols() && !alphabet.is_used_in(source);
+        let unfit = alphabet.names.iter().find(|name| !is_number(name) && !is_word(name));
+        if !is_strict && (unfit.is_some() || is_unused()) {
+            return Ok(None);
+        }
+        if let Some(name) = unfit {
+            let fault = "cannot name a colour: expected a whole number, a word or an emoji";
+            return Err(source.error(name, format_args!("{} {fault}", quoted(name))));
+        }
+        let distinct: BTreeSet<&str> = alphabet.names.iter().copied().collect();
+        if distinct.len() < alphabet.names.len() {
+            return Err(source.error(value, "the alphabet repeats a symbol"));
+        }
+        let is_special =
+            |name: &&&str| matches!(split_suffix(name), (stem, Some(_)) if distinct.contains(stem));
+        if let Some(name) = alphabet.names.iter().find(is_special) {
+            let fault = "names a colour, but also spells a special candy of another";
+            return Err(source.error(name, format_args!("{} {fault}", quoted(name))));
+        }
+        Ok(Some(alphabet))
+    }
+
+    /// Whether it holds only letters and emoji.
+    pub fn is_symbols(&self) -> bool {
+        self.listed.is_empty()
+    }
+
+    /// As [`Token::parse`], with this alphabet's numbers and words as symbols.
+    pub fn token<'t>(&self, text: &'t str) -> Result<Token<'t>, String>
+    where
+        'a: 't,
+    {
+        self.candy(text).map_or_else(|| Token::parse(text), Ok)
+    }
+
+    /// Whether `text` is a candy whose colour is one of the words.
+    pub fn is_word(&self, text: &str) -> bool {
+        self.has_words
+            && matches!(self.candy(text), Some(Token::Symbol(name, _)) if !is_number(name))
+    }
+
+    fn candy(&self, text: &str) -> Option<Token<'a>> {
+        if self.is_symbols() {
+            return None;
+        }
+        [(text, None), split_suffix(text)].into_iter().find_map(|(name, special)| {
+            // Adding zero turns -0 into 0.
+            let as_number = || self.listed.get((parse_number(name)? + 0.0).to_string().as_str());
+            Some(Token::Symbol(self.listed.get(name).or_else(as_number)?, special))
+        })
+    }
+
+    fn is_used_in(&self, source: Source) -> bool {
+        let is_named = |text: &str| self.candy(text).is_some();
+        content_lines(source.0)
+            .flat_map(|line| line.split(|mark| is_separator(mark) || "[]\"'".contains(mark)))
+            .any(|text| is_named(text) || (!self.has_words && text.graphemes(true).any(is_named)))
+    }
+}
+
+fn is_number(name: &str) -> bool {
+    name.parse().is_ok_and(|number: u32| number.to_string() == name)
+}
+
+/// Whether `name` is a letter or an emoji, and then any more of them, digits, `-` or `_`.
+fn is_word(name: &str) -> bool {
+    let is_inner = |text: &str| text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'_'));
+    let mut characters = name.graphemes(true);
+    characters.next().is_some_and(is_symbol)
+        && characters.all(|character| is_symbol(character) || is_inner(character))
+}
