@@ -21,7 +21,7 @@ mod tile;
 
 pub use cell::Cell;
 pub use format::{BoardFile, parse_swaps, read_swaps, write_swaps};
-pub(crate) use format::{decode_text, read_moves, write_moves};
+pub(crate) use format::{read_moves, write_moves};
 pub use grid::Board;
 pub use moves::Move;
 pub(crate) use moves::MoveForm;

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::setup::keep_apart;
-use crate::board::BoardFile;
 use crate::console::{ProgressLine, print_json};
 use crate::reduction::{Goal, Reduction};
 use crate::rules::Score;
@@ -70,7 +69,7 @@ impl Command {
     fn decode(&self) -> Result<Report> {
         let swaps =
             keep_apart(Some(&self.board), &self.moves).and_then(crate::board::read_swaps)?;
-        let file = BoardFile::read(&self.board)?;
+        let file = super::setup::read_board(Some(&self.board))?;
         let no_formula = || Error::input("no `# formula:` line: `match3 reduce` did not write it");
         let reduction = Reduction::from_board_file(&file)
             .and_then(|found| found.ok_or_else(no_formula))

@@ -108,7 +108,7 @@ impl GameFlags {
 
 /// The board file at `path`, or a stand-in that spells colours as numbers.
 pub(super) fn read_board(path: Option<&Path>) -> Result<BoardFile> {
-    path.map_or_else(|| Board::empty(1, 1).map(BoardFile::new), BoardFile::read)
+    path.map_or_else(|| Board::empty(1, 1).map(BoardFile::new), console::read_board)
 }
 
 /// Reads the list of moves that goes with a board.

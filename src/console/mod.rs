@@ -1,23 +1,33 @@
-//! What `match3` and the experiment binaries share: flags, progress, Ctrl-C and exit statuses.
+//! What `match3` and the experiment binaries share: flags, progress, signals and exit statuses.
 
 mod flags;
 mod progress;
+mod signals;
 
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 pub(crate) use flags::{LimitFlags, ThreadFlags};
 pub(crate) use progress::ProgressLine;
 
+use crate::board::BoardFile;
 use crate::sim::InstructionSet;
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Runs a program that prints its results to the writer it is given, and reports how it ended.
 pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
     let mut out = BufWriter::new(io::stdout());
-    let ended = InstructionSet::allowed().and_then(|_| program(&mut out));
+    let ended =
+        signals::watch().and_then(|()| InstructionSet::allowed()).and_then(|_| program(&mut out));
     let flushed = out.flush();
-    let Err(error) = ended.and_then(|()| Ok(flushed?)) else { return ExitCode::SUCCESS };
+    let status = report(ended.and_then(|()| Ok(flushed?)));
+    signals::die_if_caught();
+    status
+}
+
+fn report(ended: Result<()>) -> ExitCode {
+    let Err(error) = ended else { return ExitCode::SUCCESS };
     let status = match error.kind() {
         // The reader has all that it wants, as with `| head`.
         ErrorKind::Io(BrokenPipe) => return ExitCode::SUCCESS,
@@ -27,6 +37,15 @@ pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCod
     };
     tell(format_args!("error: {error}"));
     ExitCode::from(status)
+}
+
+/// Reads a board, and prints its warnings.
+pub(crate) fn read_board(path: &Path) -> Result<BoardFile> {
+    let file = BoardFile::read(path)?;
+    for warning in file.warnings() {
+        tell(format_args!("warning: {}", Error::input(warning).in_file(path)));
+    }
+    Ok(file)
 }
 
 /// Prints a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.

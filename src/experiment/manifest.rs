@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::design::Design;
 use super::rows::Seal;
 use super::shard::Shard;
-use crate::{Error, Result, board, files};
+use crate::{Error, Result, files};
 
 /// Rises whenever older releases could misread the files.
 const FORMAT: u64 = 1;
@@ -56,7 +56,7 @@ impl Manifest {
         files::read(path, |file| {
             let mut bytes = Vec::new();
             file.read_to_end(&mut bytes)?;
-            let text = board::decode_text(bytes)?;
+            let text = files::decode_text(bytes)?;
             let Versioned { format } = match serde_json::from_str(&text) {
                 Err(error) if error.is_eof() => return Err(Error::input("the file is truncated")),
                 parsed => parsed?,

@@ -10,7 +10,7 @@ use toml::{Spanned, Value};
 
 use super::options::{Declared, Kind};
 use super::{Invalid, Level, Variant, level_keys};
-use crate::board::{Board, decode_text};
+use crate::board::Board;
 use crate::{Error, Result, files};
 
 const MAX_BYTES: u64 = 1 << 24;
@@ -65,7 +65,7 @@ impl Settings {
             if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
                 return Err(Error::input("a level file may hold at most 16 MiB"));
             }
-            let settings = Self::parse(&decode_text(bytes)?)?;
+            let settings = files::with_text(&bytes, Self::parse)?;
             if settings.entries.is_empty() {
                 return Err(Error::input("the level file sets nothing"));
             }

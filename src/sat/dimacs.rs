@@ -8,7 +8,7 @@ use super::compression::read_expanded;
 use super::format::{content_lines, may_weigh, words};
 use super::weighted::Weight;
 use super::{Format, Formula, Literal, WeightedFormula};
-use crate::board::decode_text;
+use crate::files::decode_text;
 use crate::{Error, Result, files};
 
 const EXPECTED_HEADER: &str = "expected the header `p cnf VARIABLES CLAUSES`";

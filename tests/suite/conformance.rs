@@ -126,16 +126,15 @@ fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> us
         }
         played += usize::from(effect.is_ok());
         let wanted = level.rules.watchdog.map_or(0, |watchdog| watchdog.min_swaps);
-        if effect.is_err()
-            || twin.moves().len() >= wanted
-            || twin.ending() > Some(Ending::NoLegalSwap)
-            || twin.ending() == Some(Ending::Won)
-        {
+        let is_rescued = effect.as_ref().is_ok_and(|effect| effect.rescued);
+        if !is_rescued && session.ending() != Some(Ending::WatchdogFailed) {
+            assert!(session.ending().is_some() || session.moves().len() >= wanted);
             assert_eq!(effect, expected, "{step} on\n{board}");
             assert!(effect.err().is_none_or(|error| error.kind() == ErrorKind::Check));
             continue;
         }
         // The reference has no watchdog, so it goes on from whatever that did.
+        assert!(twin.moves().len() < wanted);
         let effect = effect.unwrap();
         match session.ending() {
             Some(Ending::WatchdogFailed) => {

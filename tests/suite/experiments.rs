@@ -187,7 +187,7 @@ fn stop_midway(bench: &Bench, run: &str, signal: i32) -> bool {
         std::thread::sleep(Duration::from_millis(1));
     }
     let ended = child.wait().unwrap();
-    assert!(matches!(ended.code(), Some(0 | 3)) || ended.signal() == Some(signal), "{ended}");
+    assert!(ended.success() || ended.signal() == Some(signal), "{ended}");
     bench.manifest("results/low-board")["finished"].is_null()
 }
 

@@ -13,6 +13,8 @@ mod formula_files;
 mod formulas;
 mod kernels;
 mod limits;
+#[cfg(unix)]
+mod outputs;
 mod pictures;
 mod play;
 mod reduction;
