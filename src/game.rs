@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use crate::board::{Cell, Move, Swap};
 pub use crate::engine::Gain;
-use crate::engine::grid::{Chance, Referee, Searched};
+use crate::engine::grid::{Chance, Compass, Referee, Searched};
 pub use crate::engine::grid::{Position, RandomBoard, random_board, random_board_with_runs};
 use crate::games::swap;
 pub use crate::rules::Ending;
@@ -137,16 +137,17 @@ impl Game {
 pub struct Pursuit {
     game: Game,
     gain: Gain,
+    compass: Compass,
 }
 
 impl Pursuit {
     /// `game`, played for `gain`.
     pub fn new(game: Game, gain: Gain) -> Self {
-        Self { game, gain }
+        Self { compass: Compass::of(game.level()), game, gain }
     }
 
     fn searched(&self) -> Searched<'_, swap::Game> {
-        Searched(self.game.referee(), self.gain)
+        Searched { referee: self.game.referee(), gain: self.gain, compass: &self.compass }
     }
 }
 

@@ -121,6 +121,11 @@ impl Board {
         (1..=highest).filter(|&number| present[usize::from(number)]).flat_map(Colour::new).collect()
     }
 
+    /// The tiles that are not plain, in reading order.
+    pub(crate) fn unusual_tiles(&self) -> impl Iterator<Item = Tile> {
+        self.unusual.values().copied()
+    }
+
     /// The first cell whose tile is not plain.
     pub(crate) fn first_unusual(&self) -> Option<Cell> {
         self.unusual.keys().next().copied()
@@ -131,7 +136,7 @@ impl Board {
         match self.first_unusual() {
             None => Ok(()),
             Some(cell) => Err(Error::input(format!(
-                "cell {cell} holds a special candy, blocker or hole, which the bare rule lacks"
+                "cell {cell} holds a special candy or an obstacle, which the bare rule lacks"
             ))),
         }
     }

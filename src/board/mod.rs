@@ -26,4 +26,4 @@ pub use grid::Board;
 pub use moves::Move;
 pub(crate) use moves::MoveForm;
 pub use swap::{Fault, IllegalSwap, Swap};
-pub use tile::{Colour, Special, Tile};
+pub use tile::{Colour, Layers, Special, Tile};

@@ -78,6 +78,8 @@ pub enum Fault {
     NoRun,
     /// The candy that was tapped has none of its colour beside it.
     NoGroup,
+    /// A candy is locked.
+    Locked,
 }
 
 impl Fault {
@@ -88,6 +90,7 @@ impl Fault {
             Self::NotAdjacent => "the cells are not adjacent",
             Self::NoCandy => "a cell holds no candy",
             Self::NoRun => "it makes no run",
+            Self::Locked => "a candy is locked",
             Self::NoGroup => "the candy is in no group",
         };
         Error::check(format!("{step} is illegal: {reason}"))

@@ -42,6 +42,17 @@ pub enum Special {
     Bomb,
 }
 
+/// The layers of a blocker that has more than one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is its number")]
+pub enum Layers {
+    Two = 2,
+    Three,
+    Four,
+    Five,
+}
+
 /// What a cell holds. The bare rule knows only [`Tile::Empty`] and [`Tile::Candy`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -58,15 +69,49 @@ pub enum Tile {
     Blocker,
     /// A cell that is not part of the board.
     Hole,
+    /// A blocker that loses a layer where one of a single layer would go.
+    Layered(Layers),
+    /// A fixed cell that goes as a blocker does, and spreads.
+    Chocolate,
+    /// Falls and can be swapped, but never matches. It leaves from the bottom of the board.
+    Ingredient,
+    /// A candy that matches, but is fixed until that frees it.
+    Locked(Colour),
 }
 
 impl Tile {
     /// The colour that this tile matches as.
     pub const fn colour(self) -> Option<Colour> {
         match self {
-            Self::Candy(colour) | Self::Special(colour, _) => Some(colour),
+            Self::Candy(colour) | Self::Special(colour, _) | Self::Locked(colour) => Some(colour),
             _ => None,
         }
+    }
+
+    /// A blocker of one to five layers.
+    pub(crate) const fn blocker(layers: u8) -> Option<Self> {
+        Some(match layers {
+            1 => Self::Blocker,
+            2 => Self::Layered(Layers::Two),
+            3 => Self::Layered(Layers::Three),
+            4 => Self::Layered(Layers::Four),
+            5 => Self::Layered(Layers::Five),
+            _ => return None,
+        })
+    }
+
+    /// The inverse of [`Self::blocker`], with 0 for any other tile.
+    pub(crate) const fn blocker_layers(self) -> u8 {
+        match self {
+            Self::Blocker => 1,
+            Self::Layered(layers) => layers as u8,
+            _ => 0,
+        }
+    }
+
+    /// Whether a run beside this tile wears it down.
+    pub(crate) const fn is_obstacle(self) -> bool {
+        matches!(self, Self::Blocker | Self::Layered(_) | Self::Chocolate)
     }
 
     /// Whether the bare rule knows this tile.

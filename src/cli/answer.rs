@@ -36,6 +36,7 @@ impl Question {
             Gain::Score | Gain::Chains => "score",
             Gain::DeepestCascade => "depth",
             Gain::Progress => "progress",
+            Gain::Advance => "advance",
         }
     }
 

@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use super::option_flags::{OptionFlags, RuleOptions};
 use crate::play::Player;
 use crate::rules::Settings;
-use crate::{Result, Seed};
+use crate::{Result, Seed, console};
 
 /// The flags of every command that plays from a first position.
 #[derive(clap::Args)]
@@ -18,6 +18,9 @@ pub(super) struct GameFlags {
     /// The seed of all that is random [default: a resumed game's own, or 0]
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<Seed>,
+    /// Take game N of a run of `play` with this --seed, and its moves from a --per-swap file
+    #[arg(long, value_name = "N")]
+    pub(super) game_number: Option<u64>,
     /// A TOML level file; the flags below override its keys
     #[arg(long, value_name = "FILE", help_heading = "Rules")]
     pub(super) level: Option<PathBuf>,
@@ -32,7 +35,9 @@ impl GameFlags {
 }
 
 pub(super) fn level_file(path: Option<&Path>) -> Result<Settings> {
-    path.map_or_else(|| Ok(Settings::default()), Settings::read)
+    let settings = path.map_or_else(|| Ok(Settings::default()), Settings::read)?;
+    settings.warning().inspect(|warning| console::tell(format_args!("warning: {warning}")));
+    Ok(settings)
 }
 
 #[derive(clap::Args, Debug)]

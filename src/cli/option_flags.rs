@@ -73,7 +73,8 @@ fn flag(option: &Declared) -> Arg {
         }
         Kind::Numbers => flag.value_name("LIST").action(clap::ArgAction::Append),
         Kind::Streams => flag.value_name("LISTS").action(clap::ArgAction::Append),
-        Kind::Text => flag.value_name("TEXT"),
+        Kind::Texts => flag.value_name("TEXT").action(clap::ArgAction::Append),
+        Kind::Text | Kind::Rows => flag.value_name("TEXT"),
     }
 }
 

@@ -115,6 +115,11 @@ fn append_swap_row(rows: &mut Vec<u8>, game: u64, Ply { index, choices, step, ef
 
 impl Play {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        if self.game.game_number.is_some() {
+            return Err(Error::input(
+                "--game-number is for looking at one game: play takes --games",
+            ));
+        }
         let mut settings = self.size.apply(self.game.settings()?)?;
         if let Some(swaps) = self.swaps {
             settings = settings.with("swaps", swaps)?;

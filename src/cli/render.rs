@@ -62,14 +62,14 @@ impl Render {
         });
 
         // With nothing to play, a board is drawn as it is, runs and all.
-        let is_played = self.moves.is_some() || self.game.settle_first || self.board.is_none();
-        let mut has_moved = false;
+        let is_played = self.moves.is_some() || self.game.settle_first || self.game.level.is_some();
+        let (mut has_moved, mut jelly) = (false, None);
         if is_played || format == Format::Html {
             let board = self.board.as_deref();
             let Setup { level, file: spelling, seed, .. } =
                 self.game.setup_on(board, file, self.game.settings()?)?;
             let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
-            let moves = self.moves.as_deref().map(|path| setup::read_moves(board, path, game));
+            let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));
             let moves = moves.transpose()?.unwrap_or_default();
             (file, has_moved) = (spelling, !moves.is_empty());
             if format == Format::Html {
@@ -78,6 +78,7 @@ impl Render {
                 let picture = self.picture(file, reduction)?;
                 return files::write(&self.output, |out| picture.write_replay(out, &recording));
             }
+            jelly = level.first_jelly().cloned();
             file.board = match level.start {
                 Start::Board(board) if !has_moved && self.board.is_some() => board,
                 _ => {
@@ -88,13 +89,14 @@ impl Render {
                                     .play(step)
                                     .map_err(|error| error.at(format_args!("{noun} {number}")))?;
                             }
+                            jelly = session.standing().jelly;
                             Ok(session.board())
                         });
                     played.map_err(|error| self.blame(error))?
                 }
             };
         }
-        let mut picture = self.picture(file, reduction)?;
+        let mut picture = self.picture(file, reduction)?.over(jelly);
         if has_moved {
             picture = picture.without_moving_parts();
         }

@@ -60,7 +60,18 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<Ending>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    jelly: Option<Vec<Vec<u8>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    goals: Vec<Need>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     game: Option<String>,
+}
+
+/// A goal, and what it still needs.
+#[derive(Serialize)]
+struct Need {
+    goal: String,
+    needed: u64,
 }
 
 /// A board file's `# target:`, which counts chains.
@@ -87,7 +98,7 @@ impl Replay {
         }
         let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
         let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
-        let moves = setup::read_moves(self.board.as_deref(), &self.moves, game)?;
+        let moves = self.game.moves(self.board.as_deref(), &self.moves, game)?;
         let target: Option<u64> = origin.blame(file.metadata("target"))?;
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;
@@ -115,6 +126,10 @@ impl Replay {
         // On a huge board, looking for a legal swap would take longer than the replay.
         if !session.is_on(EngineKind::Columns) {
             (report.needed, report.ending) = (session.needed(), session.ending());
+            report.jelly = session.jelly();
+            let needs = session.level().goals().zip(session.standing().needed);
+            report.goals =
+                needs.map(|(goal, needed)| Need { goal: goal.to_string(), needed }).collect();
         }
         // The last board's file poses what is left of the first one's question.
         for (key, asked, done) in
@@ -185,8 +200,19 @@ impl Report<'_> {
                 if landed { "yellow" } else { "not yellow" }
             )?;
         }
-        if let Some(needed @ 1..) = self.needed {
-            writeln!(out, "goal: {needed} more needed")?;
+        if let Some(jelly) = &self.jelly {
+            writeln!(out, "jelly:")?;
+            for row in jelly {
+                writeln!(
+                    out,
+                    "{}",
+                    row.iter().map(|layers| format!(" {layers}")).collect::<String>()
+                )?;
+            }
+        }
+        for Need { goal, needed } in self.goals.iter().filter(|need| need.needed > 0) {
+            let name = if self.goals.len() > 1 { format!(" ({goal})") } else { String::new() };
+            writeln!(out, "goal{name}: {needed} more needed")?;
         }
         if let Some(ending) = self.ending {
             writeln!(out, "game over: {}", ending.described(noun))?;

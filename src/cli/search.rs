@@ -81,12 +81,13 @@ impl Search {
         if !goes_without_saying && !is_on_given_board(&session) {
             question.start = Some(Dealt { board: session.board(), seed });
         }
-        if let (true, Algorithm::Mcts { iterations, seed }) = (level.rules.is_random(), algorithm) {
+        if let (true, Algorithm::Mcts { iterations, seed }) = (level.is_random(), algorithm) {
             let Some(horizon) = question.swaps else {
-                return Err(Error::input(
-                    "under a random refill, --swaps must say how far to look",
-                ));
+                return Err(Error::input("in a game of chance, --swaps must say how far to look"));
             };
+            if question.gain == Gain::Progress {
+                question.gain = Gain::to_win(level);
+            }
             let advice = session.recommend(question.gain, horizon, iterations, seed)?;
             drop(progress);
             return answer::print_advice(out, &question, &advice, self.json);
@@ -107,11 +108,11 @@ impl Search {
     }
 
     fn algorithm(&self, level: &Level, seed: Seed) -> Result<Algorithm> {
-        let is_random = level.rules.is_random();
+        let is_random = level.is_random();
         let method = self.algorithm.unwrap_or(if is_random { Method::Mcts } else { Method::Exact });
         let refusal = match method {
             Method::Exact | Method::Beam if is_random => {
-                "exact and beam search would see the random candies to come: \
+                "exact and beam search would see what chance is to bring: \
                 use --algorithm mcts, or give the candies with --streams"
             }
             _ if is_random && (self.target.is_some() || self.fewest || self.count) => {

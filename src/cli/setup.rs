@@ -60,6 +60,16 @@ impl GameFlags {
         self.setup_on(board, read_board(board)?, settings)
     }
 
+    /// Reads the list of moves that goes with a board.
+    pub(super) fn moves(
+        &self,
+        board: Option<&Path>,
+        moves: &Path,
+        game: Variant,
+    ) -> Result<Vec<Move>> {
+        board::read_moves(keep_apart(board, moves)?, game.profile().form, self.game_number)
+    }
+
     /// As [`Self::setup`], with the board file read and the settings made.
     pub(super) fn setup_on(
         &self,
@@ -87,7 +97,10 @@ impl GameFlags {
             start => start,
         };
         let saved_seed = resume.as_ref().map(|resume| resume.seed);
-        let seed = self.seed.or(saved_seed).unwrap_or_default();
+        let seed = match self.game_number {
+            Some(number) => self.seed.unwrap_or_default().child(number),
+            None => self.seed.or(saved_seed).unwrap_or_default(),
+        };
         if let Some(resume) = resume {
             let (standing, lost) = resume.standing_in(&level);
             for part in lost {
@@ -109,11 +122,6 @@ impl GameFlags {
 /// The board file at `path`, or a stand-in that spells colours as numbers.
 pub(super) fn read_board(path: Option<&Path>) -> Result<BoardFile> {
     path.map_or_else(|| Board::empty(1, 1).map(BoardFile::new), console::read_board)
-}
-
-/// Reads the list of moves that goes with a board.
-pub(super) fn read_moves(board: Option<&Path>, moves: &Path, game: Variant) -> Result<Vec<Move>> {
-    board::read_moves(keep_apart(board, moves)?, game.profile().form)
 }
 
 /// The path of a list of moves, unless it is to share standard input with its board.

@@ -33,8 +33,11 @@ pub(super) fn play(
             Ok(writeln!(out)?)
         }),
     )?;
-    if effect.rescued {
+    // Chocolate may have spread, and the watchdog shuffled.
+    if !session.level().is_bare() {
         file.board = session.board();
+    }
+    if effect.rescued {
         writeln!(out, "the watchdog stepped in\n")?;
     }
     Ok(effect)

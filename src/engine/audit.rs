@@ -33,7 +33,19 @@ impl Audit<'_> {
     /// Fails unless the line is legal and gains what it claims. If there is no time to replay all
     /// of it, the answer is cut to the part that was replayed.
     pub(super) fn answer(self, mut answer: Answer<Move>) -> Result<Answer<Move>> {
+        let is_guess = self.gain == Gain::Advance;
         let replayed = self.replay(&answer.moves)?;
+        // The reference has no guesses, so an advance is reported as the progress that it makes.
+        if is_guess {
+            answer = Answer {
+                score: replayed.score,
+                optimal: false,
+                reached: None,
+                fewest: false,
+                optimal_count: None,
+                ..answer
+            };
+        }
         let Some(stop) = replayed.stop else {
             return replayed.confirm(answer.score, answer.penalty).map(|()| answer);
         };

@@ -150,7 +150,7 @@ impl Engine for BareEngine {
             Gain::Score => Objective::Score(self.scoring),
             Gain::DeepestCascade => Objective::DeepestCascade,
             // With no goal there is no progress, and a session does not ask for it.
-            Gain::Chains | Gain::Progress => Objective::default(),
+            Gain::Chains | Gain::Progress | Gain::Advance => Objective::default(),
         };
         let Some((board, layout)) = self.packable() else {
             let (game, root) = (BareRule(objective), self.simulator.clone());

@@ -8,7 +8,9 @@ use super::grid::{Chance, GridEngine, Referee};
 use super::groups::GroupsEngine;
 use crate::board::Board;
 use crate::kernels::{self, packed::Layout};
-use crate::rules::{Cascade, Level, Scoring, Spawner, Standing, Start, Variant, in_module_of};
+use crate::rules::{
+    Cascade, Gravity, Level, Scoring, Spawner, Standing, Start, Variant, in_module_of,
+};
 use crate::{Limits, Result, Seed};
 
 /// What is asked of an engine.
@@ -50,8 +52,8 @@ impl EngineKind {
 /// seed decides a search, a change here changes results.
 pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
     let (rules, is_dealt) = (&level.rules, matches!(level.start, Start::Random(_)));
-    let is_plain = level.start.board().is_plain()
-        && level.goal.is_none()
+    let is_plain = level.is_plain()
+        && rules.gravity == Gravity::Past
         && !rules.specials
         && rules.watchdog.is_none();
     match (rules.game, &rules.spawner, task) {

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::Gain;
 use crate::board::{Board, Cell, Move};
-use crate::rules::{Effect, Ending, PerftCount, Round, Score, Standing};
+use crate::rules::{Effect, Ending, NetScore, PerftCount, Round, Score, Standing};
 use crate::search::{self, Algorithm, Answer, PositionGraph, Query, Recommendation};
 use crate::{Limits, Result, Seed};
 
@@ -57,6 +57,11 @@ pub(crate) trait Engine: Send + Sync {
     /// What a move would do if nothing refilled.
     fn preview(&self, step: &Move, watch: Option<Watcher>) -> Result<Effect> {
         self.fork().play(step, watch)
+    }
+
+    /// How much nearer to the goals a move would come if nothing refilled, and its score.
+    fn appraise(&self, step: &Move) -> Result<(u64, NetScore)> {
+        self.preview(step, None).map(|effect| (effect.progress, effect.net()))
     }
 
     /// The positions that can follow this one.

@@ -16,12 +16,19 @@ pub enum Gain {
     Progress,
     /// The chains, whatever the level's scoring.
     Chains,
+    /// A guess at progress that weighs each goal as a million, and sees steps that a goal does not
+    /// count, such as an ingredient falling. It proves nothing.
+    Advance,
 }
 
 impl Gain {
     /// What a player of `level` is after: its goal, or its score if it has none.
     pub(crate) fn to_win(level: &Level) -> Self {
-        if level.goal.is_some() { Self::Progress } else { Self::Score }
+        match level.goal {
+            None => Self::Score,
+            Some(_) if level.is_steered() => Self::Advance,
+            Some(_) => Self::Progress,
+        }
     }
 
     #[inline]
@@ -29,7 +36,7 @@ impl Gain {
         match self {
             Self::Score => effect.score,
             Self::DeepestCascade => Score(effect.cascade.rounds),
-            Self::Progress => Score(effect.progress),
+            Self::Progress | Self::Advance => Score(effect.progress),
             Self::Chains => Score(effect.cascade.chains),
         }
     }

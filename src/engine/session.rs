@@ -9,7 +9,7 @@ use super::{Engine, EngineKind, Explored, Gain, Sight, Task, choose};
 use crate::board::{Board, Move};
 use crate::games::swap;
 use crate::reference::Twin;
-use crate::rules::{Effect, Ending, Level, PerftCount, Standing, Start};
+use crate::rules::{Effect, Ending, Goal, Level, PerftCount, Standing, Start};
 use crate::search::{Algorithm, Answer, Query, Recommendation};
 use crate::{Error, Limits, Result, Seed};
 
@@ -99,6 +99,11 @@ impl Session {
         self.engine.standing().needed.into_iter().reduce(u64::saturating_add)
     }
 
+    /// The layers of jelly left, as rows, if the level has any.
+    pub fn jelly(&self) -> Option<Vec<Vec<u8>>> {
+        self.engine.standing().jelly.map(|jelly| jelly.0)
+    }
+
     /// Plays a move and all that follows it.
     ///
     /// Fails with [`ErrorKind::Check`](crate::ErrorKind::Check), changing nothing, if the move is
@@ -115,14 +120,16 @@ impl Session {
     /// Searches from here, knowing the candies to come. The line is replayed on the reference
     /// before it is returned, and if the two disagree, that is an error.
     pub fn solve(&self, gain: Gain, query: &Query, algorithm: Algorithm) -> Result<Answer<Move>> {
-        if gain == Gain::Progress && self.level.goal.is_none() {
+        if matches!(gain, Gain::Progress | Gain::Advance) && self.level.goal.is_none() {
             return Err(Error::input("the level has no goal to make progress towards"));
         }
         let query = &self.without_idle_limit(query);
         let mut found =
             self.engine.tree(gain, Sight::Full).solve(query, algorithm, &self.limits)?;
-        // No line makes more progress than one that meets the goal.
-        found.optimal |= gain == Gain::Progress && Some(found.score.0) == self.needed();
+        // No line makes more progress than one that meets the goal, unless chocolate spreads.
+        let may_grow = self.level.goals().any(|goal| goal == Goal::ClearChocolate);
+        found.optimal |=
+            gain == Gain::Progress && !may_grow && Some(found.score.0) == self.needed();
         self.audit(gain, Sight::Full)?.answer(found)
     }
 

@@ -9,9 +9,17 @@ use crate::board::{Board, Cell, Colour, Special, Tile};
 
 const BORDER: usize = 2;
 
-/// What a cell holds, apart from its colour. The kinds that fall and swap come last.
+/// What a cell holds, apart from its colour. Fixed kinds come first, and loose ones last.
+///
+/// The numbers go into a position's hash, and so must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kind {
+    Locked = -6,
+    Chocolate,
+    FiveLayers,
+    FourLayers,
+    ThreeLayers,
+    TwoLayers,
     Hole,
     Blocker,
     Empty,
@@ -20,7 +28,18 @@ pub(crate) enum Kind {
     StripedColumn,
     Bomb,
     ColourBomb,
+    Ingredient,
 }
+
+/// The blockers, by their layers.
+const BLOCKERS: [Kind; 6] = [
+    Kind::Empty,
+    Kind::Blocker,
+    Kind::TwoLayers,
+    Kind::ThreeLayers,
+    Kind::FourLayers,
+    Kind::FiveLayers,
+];
 
 /// A [`Tile`] that is quick to compare, with room for a round's marks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,12 +72,40 @@ impl Piece {
         Self::new(colour, Kind::Plain)
     }
 
-    pub(crate) fn is_candy(self) -> bool {
+    /// Whether it falls, and can be swapped.
+    pub(crate) fn is_loose(self) -> bool {
         self.kind >= Kind::Plain
     }
 
+    pub(crate) fn is_candy(self) -> bool {
+        (Kind::Plain..=Kind::ColourBomb).contains(&self.kind)
+    }
+
     pub(crate) fn is_special(self) -> bool {
-        self.kind > Kind::Plain
+        (Kind::StripedRow..=Kind::ColourBomb).contains(&self.kind)
+    }
+
+    /// Whether a run beside it wears it down.
+    pub(crate) fn is_obstacle(self) -> bool {
+        self.is_fixed() && !matches!(self.kind, Kind::Hole | Kind::Locked)
+    }
+
+    pub(crate) fn blocker_layers(self) -> u64 {
+        BLOCKERS.iter().position(|&kind| kind == self.kind).unwrap_or(0) as u64
+    }
+
+    /// The hits that it takes before a loose candy can be in its cell.
+    pub(crate) fn cover(self) -> u64 {
+        if matches!(self.kind, Kind::Locked | Kind::Chocolate) { 1 } else { self.blocker_layers() }
+    }
+
+    /// What is left of it once it has been marked.
+    pub(crate) fn peeled(self) -> Self {
+        match self.kind {
+            Kind::Locked => Self::plain(self.colour),
+            _ if self.is_loose() => Self::EMPTY,
+            _ => Self::new(0, BLOCKERS[self.blocker_layers().saturating_sub(1) as usize]),
+        }
     }
 
     pub(crate) fn is_fixed(self) -> bool {
@@ -77,7 +124,10 @@ impl Piece {
             Tile::Special(_, Special::StripedColumn) => Kind::StripedColumn,
             Tile::Special(_, Special::Bomb) => Kind::Bomb,
             Tile::ColourBomb => Kind::ColourBomb,
-            Tile::Blocker => Kind::Blocker,
+            Tile::Blocker | Tile::Layered(_) => BLOCKERS[usize::from(tile.blocker_layers())],
+            Tile::Chocolate => Kind::Chocolate,
+            Tile::Ingredient => Kind::Ingredient,
+            Tile::Locked(_) => Kind::Locked,
             Tile::Hole => Kind::Hole,
         };
         Self::new(tile.colour().map_or(0, Colour::number), kind)
@@ -88,11 +138,13 @@ impl Piece {
             (Some(colour), Kind::StripedRow) => Tile::Special(colour, Special::StripedRow),
             (Some(colour), Kind::StripedColumn) => Tile::Special(colour, Special::StripedColumn),
             (Some(colour), Kind::Bomb) => Tile::Special(colour, Special::Bomb),
+            (Some(colour), Kind::Locked) => Tile::Locked(colour),
             (Some(colour), _) => Tile::Candy(colour),
             (None, Kind::ColourBomb) => Tile::ColourBomb,
-            (None, Kind::Blocker) => Tile::Blocker,
+            (None, Kind::Chocolate) => Tile::Chocolate,
+            (None, Kind::Ingredient) => Tile::Ingredient,
             (None, Kind::Hole) => Tile::Hole,
-            (None, _) => Tile::Empty,
+            (None, _) => Tile::blocker(self.blocker_layers() as u8).unwrap_or(Tile::Empty),
         }
     }
 }
@@ -102,13 +154,13 @@ impl Piece {
 pub(crate) struct Grid {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
-    pub(crate) pieces: Vec<Piece>,
+    pub(crate) pieces: Box<[Piece]>,
 }
 
 impl Grid {
     pub(crate) fn new(board: &Board) -> Self {
         let (rows, columns) = (board.rows(), board.columns());
-        let pieces = vec![Piece::of(Tile::Hole); (rows + 2 * BORDER) * (columns + BORDER)];
+        let pieces = vec![Piece::of(Tile::Hole); (rows + 2 * BORDER) * (columns + BORDER)].into();
         let mut grid = Self { rows, columns, pieces };
         for cell in board.cells() {
             let place = grid.place(cell);
@@ -148,7 +200,7 @@ impl Grid {
     }
 
     /// A column's places, from the bottom up.
-    pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = usize> + use<> {
+    pub(crate) fn column(&self, column: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
         let (top, down) = (self.place(Cell::new(0, column)), self.down());
         (0..self.rows).rev().map(move |row| top + row * down)
     }
@@ -158,7 +210,7 @@ impl Grid {
         (0..self.columns).find_map(|column| {
             self.column(column)
                 .skip_while(|&place| self.pieces[place].kind != Kind::Empty)
-                .find(|&place| self.pieces[place].is_candy())
+                .find(|&place| self.pieces[place].is_loose())
         })
     }
 
@@ -189,24 +241,5 @@ impl Grid {
         let across = column.saturating_sub(columns)..self.columns.min(column + columns + 1);
         (row.saturating_sub(rows)..self.rows.min(row + rows + 1))
             .flat_map(move |row| across.clone().map(move |column| origin + row * down + column))
-    }
-
-    /// Drops every candy as far as it goes, past holes and blockers.
-    pub(crate) fn fall(&mut self) {
-        let down = self.down();
-        for column in 0..self.columns {
-            let mut places = self.column(column);
-            let lowest_gap = places.find(|&place| self.pieces[place].kind == Kind::Empty);
-            let Some(mut gap) = lowest_gap else { continue };
-            for place in places {
-                if self.pieces[place].is_candy() {
-                    self.pieces.swap(gap, place);
-                    gap -= down;
-                    while self.pieces[gap].is_fixed() {
-                        gap -= down;
-                    }
-                }
-            }
-        }
     }
 }

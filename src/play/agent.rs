@@ -68,7 +68,7 @@ impl<'a> Agent<'a> {
         let limits = self.limits;
         self.best(legal, |step| {
             limits.check()?;
-            engine.preview(step, None).map(|effect| (effect.progress, effect.net()))
+            engine.appraise(step)
         })
     }
 

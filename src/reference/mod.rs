@@ -4,6 +4,7 @@
 
 mod bare;
 pub(crate) mod collapse;
+mod gravity;
 mod playout;
 mod scoring;
 mod spawner;

@@ -7,7 +7,7 @@ use crate::rules::{Spawner, Standing};
 /// The random numbers to come, and the candies that each column has had.
 #[derive(Clone)]
 pub(super) struct Source {
-    rng: Rng,
+    pub(super) rng: Rng,
     /// A throttled column's latest candies, as far back as they matter.
     latest: Vec<Vec<usize>>,
     used: Vec<usize>,

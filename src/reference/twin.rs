@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::scoring::{add_round, points};
 use super::spawner::Source;
-use super::{Crush, PlainRules, Poll, Reference, is_candy, upward};
-use crate::board::{Board, Cell, Move, Swap, Tile};
+use super::{Crush, PlainRules, Poll, Reference, gravity, is_candy, neighbours};
+use crate::board::{Board, Cell, Layers, Move, Swap, Tile};
 use crate::rules::{Cascade, Effect, Ending, Goal, Level, Round, Spawner, Standing, in_module_of};
 use crate::{Error, Result};
 
@@ -17,10 +17,13 @@ const LARGE: usize = 1 << 10;
 pub struct Twin {
     level: Arc<Level>,
     game: &'static dyn PlainRules,
-    refills: bool,
+    /// Whether candies and ingredients come in, and chocolate spreads.
+    has_chance: bool,
     source: Source,
     board: Held,
     needed: Vec<u64>,
+    jelly: Vec<Vec<u8>>,
+    ingredients_to_come: u16,
     halt: Option<Ending>,
 }
 
@@ -35,7 +38,7 @@ impl Twin {
         let is_large_and_bare = level.is_bare() && board.rows() * board.columns() > LARGE;
         Ok(Self {
             game: in_module_of!(level.rules.game, reference, |plain| &plain::Game),
-            refills: true,
+            has_chance: true,
             source: Source::new(if is_large_and_bare { 0 } else { board.columns() }, standing),
             board: if is_large_and_bare {
                 Held::Numbers(Reference::new(board)?)
@@ -43,14 +46,16 @@ impl Twin {
                 Held::Tiles(board)
             },
             needed: standing.needed.clone(),
+            jelly: standing.jelly.clone().map(|jelly| jelly.0).unwrap_or_default(),
+            ingredients_to_come: level.ingredients.saturating_sub(standing.entered.unwrap_or(0)),
             halt: standing.halt,
             level,
         })
     }
 
-    /// The same game with no refill, as a player imagines it.
+    /// The same game with no refill and no spreading, as a player imagines it.
     pub(crate) fn without_refill(self) -> Self {
-        Self { refills: false, ..self }
+        Self { has_chance: false, ..self }
     }
 
     /// The same level, from another position.
@@ -64,6 +69,11 @@ impl Twin {
             Held::Tiles(board) => board,
             Held::Numbers(reference) => reference.board(),
         }
+    }
+
+    /// The layers of jelly, as rows. There are none in a level without it.
+    pub fn jelly(&self) -> &[Vec<u8>] {
+        &self.jelly
     }
 
     /// What each goal still needs.
@@ -86,71 +96,147 @@ impl Twin {
         if let Some(ending) = self.halt {
             return Err(Error::check(format!("{step} comes after the game's end: {ending}")));
         }
-        let (rules, mut gone) = (&self.level.rules, Vec::new());
-        let spawner = if self.refills { &rules.spawner } else { &Spawner::None };
+        let (level, mut losses) = (self.level.clone(), Losses::default());
         let cascade = match &mut self.board {
             Held::Numbers(reference) => reference.play_locally(Swap::try_from(step)?, poll)?,
             Held::Tiles(board) => {
-                let mut cascade = Cascade::default();
-                let mut next = Some(self.game.first_round(board, step, rules)?);
-                while let Some(crush) = next {
-                    poll()?;
-                    add_round(&mut cascade, remove(board, crush, &mut gone));
-                    fall(board, |column| self.source.next(spawner, column).map(Tile::Candy));
-                    self.game.after_refill(board);
-                    next = self.game.next_round(board, rules);
-                    let may_be_endless = !matches!(spawner, Spawner::None | Spawner::Streams(_));
-                    if next.is_some() && may_be_endless && cascade.rounds == rules.max_rounds {
-                        (self.halt, next) = (Some(Ending::EndlessCascade), None);
-                    }
-                }
+                let mut board = board.clone();
+                let cascade = self.rounds(&mut board, step, &mut losses, poll)?;
+                self.board = Held::Tiles(board);
                 cascade
             }
         };
-        let is_over = rules.scoring.scores_the_end() && self.moves().is_empty();
-        let (score, penalty) = points(rules.scoring, &cascade, is_over.then(|| self.board()))?;
-        let count =
-            |counts: &dyn Fn(&Tile) -> bool| gone.iter().filter(|tile| counts(tile)).count() as u64;
-        let mut progress = 0;
-        for (goal, needed) in self.level.goals().zip(&mut self.needed) {
+        let is_over = level.rules.scoring.scores_the_end() && self.moves().is_empty();
+        let (score, penalty) =
+            points(level.rules.scoring, &cascade, is_over.then(|| self.board()))?;
+        let count = |counts: &dyn Fn(Tile) -> bool| {
+            losses.hit.iter().filter(|&&tile| counts(tile)).count() as u64
+        };
+        let mut progress = 0u64;
+        for (goal, needed) in level.goals().zip(&mut self.needed) {
             let gained = match goal {
                 Goal::Score(_) => score.0 - penalty.0.min(score.0),
-                Goal::Collect { colour, .. } => count(&|tile| tile.colour() == Some(colour)),
-                Goal::ClearBlockers => count(&|&tile| tile == Tile::Blocker),
+                Goal::Collect { colour, .. } => {
+                    count(&|tile| is_candy(tile) && tile.colour() == Some(colour))
+                }
+                Goal::ClearBlockers => {
+                    count(&|tile| matches!(tile, Tile::Blocker | Tile::Layered(_)))
+                }
+                Goal::ClearChocolate => count(&|tile| tile == Tile::Chocolate),
+                Goal::ClearJelly => losses.jelly,
+                Goal::Ingredients(_) => losses.ingredients,
             };
-            progress += gained.min(*needed);
+            progress = progress.saturating_add(gained.min(*needed));
             *needed -= gained.min(*needed);
         }
         if !self.needed.is_empty() && self.needed.iter().all(|&needed| needed == 0) {
             self.halt = Some(Ending::Won);
         }
+        if self.has_chance && self.halt.is_none() && !losses.hit.contains(&Tile::Chocolate) {
+            self.spread_chocolate();
+        }
         Ok(Effect { cascade, score, penalty, progress, rescued: false })
     }
-}
 
-/// Takes a round's tiles off the board and adds them to `gone`.
-fn remove(board: &mut Board, crush: Crush, gone: &mut Vec<Tile>) -> Round {
-    let tiles: Vec<Tile> = crush.cells.iter().map(|&cell| board.get(cell)).collect();
-    crush.cells.iter().for_each(|&cell| board.set(cell, Tile::Empty));
-    crush.made.iter().for_each(|&(cell, special)| board.set(cell, special));
-    gone.extend(&tiles);
-    Round {
-        chains: crush.chains.len() as u64,
-        candies: tiles.iter().filter(|&&tile| is_candy(tile)).count() as u64,
-        triples: crush.chains.iter().map(|&length| length as u64 - 2).sum(),
+    fn rounds(
+        &mut self,
+        board: &mut Board,
+        step: &Move,
+        losses: &mut Losses,
+        poll: Poll,
+    ) -> Result<Cascade> {
+        let level = self.level.clone();
+        let (rules, mut cascade) = (&level.rules, Cascade::default());
+        let spawner = if self.has_chance { &rules.spawner } else { &Spawner::None };
+        let mut next = Some(self.game.first_round(board, step, rules)?);
+        while let Some(crush) = next {
+            poll()?;
+            add_round(&mut cascade, self.remove(board, crush, losses));
+            let spawn = |column| self.source.next(spawner, column).map(Tile::Candy);
+            let (left, fed) = gravity::settle(board, rules.gravity, spawn);
+            losses.ingredients += left;
+            if let Some(&column) = fed.iter().min() {
+                self.bring_in_ingredient(board, column);
+            }
+            self.game.after_refill(board);
+            next = self.game.next_round(board, rules);
+            let may_be_endless = !matches!(spawner, Spawner::None | Spawner::Streams(_));
+            if next.is_some() && may_be_endless && cascade.rounds == rules.max_rounds {
+                (self.halt, next) = (Some(Ending::EndlessCascade), None);
+            }
+        }
+        Ok(cascade)
     }
-}
 
-/// Stacks each column's candies in its open cells, with new ones on top.
-fn fall(board: &mut Board, mut spawn: impl FnMut(usize) -> Option<Tile>) {
-    for column in 0..board.columns() {
-        let is_open = |&cell: &Cell| !matches!(board.get(cell), Tile::Hole | Tile::Blocker);
-        let open: Vec<Cell> = upward(board, column).filter(is_open).collect();
-        let candies: Vec<Tile> =
-            open.iter().map(|&cell| board.get(cell)).filter(|&tile| is_candy(tile)).collect();
-        for (height, cell) in open.into_iter().enumerate() {
-            let tile = candies.get(height).copied().or_else(|| spawn(column));
-            board.set(cell, tile.unwrap_or(Tile::Empty));
+    /// Takes a layer, a lock or the whole tile from each marked cell.
+    fn remove(&mut self, board: &mut Board, crush: Crush, losses: &mut Losses) -> Round {
+        let tiles: Vec<Tile> = crush.cells.iter().map(|&cell| board.get(cell)).collect();
+        for (&cell, &tile) in crush.cells.iter().zip(&tiles) {
+            let left = match tile {
+                Tile::Locked(colour) => Tile::Candy(colour),
+                Tile::Layered(Layers::Five) => Tile::Layered(Layers::Four),
+                Tile::Layered(Layers::Four) => Tile::Layered(Layers::Three),
+                Tile::Layered(Layers::Three) => Tile::Layered(Layers::Two),
+                Tile::Layered(Layers::Two) => Tile::Blocker,
+                _ => Tile::Empty,
+            };
+            board.set(cell, left);
+            if left == Tile::Empty
+                && !self.jelly.is_empty()
+                && self.jelly[cell.row][cell.column] > 0
+            {
+                self.jelly[cell.row][cell.column] -= 1;
+                losses.jelly += 1;
+            }
+        }
+        crush.made.iter().for_each(|&(cell, special)| board.set(cell, special));
+        losses
+            .hit
+            .extend(tiles.iter().filter(|tile| self.level.goal.is_some() || !is_candy(**tile)));
+        Round {
+            chains: crush.chains.len() as u64,
+            candies: tiles.iter().filter(|&&tile| is_candy(tile)).count() as u64,
+            triples: crush.chains.iter().map(|&length| length as u64 - 2).sum(),
         }
     }
+
+    fn bring_in_ingredient(&mut self, board: &mut Board, column: usize) {
+        if self.ingredients_to_come > 0
+            && board.cells().all(|cell| board.get(cell) != Tile::Ingredient)
+            && let Some(top) = gravity::highest_open_cell(board, column)
+            && board.get(top) != Tile::Empty
+            && Some(top) != gravity::lowest_cell(board, column)
+        {
+            board.set(top, Tile::Ingredient);
+            self.ingredients_to_come -= 1;
+        }
+    }
+
+    fn spread_chocolate(&mut self) {
+        let Held::Tiles(board) = &mut self.board else { return };
+        let chocolate = board.cells().filter(|&cell| board.get(cell) == Tile::Chocolate);
+        let beside = chocolate.flat_map(|cell| neighbours(board, cell));
+        let mut prey: Vec<Cell> =
+            beside.filter(|&cell| matches!(board.get(cell), Tile::Candy(_))).collect();
+        prey.sort_unstable();
+        prey.dedup();
+        if prey.is_empty() {
+            return;
+        }
+        board.set(prey[self.source.rng.below(prey.len())], Tile::Chocolate);
+        for (goal, needed) in self.level.goals().zip(&mut self.needed) {
+            if goal == Goal::ClearChocolate {
+                *needed += 1;
+            }
+        }
+    }
+}
+
+/// What a move has taken from the board.
+#[derive(Default)]
+struct Losses {
+    /// Each tile that was marked, as it was before.
+    hit: Vec<Tile>,
+    jelly: u64,
+    ingredients: u64,
 }

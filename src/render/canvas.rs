@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::Window;
 use super::palette::{LAST_BACKGROUND, Rgb};
 use super::scene::{Area, CHARACTER_HEIGHT, CHARACTER_WIDTH, Mark, Scene, Text};
-use super::sprite::{Polygon, sprite};
+use super::sprite::{Polygon, cell_sprite};
 use crate::Result;
 use crate::board::{Cell, Tile};
 
@@ -87,10 +87,10 @@ impl Canvas {
         let picture = scene.picture;
         let mut drawn = BTreeMap::new();
         for cell in picture.window.cells() {
-            let tile = picture.board().get(cell);
+            let tile = picture.contents(cell);
             let pixels = drawn
                 .entry(tile)
-                .or_insert_with(|| rasterise(&sprite(tile, &picture.palette), size));
+                .or_insert_with(|| rasterise(&cell_sprite(tile, &picture.palette), size));
             let area = scene.area_of(Window::spanning(cell, cell));
             for (y, row) in (area.y..).zip(pixels.chunks(size)) {
                 self.run_from(area.x, y)[..size].copy_from_slice(row);

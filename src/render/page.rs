@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::markup::escape;
 use super::palette::LAST_BACKGROUND;
-use super::sprite::sprite;
+use super::sprite::{jelly, sprite};
 use super::{Picture, Recording, Window, labels};
 use crate::Result;
 use crate::board::Tile;
@@ -33,7 +33,7 @@ pub(super) fn write(picture: &Picture, recording: &Recording, out: &mut dyn Writ
             "name": spell(tile),
             "sprite": sprite(tile, &picture.palette),
             "flat": picture.palette.flat(tile),
-            "isFixed": matches!(tile, Tile::Blocker | Tile::Hole),
+            "isFixed": matches!(tile, Tile::Hole | Tile::Locked(_)) || tile.is_obstacle(),
         })
     };
     let looks: BTreeMap<_, _> =
@@ -47,6 +47,8 @@ pub(super) fn write(picture: &Picture, recording: &Recording, out: &mut dyn Writ
         "lastBackground": LAST_BACKGROUND,
         "landmarks": picture.landmarks.iter().map(landmark).collect::<Vec<_>>(),
         "isBare": recording.is_bare,
+        "jelly": recording.jelly,
+        "jellySprites": [jelly(1), jelly(2)],
         "noun": recording.noun,
         "closing": recording.closing.to_string(),
         "record": BASE64_STANDARD.encode(deflated.finish()?),

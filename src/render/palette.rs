@@ -15,6 +15,11 @@ impl Rgb {
     pub const PAGE: Self = Self::hex(0x14161d);
     pub const BOARD: Self = Self::hex(0x20232e);
     pub const FAINT: Self = Self::hex(0x8a90a3);
+    pub const ICING: Self = Self::hex(0xcfd8e8);
+    pub const CHOCOLATE: Self = Self::hex(0x7a4a2b);
+    pub const NUT: Self = Self::hex(0xe8c9a0);
+    pub const JELLY: Self = Self::hex(0x5c3d63);
+    pub const DEEP_JELLY: Self = Self::hex(0x96608f);
     pub const WHITE: Self = Self::hex(0xffffff);
 
     pub const fn hex(value: u32) -> Self {
@@ -99,10 +104,15 @@ impl Palette {
     /// The one colour that stands for a tile too small to have a shape.
     pub fn flat(&self, tile: Tile) -> Rgb {
         match tile {
-            Tile::Candy(colour) | Tile::Special(colour, _) => self.faded(colour, 0.07),
+            Tile::Candy(colour) | Tile::Special(colour, _) | Tile::Locked(colour) => {
+                self.faded(colour, 0.07)
+            }
             Tile::Empty => Rgb::BOARD,
             Tile::ColourBomb => Rgb::WHITE,
             Tile::Blocker => Rgb::FAINT,
+            Tile::Layered(_) => Rgb::ICING,
+            Tile::Chocolate => Rgb::CHOCOLATE,
+            Tile::Ingredient => Rgb::NUT,
             Tile::Hole => Rgb::PAGE,
         }
     }

@@ -6,9 +6,9 @@ use super::canvas::Canvas;
 use super::palette::Palette;
 use super::scene::Scene;
 use super::{Recording, Window, page, svg};
-use crate::board::{Board, BoardFile, Cell};
+use crate::board::{Board, BoardFile, Cell, Tile};
 use crate::reduction::{Landmark, LandmarkKind, Reduction};
-
+use crate::rules::Jelly;
 use crate::{Error, Result};
 
 /// The cells shown on each side of a landmark by [`Picture::around`].
@@ -20,6 +20,7 @@ const CAPTION_BYTES: usize = 200;
 /// A board to draw.
 pub struct Picture {
     pub(super) file: BoardFile,
+    jelly: Option<Jelly>,
     pub(super) title: String,
     pub(super) window: Window,
     pub(super) cell_size: Option<u16>,
@@ -32,6 +33,7 @@ impl Picture {
     /// A picture of the whole board.
     pub fn new(file: BoardFile) -> Self {
         Self {
+            jelly: None,
             title: "Board".into(),
             window: Window::whole(&file.board),
             cell_size: None,
@@ -85,6 +87,16 @@ impl Picture {
         let top_left = moved(part.top_left, usize::saturating_sub);
         let bottom_right = moved(part.bottom_right, usize::saturating_add);
         self.crop(Window::spanning(top_left, bottom_right))
+    }
+
+    /// Draws jelly, of the board's size, behind the tiles.
+    pub(crate) fn over(self, jelly: Option<Jelly>) -> Self {
+        Self { jelly, ..self }
+    }
+
+    /// A cell's tile, and its layers of jelly.
+    pub(super) fn contents(&self, cell: Cell) -> (Tile, u8) {
+        (self.board().get(cell), self.jelly.as_ref().map_or(0, |jelly| jelly.at(cell)))
     }
 
     /// Drops the labels that no longer hold once swaps are played: all but the lemon square's.

@@ -11,7 +11,7 @@
 //!
 //! An index counts cells column by column, each from the bottom up. Under the bare rule a round
 //! lists only the cells crushed, and the page lets the columns fall. Under other rules it also lists
-//! each cell that changed, and a shuffle is a round that crushes nothing.
+//! each cell that changed, and what follows a cascade is a round that crushes nothing.
 
 use std::collections::BTreeMap;
 
@@ -32,6 +32,8 @@ pub struct Recording {
     /// The first board under the bare rule, and otherwise the latest.
     board: Board,
     pub(super) is_bare: bool,
+    /// The jelly at the start. A round takes a layer from each cell that it clears.
+    pub(super) jelly: Option<Vec<Vec<u8>>>,
     /// What the game calls a move.
     pub(super) noun: &'static str,
     /// What the last move won or lost by ending the game.
@@ -76,6 +78,7 @@ impl Recording {
             board: session.board(),
             is_bare: session.is_on(EngineKind::Columns),
             noun: session.level().rules.game.profile().noun,
+            jelly: session.jelly(),
             closing: 0,
             codes: BTreeMap::from([(Tile::Empty, 0)]),
             bytes: Vec::new(),
@@ -110,7 +113,8 @@ impl Recording {
                 )))
             }),
         )?;
-        if effect.rescued {
+        // Chocolate may have spread, and the watchdog shuffled.
+        if !self.is_bare {
             self.add_round(&[], Score(0), Some(session.board()));
         }
         self.closing = effect.net().0 - i128::from(earned.0);

@@ -67,8 +67,51 @@ pub(super) fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
             filled(rectangle(0.5, 0.5, 0.94, 0.94), Rgb::FAINT),
             filled(radial(8, &[0.5, 0.06], 0.125), Rgb::BOARD),
         ],
+        Tile::Layered(layers) => {
+            // The layers are counted in pips, as on a die.
+            let corners = [[0.28, 0.28], [0.72, 0.72], [0.72, 0.28], [0.28, 0.72]];
+            let layers = layers as usize;
+            let pips = corners[..layers / 2 * 2].iter().chain(&[[0.5, 0.5]][..layers % 2]);
+            let pips = pips.map(|&[x, y]| filled(rectangle(x, y, 0.17, 0.17), Rgb::BOARD));
+            [filled(rectangle(0.5, 0.5, 0.94, 0.94), Rgb::ICING)].into_iter().chain(pips).collect()
+        }
+        Tile::Chocolate => {
+            let squares = [[0.27, 0.27], [0.73, 0.27], [0.27, 0.73], [0.73, 0.73]];
+            squares.map(|[x, y]| filled(rectangle(x, y, 0.42, 0.42), Rgb::CHOCOLATE)).into()
+        }
+        Tile::Ingredient => {
+            let arrow = [
+                [0.42, 0.22],
+                [0.58, 0.22],
+                [0.58, 0.5],
+                [0.73, 0.5],
+                [0.5, 0.8],
+                [0.27, 0.5],
+                [0.42, 0.5],
+            ];
+            vec![filled(radial(24, &[0.44], 0.0), Rgb::NUT), filled(arrow.into(), Rgb::PAGE)]
+        }
+        Tile::Locked(colour) => {
+            let bars = [0.08, 0.36, 0.64, 0.92].map(|x| rectangle(x, 0.5, 0.06, 0.9));
+            let rails = [0.08, 0.92].map(|y| rectangle(0.5, y, 0.9, 0.06));
+            let cage = bars.into_iter().chain(rails).map(|bar| filled(bar, Rgb::ICING));
+            [candy(colour)].into_iter().chain(cage).collect()
+        }
         Tile::Hole => vec![filled(rectangle(0.5, 0.5, 1.0, 1.0), Rgb::PAGE)],
     }
+}
+
+/// What lies behind the tile of a cell that has so many layers of jelly.
+pub(super) fn jelly(layers: u8) -> Vec<Polygon> {
+    let sheets = [(1.0, Rgb::JELLY), (0.86, Rgb::DEEP_JELLY)];
+    let sheet =
+        |&(side, fill): &(f32, Rgb)| Polygon { points: rectangle(0.5, 0.5, side, side), fill };
+    sheets.iter().take(layers.into()).map(sheet).collect()
+}
+
+/// The polygons of a cell: its jelly, and then its tile.
+pub(super) fn cell_sprite((tile, layers): (Tile, u8), palette: &Palette) -> Vec<Polygon> {
+    [jelly(layers), sprite(tile, palette)].concat()
 }
 
 fn shape(colour: Colour) -> Vec<[f32; 2]> {

@@ -10,7 +10,7 @@ use super::canvas::Canvas;
 use super::markup::escape;
 use super::palette::Rgb;
 use super::scene::{Area, Mark, Scene, Text};
-use super::sprite::{Polygon, sprite};
+use super::sprite::{Polygon, cell_sprite};
 use crate::Result;
 use crate::board::Tile;
 
@@ -58,15 +58,15 @@ fn write_rectangle(out: &mut dyn Write, area: Area, hue: Rgb) -> Result<()> {
 fn write_shapes(out: &mut dyn Write, scene: &Scene, size: usize) -> Result<()> {
     let picture = scene.picture;
     let filled = || {
-        let tiles = picture.window.cells().map(|cell| (cell, picture.board().get(cell)));
-        tiles.filter(|&(_, tile)| tile != Tile::Empty)
+        let tiles = picture.window.cells().map(|cell| (cell, picture.contents(cell)));
+        tiles.filter(|&(_, tile)| tile != (Tile::Empty, 0))
     };
-    let tiles: BTreeSet<Tile> = filled().map(|(_, tile)| tile).collect();
-    let ids: BTreeMap<Tile, usize> = tiles.into_iter().zip(0..).collect();
+    let tiles: BTreeSet<_> = filled().map(|(_, tile)| tile).collect();
+    let ids: BTreeMap<_, usize> = tiles.into_iter().zip(0..).collect();
     writeln!(out, "<defs>")?;
     for (&tile, id) in &ids {
         write!(out, r#"<g id="t{id}" transform="scale({size})">"#)?;
-        for Polygon { points, fill } in sprite(tile, &picture.palette) {
+        for Polygon { points, fill } in cell_sprite(tile, &picture.palette) {
             let points: Vec<_> = points.iter().map(|[x, y]| format!("{x:.3},{y:.3}")).collect();
             write!(out, r#"<polygon points="{}" fill="{fill}"/>"#, points.join(" "))?;
         }

@@ -7,7 +7,8 @@ use super::Score;
 use crate::board::Colour;
 use crate::{Error, Result};
 
-/// What wins a level. As text: `500 points`, `20 of colour 3` or `blockers`.
+/// What wins a level. As text: `500 points`, `20 of colour 3`, `blockers`, `jelly`,
+/// `chocolate` or `3 ingredients`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -22,6 +23,12 @@ pub enum Goal {
     },
     /// Remove every blocker.
     ClearBlockers,
+    /// Clear all the jelly.
+    ClearJelly,
+    /// Remove all the chocolate.
+    ClearChocolate,
+    /// Bring so many ingredients down.
+    Ingredients(u64),
 }
 
 impl Display for Goal {
@@ -30,6 +37,10 @@ impl Display for Goal {
             Self::Score(score) => write!(f, "{score} points"),
             Self::Collect { colour, candies } => write!(f, "{candies} of colour {colour}"),
             Self::ClearBlockers => f.write_str("blockers"),
+            Self::ClearJelly => f.write_str("jelly"),
+            Self::ClearChocolate => f.write_str("chocolate"),
+            Self::Ingredients(1) => f.write_str("1 ingredient"),
+            Self::Ingredients(count) => write!(f, "{count} ingredients"),
         }
     }
 }
@@ -46,11 +57,15 @@ impl FromStr for Goal {
                 candies: candies.parse().ok()?,
             }),
             ["blockers"] => Some(Self::ClearBlockers),
+            ["jelly"] => Some(Self::ClearJelly),
+            ["chocolate"] => Some(Self::ClearChocolate),
+            [count, "ingredients" | "ingredient"] => Some(Self::Ingredients(count.parse().ok()?)),
             _ => None,
         };
         parse().ok_or_else(|| {
             Error::input(format!(
-                "{text:?} is not a goal such as \"500 points\", \"20 of colour 3\" or \"blockers\""
+                "{text:.40?} is not a goal such as \"500 points\", \"20 of colour 3\", \
+                 \"3 ingredients\", \"blockers\", \"jelly\" or \"chocolate\""
             ))
         })
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Deal, Goal, Invalid, Rules, Settings, Spawner, Standing, require};
+use super::{Deal, Goal, Invalid, Jelly, Rules, Settings, Spawner, Standing, feasibility, require};
 use crate::board::{Board, Tile};
 use crate::{Error, Result};
 
@@ -59,8 +59,12 @@ pub struct Level {
     pub rules: Rules,
     /// The most swaps that a game may have.
     pub swaps: Option<u64>,
-    /// What wins, and so ends, a game.
+    /// What wins, and so ends, a game. If a level lists several goals, this is the first.
     pub goal: Option<Goal>,
+    pub(crate) other_goals: Vec<Goal>,
+    pub(crate) jelly: Option<Jelly>,
+    /// The ingredients that are to come in with the refill.
+    pub(crate) ingredients: u16,
     /// How the game stood when it was stopped on the first board.
     pub(crate) resumed: Standing,
 }
@@ -68,7 +72,16 @@ pub struct Level {
 impl Level {
     /// A level with no goal and no limit on swaps, which starts from a [`Board`] or a [`Deal`].
     pub fn new(start: impl Into<Start>, rules: Rules) -> Self {
-        Self { start: start.into(), rules, swaps: None, goal: None, resumed: Standing::default() }
+        Self {
+            start: start.into(),
+            rules,
+            swaps: None,
+            goal: None,
+            other_goals: Vec::new(),
+            jelly: None,
+            ingredients: 0,
+            resumed: Standing::default(),
+        }
     }
 
     /// Reads a TOML level file.
@@ -82,19 +95,58 @@ impl Level {
         Self { swaps: Some(swaps), ..self }
     }
 
-    /// The same level with a goal.
+    /// The same level with this as its one goal.
     #[must_use]
     pub fn with_goal(self, goal: Goal) -> Self {
-        Self { goal: Some(goal), ..self }
+        Self { goal: Some(goal), other_goals: Vec::new(), ..self }
     }
 
     /// Whether [`crate::sim`] can play this level: plain candies, the bare rule and no goal.
     pub fn is_bare(&self) -> bool {
-        self.rules.is_bare() && self.goal.is_none() && self.start.board().is_plain()
+        self.rules.is_bare() && self.is_plain()
+    }
+
+    /// Whether there are only plain candies, with nothing under them and no goal.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.goal.is_none()
+            && self.jelly.is_none()
+            && self.ingredients == 0
+            && self.start.board().is_plain()
+    }
+
+    /// Whether what follows a move can depend on the seed.
+    pub(crate) fn is_random(&self) -> bool {
+        self.rules.is_random()
+            || self.start.board().unusual_tiles().any(|tile| tile == Tile::Chocolate)
     }
 
     pub(crate) fn goals(&self) -> impl Iterator<Item = Goal> {
-        self.goal.into_iter()
+        self.goal
+            .into_iter()
+            .chain(self.other_goals.iter().copied().filter(|_| self.goal.is_some()))
+    }
+
+    /// The points, candies, layers or tiles that a goal asks of the first board.
+    pub(crate) fn size_of(&self, goal: Goal) -> u64 {
+        let tiles = self.start.board().unusual_tiles();
+        match goal {
+            Goal::Score(score) => score.0,
+            Goal::Collect { candies: count, .. } | Goal::Ingredients(count) => count,
+            Goal::ClearBlockers => tiles.map(|tile| u64::from(tile.blocker_layers())).sum(),
+            Goal::ClearChocolate => tiles.filter(|&tile| tile == Tile::Chocolate).count() as u64,
+            Goal::ClearJelly => self.jelly.as_ref().map_or(0, Jelly::layers),
+        }
+    }
+
+    /// Whether progress alone is a poor guide: goals differ in scale, or a move can help unseen.
+    pub(crate) fn is_steered(&self) -> bool {
+        self.goals().count() > 1
+            || matches!(self.goal, Some(Goal::ClearJelly | Goal::Ingredients(_)))
+    }
+
+    /// The jelly under the first board.
+    pub(crate) fn first_jelly(&self) -> Option<&Jelly> {
+        self.resumed.jelly.as_ref().or(self.jelly.as_ref())
     }
 
     /// The moves that the limit allows from the first board.
@@ -116,6 +168,13 @@ impl Level {
             let reason = format!("{game} has only plain candies, but cell {cell} holds more");
             return Err(Invalid::new("game", reason));
         }
+        self.jelly.iter().chain(&self.resumed.jelly).try_for_each(|jelly| jelly.check(board))?;
+        let can_enter = self.rules.spawner != Spawner::None && self.rules.game.profile().has_runs;
+        require(
+            self.ingredients == 0 || can_enter,
+            "ingredients",
+            "needs a refill, in a game with runs",
+        )?;
         let Standing { needed, spawned, .. } = &self.resumed;
         let fits = |length, wanted| length == 0 || length == wanted;
         let is_whole =
@@ -125,31 +184,7 @@ impl Level {
         if !needed.is_empty() {
             return Ok(());
         }
-        let count = |wanted: &dyn Fn(Tile) -> bool| {
-            board.cells().filter(|&cell| wanted(board.get(cell))).count() as u64
-        };
-        match self.goal {
-            None => Ok(()),
-            Some(Goal::Score(score)) => require(score.0 >= 1, "goal", "must be at least 1 point"),
-            Some(Goal::ClearBlockers) => {
-                require(count(&|tile| tile == Tile::Blocker) > 0, "goal", "there is no blocker")
-            }
-            Some(Goal::Collect { colour, candies }) => {
-                require(candies >= 1, "goal", "must be at least 1 candy")?;
-                let dealt = match &self.start {
-                    Start::Random(deal) => Spawner::Uniform { colours: deal.colours },
-                    _ => Spawner::None,
-                };
-                let most = count(&|tile| tile == Tile::Empty)
-                    .min(dealt.supply_of(colour))
-                    .saturating_add(count(&|tile| tile.colour() == Some(colour)))
-                    .saturating_add(self.rules.spawner.supply_of(colour));
-                // A special candy is one more of its colour, and takes at least four to make.
-                let most = most.saturating_add(if self.rules.specials { most / 3 } else { 0 });
-                let reason = format_args!("at most {most} candies of colour {colour} can appear");
-                require(candies <= most, "goal", reason)
-            }
-        }
+        self.goals().try_for_each(|goal| feasibility::check(self, goal))
     }
 }
 

@@ -3,11 +3,11 @@
 use std::str::FromStr;
 
 use super::{
-    Deal, Invalid, Level, Remedy, Rules, Scoring, Settings, Spawner, Start, Variant, Watchdog,
-    require,
+    Deal, Goal, Gravity, Invalid, Level, Remedy, Rules, Scoring, Settings, Spawner, Start, Variant,
+    Watchdog, require,
 };
 use crate::Error;
-use crate::board::{Board, Colour};
+use crate::board::{Board, BoardFile, Colour};
 
 const DEFAULT_SIDE: usize = 8;
 const DEFAULT_COLOURS: u16 = 6;
@@ -32,6 +32,10 @@ pub(super) fn level(settings: &Settings, given: Option<Board>) -> Result<Level> 
         game,
         scoring: scoring(settings, game)?,
         spawner: spawner(settings, weights, colours)?,
+        gravity: match settings.get::<String>("gravity")?.as_deref() {
+            Some("around") => Gravity::Around,
+            _ => Gravity::Past,
+        },
         specials: settings.get("specials")?.unwrap_or(false),
         watchdog: watchdog(settings)?,
         max_rounds: settings.get("max-rounds")?.unwrap_or(Rules::default().max_rounds),
@@ -40,11 +44,43 @@ pub(super) fn level(settings: &Settings, given: Option<Board>) -> Result<Level> 
         Some(board) => Start::Board(board),
         None => Start::Random(deal(settings, colours())?),
     };
-    let goal = match settings.get::<String>("goal")? {
-        Some(text) if text.eq_ignore_ascii_case("none") => None,
-        _ => parsed(settings, "goal")?,
-    };
-    Ok(Level { swaps: settings.get("swaps")?, goal, ..Level::new(start, rules) })
+    let mut goals = goals(settings)?.into_iter();
+    Ok(Level {
+        swaps: settings.get("swaps")?,
+        goal: goals.next(),
+        other_goals: goals.collect(),
+        jelly: settings.get("jelly")?,
+        ingredients: settings.get("ingredients")?.unwrap_or(0),
+        ..Level::new(start, rules)
+    })
+}
+
+fn goals(settings: &Settings) -> Result<Vec<Goal>> {
+    const MOST: usize = 64;
+    let texts: Vec<String> = settings.get("goal")?.unwrap_or_else(|| vec!["none".into()]);
+    require(
+        (1..=MOST).contains(&texts.len()),
+        "goal",
+        format_args!("expected 1 to {MOST} goals, or \"none\""),
+    )?;
+    match &texts[..] {
+        [text] if text.eq_ignore_ascii_case("none") => Ok(Vec::new()),
+        texts => texts
+            .iter()
+            .map(|text| text.parse().map_err(|error| Invalid::new("goal", error)))
+            .collect(),
+    }
+}
+
+/// Letters in a layout are candies, though they are often meant as holes or blockers.
+pub(super) fn doubt(settings: &Settings) -> Option<Invalid> {
+    let layout: String = settings.get("layout").ok()??;
+    let letters = BoardFile::parse(layout.as_bytes()).ok()?.alphabet().join(", ");
+    let reason = format_args!(
+        "its letters ({letters:.40}) become candies: write _ for a hole, @ for a blocker and . for a \
+         random candy, or list them in an `# alphabet:` line"
+    );
+    require(letters.is_empty() || layout.contains("alphabet:"), "layout", reason).err()
 }
 
 fn own_board(settings: &Settings) -> Result<Option<Board>> {

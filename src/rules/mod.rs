@@ -3,7 +3,9 @@
 mod cascade;
 mod deal;
 mod effect;
+mod feasibility;
 mod goal;
+mod jelly;
 mod level;
 mod level_keys;
 mod options;
@@ -22,12 +24,13 @@ pub use effect::{Effect, Ending};
 pub use goal::Goal;
 pub use level::{Level, Start};
 pub use registry::Variant;
-pub use ruleset::Rules;
+pub use ruleset::{Gravity, Rules};
 pub use scoring::{NetScore, Score, Scoring};
 pub use settings::Settings;
 pub use spawner::Spawner;
 pub use watchdog::{Remedy, Watchdog};
 
+pub(crate) use jelly::Jelly;
 pub(crate) use options::{Declared, Kind, OPTIONS, Scope};
 pub(crate) use registry::in_module_of;
 pub(crate) use resume::Resume;

@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::Variant;
+use super::{Jelly, Variant};
 use crate::board::Board;
 
 pub(crate) struct Declared {
@@ -23,6 +23,10 @@ pub(crate) enum Kind {
     /// A list of colours for each column.
     Streams,
     Text,
+    /// One text or several. After a flag, commas part them.
+    Texts,
+    /// A small number for each cell, as lines of text or as lists.
+    Rows,
 }
 
 /// Which commands have a flag for an option.
@@ -57,13 +61,16 @@ options! {
     "columns", Size, SIDE, "The columns of a random board [default: 8]";
     "colours", Rule, Kind::Count(u16::MAX as i64), "New candies have the colours 1 to N [default: the board's highest, or 6]";
     "swaps", Level, UNBOUNDED, "The most moves in a game";
-    "goal", Rule, Kind::Text, "What wins: \"500 points\", \"20 of colour 3\", \"blockers\" or \"none\"";
+    "jelly", Level, Kind::Rows, "The layers of jelly under each cell";
+    "goal", Rule, Kind::Texts, "What wins, all of them if several: \"500 points\", \"20 of colour 3\", \"3 ingredients\", blockers, jelly, chocolate or none";
     "scoring", Rule, SCORINGS, "What a move is worth [default: chains, or samegame in collapse]";
     "base", Rule, UNBOUNDED, "Combo scoring gives a candy N x 2^(k-1) in round k [default: 1]";
     "penalty", Rule, Kind::Switch, "Samegame scoring takes points for the candies left at the end [default: true]";
     "refill", Rule, REFILLS, "Where new candies come from [default: none]";
     "weights", Rule, Kind::Numbers, "Refill with a weight for each colour: 2,1,1,0.5";
     "streams", Rule, Kind::Streams, "Refill each column from its own list of colours: 1,2,3/2,2/4";
+    "ingredients", Rule, Kind::Count(u16::MAX as i64), "So many more ingredients come in with the refill, one at a time";
+    "gravity", Rule, Kind::Choice(&["past", "around"]), "Whether candies fall past fixed cells, or slide around them [default: past]";
     "specials", Rule, Kind::Switch, "Long and crossing runs make special candies";
     "watchdog", Rule, WATCHDOGS, "How to keep enough legal swaps on the board [default: none]";
     "min-swaps", Rule, Kind::Count(u32::MAX as i64), "The legal swaps that the watchdog keeps [default: 3]";
@@ -102,7 +109,8 @@ impl Kind {
                 let streams = text.split('/').map(|stream| list(stream, whole));
                 streams.collect::<Option<_>>().map(Value::Array)
             }
-            Self::Choice(_) | Self::Text => None,
+            Self::Texts => list(text, |item| Some(item.into())),
+            Self::Choice(_) | Self::Text | Self::Rows => None,
         };
         spelled.unwrap_or_else(|| text.into())
     }
@@ -117,6 +125,8 @@ impl Kind {
                 let given = value.as_str()?;
                 names.iter().find(|name| name.eq_ignore_ascii_case(given)).map(|&name| name.into())
             }
+            Self::Texts if value.is_str() => Some(vec![value.clone()].into()),
+            Self::Rows if value.is_str() => Value::try_from(Jelly::rows_of(value.as_str()?)?).ok(),
             _ => Some(value.clone()),
         }
     }
@@ -130,6 +140,8 @@ impl Kind {
             Self::Numbers => "a list of numbers".into(),
             Self::Streams => "a list of colours for each column".into(),
             Self::Text => "text in quotes".into(),
+            Self::Texts => "text in quotes, or a list of such".into(),
+            Self::Rows => "rows of 0, 1 or 2".into(),
         }
     }
 }

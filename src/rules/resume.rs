@@ -21,6 +21,9 @@ pub(crate) struct Resume {
     /// A checksum of the spawner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     refill: Option<u32>,
+    /// A checksum of the level's own jelly.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    jelly: Option<u32>,
     standing: Standing,
 }
 
@@ -33,8 +36,16 @@ impl Resume {
             _ => None,
         };
         let counts_moves = level.swaps.is_some() && standing.played > 0;
-        let has_state = !goals.is_empty() || refill.is_some() || level.rules.is_random();
-        (has_state || counts_moves).then_some(Self { seed, colours, goals, refill, standing })
+        let jelly = jelly_checksum(level);
+        let has_state = !goals.is_empty() || refill.or(jelly).is_some() || level.is_random();
+        (has_state || counts_moves).then_some(Self {
+            seed,
+            colours,
+            goals,
+            refill,
+            jelly,
+            standing,
+        })
     }
 
     /// The parts that `level` can take over, and the names of those that it cannot.
@@ -43,6 +54,10 @@ impl Resume {
         if self.goals != goal_names(level) {
             lost.extend((!self.goals.is_empty()).then_some("goal"));
             standing.needed.clear();
+        }
+        if self.jelly.is_none() || self.jelly != jelly_checksum(level) {
+            lost.extend(self.jelly.map(|_| "jelly"));
+            standing.jelly = None;
         }
         let has_same_refill = self.refill == checksum(&level.rules.spawner);
         if !has_same_refill {
@@ -60,6 +75,11 @@ impl Resume {
 
 fn goal_names(level: &Level) -> Vec<String> {
     level.goals().map(|goal| goal.to_string()).collect()
+}
+
+fn jelly_checksum(level: &Level) -> Option<u32> {
+    let layers = level.jelly.as_ref()?.0.iter().flatten();
+    Some(layers.fold(Seed(0), |sum, &layers| sum.child(layers.into())).0 as u32)
 }
 
 fn checksum(spawner: &Spawner) -> Option<u32> {

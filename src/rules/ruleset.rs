@@ -5,6 +5,17 @@ use super::{Invalid, Remedy, Scoring, Spawner, Variant, Watchdog, require};
 /// The library can play a move under no time limit, so a cascade's length is bounded.
 const MOST_ROUNDS: u64 = 1_000_000;
 
+/// What falling tiles do at holes, blockers, chocolate and locks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gravity {
+    /// They fall past.
+    #[default]
+    Past,
+    /// They stop, and the cells below are filled from diagonally above.
+    Around,
+}
+
 /// How a board behaves and scores. The default is the bare rule.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -15,6 +26,8 @@ pub struct Rules {
     pub scoring: Scoring,
     /// Where new candies come from.
     pub spawner: Spawner,
+    /// How tiles fall.
+    pub gravity: Gravity,
     /// Whether long and crossing runs make special candies. Those already on a board always work.
     pub specials: bool,
     /// The guard against boards with too few legal swaps.
@@ -36,6 +49,7 @@ impl Rules {
             game,
             scoring: game.profile().scoring,
             spawner: Spawner::None,
+            gravity: Gravity::default(),
             specials: false,
             watchdog: None,
             max_rounds: 10_000,
@@ -70,6 +84,7 @@ impl Rules {
     pub fn is_bare(&self) -> bool {
         self.game == Variant::Swap
             && self.spawner == Spawner::None
+            && self.gravity == Gravity::Past
             && !self.specials
             && self.watchdog.is_none()
     }
@@ -85,6 +100,7 @@ impl Rules {
         let needs_runs = format_args!("needs a game with runs, and {game} has none");
         require(has_runs || !self.specials, "specials", needs_runs)?;
         require(has_runs || self.watchdog.is_none(), "watchdog", needs_runs)?;
+        require(has_runs || self.gravity == Gravity::Past, "gravity", needs_runs)?;
         let needs_groups = format_args!("samegame scores groups, and {game} has none");
         require(!has_runs || !self.scoring.scores_the_end(), "scoring", needs_groups)?;
         require(self.scoring != Scoring::Combo { base: 0 }, "base", "must be at least 1")?;

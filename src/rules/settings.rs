@@ -100,6 +100,11 @@ impl Settings {
         level.check().map(|()| level).map_err(|invalid| self.blame(invalid))
     }
 
+    /// What is allowed, but probably not meant.
+    pub(crate) fn warning(&self) -> Option<Error> {
+        level_keys::doubt(self).map(|doubt| self.blame(doubt))
+    }
+
     fn blame(&self, invalid: Invalid) -> Error {
         let Some(entry) = self.entries.get(invalid.key) else { return invalid.into() };
         let Some(line) = entry.line else {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Ending;
+use super::{Ending, Jelly};
 
 /// What a game in progress holds besides its board. A part that is left out starts afresh.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +13,11 @@ pub(crate) struct Standing {
     /// What each goal still needs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) needed: Vec<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) jelly: Option<Jelly>,
+    /// How many of the level's ingredients have come in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) entered: Option<u16>,
     /// An ending that the board does not show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) halt: Option<Ending>,

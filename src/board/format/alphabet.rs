@@ -46,7 +46,7 @@ impl<'a> Alphabet<'a> {
         let is_special =
             |name: &&&str| matches!(split_suffix(name), (stem, Some(_)) if distinct.contains(stem));
         if let Some(name) = alphabet.names.iter().find(is_special) {
-            let fault = "names a colour, but also spells a special candy of another";
+            let fault = "names a colour, but also spells a special or locked candy of another";
             return Err(source.error(name, format_args!("{} {fault}", quoted(name))));
         }
         Ok(Some(alphabet))

@@ -32,7 +32,7 @@ pub(super) enum Kind {
     BlankColumn,
     BlankCell,
     Alphabet,
-    LateAlphabet,
+    LateMetadata,
 }
 
 impl Doubt<'_> {
@@ -60,9 +60,10 @@ impl Doubt<'_> {
             Kind::BlankRow => (format!("{piece} may be padding or a row of blank cells"), FILL),
             Kind::BlankColumn => ("this blank column may be padding or cells".into(), FILL),
             Kind::BlankCell => ("the tabs in this row may be padding or blank cells".into(), FILL),
-            Kind::LateAlphabet => {
+            Kind::LateMetadata => {
+                let key = self.piece.split(':').next().unwrap_or_default().trim();
                 let message =
-                    format_args!("`# alphabet:` comes too late{outcome}: move it to the top");
+                    format_args!("`# {key}:` comes too late{outcome}: move it to the top");
                 return source.error(self.piece, message);
             }
             Kind::Alphabet => {

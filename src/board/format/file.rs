@@ -109,7 +109,7 @@ impl BoardFile {
                 None => doubts.add(value, Kind::Alphabet),
             }
         }
-        late_alphabet(source).into_iter().for_each(|line| doubts.add(line, Kind::LateAlphabet));
+        late_metadata(source).for_each(|line| doubts.add(line, Kind::LateMetadata));
         let (board, notation) = read_board(source, shape, &alphabet, &mut doubts)?;
         comments.extend(game_of_report(source).map(|game| format!("game: {game}")));
         Ok((Self { board, comments, notation, warnings: Vec::new() }, doubts))
@@ -166,7 +166,11 @@ impl BoardFile {
     /// Writes the comments and the board, as text that reads back the same.
     pub fn write_to(&self, out: &mut dyn Write) -> Result<()> {
         let writer = Writer::new(&self.board, &self.notation);
-        let needs_format_2 = writer.notation.needs_format_2();
+        let has_new_names = writer.notation.needs_format_2();
+        let is_new = |tile| {
+            matches!(tile, Tile::Layered(_) | Tile::Chocolate | Tile::Ingredient | Tile::Locked(_))
+        };
+        let needs_format_2 = has_new_names || self.board.unusual_tiles().any(is_new);
         let is_kept = |comment: &&String| !needs_format_2 || value_of(comment, "format").is_none();
         let mut comments: Vec<String> = self.comments.iter().filter(is_kept).cloned().collect();
         let alphabet = &writer.notation.alphabet;
@@ -174,7 +178,7 @@ impl BoardFile {
         if needs_format_2 {
             comments.insert(0, format!("format: {FORMAT_VERSION}"));
         }
-        if needs_format_2 || (alphabet.first().is_some_and(|name| is_symbol(name)) && !is_implied())
+        if has_new_names || (alphabet.first().is_some_and(|name| is_symbol(name)) && !is_implied())
         {
             comments.push(format!("alphabet: {}", alphabet.join(" ")));
         }
@@ -221,10 +225,13 @@ fn game_of_report(source: Source) -> Option<String> {
     Some(source.json::<Report>(object).ok()?.game.replace(char::is_control, " "))
 }
 
-/// An `# alphabet:` line under a title or a row, where it is no metadata.
-fn late_alphabet(source: Source<'_>) -> Option<&str> {
-    let rest = source.onward_from(content_lines(source.0).next()?);
-    rest.split('#').skip(1).find(|comment| comment.trim_start().starts_with("alphabet:"))
+/// The lines that would change how a board is read or played, were they not under a title or a row.
+fn late_metadata(source: Source<'_>) -> impl Iterator<Item = &str> {
+    let rest = content_lines(source.0).next().map_or("", |first| source.onward_from(first));
+    let is_vital = |comment: &&str| {
+        ["alphabet:", "game:", "resume:"].iter().any(|key| comment.trim_start().starts_with(key))
+    };
+    rest.split('#').skip(1).filter(is_vital)
 }
 
 /// The comments before the first line that holds anything else.

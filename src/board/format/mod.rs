@@ -7,6 +7,7 @@ mod file;
 mod labels;
 mod move_list;
 mod notation;
+mod played;
 mod reader;
 mod row;
 mod table;

@@ -7,9 +7,10 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::played;
 use super::text::{Source, content_lines, is_separator, quoted, read_text};
 use crate::board::{Cell, Move, MoveForm, Swap};
-use crate::{Result, files};
+use crate::{Error, Result, files};
 
 /// Reads one `ROW,COLUMN ROW,COLUMN` a line, a JSON list of swaps, or a JSON object with such a
 /// list under `moves`. The path `-` is standard input.
@@ -27,15 +28,19 @@ pub fn write_swaps(out: &mut dyn Write, swaps: &[Swap]) -> Result<()> {
     write_moves(out, swaps)
 }
 
-/// As [`read_swaps`], for moves of any form.
-pub(crate) fn read_moves(path: &Path, form: MoveForm) -> Result<Vec<Move>> {
-    fn read<M: Listed + Into<Move>>(path: &Path) -> Result<Vec<Move>> {
-        Ok(read_text(path, moves_in::<M>)?.into_iter().map(Into::into).collect())
+/// As [`read_swaps`], for moves of any form. From the rows of many games it takes those of `game`.
+pub(crate) fn read_moves(path: &Path, form: MoveForm, game: Option<u64>) -> Result<Vec<Move>> {
+    fn listed<M: Listed + Into<Move>>(text: &str) -> Result<Vec<Move>> {
+        Ok(moves_in::<M>(text)?.into_iter().map(Into::into).collect())
     }
-    match form {
-        MoveForm::Cell => read::<Cell>(path),
-        MoveForm::Swap => read::<Swap>(path),
-    }
+    read_text(path, |text| match (played::is_table_of_games(text), game, form) {
+        (true, Some(game), _) => played::moves_of_game(text, form, game),
+        (true, None, _) => {
+            Err(Error::input("these are the moves of many games: choose one with --game-number"))
+        }
+        (false, _, MoveForm::Cell) => listed::<Cell>(text),
+        (false, _, MoveForm::Swap) => listed::<Swap>(text),
+    })
 }
 
 pub(crate) fn write_moves(out: &mut dyn Write, moves: &[impl Display]) -> Result<()> {

@@ -7,8 +7,19 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::text::quoted;
 use crate::board::{Colour, Special, Tile};
 
-const SUFFIXES: [(char, Special); 3] =
-    [('h', Special::StripedRow), ('v', Special::StripedColumn), ('b', Special::Bomb)];
+/// What a letter after a colour makes of its candy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Suffix {
+    Special(Special),
+    Lock,
+}
+
+const SUFFIXES: [(char, Suffix); 4] = [
+    ('h', Suffix::Special(Special::StripedRow)),
+    ('v', Suffix::Special(Special::StripedColumn)),
+    ('b', Suffix::Special(Special::Bomb)),
+    ('l', Suffix::Lock),
+];
 
 /// A cell as a file spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +27,7 @@ pub(super) enum Token<'a> {
     /// A tile that means the same in every file.
     Tile(Tile),
     /// A candy whose colour is a letter, an emoji or a name in the alphabet.
-    Symbol(&'a str, Option<Special>),
+    Symbol(&'a str, Option<Suffix>),
 }
 
 impl<'a> Token<'a> {
@@ -27,6 +38,12 @@ impl<'a> Token<'a> {
             "*" => Tile::ColourBomb,
             "@" => Tile::Blocker,
             "_" => Tile::Hole,
+            "%" => Tile::Chocolate,
+            "!" => Tile::Ingredient,
+            _ if text.starts_with('@') => (text[1..].parse().ok().and_then(Tile::blocker))
+                .ok_or_else(|| {
+                    format!("{} is not a blocker: expected @, or @2 to @5", quoted(text))
+                })?,
             "" => return Err("the cell is blank: write 0 or . for an empty cell".into()),
             "..." => return Err("\"...\" hides cells: save the array with numpy.savetxt".into()),
             _ => match text.parse() {
@@ -55,15 +72,15 @@ impl<'a> Token<'a> {
             Some(number) => match Colour::new(number as u16) {
                 Some(colour) => return Ok(Self::Tile(candy(colour, special))),
                 None if special.is_none() => return Ok(Self::Tile(Tile::Empty)),
-                None => "is a special candy with no colour",
+                None => "is a special or locked candy with no colour",
             },
         };
         Err(format!("{} {fault}", quoted(text)))
     }
 }
 
-/// Splits `3h` into the name of a colour and the kind of special candy.
-pub(super) fn split_suffix(text: &str) -> (&str, Option<Special>) {
+/// Splits `3h` into the name of a colour and its suffix.
+pub(super) fn split_suffix(text: &str) -> (&str, Option<Suffix>) {
     SUFFIXES
         .iter()
         .find_map(|&(suffix, special)| Some((text.strip_suffix(suffix)?, Some(special))))
@@ -71,8 +88,12 @@ pub(super) fn split_suffix(text: &str) -> (&str, Option<Special>) {
         .unwrap_or((text, None))
 }
 
-pub(super) fn candy(colour: Colour, special: Option<Special>) -> Tile {
-    special.map_or(Tile::Candy(colour), |special| Tile::Special(colour, special))
+pub(super) fn candy(colour: Colour, special: Option<Suffix>) -> Tile {
+    match special {
+        None => Tile::Candy(colour),
+        Some(Suffix::Special(special)) => Tile::Special(colour, special),
+        Some(Suffix::Lock) => Tile::Locked(colour),
+    }
 }
 
 /// A number as programs and spreadsheets write them: `3`, `3.`, `3.0e+00` or `3,0`.
@@ -154,10 +175,14 @@ impl Notation {
         match tile {
             Tile::Empty => if self.dots { "." } else { "0" }.into(),
             Tile::Candy(colour) => name(colour),
-            Tile::Special(colour, special) => {
-                let suffix = SUFFIXES.iter().filter(|(_, listed)| *listed == special);
-                name(colour).chars().chain(suffix.map(|&(suffix, _)| suffix)).collect()
+            Tile::Special(colour, _) | Tile::Locked(colour) => {
+                let suffix =
+                    SUFFIXES.iter().filter(|(_, suffix)| candy(colour, Some(*suffix)) == tile);
+                name(colour).chars().chain(suffix.map(|&(letter, _)| letter)).collect()
             }
+            Tile::Layered(layers) => format!("@{}", layers as u8),
+            Tile::Chocolate => "%".into(),
+            Tile::Ingredient => "!".into(),
             Tile::ColourBomb => "*".into(),
             Tile::Blocker => "@".into(),
             Tile::Hole => "_".into(),

@@ -213,6 +213,7 @@ impl<'a> CellReader<'a> {
         for (cell, tile) in self.unusual {
             let tile = match (tile, board.get(cell)) {
                 (Tile::Special(_, special), Tile::Candy(colour)) => Tile::Special(colour, special),
+                (Tile::Locked(_), Tile::Candy(colour)) => Tile::Locked(colour),
                 _ => tile,
             };
             board.set(cell, tile);

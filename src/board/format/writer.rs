@@ -33,7 +33,7 @@ impl<'a> Writer<'a> {
         let is_short = |name: &String| name.len() == 1 || is_symbol(name);
         let can_pack = (highest < 10 || !notation.alphabet.is_empty())
             && notation.alphabet.iter().all(is_short)
-            && !has_special(board);
+            && !has_suffix(board);
         notation.packed = can_pack && (notation.packed || board.numbers().len() > SMALL_CELLS);
         let names = (0..=highest).map(|number| notation.spell(Tile::from_number(number))).collect();
         Self { board, notation, names }
@@ -78,7 +78,7 @@ impl<'a> Writer<'a> {
 
     fn write_rows(&self, out: &mut dyn Write) -> Result<()> {
         let width = self.names.iter().map(|name| name.width()).max().unwrap_or(1);
-        let width = width + usize::from(has_special(self.board));
+        let width = width + usize::from(has_suffix(self.board));
         let mut line = String::new();
         for row in 0..self.board.rows() {
             line.clear();
@@ -121,8 +121,10 @@ impl<'a> Writer<'a> {
 }
 
 /// Whether some cell needs a suffix.
-fn has_special(board: &Board) -> bool {
-    !board.is_plain() && board.cells().any(|cell| matches!(board.get(cell), Tile::Special(..)))
+fn has_suffix(board: &Board) -> bool {
+    board
+        .unusual_tiles()
+        .any(|tile| matches!(tile, Tile::Special(..) | Tile::Locked(_) | Tile::Layered(_)))
 }
 
 /// One row a line, each ending in a newline: the text that [`str::parse`] reads back.

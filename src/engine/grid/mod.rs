@@ -1,7 +1,10 @@
 //! The grid engine: one small value a cell. It plays every game under every rule.
 
 mod climb;
+mod compass;
 mod deal;
+mod goals;
+mod gravity;
 mod position;
 mod referee;
 mod search;
@@ -11,6 +14,7 @@ mod watchdog;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub(crate) use compass::Compass;
 pub(crate) use deal::deal_board;
 pub use deal::{RandomBoard, random_board, random_board_with_runs};
 pub use position::Position;
@@ -23,7 +27,7 @@ use super::interface::{Engine, Rooted, Sight, Tree, Watcher};
 use crate::board::{Board, Cell, Move};
 use crate::games::Mechanics;
 use crate::games::grid::Grid;
-use crate::rules::{Cascade, Effect, Ending, Level, PerftCount, Round, Standing};
+use crate::rules::{Cascade, Effect, Ending, Level, NetScore, PerftCount, Round, Standing};
 use crate::search::Game as _;
 use crate::{Error, Limits, Result, Seed};
 
@@ -31,6 +35,7 @@ use crate::{Error, Limits, Result, Seed};
 pub(crate) struct GridEngine<G> {
     level: Arc<Level>,
     limits: Limits,
+    compass: Compass,
     pub(crate) position: Position,
     game: PhantomData<G>,
 }
@@ -42,14 +47,19 @@ impl<G: Mechanics> GridEngine<G> {
     }
 
     pub(crate) fn at(level: &Arc<Level>, position: Position, limits: &Limits) -> Self {
-        Self { level: level.clone(), limits: limits.silent(), position, game: PhantomData }
+        Self {
+            level: level.clone(),
+            limits: limits.silent(),
+            compass: Compass::of(level),
+            position,
+            game: PhantomData,
+        }
     }
 
     /// Starts on a board of any size that is known to be at rest, in a level with no goal.
     pub(super) fn on(level: &Arc<Level>, board: &Board, seed: Seed) -> Self {
         let supply = Supply::new(&level.rules.spawner, board.columns(), seed);
-        let position = Position { grid: Grid::new(board), supply, needed: None, halt: None };
-        Self::at(level, position, Limits::none())
+        Self::at(level, Position::new(Grid::new(board), supply), Limits::none())
     }
 
     /// What the level's board settles to.
@@ -91,13 +101,15 @@ impl<G: Mechanics> Engine for GridEngine<G> {
     }
 
     fn standing(&self) -> Standing {
-        let Position { supply, needed, halt, .. } = &self.position;
+        let Position { supply, needed, entered, halt, .. } = &self.position;
         Standing {
             played: 0,
-            needed: needed.iter().copied().collect(),
+            needed: needed.to_vec(),
+            jelly: self.position.jelly(),
+            entered: Some(*entered).filter(|_| self.level.ingredients > 0),
             halt: *halt,
-            spawned: supply.histories.clone(),
-            random: self.level.rules.is_random().then(|| supply.rng.state()),
+            spawned: supply.histories.to_vec(),
+            random: self.level.is_random().then(|| supply.rng.state()),
         }
     }
 
@@ -120,13 +132,24 @@ impl<G: Mechanics> Engine for GridEngine<G> {
         play(&self.referee(Chance::None), &mut self.position.clone(), step, watch)
     }
 
+    fn appraise(&self, step: &Move) -> Result<(u64, NetScore)> {
+        let mut after = self.position.clone();
+        let effect = play(&self.referee(Chance::None), &mut after, step, None)?;
+        let advance = if self.compass.is_empty() {
+            effect.progress
+        } else {
+            self.compass.advance(&self.position, &after)
+        };
+        Ok((advance, effect.net()))
+    }
+
     fn tree(&self, gain: Gain, sight: Sight) -> Box<dyn Tree + '_> {
         let chance = match sight {
             Sight::Full => Chance::Real,
             Sight::Odds => Chance::Sampled,
             Sight::Board(_) => Chance::None,
         };
-        let game = Searched(self.referee(chance), gain);
+        let game = Searched { referee: self.referee(chance), gain, compass: &self.compass };
         let root = match sight {
             // A position's hash may break ties, so it must not hold the true random numbers.
             Sight::Board(seed) => game.imagine(&self.position, seed),
@@ -136,7 +159,11 @@ impl<G: Mechanics> Engine for GridEngine<G> {
     }
 
     fn perft(&self, depth: usize, limits: &Limits) -> Result<Vec<PerftCount>> {
-        let game = Searched(self.referee(Chance::Real), Gain::Chains);
+        let game = Searched {
+            referee: self.referee(Chance::Real),
+            gain: Gain::Chains,
+            compass: &self.compass,
+        };
         crate::search::perft(&game, &self.position, depth, limits, None)
     }
 }

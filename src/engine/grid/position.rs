@@ -1,31 +1,86 @@
 //! The state of a game between moves.
 
+use std::hash::{Hash, Hasher};
+
 use super::supply::Supply;
-use crate::board::{Board, Swap};
+use crate::board::{Board, Cell, Swap};
 use crate::games::grid::Grid;
 use crate::games::{Mechanics, swap};
-use crate::rules::Ending;
+use crate::rules::{Ending, Jelly};
 
 /// All that decides how a [`Game`](crate::game::Game) can go on: tiles, spawner and what the goal
 /// needs.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub(super) grid: Grid,
     pub(super) supply: Supply,
-    pub(super) needed: Option<u64>,
+    /// What each goal still needs.
+    pub(super) needed: Box<[u64]>,
+    /// The layers at each place, or nothing in a level with no jelly.
+    pub(super) jelly: Box<[u8]>,
+    /// The ingredients that have come in with the refill.
+    pub(super) entered: u16,
     /// An ending that the tiles do not show.
     pub(super) halt: Option<Ending>,
 }
 
+// A beam's ties follow the size and the hash of its positions, so a seed's game depends on both.
+const _: () = assert!(size_of::<usize>() != 8 || size_of::<Position>() == 104);
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.grid, &self.supply, self.needed(), self.halt).hash(hasher);
+        if !self.jelly.is_empty() {
+            self.jelly.hash(hasher);
+        }
+    }
+}
+
 impl Position {
+    pub(super) fn new(grid: Grid, supply: Supply) -> Self {
+        Self { grid, supply, needed: Box::default(), jelly: Box::default(), entered: 0, halt: None }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        // The first goal is left out, for the sake of those ties.
+        let goals = self.needed.get(1..).unwrap_or_default();
+        size_of_val(&*self.grid.pieces)
+            + size_of_val(&*self.supply.histories)
+            + size_of_val(goals)
+            + self.jelly.len()
+    }
+
+    pub(super) fn note_win(&mut self) {
+        if self.needed() == Some(0) {
+            self.halt = Some(Ending::Won);
+        }
+    }
+
+    pub(super) fn lay(&mut self, jelly: &Jelly) {
+        self.jelly = vec![0; self.grid.pieces.len()].into();
+        for (row, layers) in jelly.0.iter().enumerate() {
+            let first = self.grid.place(Cell::new(row, 0));
+            self.jelly[first..][..layers.len()].copy_from_slice(layers);
+        }
+    }
+
+    pub(super) fn jelly(&self) -> Option<Jelly> {
+        let row = |row| {
+            Some(
+                self.jelly.get(self.grid.place(Cell::new(row, 0))..)?[..self.grid.columns].to_vec(),
+            )
+        };
+        (0..self.grid.rows).map(row).collect::<Option<_>>().map(Jelly)
+    }
+
     /// The board as it stands.
     pub fn board(&self) -> Board {
         self.grid.board()
     }
 
-    /// The points, candies or blockers that the goal still needs, if there is a goal.
+    /// The points, candies, layers and tiles that the goals still need, if there are any.
     pub fn needed(&self) -> Option<u64> {
-        self.needed
+        self.needed.iter().copied().reduce(u64::saturating_add)
     }
 
     /// The legal swaps, in order. There are none once the game has ended.

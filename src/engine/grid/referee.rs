@@ -2,15 +2,18 @@
 
 use std::marker::PhantomData;
 
+use super::goals::{self, Tally};
+use super::gravity::Fall;
 use super::supply::Supply;
-use super::watchdog::{self, Effort};
+use super::watchdog::{self, Bias, Effort};
 use super::{Position, deal};
 use crate::board::{Cell, Move};
 use crate::games::Mechanics;
-use crate::games::grid::{CRUSHED, Grid, Kind, Piece};
+use crate::games::grid::{Grid, Kind};
 use crate::limits::Pacer;
 use crate::rules::{
-    Cascade, Deal, Effect, Ending, Goal, Level, Remedy, Round, Score, Spawner, Start, Watchdog,
+    Cascade, Deal, Effect, Ending, Goal, Gravity, Level, Remedy, Round, Score, Spawner, Standing,
+    Start, Watchdog,
 };
 use crate::{Error, Limits, Result, Seed};
 
@@ -26,17 +29,8 @@ pub(crate) enum Chance {
     Real,
     /// As in a playout, in which a watchdog that fails does not try harder.
     Sampled,
-    /// No refill and no watchdog, so that nothing hidden plays a part.
+    /// No refill, no watchdog and no spreading, so that nothing hidden plays a part.
     None,
-}
-
-/// What a cascade did, before it is scored.
-#[derive(Default)]
-struct Tally {
-    cascade: Cascade,
-    of_wanted_colour: u64,
-    blockers: u64,
-    biased_refills: u64,
 }
 
 /// Plays a level of the game `G` on positions that it is given.
@@ -71,18 +65,15 @@ impl<'a, G: Mechanics> Referee<'a, G> {
             if matches!(self.level.start, Start::Settled(_)) {
                 self.bring_to_rest(&mut position)?;
             } else {
-                require_rest::<G>(&position.grid)?;
+                self.require_rest(&position.grid)?;
             }
         }
-        let afresh = |goal| match goal {
-            Goal::Score(score) => score.0,
-            Goal::Collect { candies, .. } => candies,
-            Goal::ClearBlockers => {
-                position.grid.places_where(|piece| piece.kind == Kind::Blocker).len() as u64
-            }
-        };
-        position.needed =
-            self.level.resumed.needed.first().copied().or(self.level.goal.map(afresh));
+        // Settling clears no jelly, as it scores no points.
+        if let Some(jelly) = self.level.first_jelly() {
+            position.lay(jelly);
+        }
+        position.needed = goals::needs(self.level, &position);
+        position.note_win();
         self.conclude(&mut position, true)?;
         Ok(position)
     }
@@ -100,7 +91,8 @@ impl<'a, G: Mechanics> Referee<'a, G> {
             }
         };
         let supply = Supply::new(self.spawner(), grid.columns, seed).resuming(&self.level.resumed);
-        Ok(Position { grid, supply, needed: None, halt: self.level.resumed.halt })
+        let Standing { halt, entered, .. } = self.level.resumed;
+        Ok(Position { halt, entered: entered.unwrap_or(0), ..Position::new(grid, supply) })
     }
 
     /// Plays rounds until one finds no run. In a game that has no runs, things only fall.
@@ -169,14 +161,11 @@ impl<'a, G: Mechanics> Referee<'a, G> {
             score = score.plus(scoring.bonus(census.is_empty()))?;
             penalty = scoring.penalty(census.into_values());
         }
-        let progress = position.needed.unwrap_or(0).min(match self.level.goal {
-            None => 0,
-            Some(Goal::Score(_)) => score.0.saturating_sub(penalty.0),
-            Some(Goal::Collect { .. }) => tally.of_wanted_colour,
-            Some(Goal::ClearBlockers) => tally.blockers,
-        });
-        position.needed = position.needed.map(|needed| needed - progress);
-        let rescued = self.conclude(position, false)? || tally.biased_refills > 0;
+        let progress =
+            tally.credit(self.level, &mut position.needed, score.0.saturating_sub(penalty.0));
+        position.note_win();
+        let has_spread = tally.chocolate == 0 && self.spread_chocolate(position);
+        let rescued = self.conclude(position, has_spread)? || tally.biased_refills > 0;
         Ok(Effect { cascade: tally.cascade, score, penalty, progress, rescued })
     }
 
@@ -190,15 +179,15 @@ impl<'a, G: Mechanics> Referee<'a, G> {
     ) -> Result<Tally> {
         let rules = &self.level.rules;
         let (mut tally, mut cleared, mut pacer) =
-            (Tally::default(), Vec::new(), Pacer::new(self.limits));
+            (Tally::new(self.level), Vec::new(), Pacer::new(self.limits));
         while opening.is_some() || G::first_run(&position.grid).is_some() {
             if tally.cascade.rounds == rules.max_rounds && self.spawner().is_random() {
                 position.halt = Some(Ending::EndlessCascade);
                 break;
             }
             pacer.spend(position.grid.pieces.len())?;
-            let listed = watch.is_some().then_some(&mut cleared);
-            let round = self.crush(&mut position.grid, opening.take(), &mut tally, listed);
+            let marked = G::mark(&mut position.grid, opening.take(), rules);
+            let round = tally.crush(position, marked, watch.is_some().then_some(&mut cleared));
             self.fall(position, bias, &mut tally)?;
             if let Some(watch) = &mut watch {
                 watch(position, round, &cleared)?;
@@ -208,84 +197,89 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         Ok(tally)
     }
 
-    /// Removes all that the round marks at once. Nothing falls yet.
-    fn crush(
-        &self,
-        grid: &mut Grid,
-        opening: Option<G::Move>,
-        tally: &mut Tally,
-        mut cleared: Option<&mut Vec<Cell>>,
-    ) -> Round {
-        let wanted_colour = match self.level.goal {
-            Some(Goal::Collect { colour, .. }) => Some(colour.number()),
-            _ => None,
-        };
-        let marked = G::mark(grid, opening, &self.level.rules);
-        let mut round = Round { chains: marked.chains, triples: marked.triples, candies: 0 };
-        for place in grid.places() {
-            let piece = grid.pieces[place];
-            if !piece.has(CRUSHED) {
-                continue;
-            }
-            round.candies += u64::from(piece.is_candy());
-            tally.blockers += u64::from(piece.kind == Kind::Blocker);
-            tally.of_wanted_colour += u64::from(Some(piece.colour) == wanted_colour);
-            grid.pieces[place] = Piece::EMPTY;
-            if let Some(cleared) = &mut cleared {
-                cleared.push(grid.cell(place));
-            }
-        }
-        for (place, special) in marked.made {
-            grid.pieces[place] = special;
-        }
-        tally.cascade.add(round);
-        round
-    }
-
     fn fall(&self, position: &mut Position, bias: Option<Effort>, tally: &mut Tally) -> Result<()> {
-        let (Position { grid, supply, .. }, spawner) = (position, self.spawner());
-        grid.fall();
-        match (self.watchdog(), bias) {
+        let (Position { grid, supply, entered, .. }, spawner) = (position, self.spawner());
+        let fall = Fall {
+            gravity: self.level.rules.gravity,
+            refills: !matches!(spawner, Spawner::None),
+            has_ingredient: *entered < self.level.ingredients,
+            limits: self.limits,
+        };
+        fall.drop(grid);
+        let (traffic, is_biased) = match (self.watchdog(), bias) {
             (Some(Watchdog { remedy: Remedy::Bias, min_swaps }), Some(effort))
                 if tally.biased_refills < MOST_BIASED_REFILLS =>
             {
-                let bias =
-                    watchdog::Bias { spawner, wanted: min_swaps, effort, limits: self.limits };
-                tally.biased_refills += u64::from(bias.refill::<G>(grid, supply)?);
+                Bias { spawner, wanted: min_swaps, effort, fall }.refill::<G>(grid, supply)?
             }
-            _ => supply.refill(spawner, grid),
-        }
+            _ => (fall.fill(grid, |column| supply.draw(spawner, column))?, false),
+        };
         G::close_up(grid);
+        *entered += u16::from(traffic.has_entered);
+        tally.ingredients += traffic.left;
+        tally.biased_refills += u64::from(is_biased);
         Ok(())
     }
 
-    /// Ends the game if it is won or the watchdog cannot save it. Says whether it was shuffled.
-    fn conclude(&self, position: &mut Position, is_start: bool) -> Result<bool> {
-        if position.needed == Some(0) {
-            position.halt = Some(Ending::Won);
+    fn spread_chocolate(&self, position: &mut Position) -> bool {
+        let Position { grid, supply, needed, halt, .. } = position;
+        let may_spread =
+            halt.is_none() && self.chance != Chance::None && !self.level.start.board().is_plain();
+        let has_spread = may_spread && goals::spread_chocolate(grid, &mut supply.rng);
+        for (goal, needed) in self.level.goals().zip(needed) {
+            *needed += u64::from(has_spread && goal == Goal::ClearChocolate);
         }
+        has_spread
+    }
+
+    /// Ends the game if the watchdog cannot save it, and says whether it was shuffled. Where it is
+    /// too late to choose a refill, a watchdog of either kind shuffles.
+    fn conclude(&self, position: &mut Position, is_past_refills: bool) -> Result<bool> {
         let Some(Watchdog { remedy, min_swaps }) = self.watchdog() else { return Ok(false) };
         if position.halt.is_some() || G::has_moves(&position.grid, min_swaps) {
             return Ok(false);
         }
         let Position { grid, supply, .. } = position;
-        let shuffled = (is_start || remedy == Remedy::Shuffle)
+        let shuffled = (is_past_refills || remedy == Remedy::Shuffle)
             && watchdog::shuffle::<G>(grid, min_swaps, &mut supply.rng, self.limits)?;
         if !shuffled {
             position.halt = Some(Ending::WatchdogFailed);
         }
         Ok(shuffled)
     }
-}
 
-/// Fails, naming the cell, if something would move before the first move.
-fn require_rest<G: Mechanics>(grid: &Grid) -> Result<()> {
-    let fault = (G::first_run(grid).map(|place| (place, "is part of a run")))
-        .or_else(|| Some((grid.floating()?, "floats above an empty cell")))
-        .or_else(|| G::misplaced(grid));
-    let Some((place, fault)) = fault else { return Ok(()) };
-    Err(Error::input(format!(
-        "the candy at {} {fault}: settle the board before play, with --settle-first",
-        grid.cell(place)
-    )))
+    /// Fails, naming the cell, if something would move before the first move.
+    fn require_rest(&self, grid: &Grid) -> Result<()> {
+        let gravity = self.level.rules.gravity;
+        let mut fault = (G::first_run(grid).map(|place| (place, "is part of a run")))
+            .or_else(|| {
+                Some((
+                    grid.floating().filter(|_| gravity == Gravity::Past)?,
+                    "floats above an empty cell",
+                ))
+            })
+            .or_else(|| G::misplaced(grid));
+        if !self.level.start.board().is_plain() || gravity != Gravity::Past {
+            let (fall, mut moved) = (
+                Fall { gravity, refills: false, has_ingredient: false, limits: self.limits },
+                grid.clone(),
+            );
+            fall.drop(&mut moved);
+            fall.fill(&mut moved, |_| None)?;
+            let has_moved = |&place: &usize| {
+                grid.pieces[place].is_loose() && grid.pieces[place] != moved.pieces[place]
+            };
+            fault = fault.or(grid
+                .places()
+                .rev()
+                .find(has_moved)
+                .map(|place| (place, "would fall, slide or leave")));
+        }
+        let Some((place, fault)) = fault else { return Ok(()) };
+        let noun = if grid.pieces[place].kind == Kind::Ingredient { "ingredient" } else { "candy" };
+        Err(Error::input(format!(
+            "the {noun} at {} {fault}: settle the board before play, with --settle-first",
+            grid.cell(place)
+        )))
+    }
 }

@@ -1,14 +1,19 @@
 //! The grid engine as [`crate::search`] sees it.
 
-use super::{Position, Referee};
+use super::{Compass, Position, Referee};
 use crate::engine::Gain;
 use crate::games::Mechanics;
+use crate::games::grid::{Kind, Piece};
 use crate::rules::{Goal, Score, Scoring, Spawner};
 use crate::search::{self, Total};
 use crate::{Result, Seed};
 
 /// A level, played for one kind of gain.
-pub(crate) struct Searched<'a, G>(pub(crate) Referee<'a, G>, pub(crate) Gain);
+pub(crate) struct Searched<'a, G> {
+    pub(crate) referee: Referee<'a, G>,
+    pub(crate) gain: Gain,
+    pub(crate) compass: &'a Compass,
+}
 
 impl<G: Mechanics> search::Game for Searched<'_, G> {
     type Position = Position;
@@ -20,17 +25,23 @@ impl<G: Mechanics> search::Game for Searched<'_, G> {
 
     fn apply(&self, position: &Position, step: G::Move) -> Result<(Position, Score)> {
         let mut next = position.clone();
-        let effect = self.0.play(&mut next, step, None)?;
-        Ok((next, self.1.of(&effect)))
+        let effect = self.referee.play(&mut next, step, None)?;
+        let gain = match self.gain {
+            Gain::Advance if !self.compass.is_empty() => {
+                Score(self.compass.advance(position, &next))
+            }
+            gain => gain.of(&effect),
+        };
+        Ok((next, gain))
     }
 
     fn total(&self) -> Total {
-        self.1.total()
+        self.gain.total()
     }
 
     fn penalty(&self, position: &Position) -> Option<Score> {
-        let scoring = self.0.level.rules.scoring;
-        if self.1 != Gain::Score || !scoring.scores_the_end() {
+        let scoring = self.referee.level.rules.scoring;
+        if self.gain != Gain::Score || !scoring.scores_the_end() {
             Some(Score(0))
         } else if !G::has_moves(&position.grid, 1) {
             Some(scoring.penalty(position.grid.census().into_values()))
@@ -40,26 +51,41 @@ impl<G: Mechanics> search::Game for Searched<'_, G> {
     }
 
     fn promise(&self, position: &Position) -> f64 {
-        let scoring = match (self.1, self.0.level.goal) {
-            (Gain::Score, _) | (Gain::Progress, Some(Goal::Score(_))) => self.0.level.rules.scoring,
+        if !self.compass.is_empty() && matches!(self.gain, Gain::Progress | Gain::Advance) {
+            let heuristic = Compass::HEURISTIC * G::heuristic(&position.grid, Scoring::Chains);
+            // A beam ranks by this plus the gain so far, which the distance is to replace.
+            return match self.gain {
+                Gain::Advance => heuristic,
+                _ => {
+                    heuristic - self.compass.distance(position)
+                        + position.needed().unwrap_or(0) as f64
+                }
+            };
+        }
+        let scoring = match (self.gain, self.referee.level.goal) {
+            (Gain::Score, _) | (Gain::Progress, Some(Goal::Score(_))) => {
+                self.referee.level.rules.scoring
+            }
             _ => Scoring::Chains,
         };
         G::heuristic(&position.grid, scoring)
     }
 
     fn remaining(&self, position: &Position) -> Option<u64> {
-        let candies =
-            || position.grid.pieces.iter().filter(|piece| piece.is_candy()).count() as u64;
-        (*self.0.spawner() == Spawner::None).then(candies)
+        // A move may only free locked candies, and put a special one in place of the one it moved.
+        let weight =
+            |piece: &Piece| u64::from(piece.is_candy()) + 2 * u64::from(piece.kind == Kind::Locked);
+        let candies = || position.grid.pieces.iter().map(weight).sum();
+        (*self.referee.spawner() == Spawner::None).then(candies)
     }
 
     fn heap_bytes(&self, position: &Position) -> usize {
-        size_of_val(&*position.grid.pieces) + size_of_val(&*position.supply.histories)
+        position.heap_bytes()
     }
 
     fn imagine(&self, position: &Position, seed: Seed) -> Position {
         let mut sampled = position.clone();
-        sampled.supply.determinise(self.0.spawner(), seed);
+        sampled.supply.determinise(self.referee.spawner(), seed);
         sampled
     }
 }

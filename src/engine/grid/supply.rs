@@ -1,6 +1,5 @@
 //! A spawner at work: its random numbers, and what each column has had so far.
 
-use crate::games::grid::{Grid, Kind, Piece};
 use crate::rules::{History, Spawner, Standing};
 use crate::{Rng, Seed};
 
@@ -11,13 +10,13 @@ const LONGEST_STREAK: usize = 3;
 pub(super) struct Supply {
     pub(super) rng: Rng,
     /// Empty unless the spawner needs it.
-    pub(super) histories: Vec<History>,
+    pub(super) histories: Box<[History]>,
 }
 
 impl Supply {
     pub(super) fn new(spawner: &Spawner, columns: usize, seed: Seed) -> Self {
         let remembers = matches!(spawner, Spawner::Throttled { .. } | Spawner::Streams(_));
-        let histories = vec![History::default(); if remembers { columns } else { 0 }];
+        let histories = vec![History::default(); if remembers { columns } else { 0 }].into();
         Self { rng: seed.for_candies().rng(), histories }
     }
 
@@ -25,7 +24,7 @@ impl Supply {
     pub(super) fn resuming(mut self, saved: &Standing) -> Self {
         self.rng = saved.random.map_or(self.rng, Rng::from_state);
         if saved.spawned.len() == self.histories.len() {
-            self.histories.clone_from(&saved.spawned);
+            self.histories.copy_from_slice(&saved.spawned);
         }
         self
     }
@@ -38,49 +37,16 @@ impl Supply {
         }
     }
 
-    /// Fills empty cells column by column from the left, each from the bottom up.
-    pub(super) fn refill(&mut self, spawner: &Spawner, grid: &mut Grid) {
-        if matches!(spawner, Spawner::None) {
-            return;
-        }
-        for column in 0..grid.columns {
-            for place in grid.column(column) {
-                if grid.pieces[place].kind == Kind::Empty
-                    && let Some(colour) = self.draw(spawner, column)
-                {
-                    grid.pieces[place] = Piece::plain(colour);
-                }
-            }
-        }
-    }
-
-    /// Refills as a random spawner might, with the `colours` that the digits of `number` pick.
-    /// Says whether it could have, which a throttled one cannot always.
-    pub(super) fn refill_as(
-        &mut self,
-        grid: &mut Grid,
-        colours: &[u16],
-        mut number: usize,
-    ) -> bool {
-        for column in 0..grid.columns {
-            for place in grid.column(column) {
-                if grid.pieces[place].kind != Kind::Empty {
-                    continue;
-                }
-                let colour = colours[number % colours.len()];
-                number /= colours.len();
-                grid.pieces[place] = Piece::plain(colour);
-                let streak = self.histories.get_mut(column).map(|history| extend(history, colour));
-                if streak > Some(LONGEST_STREAK) {
-                    return false;
-                }
-            }
-        }
-        true
+    /// Notes that a random spawner gave `column` this colour, and says whether it could have,
+    /// which a throttled one cannot always.
+    pub(super) fn admits(&mut self, column: usize, colour: u16) -> bool {
+        self.histories
+            .get_mut(column)
+            .is_none_or(|history| extend(history, colour) <= LONGEST_STREAK)
     }
 
     #[inline]
-    fn draw(&mut self, spawner: &Spawner, column: usize) -> Option<u16> {
+    pub(super) fn draw(&mut self, spawner: &Spawner, column: usize) -> Option<u16> {
         match spawner {
             Spawner::None => None,
             Spawner::Uniform { colours } => Some(uniform(&mut self.rng, *colours)),

@@ -1,9 +1,10 @@
 //! The watchdog's two remedies for a board with too few legal moves.
 
 use super::climb;
+use super::gravity::{Fall, Traffic};
 use super::supply::Supply;
 use crate::games::Mechanics;
-use crate::games::grid::{Grid, Kind, Piece};
+use crate::games::grid::{Grid, Piece};
 use crate::limits::Pacer;
 use crate::rules::Spawner;
 use crate::{Limits, Rng, Stop};
@@ -84,7 +85,7 @@ pub(super) struct Bias<'a> {
     /// The legal moves to keep.
     pub(super) wanted: usize,
     pub(super) effort: Effort,
-    pub(super) limits: &'a Limits,
+    pub(super) fall: Fall<'a>,
 }
 
 impl Bias<'_> {
@@ -97,49 +98,60 @@ impl Bias<'_> {
         &self,
         grid: &mut Grid,
         supply: &mut Supply,
-    ) -> Result<bool, Stop> {
+    ) -> Result<(Traffic, bool), Stop> {
         let (unfilled, histories) = (grid.pieces.clone(), supply.histories.clone());
-        supply.refill(self.spawner, grid);
+        // Where tiles go does not depend on their colours, so this holds for every refill.
+        let mut gaps = 0;
+        let traffic = self.fall.fill(grid, |column| {
+            gaps += 1;
+            supply.draw(self.spawner, column)
+        })?;
         if G::first_run(grid).is_some() || G::has_moves(grid, self.wanted) {
-            return Ok(false);
+            return Ok((traffic, false));
         }
         let is_thorough = self.effort == Effort::Thorough;
-        let gaps = unfilled.iter().filter(|piece| piece.kind == Kind::Empty).count();
         let colours = self.spawner.colours();
-        let all = (colours.len().checked_pow(gaps as u32))
-            .filter(|&all| is_thorough && all <= MOST_REFILLS);
+        let all =
+            (colours.len().checked_pow(gaps)).filter(|&all| is_thorough && all <= MOST_REFILLS);
         // Starting anywhere in the list of refills favours no colour.
         let first = all.map_or(0, |all| supply.rng.below(all));
         let (mut fallback, mut most_cleared) = (None, is_thorough.then_some(0));
         if is_thorough {
             fallback = Some((grid.pieces.clone(), supply.histories.clone()));
         }
-        let mut pacer = Pacer::new(self.limits);
+        let mut pacer = Pacer::new(self.fall.limits);
         for attempt in 0..all.unwrap_or(REDRAWS) {
             pacer.spend(unfilled.len())?;
             grid.pieces.clone_from(&unfilled);
             supply.histories.clone_from(&histories);
-            match all {
-                None => supply.refill(self.spawner, grid),
-                Some(all) if supply.refill_as(grid, &colours, (first + attempt) % all) => {}
-                Some(_) => continue,
+            let (mut number, mut is_possible) = (all.map(|all| (first + attempt) % all), true);
+            self.fall.fill(grid, |column| {
+                // The digits of a refill's number pick its colours.
+                let Some(digits) = number else { return supply.draw(self.spawner, column) };
+                let colour = colours[digits % colours.len()];
+                number = Some(digits / colours.len());
+                is_possible &= supply.admits(column, colour);
+                Some(colour)
+            })?;
+            if !is_possible {
+                continue;
             }
             if G::first_run(grid).is_some() {
                 // A run of new candies alone would only empty the same cells again.
                 let is_cleared =
-                    |&place: &usize| unfilled[place].is_candy() && G::is_in_run(grid, place);
+                    |&place: &usize| unfilled[place].colour != 0 && G::is_in_run(grid, place);
                 let cleared = Some(grid.places().filter(is_cleared).count());
                 if cleared > most_cleared {
                     most_cleared = cleared;
                     fallback = Some((grid.pieces.clone(), supply.histories.clone()));
                 }
             } else if G::has_moves(grid, self.wanted) {
-                return Ok(true);
+                return Ok((traffic, true));
             }
         }
         if let Some(refill) = fallback {
             (grid.pieces, supply.histories) = refill;
         }
-        Ok(true)
+        Ok((traffic, true))
     }
 }

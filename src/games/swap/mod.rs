@@ -5,7 +5,7 @@ mod specials;
 
 use specials::Blasts;
 
-use super::grid::Grid;
+use super::grid::{Grid, Kind};
 use super::{Marked, Mechanics};
 use crate::Result;
 use crate::board::{Fault, Swap};
@@ -30,8 +30,12 @@ impl Mechanics for Game {
     fn begin(grid: &mut Grid, swap: Swap) -> Result<()> {
         swap.check_shape(grid.rows, grid.columns)?;
         let [first, second] = swap.cells().map(|cell| grid.place(cell));
-        if !grid.pieces[first].is_candy() || !grid.pieces[second].is_candy() {
-            return Err(swap.illegal(Fault::NoCandy).into());
+        if !grid.pieces[first].is_loose() || !grid.pieces[second].is_loose() {
+            let is_locked =
+                [first, second].iter().any(|&place| grid.pieces[place].kind == Kind::Locked);
+            return Err(swap
+                .illegal(if is_locked { Fault::Locked } else { Fault::NoCandy })
+                .into());
         }
         if !is_legal(grid, first, second - first) {
             return Err(swap.illegal(Fault::NoRun).into());
@@ -98,16 +102,17 @@ fn swaps_from(grid: &Grid, place: usize) -> usize {
 fn is_legal(grid: &Grid, first: usize, step: usize) -> bool {
     let second = first + step;
     let (a, b) = (grid.pieces[first], grid.pieces[second]);
-    if !(a.is_candy() & b.is_candy()) {
+    if !(a.is_loose() & b.is_loose()) {
         return false;
     }
     let across = grid.down() + 1 - step;
     let pair = |colour: u16, place: usize| {
         (grid.pieces[place].colour == colour) & (grid.pieces[place + step].colour == colour)
     };
+    let makes_run = |colour: u16, ahead: usize, at: usize| {
+        (colour != 0) & (pair(colour, ahead) | runs::lines_up(grid, colour, at, across))
+    };
     specials::are_a_pair(a, b)
-        | pair(a.colour, second + step)
-        | pair(b.colour, first - 2 * step)
-        | runs::lines_up(grid, a.colour, second, across)
-        | runs::lines_up(grid, b.colour, first, across)
+        | makes_run(a.colour, second + step, second)
+        | makes_run(b.colour, first - 2 * step, first)
 }

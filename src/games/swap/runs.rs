@@ -2,7 +2,7 @@
 
 use super::specials::Blasts;
 use crate::games::Marked;
-use crate::games::grid::{Grid, IN_COLUMN, IN_ROW, Kind};
+use crate::games::grid::{Grid, IN_COLUMN, IN_ROW};
 
 /// Whether a candy of `colour` at `place` would lie in a run along `step`.
 #[inline]
@@ -20,7 +20,7 @@ pub(super) fn starts_triple(grid: &Grid, place: usize, step: usize) -> bool {
     (first != 0) & (colour(place + step) == first) & (colour(place + 2 * step) == first)
 }
 
-/// Marks every run and the blockers beside it. Says whether any is more than a lone line of three.
+/// Marks every run and the obstacles beside it. Says whether any is more than a lone line of three.
 pub(super) fn mark(grid: &mut Grid, blasts: &mut Blasts, marked: &mut Marked) -> bool {
     let mut has_shapes = false;
     for (step, mark) in [(1, IN_ROW), (grid.down(), IN_COLUMN)] {
@@ -35,7 +35,7 @@ pub(super) fn mark(grid: &mut Grid, blasts: &mut Blasts, marked: &mut Marked) ->
                 grid.pieces[place].marks |= mark;
                 blasts.hit(grid, place);
                 for beside in grid.beside(place) {
-                    if grid.pieces[beside].kind == Kind::Blocker {
+                    if grid.pieces[beside].is_obstacle() {
                         blasts.hit(grid, beside);
                     }
                 }

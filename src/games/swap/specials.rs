@@ -24,7 +24,12 @@ pub(super) fn made_by_runs(grid: &mut Grid, swapped: Option<[usize; 2]>) -> Vec<
         gather_group(grid, first, &mut group);
         if let Some((usual_place, special)) = special_of(grid, &group) {
             let moved = swapped.into_iter().flatten().find(|place| group.contains(place));
-            made.push((moved.unwrap_or(usual_place), special));
+            // A locked candy stays in its cell.
+            let mut places =
+                [moved.unwrap_or(usual_place)].into_iter().chain(group.iter().copied());
+            made.extend(
+                places.find(|&place| grid.pieces[place].is_loose()).map(|place| (place, special)),
+            );
         }
     }
     made
@@ -84,11 +89,11 @@ pub(super) struct Blasts {
 }
 
 impl Blasts {
-    /// Marks a candy or blocker as crushed.
+    /// Marks a candy, a lock or an obstacle as crushed.
     #[inline]
     pub(super) fn hit(&mut self, grid: &mut Grid, place: usize) {
         let piece = &mut grid.pieces[place];
-        if !piece.has(CRUSHED) && (piece.is_candy() || piece.kind == Kind::Blocker) {
+        if !piece.has(CRUSHED) && (piece.is_candy() || piece.cover() > 0) {
             piece.marks |= CRUSHED;
             if piece.is_special() {
                 self.waiting.push(place);

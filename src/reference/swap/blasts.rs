@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use crate::board::{Board, Cell, Colour, Special, Swap, Tile};
 
 pub(super) fn is_pair(a: Tile, b: Tile) -> bool {
-    matches!(
-        (a, b),
-        (Tile::ColourBomb, _) | (_, Tile::ColourBomb) | (Tile::Special(..), Tile::Special(..))
-    )
+    ![a, b].contains(&Tile::Ingredient)
+        && matches!(
+            (a, b),
+            (Tile::ColourBomb, _) | (_, Tile::ColourBomb) | (Tile::Special(..), Tile::Special(..))
+        )
 }
 
 /// All that goes, given what runs have `marked` and the swap that has just been made.
@@ -45,7 +46,7 @@ pub(super) fn spread(
         };
         unfired.extend(blast.into_iter().filter(|&hit| marked.insert(hit)));
     }
-    marked.retain(|&cell| !matches!(board.get(cell), Tile::Empty | Tile::Hole));
+    marked.retain(|&cell| !matches!(board.get(cell), Tile::Empty | Tile::Hole | Tile::Ingredient));
     marked
 }
 

@@ -5,7 +5,8 @@ mod runs;
 
 use std::collections::BTreeSet;
 
-use super::{Crush, PlainRules, is_candy, neighbours};
+use super::gravity::is_loose;
+use super::{Crush, PlainRules, neighbours};
 use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, Swap, Tile};
 use crate::rules::Rules;
@@ -51,7 +52,10 @@ fn fault(board: &mut Board, swap: Swap) -> Option<Fault> {
         return Some(fault);
     }
     let [a, b] = swap.cells().map(|cell| board.get(cell));
-    if !is_candy(a) || !is_candy(b) {
+    if matches!((a, b), (Tile::Locked(_), _) | (_, Tile::Locked(_))) {
+        return Some(Fault::Locked);
+    }
+    if !is_loose(a) || !is_loose(b) {
         return Some(Fault::NoCandy);
     }
     exchange(board, swap);
@@ -71,7 +75,9 @@ fn round(board: &Board, swap: Option<Swap>, rules: &Rules) -> Crush {
     let runs = runs::all(board);
     let mut marked: BTreeSet<Cell> = runs.iter().flatten().copied().collect();
     let beside = runs.iter().flatten().flat_map(|&cell| neighbours(board, cell));
-    marked.extend(beside.filter(|&cell| board.get(cell) == Tile::Blocker));
+    marked.extend(beside.filter(|&cell| {
+        matches!(board.get(cell), Tile::Blocker | Tile::Layered(_) | Tile::Chocolate)
+    }));
     Crush {
         cells: blasts::spread(board, marked, swap),
         chains: runs.iter().map(Vec::len).collect(),

@@ -75,7 +75,9 @@ pub(super) fn specials(board: &Board, runs: &[Run], swap: Option<Swap>) -> Vec<(
             (middle, Tile::Special(colour, Special::StripedColumn))
         };
         let swapped = cells().filter(|cell| swap.is_some_and(|swap| swap.cells().contains(cell)));
-        made.push((swapped.min().unwrap_or(usual), tile));
+        let is_free = |cell: &Cell| !matches!(board.get(*cell), Tile::Locked(_));
+        let cell = swapped.min().or(Some(usual).filter(is_free)).or(cells().filter(is_free).min());
+        made.extend(cell.map(|cell| (cell, tile)));
     }
     made
 }

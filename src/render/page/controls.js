@@ -36,7 +36,7 @@ function frame(now) {
 
 function report() {
   const { last, swaps, at } = replay;
-  const round = !last?.round ? "" : last.cells.length ? `, round ${last.round}` : ", shuffled";
+  const round = !last?.round ? "" : last.cells.length ? `, round ${last.round}` : ", at rest";
   element("score").textContent = last?.score ?? 0;
   element("status").textContent = `${data.noun} ${last?.swap ?? 0} of ${swaps}${round}`;
   element("position").value = at;

@@ -18,6 +18,8 @@ class Replay {
     /** How many steps have been applied. */
     this.at = 0;
     this.decode(record);
+    this.jelly = new Map();
+    data.jelly?.forEach((layers, row) => layers.forEach((count, column) => this.jelly.set(this.index(row, column), count)));
     if (this.steps.length) this.steps.at(-1).score += BigInt(data.closing);
     // A part sinks with its last column. The lemon square is a place, and stays.
     const riding = this.landmarks.filter((landmark) => landmark.kind !== "lemon");
@@ -90,8 +92,14 @@ class Replay {
     }
   }
 
+  /** Changes the jelly of the cells that a round clears. A count below 0 remembers bare clearings. */
+  peel(step, by) {
+    if (this.jelly.size) for (const index of step.cells) this.jelly.set(index, this.jelly.get(index) - by);
+  }
+
   apply(step) {
     if (step.round === 0) return this.exchange(step.cells);
+    this.peel(step, 1);
     if (step.changes) return this.trade(step.changes);
     step.colours = step.cells.map((index) => this.cells[index]);
     step.sunk = [];
@@ -110,6 +118,7 @@ class Replay {
 
   undo(step) {
     if (step.round === 0) return this.exchange(step.cells);
+    this.peel(step, -1);
     if (step.changes) return this.trade(step.changes);
     step.cells.forEach((index, place) => {
       this.cells.copyWithin(index + 1, index, this.index(0, this.column(index)));

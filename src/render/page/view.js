@@ -121,10 +121,22 @@ class View {
     return this.sprites.get(colour);
   }
 
+  drawJelly() {
+    const { context, replay } = this;
+    for (const [index, layers] of replay.jelly) {
+      for (const { points, fill } of this.data.jellySprites[layers - 1] ?? []) {
+        const [inset, side] = [points[0][0], points[2][0] - points[0][0]];
+        context.fillStyle = fill;
+        context.fillRect(...this.box(replay.row(index) + inset, replay.column(index) + inset, side, side));
+      }
+    }
+  }
+
   drawShapes(seen, progress) {
     const { context, replay } = this;
     context.fillStyle = this.data.looks[0].flat;
     context.fillRect(...this.box(seen.row, seen.column, seen.rows, seen.columns));
+    this.drawJelly();
     const step = replay.next ?? { cells: [] };
     const fallen = Math.max(0, (progress - CRUSH_SHARE) / (1 - CRUSH_SHARE)) ** 2;
     for (let column = seen.column; column < seen.column + seen.columns; column++) {

@@ -1,0 +1,55 @@
+//! The moves of one game, from the rows that `match3 play --per-swap` writes.
+
+use serde::Deserialize;
+
+use super::text::content_lines;
+use crate::board::{Cell, Move, MoveForm, Swap};
+use crate::{Error, Result};
+
+#[derive(Deserialize)]
+struct Row {
+    game: u64,
+    swap: usize,
+    row: usize,
+    column: usize,
+    #[serde(deserialize_with = "csv::invalid_option")]
+    to_row: Option<usize>,
+    #[serde(deserialize_with = "csv::invalid_option")]
+    to_column: Option<usize>,
+}
+
+/// Whether `text` starts with the names of those rows' columns.
+pub(super) fn is_table_of_games(text: &str) -> bool {
+    let header = content_lines(text).next().unwrap_or_default();
+    !header.starts_with('{') && ["game", "swap", "to_row"].iter().all(|name| header.contains(name))
+}
+
+pub(super) fn moves_of_game(text: &str, form: MoveForm, game: u64) -> Result<Vec<Move>> {
+    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+    let mut moves = Vec::new();
+    for row in reader.deserialize::<Row>() {
+        let row = row?;
+        if row.game != game {
+            continue;
+        }
+        let fault = |reason| Error::input(format!("game {game}, swap {}: {reason}", row.swap));
+        if row.swap != moves.len() {
+            return Err(fault(format!(
+                "expected swap {}, so rows are missing or out of order",
+                moves.len()
+            )));
+        }
+        let from = Cell::new(row.row, row.column);
+        moves.push(match (form, row.to_row, row.to_column) {
+            (MoveForm::Cell, None, None) => from.into(),
+            (MoveForm::Swap, Some(row), Some(column)) => {
+                Swap::new(from, Cell::new(row, column)).into()
+            }
+            _ => return Err(fault(format!("expected a move of the form {form}"))),
+        });
+    }
+    if moves.is_empty() {
+        return Err(Error::input(format!("there is no move of game {game}")));
+    }
+    Ok(moves)
+}

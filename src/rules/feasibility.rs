@@ -1,0 +1,73 @@
+//! Goals that a level plainly cannot meet.
+
+use super::{Goal, Invalid, Level, Spawner, Start, require};
+use crate::board::{Board, Cell, Colour, Tile};
+
+pub(super) fn check(level: &Level, goal: Goal) -> Result<(), Invalid> {
+    let size = level.size_of(goal);
+    match goal {
+        Goal::Score(_) => require(size >= 1, "goal", "must be at least 1 point"),
+        Goal::ClearBlockers => require(size >= 1, "goal", "there is no blocker"),
+        Goal::ClearChocolate => require(size >= 1, "goal", "there is no chocolate"),
+        Goal::ClearJelly => {
+            require(size >= 1, "goal", "there is no jelly")?;
+            let stuck = jelly_out_of_reach(level);
+            let reason = stuck.map(|cell| {
+                format!("no run can pass through cell {cell}, and no blast can be made")
+            });
+            reason.map_or(Ok(()), |reason| Err(Invalid::new("jelly", reason)))
+        }
+        Goal::Ingredients(_) => {
+            require(size >= 1, "goal", "must be at least 1 ingredient")?;
+            let most = count(level, |tile| tile == Tile::Ingredient) + u64::from(level.ingredients);
+            require(size <= most, "goal", format_args!("at most {most} ingredients can appear"))
+        }
+        Goal::Collect { colour, .. } => {
+            require(size >= 1, "goal", "must be at least 1 candy")?;
+            let most = supply_of(level, colour);
+            require(
+                size <= most,
+                "goal",
+                format_args!("at most {most} candies of colour {colour} can appear"),
+            )
+        }
+    }
+}
+
+fn count(level: &Level, is_wanted: impl Fn(Tile) -> bool) -> u64 {
+    let board = level.start.board();
+    board.cells().filter(|&cell| is_wanted(board.get(cell))).count() as u64
+}
+
+fn supply_of(level: &Level, colour: Colour) -> u64 {
+    let dealt = match &level.start {
+        Start::Random(deal) => Spawner::Uniform { colours: deal.colours },
+        _ => Spawner::None,
+    };
+    let most = count(level, |tile| tile == Tile::Empty)
+        .min(dealt.supply_of(colour))
+        .saturating_add(count(level, |tile| tile.colour() == Some(colour)))
+        .saturating_add(level.rules.spawner.supply_of(colour));
+    // A special candy is one more of its colour, and takes at least four to make.
+    most.saturating_add(if level.rules.specials { most / 3 } else { 0 })
+}
+
+/// A cell whose jelly only a blast could clear, in a level that has none.
+fn jelly_out_of_reach(level: &Level) -> Option<Cell> {
+    let (board, jelly) = (level.start.board(), level.jelly.as_ref()?);
+    let has_blasts = level.rules.specials
+        || count(level, |tile| matches!(tile, Tile::Special(..) | Tile::ColourBomb)) > 0;
+    if has_blasts || !level.rules.game.profile().has_runs {
+        return None;
+    }
+    // A run beside an obstacle takes one layer with it.
+    let free = |cell| u8::from(board.get(cell).is_obstacle());
+    board.cells().find(|&cell| jelly.at(cell) > free(cell) && !is_in_a_line_of_three(board, cell))
+}
+
+fn is_in_a_line_of_three(board: &Board, Cell { row, column }: Cell) -> bool {
+    let is_open = |cell| board.contains(cell) && board.get(cell) != Tile::Hole;
+    let lines = |middle: usize| (middle.saturating_sub(2)..=middle).map(|first| first..first + 3);
+    lines(row).any(|mut rows| rows.all(|row| is_open(Cell::new(row, column))))
+        || lines(column).any(|mut columns| columns.all(|column| is_open(Cell::new(row, column))))
+}
