@@ -81,6 +81,9 @@ impl Panel<'_> {
             .x_desc(&self.plot.x.label)
             .y_desc(&self.plot.y.label)
             .draw()?;
+        let across = chart.x_range();
+        let level = |&y: &f64| PathElement::new([(across.start, y), (across.end, y)], BLACK);
+        chart.draw_series(self.wanted.iter().map(level))?;
         for (place, Line { points, .. }) in self.lines.iter().enumerate() {
             let (colour, marker) = styles(place);
             let centres: Vec<_> = points.iter().map(|&(x, y)| (x, y.value)).collect();

@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use super::input::InputKind;
+use super::nearest::Nearest;
 use super::{Parameter, Plot, Statistic, Trial, flags, run};
 use crate::{Result, console};
 
@@ -12,6 +14,8 @@ pub struct Experiment {
     pub(super) name: &'static str,
     pub(super) question: &'static str,
     pub(super) parameters: Vec<Parameter>,
+    pub(super) lists: Vec<Parameter>,
+    pub(super) inputs: Option<InputKind>,
     pub(super) file_endings: &'static [&'static str],
     pub(super) folder_switches: Vec<(&'static str, &'static str)>,
     pub(super) trials: u64,
@@ -20,6 +24,8 @@ pub struct Experiment {
     pub(super) keys: Vec<String>,
     pub(super) checks: Vec<String>,
     pub(super) statistics: Vec<Statistic>,
+    /// With the flag that gives its wanted figures.
+    pub(super) nearest: Option<(Nearest, Parameter)>,
     pub(super) plots: Vec<Plot>,
 }
 
@@ -30,6 +36,8 @@ impl Experiment {
             name,
             question,
             parameters: Vec::new(),
+            lists: Vec::new(),
+            inputs: None,
             file_endings: &[],
             folder_switches: Vec::new(),
             trials: 1,
@@ -38,6 +46,7 @@ impl Experiment {
             keys: Vec::new(),
             checks: Vec::new(),
             statistics: Vec::new(),
+            nearest: None,
             plots: Vec::new(),
         }
     }
@@ -46,6 +55,28 @@ impl Experiment {
     pub fn parameter(mut self, parameter: Parameter) -> Self {
         self.parameters.push(parameter);
         self
+    }
+
+    /// Adds a parameter whose values every trial gets at once, from [`Trial::list`], so that it can
+    /// share work between them. It changes no seed. With a default of `""`, it may have no values.
+    pub fn list(mut self, parameter: Parameter) -> Self {
+        self.lists.push(parameter);
+        self
+    }
+
+    /// Adds a first, [paired](Parameter::paired) parameter whose values are text files, which a
+    /// trial gets from [`Trial::input`]. The user names them alone or after `--NAMEs`, and a folder
+    /// stands for its files with one of these `endings`. If none is named, `--quick` uses `sample`.
+    ///
+    /// Before any work, `vet` sees each file's first trial, and may refuse the file.
+    pub fn files(
+        self,
+        name: &'static str,
+        endings: &'static [&'static str],
+        sample: &'static str,
+        vet: fn(&Trial) -> Result<()>,
+    ) -> Self {
+        Self { inputs: Some(InputKind { name, endings, sample, vet }), ..self }
     }
 
     /// Adds the flag `--folder`, which replaces the grid by one trial for each file whose name has
@@ -90,6 +121,15 @@ impl Experiment {
     pub fn statistic(mut self, statistic: Statistic) -> Self {
         self.statistics.push(statistic);
         self
+    }
+
+    /// Reports the value of the parameter or key `along` at which `statistic`, which should rise
+    /// with it, comes nearest each value of the flag `wanted`. The flag changes no row, so a
+    /// finished run can be resumed with another.
+    pub fn nearest(self, statistic: &str, along: &str, wanted: Parameter) -> Self {
+        let sought =
+            Nearest { statistic: statistic.into(), along: along.into(), wanted: Vec::new() };
+        Self { nearest: Some((sought, wanted)), ..self }
     }
 
     /// Adds a plot to the SVG file.

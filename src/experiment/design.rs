@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::nearest::Nearest;
 use super::shard::Shard;
 use super::{Plot, Statistic};
 use crate::{Error, Result, Seed};
@@ -21,6 +22,9 @@ pub(super) struct Design {
     /// Trials at each point of the grid.
     pub(super) trials: u64,
     pub(super) parameters: Vec<Factor>,
+    /// The parameters whose values every trial gets at once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) lists: Vec<Factor>,
     /// A checksum of the files that the trials read, if they read any.
     pub(super) input_checksum: Option<u32>,
     /// The columns that trials record.
@@ -30,6 +34,8 @@ pub(super) struct Design {
     /// The columns that must never be false.
     pub(super) checks: Vec<String>,
     pub(super) statistics: Vec<Statistic>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) nearest: Option<Nearest>,
     pub(super) plots: Vec<Plot>,
 }
 
@@ -71,10 +77,11 @@ impl Design {
         }
         let any_value = |name: &str| self.groups.iter().any(|it| it == name).then_some(0.0);
         self.statistics.iter().try_for_each(|it| it.bounds(&any_value).map(drop))?;
+        self.nearest.iter().try_for_each(|nearest| nearest.locate(self).map(drop))?;
         self.plots.iter().try_for_each(|plot| plot.locate(self).map(drop))
     }
 
-    fn points(&self) -> u64 {
+    pub(super) fn points(&self) -> u64 {
         let lengths = self.parameters.iter().map(|factor| factor.values.len() as u64);
         lengths.fold(1, u64::saturating_mul)
     }
@@ -150,11 +157,17 @@ impl Design {
                 ("seed", design.seed.to_string()),
                 ("trials", design.trials.to_string()),
             ];
-            let lists = design.parameters.iter().map(|it| (it.name.as_str(), it.values.join(",")));
+            let lists = design.parameters.iter().chain(&design.lists).map(|it| {
+                let values =
+                    if it.values.is_empty() { "left out".into() } else { it.values.join(",") };
+                (it.name.as_str(), values)
+            });
             let facts = fixed.into_iter().chain(lists);
             facts.map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>()
         };
-        let is_alike = self.parameters == other.parameters && self.columns == other.columns;
+        let is_alike = self.parameters == other.parameters
+            && self.lists == other.lists
+            && self.columns == other.columns;
         let difference = match facts(self).iter().zip(&facts(other)).find(|(a, b)| a != b) {
             Some((ours, theirs)) => format!("{ours}, not {theirs}"),
             None if self.input_checksum != other.input_checksum => "other input files".into(),

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use flate2::CrcWriter;
 
-use super::design::{Design, Factor, MAX_TRIALS};
+use super::design::{Design, Factor, MAX_TRIALS, TrialId};
+use super::input::{self, Input, InputKind};
+use super::nearest::Nearest;
 use super::shard::Shard;
-use super::{Experiment, Value};
+use super::{Experiment, Parameter, Trial, Value};
 use crate::console::{LimitFlags, ThreadFlags};
-use crate::{Error, Result, Seed, files, inputs};
+use crate::{Error, Limits, Result, Seed, files, inputs};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Running")]
@@ -46,6 +48,9 @@ pub(super) struct Flags {
     /// The switches that were given with `--folder`.
     #[arg(skip)]
     pub(super) switches: Vec<&'static str>,
+    /// The files that are the values of the first parameter, if it takes files.
+    #[arg(skip)]
+    pub(super) inputs: Vec<Input>,
 }
 
 impl Flags {
@@ -61,6 +66,11 @@ impl Flags {
 pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
     let matches = command(experiment).get_matches();
     let mut flags = Flags::from_arg_matches(&matches).map_err(Error::input)?;
+    let nearest = experiment.nearest.as_ref().map(|(sought, flag)| -> Result<_> {
+        let values = factor(flag, &matches, flags.quick)?.values;
+        let wanted = values.iter().map(|value| value.parse().map_err(Error::input));
+        Ok(Nearest { wanted: wanted.collect::<Result<_>>()?, ..sought.clone() })
+    });
     let mut design = Design {
         experiment: experiment.name.into(),
         question: experiment.question.into(),
@@ -68,11 +78,13 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         seed: flags.seed,
         trials: if flags.quick { experiment.quick_trials } else { experiment.trials },
         parameters: Vec::new(),
+        lists: factors(&experiment.lists, &matches, flags.quick)?,
         input_checksum: None,
         columns: experiment.columns.clone(),
         groups: Vec::new(),
         checks: experiment.checks.clone(),
         statistics: experiment.statistics.clone(),
+        nearest: nearest.transpose()?,
         plots: experiment.plots.clone(),
     };
     if let Ok(Some(folder)) = matches.try_get_one::<PathBuf>("folder") {
@@ -83,7 +95,12 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         design.input_checksum = Some(checksum(&flags.files)?);
         design.trials = 1;
     } else {
-        design.parameters = factors(experiment, &matches, flags.quick)?;
+        design.parameters = factors(&experiment.parameters, &matches, flags.quick)?;
+        if let Some(kind) = &experiment.inputs {
+            flags.inputs = kind.read(&matches, flags.quick)?;
+            design.parameters.insert(0, kind.factor(&flags.inputs));
+            design.input_checksum = Some(input::checksum(&flags.inputs));
+        }
         design.groups = design.parameters.iter().map(|factor| factor.name.clone()).collect();
         design.columns.retain(|name| !design.groups.contains(name));
     }
@@ -91,16 +108,27 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
     design.groups.extend(keys.cloned());
     design.trials = matches.get_one("trials").copied().unwrap_or(design.trials);
     design.validate()?;
+    experiment.inputs.iter().try_for_each(|kind| vet_inputs(kind, &design, &flags))?;
     Ok((design, flags))
+}
+
+fn vet_inputs(kind: &InputKind, design: &Design, flags: &Flags) -> Result<()> {
+    flags.inputs.iter().zip(0..).try_for_each(|(input, place)| {
+        let point = place * design.points() / flags.inputs.len() as u64;
+        let trial = Trial::new(design, TrialId { point, number: 0 }, flags, Limits::none());
+        (kind.vet)(&trial).map_err(|error| error.in_file(&input.path))
+    })
 }
 
 fn command(experiment: &Experiment) -> Command {
     let binary: &str = format!("match3-{}", experiment.name).leak();
-    let lists = experiment.parameters.iter().map(|parameter| {
-        let long: &str = parameter.flag().leak();
-        let list = Arg::new(parameter.name).long(long).value_name("LIST");
-        list.action(ArgAction::Append).help(parameter.help())
-    });
+    let wanted = experiment.nearest.iter().map(|(_, flag)| flag);
+    let lists =
+        experiment.parameters.iter().chain(&experiment.lists).chain(wanted).map(|parameter| {
+            let long: &str = parameter.flag().leak();
+            let list = Arg::new(parameter.name).long(long).value_name("LIST");
+            list.action(ArgAction::Append).help(parameter.help())
+        });
     let trials = (Arg::new("trials").long("trials").value_name("N"))
         .value_parser(value_parser!(u64).range(1..=MAX_TRIALS))
         .help(format!("Trials of each combination [default: {}]", experiment.trials));
@@ -114,8 +142,9 @@ fn command(experiment: &Experiment) -> Command {
     let switches = experiment.folder_switches.iter().map(|&(name, help)| {
         Arg::new(name).long(name).action(ArgAction::SetTrue).requires("folder").help(help)
     });
-    let grid = Command::new(binary).next_help_heading("Parameters").args(lists).arg(trials);
-    Flags::augment_args(grid.args(folder).args(switches))
+    let inputs = experiment.inputs.iter().flat_map(InputKind::arguments);
+    let grid = Command::new(binary).next_help_heading("Parameters").args(inputs).args(lists);
+    Flags::augment_args(grid.arg(trials).args(folder).args(switches))
         .version(env!("CARGO_PKG_VERSION"))
         .about(experiment.question)
         .max_term_width(100)
@@ -125,16 +154,17 @@ fn command(experiment: &Experiment) -> Command {
         ))
 }
 
-fn factors(experiment: &Experiment, matches: &ArgMatches, quick: bool) -> Result<Vec<Factor>> {
-    let factors = experiment.parameters.iter().map(|parameter| {
-        let list = match matches.get_many::<String>(parameter.name) {
-            Some(given) => given.cloned().collect::<Vec<_>>().join(","),
-            None => parameter.default_list(quick).into(),
-        };
-        let values = parameter.values(&list)?;
-        Ok(Factor { name: parameter.name.into(), values, paired: parameter.paired })
-    });
-    factors.collect()
+fn factors(parameters: &[Parameter], matches: &ArgMatches, quick: bool) -> Result<Vec<Factor>> {
+    parameters.iter().map(|parameter| factor(parameter, matches, quick)).collect()
+}
+
+fn factor(parameter: &Parameter, matches: &ArgMatches, quick: bool) -> Result<Factor> {
+    let values = match (matches.get_many::<String>(parameter.name), parameter.default_list(quick)) {
+        (Some(given), _) => parameter.values(&given.cloned().collect::<Vec<_>>().join(","))?,
+        (None, "") => Vec::new(),
+        (None, list) => parameter.values(list)?,
+    };
+    Ok(Factor { name: parameter.name.into(), values, paired: parameter.paired })
 }
 
 /// Names without their folder, which may be another on each machine.

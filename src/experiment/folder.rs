@@ -1,4 +1,4 @@
-//! The four files of an experiment's results.
+//! The files of an experiment's results.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::manifest::Manifest;
+use super::nearest::Findings;
 use super::shard::Shard;
 use super::summary::Summary;
 use super::{chart, rows};
@@ -19,6 +20,7 @@ pub(super) struct Folder {
     pub(super) rows: PathBuf,
     pub(super) manifest: PathBuf,
     summary: PathBuf,
+    nearest: PathBuf,
     plot: PathBuf,
     lock: PathBuf,
 }
@@ -31,13 +33,17 @@ pub(crate) struct Report {
     trials: u64,
     rows: u64,
     files: Vec<String>,
+    #[serde(skip)]
+    findings: Option<Findings>,
 }
 
 impl Folder {
     pub(super) fn new(folder: &Path, experiment: &str) -> Self {
-        let [rows, manifest, summary, plot] = [".csv", MANIFEST_ENDING, "-summary.csv", ".svg"]
-            .map(|ending| folder.join(format!("{experiment}{ending}")));
-        Self { rows, manifest, summary, plot, lock: folder.join(format!(".{experiment}.lock")) }
+        let [rows, manifest, summary, nearest, plot] =
+            [".csv", MANIFEST_ENDING, "-summary.csv", "-nearest.csv", ".svg"]
+                .map(|ending| folder.join(format!("{experiment}{ending}")));
+        let lock = folder.join(format!(".{experiment}.lock"));
+        Self { rows, manifest, summary, nearest, plot, lock }
     }
 
     /// Keeps other runs and merges out until the file is closed. It is a file of its own, because
@@ -59,7 +65,7 @@ impl Folder {
 
     /// Fails, giving `advice`, if any of the files holds something.
     pub(super) fn require_vacant(&self, advice: &str) -> Result<()> {
-        let paths = [&self.rows, &self.manifest, &self.summary, &self.plot];
+        let paths = [&self.rows, &self.manifest, &self.summary, &self.nearest, &self.plot];
         match paths.into_iter().find(|path| fs::metadata(path).is_ok_and(|it| it.len() > 0)) {
             Some(path) => Err(Error::input(format!("already exists: {advice}")).in_file(path)),
             None => Ok(()),
@@ -68,7 +74,7 @@ impl Folder {
 
     /// Removes all that describes the rows, which are about to change.
     pub(super) fn forget(&self) -> Result<()> {
-        for path in [&self.manifest, &self.summary, &self.plot] {
+        for path in [&self.manifest, &self.summary, &self.nearest, &self.plot] {
             match fs::remove_file(path) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
                     return Err(Error::from(error).in_file(path));
@@ -88,10 +94,17 @@ impl Folder {
         let design = &manifest.design;
         let summary = Summary::of(&self.rows, design, shard)?;
         let mut written = vec![&self.rows, &self.manifest];
+        let mut findings = None;
         if shard == Shard::WHOLE {
             files::write(&self.summary, |out| summary.write_csv(out))?;
+            written.push(&self.summary);
+            if let Some(nearest) = &design.nearest {
+                let found = findings.insert(nearest.find(&summary)?);
+                files::write(&self.nearest, |out| found.write_csv(out))?;
+                written.push(&self.nearest);
+            }
             files::write(&self.plot, |out| Ok(out.write_all(chart::draw(&summary)?.as_bytes())?))?;
-            written.extend([&self.summary, &self.plot]);
+            written.push(&self.plot);
         }
         if let Some(failure) = summary.failed_check() {
             return Err(failure.in_file(&self.rows));
@@ -102,6 +115,7 @@ impl Folder {
             trials: shard.share_of(design.total_trials()),
             rows: seal.rows,
             files: written.iter().map(|path| path.display().to_string()).collect(),
+            findings,
         })
     }
 }
@@ -111,10 +125,11 @@ impl Report {
         if json {
             return console::print_json(out, self);
         }
-        let Self { experiment, shard, trials, rows, files } = self;
+        let Self { experiment, shard, trials, rows, files, findings } = self;
         let part = if *shard == Shard::WHOLE { String::new() } else { format!(", shard {shard}") };
         writeln!(out, "{experiment}{part}: {trials} trials, {rows} rows")?;
-        files.iter().try_for_each(|file| Ok(writeln!(out, "  {file}")?))
+        files.iter().try_for_each(|file| writeln!(out, "  {file}"))?;
+        findings.iter().try_for_each(|findings| findings.print(out))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::Result;
 
 /// More lines or panels than these cannot be read. The picture says how many it leaves out.
 const MAX_LINES: usize = 16;
-const MAX_PANELS: usize = 12;
+const MAX_PANELS: usize = 100;
 /// The share of the room between two names over which their points stand side by side.
 const SPREAD: f64 = 0.6;
 
@@ -20,6 +20,8 @@ pub(super) struct Panel<'a> {
     pub(super) axes: [Axis; 2],
     pub(super) lines: Vec<Line>,
     pub(super) hidden_lines: usize,
+    /// The wanted figures of the statistic, each drawn as a level line.
+    pub(super) wanted: &'a [f64],
     /// Whether to join the points, which means nothing between names.
     pub(super) joined: bool,
 }
@@ -38,7 +40,7 @@ struct Point {
 }
 
 /// The panels of `plot`. They share their axes and their order of lines, to be compared by eye.
-pub(super) fn of_plot<'a>(plot: &'a Plot, summary: &Summary) -> Result<Vec<Panel<'a>>> {
+pub(super) fn of_plot<'a>(plot: &'a Plot, summary: &Summary<'a>) -> Result<Vec<Panel<'a>>> {
     let (places, groups) = (plot.locate(summary.design)?, &summary.groups);
     let label = |group: &Group, columns: &[usize]| {
         let name = |at: usize| summary.design.groups[at].replace('_', " ");
@@ -72,8 +74,12 @@ pub(super) fn of_plot<'a>(plot: &'a Plot, summary: &Summary) -> Result<Vec<Panel
     points.retain(|point| facets.contains(&point.panel) && labels.contains(&point.line));
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
 
+    let statistic = &summary.design.statistics[places.y].name;
+    let nearest = summary.design.nearest.as_ref().filter(|it| it.statistic == *statistic);
+    let wanted = nearest.map_or(&[][..], |it| &it.wanted);
     let xs: Vec<_> = points.iter().map(|point| point.x).collect();
     let ys = points.iter().flat_map(|it| it.y.interval.into_iter().flatten().chain([it.y.value]));
+    let ys = ys.chain(wanted.iter().copied());
     let x = if joined { Axis::covering(&xs, plot.x.log) } else { Axis::of_names(names) };
     let axes = [x, Axis::covering(&ys.chain([0.0]).collect::<Vec<_>>(), plot.y.log)];
 
@@ -85,7 +91,8 @@ pub(super) fn of_plot<'a>(plot: &'a Plot, summary: &Summary) -> Result<Vec<Panel
             Line { label: label.clone(), points: own.map(|it| (it.x + offset, it.y)).collect() }
         });
         let title = [plot.title.as_str(), facet].join(if facet.is_empty() { "" } else { ": " });
-        Panel { plot, title, axes: axes.clone(), lines: lines.collect(), hidden_lines, joined }
+        let (axes, lines) = (axes.clone(), lines.collect());
+        Panel { plot, title, axes, lines, hidden_lines, wanted, joined }
     };
     let mut panels: Vec<_> = facets.iter().map(panel).collect();
     if let Some(last) = panels.last_mut().filter(|_| hidden_panels > 0) {

@@ -75,7 +75,8 @@ impl Parameter {
     }
 
     pub(super) fn help(&self) -> String {
-        format!("{}: {} [default: {}]", self.about, self.domain.describe(), self.usual)
+        let help = format!("{}: {}", self.about, self.domain.describe());
+        if self.usual.is_empty() { help } else { format!("{help} [default: {}]", self.usual) }
     }
 
     pub(super) fn default_list(&self, quick: bool) -> &str {

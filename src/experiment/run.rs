@@ -96,7 +96,7 @@ fn append_trials(
     limits.report("trials", done, Some(total));
     let work = |id| {
         silent.check()?;
-        let mut trial = Trial::new(design, id, &flags.files, &flags.switches, &silent);
+        let mut trial = Trial::new(design, id, flags, &silent);
         let ended = run_trial(&mut trial);
         // A trial that was told to stop may have recorded a lesser answer.
         silent.check()?;

@@ -27,7 +27,7 @@ pub(super) struct Summary<'a> {
 /// The rows that share their values in the design's grouping columns.
 pub(super) struct Group {
     pub(super) values: Vec<String>,
-    rows: u64,
+    pub(super) rows: u64,
     tallies: Vec<Tally>,
 }
 
@@ -146,7 +146,7 @@ fn number(field: &[u8]) -> Result<Option<f64>> {
 
 /// The value and its interval. Whole numbers are in full, and others have six significant digits
 /// unless that would make the interval look exact.
-fn spell(estimate: Option<Estimate>) -> [String; 3] {
+pub(super) fn spell(estimate: Option<Estimate>) -> [String; 3] {
     let end = |at: usize| Some(estimate?.interval?[at]);
     let full = [estimate.map(|it| it.value), end(0), end(1)];
     let shorten = |it: f64| if it.fract() == 0.0 { it } else { round_to_digits(it, 6) };

@@ -1,10 +1,11 @@
 //! One trial, as the experiment's code sees it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
 use super::Value;
 use super::design::{Design, TrialId};
+use super::flags::Flags;
 use crate::{Error, Limits, Result, Seed};
 
 /// One trial: its parameters and seed, and the rows that it has recorded.
@@ -12,8 +13,7 @@ use crate::{Error, Limits, Result, Seed};
 pub struct Trial<'a> {
     design: &'a Design,
     id: TrialId,
-    file: Option<&'a Path>,
-    switches: &'a [&'a str],
+    flags: &'a Flags,
     limits: &'a Limits,
     rows: Vec<Vec<String>>,
 }
@@ -22,18 +22,31 @@ impl<'a> Trial<'a> {
     pub(super) fn new(
         design: &'a Design,
         id: TrialId,
-        files: &'a [PathBuf],
-        switches: &'a [&'a str],
+        flags: &'a Flags,
         limits: &'a Limits,
     ) -> Self {
-        let file = files.get(id.point as usize).map(PathBuf::as_path);
-        Self { design, id, file, switches, limits, rows: Vec::new() }
+        Self { design, id, flags, limits, rows: Vec::new() }
     }
 
     /// The value of the parameter `name`, as a number, a `String` or any type that parses it.
     pub fn get<T: FromStr>(&self, name: &str) -> Result<T> {
-        let text = self.text(name)?;
-        text.parse().map_err(|_| Error::input(format!("{name} cannot be {text}")))
+        parse(name, self.text(name)?)
+    }
+
+    /// The values of the [list](super::Experiment::list) `name`. Numbers are in rising order.
+    pub fn list<T: FromStr>(&self, name: &str) -> Result<Vec<T>> {
+        let found = self.design.lists.iter().find(|list| list.name == name);
+        let missing = || Error::input(format!("the experiment has no list {name:?}"));
+        found.ok_or_else(missing)?.values.iter().map(|text| parse(name, text)).collect()
+    }
+
+    /// The text of this trial's one of the [files](super::Experiment::files).
+    pub fn input(&self) -> Result<&'a str> {
+        let inputs = &self.flags.inputs;
+        // The first parameter varies slowest.
+        let place = self.id.point * inputs.len() as u64 / self.design.points();
+        let text = inputs.get(place as usize).map(|input| input.text.as_str());
+        text.ok_or_else(|| Error::input("the experiment takes no files"))
     }
 
     /// The value of the parameter `name`, as it stands in the CSV.
@@ -52,12 +65,12 @@ impl<'a> Trial<'a> {
     /// The file to read in place of parameters, if the run was given
     /// [a folder](super::Experiment::or_folder).
     pub fn file(&self) -> Option<&'a Path> {
-        self.file
+        self.flags.files.get(self.id.point as usize).map(AsRef::as_ref)
     }
 
     /// Whether the run was given [this switch](super::Experiment::folder_switch).
     pub fn switch(&self, name: &str) -> bool {
-        self.switches.contains(&name)
+        self.flags.switches.contains(&name)
     }
 
     /// The run's limits, for long work to obey. A trial that the time limit or Ctrl-C cuts short is
@@ -91,4 +104,8 @@ impl<'a> Trial<'a> {
     pub(super) fn into_rows(self) -> Result<Vec<Vec<String>>> {
         if self.rows.is_empty() { Err(Error::input("no row was recorded")) } else { Ok(self.rows) }
     }
+}
+
+fn parse<T: FromStr>(name: &str, text: &str) -> Result<T> {
+    text.parse().map_err(|_| Error::input(format!("{name} cannot be {text}")))
 }
