@@ -1,6 +1,7 @@
 //! The experiment binaries and `match3 merge`, run as a user runs them.
 
 mod intervals;
+mod levels;
 mod released;
 #[cfg(unix)]
 mod slurm;
@@ -102,6 +103,7 @@ fn in_every_experiment_three_shards_merged_equal_one_plain_run() {
         ("search-scaling", "--size 5,6"),
         ("reduction-check", "--variables 3"),
         ("phase-transition", "--variables 3"),
+        ("levels", "--swaps 2,4"),
     ] {
         let (bench, run) = (Bench::new(), format!("match3-{name} --quick --trials 2 {flags}"));
         bench.run(&format!("{run} --out plain --threads 1"));

@@ -1,0 +1,88 @@
+//! How often does each player win a level at each limit on swaps, and which limit comes nearest a
+//! wanted win rate?
+//!
+//! A trial is one seed of one level, with a row for each limit. Its game is the first of
+//! `match3 play --seed SEED`.
+
+use std::process::ExitCode;
+
+use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
+use match3_lab::game::{Ending, Game};
+use match3_lab::play::{self, Outcome, Player};
+use match3_lab::rules::Level;
+use match3_lab::{Error, Result};
+
+const MAX_SWAPS: u32 = 10_000;
+const SAMPLE: &str = "rows = 6\ncolumns = 6\ncolours = 5\nrefill = 'uniform'\n\
+                      swaps = 6\ngoal = '12 of colour 1'";
+
+fn main() -> ExitCode {
+    let question = "How often does each player win a level, at each limit on swaps?";
+    let players: Vec<_> = Player::ALL.iter().map(|player| player.name()).collect();
+    let about_swaps = "Limits on swaps, by default from 1 to one and a half times the level's own";
+    let wanted = Parameter::decimal("wanted", "Win rates to find the nearest limit for", 0.0..=1.0);
+    let by_limit = Plot::new("Wins").x("swaps", "Limit on swaps").panels("level");
+    Experiment::new("levels", question)
+        .files("level", &[".toml"], SAMPLE, vet_level)
+        .parameter(
+            Parameter::choice("player", "Player", &players).default("random,greedy,beam").paired(),
+        )
+        .list(Parameter::whole("swaps", about_swaps, 1..=MAX_SWAPS).default(""))
+        .trials(200, 5)
+        .key("swaps")
+        .columns(&["won", "played"])
+        .statistic(Statistic::share("win_rate", "won"))
+        .nearest("win_rate", "swaps", wanted.default("0.5"))
+        .plot(by_limit.y("win_rate", "Win rate"))
+        .run(play_every_limit)
+}
+
+fn vet_level(trial: &Trial) -> Result<()> {
+    let level: Level = trial.input()?.parse()?;
+    if level.goal.is_none() {
+        return Err(Error::input("the level has no goal, so no game of it can be won"));
+    }
+    swap_limits(trial, &level)?;
+    // Some faults, such as a run on the given board, show only when a game starts.
+    play_game(trial, &level, Player::Random, 1).map(drop)
+}
+
+fn play_every_limit(trial: &mut Trial) -> Result<()> {
+    let (level, player): (Level, Player) = (trial.input()?.parse()?, trial.get("player")?);
+    let limits = swap_limits(trial, &level)?;
+    // These players never ask how many swaps are left, so a shorter game is the start of a longer
+    // one. A planner looks no further than the limit, and so plays each differently.
+    let ignores_limit =
+        matches!(player, Player::Random | Player::Highest | Player::Lowest | Player::Greedy);
+    let highest = limits.last().filter(|_| ignores_limit);
+    let longest = highest.map(|&swaps| play_game(trial, &level, player, swaps)).transpose()?;
+    for swaps in limits {
+        let outcome = longest.map_or_else(|| play_game(trial, &level, player, swaps), Ok)?;
+        trial.record([
+            ("swaps", swaps.into()),
+            ("won", (outcome.ending == Ending::Won && outcome.swaps <= swaps).into()),
+            ("played", outcome.swaps.min(swaps).into()),
+        ])?;
+    }
+    Ok(())
+}
+
+/// In rising order. The default goes past the level's own limit, which may be too tight.
+fn swap_limits(trial: &Trial, level: &Level) -> Result<Vec<u64>> {
+    let given = trial.list("swaps")?;
+    match level.swaps.map(|own| own.saturating_add(own.div_ceil(2))) {
+        _ if !given.is_empty() => Ok(given),
+        Some(highest) if highest <= MAX_SWAPS.into() => Ok((1..=highest).collect()),
+        Some(_) => {
+            Err(Error::input("the level has too many swaps to try each limit: pass --swaps"))
+        }
+        None => {
+            Err(Error::input("the level has no limit on swaps: pass some, as in --swaps 1..30"))
+        }
+    }
+}
+
+fn play_game(trial: &Trial, level: &Level, player: Player, swaps: u64) -> Result<Outcome> {
+    let game = Game::new(level.clone().with_swaps(swaps))?;
+    Ok(play::many_games(&game, player, &[trial.seed().child(0)], trial.limits())?[0])
+}
