@@ -43,7 +43,7 @@ impl InputKind {
         let plural: &str = format!("{name}s").leak();
         [
             alone.help(format!("Each {name}'s file, or a folder of them ({})", endings.join(", "))),
-            flagged.long(plural).alias(name).help("The same files, after a flag"),
+            flagged.long(plural).alias(name).help(format!("Another way to name the {plural}")),
         ]
     }
 
