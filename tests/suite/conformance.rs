@@ -12,6 +12,9 @@ use match3_lab::rules::{Effect, Ending, Level, NetScore, Score, Settings, Varian
 use match3_lab::search::{Algorithm, Query};
 use match3_lab::{ErrorKind, Limits, Rng, Seed};
 
+/// The legal moves to play in each game.
+const MOVES: usize = 8000;
+
 /// A level of `game` with a random mix of options, if the game takes them all.
 fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
     let longest = [4, 9, 9, 21][rng.below(4)];
@@ -19,16 +22,24 @@ fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
         (1 + rng.below(longest), 1 + rng.below(longest), 2 + rng.below(5));
     let mut options = vec![("game", game.to_string()), ("colours", colours.to_string())];
     let joined = |items: Vec<String>, gap: &str| items.join(gap);
-    let is_rough = rng.below(3) == 0;
-    let mut tile = || match rng.below(if is_rough { 40 } else { 1 }) {
-        1..=3 => "_".into(),
-        4..=6 => "@".into(),
-        7 => "*".into(),
-        8..=13 => format!("{}{}", 1 + rng.below(colours), ["h", "v", "b"][rng.below(3)]),
+    let roughness = [1, 1, 60, 30][rng.below(4)];
+    let mut tile = || match rng.below(roughness) {
+        1 | 2 => "_".into(),
+        3 | 4 => format!("@{}", 1 + rng.below(5)),
+        5 => "*".into(),
+        6 => "%".into(),
+        7 => "!".into(),
+        8..=13 => format!("{}{}", 1 + rng.below(colours), ["h", "v", "b", "l", "l"][rng.below(5)]),
         _ => ".".to_string(),
     };
     let layout: Vec<String> =
         (0..rows).map(|_| joined((0..columns).map(|_| tile()).collect(), " ")).collect();
+    if rng.below(4) == 0 {
+        let layers =
+            |rng: &mut Rng, tile| if tile == "_" { '0' } else { ['0', '1', '2'][rng.below(3)] };
+        let jelly = layout.iter().map(|row| row.split(' ').map(|tile| layers(rng, tile)).collect());
+        options.push(("jelly", joined(jelly.collect(), "\n")));
+    }
     options.push(("layout", format!("# shape: {rows}x{columns}\n{}", joined(layout, "\n"))));
     let numbers = |rng: &mut Rng, count: usize, least: usize| {
         joined((0..count).map(|_| (least + rng.below(colours)).to_string()).collect(), ",")
@@ -42,13 +53,24 @@ fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
         4 => vec![("streams", joined((0..columns).map(|_| numbers(rng, 5, 1)).collect(), "/"))],
         _ => vec![],
     });
-    let goals = ["30 points", "9 of colour 2", "blockers"];
+    let goals = [
+        "30 points",
+        "9 of colour 2",
+        "blockers",
+        "jelly",
+        "chocolate",
+        "2 ingredients",
+        "jelly, 1 ingredient",
+        "chocolate, blockers, 5 of colour 1",
+    ];
     let others = [
         ("scoring", 2, Settings::choices("scoring")),
         ("specials", 3, &["true"]),
         ("penalty", 12, &["false"]),
         ("watchdog", 6, Settings::choices("watchdog")),
-        ("goal", 4, &goals),
+        ("gravity", 3, &["around"]),
+        ("ingredients", 6, &["1", "3"]),
+        ("goal", 2, &goals),
     ];
     for (key, rarity, values) in others {
         if rng.below(rarity) == 0 {
@@ -63,6 +85,7 @@ fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
 /// The same level with its first board given, so that the kernels may take it.
 fn on_first_board(mut level: Level, seed: Seed) -> Option<Level> {
     level.start = Session::start(level.clone(), seed, &Limits::default()).ok()?.board().into();
+    Session::start(level.clone(), seed, &Limits::default()).ok()?;
     Some(level)
 }
 
@@ -103,6 +126,7 @@ fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> us
             (&board, &moves, session.ending()),
             (twin.board(), &twin.moves(), twin.ending())
         );
+        assert_eq!(session.jelly().unwrap_or_default(), twin.jelly());
         assert_eq!(session.needed(), twin.needed().iter().copied().reduce(|a, b| a + b));
         if level.rules.watchdog.is_none() && moves.len() <= 10 && played % 4 == 0 {
             let counts = session.perft(2).unwrap();
@@ -156,7 +180,7 @@ fn every_game_matches_the_reference_on_kernels_and_on_the_grid() {
     let mut engines = BTreeSet::new();
     for &game in Variant::ALL {
         let (mut rng, mut played) = (Seed(0).named(&game.to_string()).rng(), 0);
-        while played < 6000 {
+        while played < MOVES {
             let seed = rng.seed();
             let level = random_level(game, &mut rng).and_then(|level| on_first_board(level, seed));
             let Some(level) = level else { continue };

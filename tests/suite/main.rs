@@ -15,6 +15,7 @@ mod kernels;
 mod limits;
 #[cfg(unix)]
 mod outputs;
+mod parts;
 mod pictures;
 mod play;
 mod reduction;

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use match3_lab::board::{Board, Cell, Colour, Special, Swap, Tile};
+use match3_lab::board::{Board, Cell, Colour, Move, Special, Swap, Tile};
+use match3_lab::engine::Session;
 use match3_lab::game::{self, Ending, Game, Position, Turn};
 use match3_lab::play::{self, Player};
 use match3_lab::rules::{Deal, Level, Remedy, Rules, Spawner, Start, Watchdog};
@@ -54,31 +55,39 @@ fn has_run(board: &Board) -> bool {
 
 #[test]
 fn the_examples_in_the_manual_hold() {
-    let manual = fs::read_to_string("docs/rules.md").unwrap().replace('\r', "");
+    let pages =
+        ["rules", "collapse"].map(|page| fs::read_to_string(format!("docs/{page}.md")).unwrap());
+    let manual = pages.concat().replace('\r', "");
     let blocks = |fence| manual.split(fence).skip(1).map(|rest| rest.split("```").next().unwrap());
-    assert!(blocks("```text\n").count() >= 30);
+    assert!(blocks("```text\n").count() >= 45);
     for example in blocks("```text\n") {
         let lines = || example.lines();
         let settings: Vec<_> = lines().filter(|line| line.contains('=')).collect();
         let (before, after): (Vec<_>, Vec<_>) = lines().filter_map(|l| l.split_once('|')).unzip();
-        let last = lines().find_map(|line| line.strip_prefix("swap ")).unwrap();
-        let (cells, claims) = last.split_once(": ").unwrap();
+        let (named, claims) = lines().last().unwrap().split_once(": ").unwrap();
+        let step: Move = match named.split_once(' ').unwrap() {
+            ("tap", cell) => cell.parse::<Cell>().unwrap().into(),
+            (_, cells) => swap(cells).into(),
+        };
         let seed = lines().find_map(|line| line.strip_prefix("seed ")).unwrap_or("0");
         let game = game(&settings.join("\n"), &before.join("/"));
-        let mut position = game.start(seed.parse().unwrap()).unwrap();
-        let turn = game.play(&mut position, swap(cells)).unwrap();
-        let facts = [
-            format!("rounds {}", turn.cascade.rounds),
-            format!("chains {}", turn.cascade.chains),
-            format!("candies {}", turn.cascade.candies),
-            format!("score {}", turn.score),
-            format!("needed {}", position.needed().unwrap_or(u64::MAX)),
-            format!("ending {}", position.ending().map_or("none", Ending::name)),
-            format!("legal swaps {}", position.legal_swaps().len()),
-        ];
-        let found = format!("\n{example}gave\n{}{facts:?}", position.board());
-        assert_eq!(position.board(), board(&after.join("/")), "{found}");
-        assert!(claims.split(", ").all(|claim| facts.contains(&claim.into())), "{found}");
+        for mut session in Session::on_every_engine(game.level(), seed.parse().unwrap()).unwrap() {
+            let effect = session.play(&step).unwrap();
+            let facts = [
+                format!("rounds {}", effect.cascade.rounds),
+                format!("chains {}", effect.cascade.chains),
+                format!("candies {}", effect.cascade.candies),
+                format!("score {}", effect.score.less(effect.penalty)),
+                format!("needed {}", session.needed().unwrap_or(u64::MAX)),
+                format!("ending {}", session.ending().map_or("none", Ending::name)),
+                format!("legal swaps {}", session.moves().len()),
+                format!("legal moves {}", session.moves().len()),
+                format!("jelly {}", serde_json::json!(session.jelly())),
+            ];
+            let found = format!("\n{example}gave\n{}{facts:?}", session.board());
+            assert_eq!(session.board(), board(&after.join("/")), "{found}");
+            assert!(claims.split(", ").all(|claim| facts.contains(&claim.into())), "{found}");
+        }
     }
     for level in blocks("```toml\n") {
         Game::new(level.parse().unwrap()).unwrap().start(Seed(0)).unwrap();

@@ -5,6 +5,7 @@ mod compass;
 mod deal;
 mod goals;
 mod gravity;
+mod hopeless;
 mod position;
 mod referee;
 mod search;

@@ -240,9 +240,13 @@ impl<'a, G: Mechanics> Referee<'a, G> {
             return Ok(false);
         }
         let Position { grid, supply, .. } = position;
+        // A shuffle that fails draws nothing, however long it tried.
+        let mut rng = supply.rng.clone();
         let shuffled = (is_past_refills || remedy == Remedy::Shuffle)
-            && watchdog::shuffle::<G>(grid, min_swaps, &mut supply.rng, self.limits)?;
-        if !shuffled {
+            && watchdog::shuffle::<G>(grid, min_swaps, &mut rng, self.limits)?;
+        if shuffled {
+            supply.rng = rng;
+        } else {
             position.halt = Some(Ending::WatchdogFailed);
         }
         Ok(shuffled)

@@ -2,6 +2,7 @@
 
 use super::climb;
 use super::gravity::{Fall, Traffic};
+use super::hopeless::Question;
 use super::supply::Supply;
 use crate::games::Mechanics;
 use crate::games::grid::{Grid, Piece};
@@ -24,6 +25,10 @@ pub(super) fn shuffle<G: Mechanics>(
     limits: &Limits,
 ) -> Result<bool, Stop> {
     let places = grid.places_where(Piece::is_candy);
+    let question = Question::of::<G>(grid, &places, wanted);
+    if question.as_ref().is_some_and(Question::is_known_hopeless) {
+        return Ok(false);
+    }
     let (mut shuffled, mut pacer) = (grid.clone(), Pacer::new(limits));
     for attempt in 0..SHUFFLES + CLIMBS {
         for last in (1..places.len()).rev() {
@@ -43,6 +48,9 @@ pub(super) fn shuffle<G: Mechanics>(
             *grid = shuffled;
             return Ok(true);
         }
+    }
+    if let Some(question) = question {
+        question.study::<G>(&places);
     }
     Ok(false)
 }
