@@ -233,7 +233,7 @@ fn bad_files_are_refused_with_place_and_cause() {
         ("# alphabet: 0 1\n0 2", (2, 3), "lacks \"2\""),
         ("# alphabet: red blue\nrde blue\nblue red", (2, 1), "`# alphabet:`"),
         ("# alphabet: red blue\nRED BLUE\nblue red", (2, 1), "`# alphabet:`"),
-        ("# alphabet: pus push\npus push", (1, 17), "special candy"),
+        ("# alphabet: pus push\npus push", (1, 17), "special or locked candy"),
         ("# format: 2\n# alphabet: 0 .\n0", (2, 15), "cannot name a colour"),
         ("####\n#..#", (1, 1), "# starts a comment"),
         ("....\n.##.", (2, 2), "# starts a comment"),

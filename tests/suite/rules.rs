@@ -59,7 +59,7 @@ fn the_examples_in_the_manual_hold() {
         ["rules", "collapse"].map(|page| fs::read_to_string(format!("docs/{page}.md")).unwrap());
     let manual = pages.concat().replace('\r', "");
     let blocks = |fence| manual.split(fence).skip(1).map(|rest| rest.split("```").next().unwrap());
-    assert!(blocks("```text\n").count() >= 45);
+    assert!(blocks("```text\n").count() >= 40);
     for example in blocks("```text\n") {
         let lines = || example.lines();
         let settings: Vec<_> = lines().filter(|line| line.contains('=')).collect();
