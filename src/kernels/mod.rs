@@ -1,4 +1,4 @@
-//! Bit planes: the fast ways to play. They know boards and counts, but no levels.
+//! Bit planes: the fast ways to play. They know boards and rules, but no engine or player.
 
 mod columns;
 mod lanes;

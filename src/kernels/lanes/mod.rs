@@ -2,7 +2,8 @@
 //!
 //! A kernel is written once, generic over [`Lanes`], and started by [`dispatch`]. Everything that it
 //! calls must be `#[inline(always)]`: only code inlined into the dispatcher is compiled for the
-//! chosen instructions. For the same reason kernels use plain loops rather than closures.
+//! chosen instructions. For the same reason kernels use plain loops rather than closures, but for
+//! [`Lanes::apart`].
 
 /// Marks each of a list of short functions `#[inline(always)]`.
 macro_rules! inlined {
@@ -64,6 +65,10 @@ pub(crate) trait Lanes:
     /// The inverse of [`Self::to_planes`].
     fn from_planes<const P: usize>(planes: [u64; P], numbers: &mut [u16; 64]);
 
+    /// Runs `work` in a function of its own, which keeps a large kernel quick to compile. Mark the
+    /// closure `#[inline(always)]`.
+    fn apart<T>(work: impl FnOnce() -> T) -> T;
+
     /// The wrapping product.
     #[inline(always)]
     fn times(self, other: Self) -> Self {
@@ -85,6 +90,28 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn choose(self, yes: Self, no: Self) -> Self {
         (self & yes) | (!self & no)
+    }
+
+    #[inline(always)]
+    fn is_equal(self, other: Self) -> Self {
+        (self ^ other).is_zero()
+    }
+
+    /// All ones in one lane.
+    #[inline(always)]
+    fn only(lane: usize) -> Self {
+        Self::load(&[0, 1, 2, 3, 4, 5, 6, 7]).is_equal(Self::splat(lane as u64))
+    }
+
+    #[inline(always)]
+    fn lane(self, lane: usize) -> u64 {
+        self.to_array()[lane % Self::COUNT]
+    }
+
+    /// The lanes that are not zero.
+    #[inline(always)]
+    fn lanes(self) -> Ones {
+        Ones(self.nonzero().into())
     }
 
     /// The lanes, then zeros.

@@ -29,6 +29,11 @@ impl Lanes for u64 {
         fn permute(self, _: Self) -> Self { self }
     }
 
+    #[inline(never)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     #[inline(always)]
     fn close_gaps(mut word: u64, mut gaps: u64) -> u64 {
         while gaps != 0 {

@@ -39,25 +39,32 @@ fn runs_pext_in_microcode(vendor: &[u8], signature: u32) -> bool {
 }
 
 pub(super) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn on_avx2<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run::<Avx2>()
+    #[inline(always)]
+    fn on<V: Lanes, K: Kernel>(kernel: K) -> K::Output {
+        V::apart(
+            #[inline(always)]
+            || kernel.run::<V>(),
+        )
     }
 
-    #[target_feature(
-        enable = "bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq"
-    )]
-    fn on_avx512<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run::<Avx512>()
-    }
-
+    // The current set is never better than `best()`, which checked its features.
     match InstructionSet::current() {
-        InstructionSet::Portable => kernel.run::<u64>(),
-        // SAFETY: the current set is never better than `best()`, which checked these features.
-        InstructionSet::Avx2 => unsafe { on_avx2(kernel) },
-        // SAFETY: as above.
-        InstructionSet::Avx512 => unsafe { on_avx512(kernel) },
+        InstructionSet::Portable => on::<u64, K>(kernel),
+        InstructionSet::Avx2 => on::<Avx2, K>(kernel),
+        InstructionSet::Avx512 => on::<Avx512, K>(kernel),
     }
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline(never)]
+#[target_feature(enable = "bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")]
+fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 /// Defines methods whose bodies are intrinsics that touch no memory.
@@ -162,6 +169,12 @@ impl Avx2 {
 impl Lanes for Avx2 {
     const COUNT: usize = 4;
 
+    #[inline(always)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        // SAFETY: the processor has these instructions, as the module's comment shows.
+        unsafe { with_avx2(work) }
+    }
+
     inlined! {
         fn load(words: &[u64]) -> Self { Self::read(words) }
         fn store(self, words: &mut [u64]) { self.write(words) }
@@ -230,6 +243,12 @@ impl Avx512 {
 
 impl Lanes for Avx512 {
     const COUNT: usize = 8;
+
+    #[inline(always)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        // SAFETY: the processor has these instructions, as the module's comment shows.
+        unsafe { with_avx512(work) }
+    }
 
     inlined! {
         fn load(words: &[u64]) -> Self { Self::read(words) }

@@ -5,7 +5,7 @@ use super::planes::{Planes, Swaps};
 use super::words::Words;
 use crate::board::Board;
 use crate::kernels::lanes::{Lanes, MAX_LANES, Ones};
-use crate::rules::{Cascade, Round};
+use crate::rules::Cascade;
 
 /// A single board: planes with one lane.
 pub(crate) type Packed<const W: usize, const P: usize> = Planes<u64, W, P>;
@@ -23,6 +23,13 @@ impl PackedSwap {
     #[inline]
     pub(super) fn new(upward: bool, word: usize, bit: usize) -> Self {
         Self { place: (word * 64 + bit) as u8, upward }
+    }
+
+    #[inline(always)]
+    pub(super) fn alone<const W: usize>(self) -> Swaps<u64, W> {
+        let cell = Words::single(self.place.into());
+        let upward = cell.within(u64::from(self.upward).wrapping_neg());
+        Swaps { across: cell ^ upward, upward }
     }
 
     pub(super) fn is_upward(self) -> bool {
@@ -101,10 +108,7 @@ impl<const W: usize, const P: usize> Packed<W, P> {
     /// The board just after `swap`, before anything is crushed.
     #[inline]
     pub(crate) fn exchanged(mut self, layout: &Layout, swap: PackedSwap) -> Self {
-        let mut cell = Words::each(0);
-        cell.0[swap.word() % W] = 1 << swap.bit();
-        let upward = cell & Words::each(u64::from(swap.upward).wrapping_neg());
-        self.exchange(layout, Swaps { across: cell ^ upward, upward });
+        self.exchange(layout, swap.alone());
         self
     }
 
@@ -113,9 +117,7 @@ impl<const W: usize, const P: usize> Packed<W, P> {
         *self = self.exchanged(layout, swap);
         let mut cascade = Cascade::default();
         loop {
-            let crushed = self.crush(layout);
-            let (chains, candies, triples) = (crushed.chains, crushed.candies, crushed.triples);
-            cascade.add(Round { chains, candies, triples });
+            cascade.add(self.crush(layout).lane(0));
             if self.runs(layout) == 0 {
                 return cascade;
             }

@@ -64,6 +64,12 @@ impl Layout {
         (self.words, if self.colours < 8 { 3 } else { 4 })
     }
 
+    /// The top bit of each slot.
+    #[inline(always)]
+    pub(super) fn top(&self) -> u64 {
+        self.under[0] ^ self.under[1]
+    }
+
     /// The colour number of each code.
     #[inline]
     pub(super) fn palette(&self) -> &[u16] {

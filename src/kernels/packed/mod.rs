@@ -17,23 +17,33 @@ macro_rules! unrolled {
     }};
 }
 
+/// Runs a block by [`Lanes::apart`](super::lanes::Lanes::apart).
+macro_rules! apart {
+    ($lanes:ident, $body:expr) => {
+        $lanes::apart(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
 mod board;
 mod groups;
 mod layout;
+mod level;
 mod perft;
 mod planes;
-mod playout;
-mod refill;
 mod settle;
 mod stack;
+mod streams;
 mod view;
 mod words;
 
 pub(crate) use board::{Packed, PackedSwap};
 pub(crate) use groups::Heap;
 pub(crate) use layout::Layout;
+pub(crate) use level::{Match, Played, Policy, Record, Rulebook, Totals, rulebook, suits};
 pub(crate) use perft::Pipeline;
-pub use playout::{Ending, Playout, RandomPlay};
 pub(crate) use settle::Refill;
 
 /// Evaluates an expression with the constants `W` and `P` of a layout.

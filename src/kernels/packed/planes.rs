@@ -5,6 +5,7 @@ use super::view::View;
 use super::words::Words;
 use crate::kernels::lanes::Lanes;
 use crate::kernels::pattern::{ACROSS, HERE, Neighbourhood, RIGHT, Step, UP, UPWARD};
+use crate::rules::Round;
 
 /// Plane `p` holds bit `p` of each cell's colour code. No candy floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +23,14 @@ pub(super) struct Crushed<V> {
     pub(super) chains: V,
     pub(super) candies: V,
     pub(super) triples: V,
+}
+
+impl<V: Lanes> Crushed<V> {
+    #[inline(always)]
+    pub(super) fn lane(&self, lane: usize) -> Round {
+        let Self { chains, candies, triples } = self;
+        Round { chains: chains.lane(lane), candies: candies.lane(lane), triples: triples.lane(lane) }
+    }
 }
 
 impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
@@ -75,16 +84,22 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
     #[inline(always)]
     pub(super) fn crush(&mut self, layout: &Layout) -> Crushed<V> {
         let view = View::of_runs(*self, layout);
-        let (mut marks, upright) = (view.crushed(), view.triples(Step::UP));
+        let (marks, upright) = (view.crushed(), view.triples(Step::UP));
         let crushed = Crushed {
             chains: view.chains(Step::RIGHT).ones().plus(view.chains(Step::UP).ones()),
             candies: marks.ones(),
             triples: view.triples(Step::RIGHT).ones().plus(upright.ones()),
         };
+        self.drop_runs(layout, marks, upright);
+        crushed
+    }
+
+    /// As [`Self::drop_marked`], given the lowest cell of each `upright` line of three.
+    #[inline(always)]
+    pub(super) fn drop_runs(&mut self, layout: &Layout, mut marks: Words<V, W>, upright: Words<V, W>) {
         // These two cuts clear nearly every round, so the loop seldom repeats.
         self.cut(layout, &mut marks, upright, 3);
         self.drop_marked(layout, &mut marks);
-        crushed
     }
 
     /// Removes the marked cells, one from each column at a time, and lets the columns fall.
@@ -99,24 +114,103 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
         }
     }
 
-    /// In each column that has a cell in `from`, removes `length` cells from the lowest such one up.
     #[inline(always)]
     fn cut(&mut self, layout: &Layout, marks: &mut Words<V, W>, from: Words<V, W>, length: u32) {
-        let (floor, top) = (V::splat(layout.floor), V::splat(layout.under[0] ^ layout.under[1]));
-        unrolled!(W, |word| {
-            // The subtraction borrows up to the lowest cell. `top` keeps it inside the slot.
-            let stays = ((from.0[word] | top).minus(floor) ^ top) & !from.0[word];
-            let falls = !stays & V::splat(layout.under[length as usize]);
-            unrolled!(P, |plane| {
-                let plane = &mut self.0[plane];
-                plane.0[word] = (plane.0[word] & stays) | (plane.0[word].right(length) & falls);
-            });
-            marks.0[word] = (marks.0[word] & stays) | (marks.0[word].right(length) & falls);
+        let cut = Cut::new(layout, from, length);
+        self.close(cut);
+        *marks = cut.close(*marks);
+    }
+
+    #[inline(always)]
+    pub(super) fn close(&mut self, cut: Cut<V, W>) {
+        unrolled!(P, |plane| self.0[plane] = cut.close(self.0[plane]));
+    }
+
+    /// Empties all cells but `kept`.
+    #[inline(always)]
+    pub(super) fn keep(&mut self, kept: Words<V, W>) {
+        unrolled!(P, |plane| self.0[plane] = self.0[plane] & kept);
+    }
+
+    /// Empties `cells`, and then adds all of `other`.
+    #[inline(always)]
+    pub(super) fn replace(&mut self, cells: Words<V, W>, other: Self) {
+        unrolled!(P, |plane| self.0[plane] = (self.0[plane] & !cells) | other.0[plane]);
+    }
+
+    /// Gives empty `cells` each lane's colour code.
+    #[inline(always)]
+    pub(super) fn plant(&mut self, cells: Words<V, W>, code: V) {
+        unrolled!(P, |plane| {
+            let is_clear = (code & V::splat(1 << plane)).is_zero();
+            self.0[plane] = self.0[plane] | cells.within(!is_clear);
         });
+    }
+
+    /// The cells with this colour code, which is not 0.
+    #[inline(always)]
+    pub(super) fn of_code(self, code: u16) -> Words<V, W> {
+        let mut differs = Words::none();
+        unrolled!(P, |plane| {
+            let wanted = V::splat(u64::from(code >> plane & 1).wrapping_neg());
+            differs = differs | (self.0[plane] ^ Words::each(wanted));
+        });
+        !differs
+    }
+}
+
+/// The removal of a few cells, one on top of another, from some columns.
+#[derive(Clone, Copy)]
+pub(super) struct Cut<V, const W: usize> {
+    stays: Words<V, W>,
+    falls: Words<V, W>,
+    length: u32,
+}
+
+impl<V: Lanes, const W: usize> Cut<V, W> {
+    /// In each column that has a cell in `from`, of `length` cells from the lowest such one up.
+    #[inline(always)]
+    pub(super) fn new(layout: &Layout, from: Words<V, W>, length: u32) -> Self {
+        let stays = from.under_lowest(layout);
+        Self { stays, falls: !stays & Words::each(V::splat(layout.under[length as usize])), length }
+    }
+
+    #[inline(always)]
+    pub(super) fn close(self, cells: Words<V, W>) -> Words<V, W> {
+        let mut fallen = cells;
+        unrolled!(W, |word| fallen.0[word] = cells.0[word].right(self.length));
+        (cells & self.stays) | (fallen & self.falls)
     }
 }
 
 impl<V: Lanes, const W: usize> Swaps<V, W> {
+    #[inline(always)]
+    pub(super) fn none() -> Self {
+        Self { across: Words::none(), upward: Words::none() }
+    }
+
+    /// The swaps of the lanes in which `lanes` is all ones.
+    #[inline(always)]
+    pub(super) fn within(self, lanes: V) -> Self {
+        Self { across: self.across.within(lanes), upward: self.upward.within(lanes) }
+    }
+
+    #[inline(always)]
+    pub(super) fn with(self, other: Self) -> Self {
+        Self { across: self.across | other.across, upward: self.upward | other.upward }
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(self, lane: usize) -> Swaps<u64, W> {
+        Swaps { across: self.across.lane(lane), upward: self.upward.lane(lane) }
+    }
+
+    /// The cell of each that comes first in reading order, and the other.
+    #[inline(always)]
+    pub(super) fn cells(self, layout: &Layout) -> [Words<V, W>; 2] {
+        [self.across | self.upward.at(-UP, layout), self.across.at(-RIGHT, layout) | self.upward]
+    }
+
     /// Nonzero in the lanes that have a swap.
     #[inline(always)]
     pub(super) fn any(self) -> V {

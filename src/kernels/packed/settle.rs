@@ -1,11 +1,12 @@
 //! The cascades of many boards, a vector at a time.
 
 use super::planes::Planes;
-use super::refill::{Spawner, Streams};
+use super::streams::Streams;
+use super::words::Words;
 use super::{Layout, Packed};
 use crate::Rng;
-use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, Ones, dispatch};
-use crate::rules::{Cascade, Round};
+use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
+use crate::rules::Cascade;
 
 /// Uniform refill for some boards.
 pub(crate) struct Refill {
@@ -39,7 +40,7 @@ impl<const W: usize, const P: usize> Kernel for SettleAll<'_, W, P> {
     #[inline(always)]
     fn run<V: Lanes>(self) -> Vec<Cascade> {
         let Self { layout, boards, mut refill } = self;
-        let spawner = refill.as_ref().map(|refill| Spawner::<W>::new(layout, refill.colours));
+        let cells = Words::splat(layout.mask(|_| true));
         let max_rounds = refill.as_ref().map_or(u64::MAX, |refill| refill.max_rounds);
         let mut cascades = vec![Cascade::default(); boards.len()];
         for first in (0..boards.len()).step_by(V::COUNT) {
@@ -59,21 +60,12 @@ impl<const W: usize, const P: usize> Kernel for SettleAll<'_, W, P> {
                     break;
                 }
                 let crushed = planes.crush(layout);
-                let (chains, candies, triples) = (
-                    crushed.chains.to_array(),
-                    crushed.candies.to_array(),
-                    crushed.triples.to_array(),
-                );
-                for lane in Ones(runs.nonzero().into()) {
-                    let round = Round {
-                        chains: chains[lane],
-                        candies: candies[lane],
-                        triples: triples[lane],
-                    };
-                    cascades[first + lane].add(round);
+                for lane in runs.lanes() {
+                    cascades[first + lane].add(crushed.lane(lane));
                 }
-                if let Some(spawner) = &spawner {
-                    spawner.fill(&mut planes, &mut streams, !runs.is_zero());
+                if let Some(refill) = &refill {
+                    let gaps = cells.within(!runs.is_zero()) & !planes.occupied();
+                    streams.fill(layout, &mut planes, gaps, refill.colours);
                 }
             }
 

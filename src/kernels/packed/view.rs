@@ -36,6 +36,12 @@ impl<'a, V: Lanes, const W: usize> View<'a, V, W> {
         view
     }
 
+    /// The same view, in which these are the cells that can be swapped.
+    #[inline(always)]
+    pub(super) fn swapping(self, occupied: Words<V, W>) -> Self {
+        Self { occupied, ..self }
+    }
+
     #[inline(always)]
     fn compare<const P: usize, const STEP: usize>(&mut self, planes: Planes<V, W, P>) {
         let mut differs = Words::each(V::zero());

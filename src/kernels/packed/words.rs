@@ -3,8 +3,8 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::Layout;
-use crate::kernels::lanes::Lanes;
-use crate::kernels::pattern::Offset;
+use crate::kernels::lanes::{Lanes, Ones};
+use crate::kernels::pattern::{Offset, RIGHT, UP};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Words<V, const W: usize>(pub(super) [V; W]);
@@ -51,6 +51,36 @@ impl<V: Lanes, const W: usize> Words<V, W> {
             words.0[word] = V::splat(mask[word]);
         });
         words
+    }
+
+    #[inline(always)]
+    pub(super) fn none() -> Self {
+        Self::each(V::zero())
+    }
+
+    /// The cells of the lanes in which `lanes` is all ones.
+    #[inline(always)]
+    pub(super) fn within(self, lanes: V) -> Self {
+        self & Self::each(lanes)
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(self, lane: usize) -> Words<u64, W> {
+        let mut cells = Words::none();
+        unrolled!(W, |word| cells.0[word] = self.0[word].lane(lane));
+        cells
+    }
+
+    /// Gives the lanes in which `lanes` is all ones these cells.
+    #[inline(always)]
+    pub(super) fn set(&mut self, lanes: V, cells: Words<u64, W>) {
+        unrolled!(W, |word| self.0[word] = lanes.choose(V::splat(cells.0[word]), self.0[word]));
+    }
+
+    /// Whether no lane has a cell.
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.any().nonzero() == 0
     }
 
     /// Nonzero in the lanes that have any cell.
@@ -103,5 +133,70 @@ impl<V: Lanes, const W: usize> Words<V, W> {
             };
         });
         moved
+    }
+}
+
+/// Shapes. A result may reach past the board's last row or column.
+impl<V: Lanes, const W: usize> Words<V, W> {
+    /// The cell under each.
+    #[inline(always)]
+    pub(super) fn lowered(self, layout: &Layout) -> Self {
+        self.at(UP, layout) & Self::each(V::splat(layout.under[1]))
+    }
+
+    /// The cell over each.
+    #[inline(always)]
+    pub(super) fn raised(self, layout: &Layout) -> Self {
+        (self & Self::each(V::splat(layout.under[1]))).at(-UP, layout)
+    }
+
+    /// The cells that share an edge with one of these.
+    #[inline(always)]
+    pub(super) fn beside(self, layout: &Layout) -> Self {
+        self.lowered(layout) | self.raised(layout) | self.at(RIGHT, layout) | self.at(-RIGHT, layout)
+    }
+
+    /// In each column, the cells under the lowest of these, or all if it has none.
+    #[inline(always)]
+    pub(super) fn under_lowest(mut self, layout: &Layout) -> Self {
+        let (floor, top) = (V::splat(layout.floor), V::splat(layout.top()));
+        // The subtraction borrows up to the lowest cell. `top` keeps it inside the slot.
+        unrolled!(W, |word| self.0[word] = ((self.0[word] | top).minus(floor) ^ top) & !self.0[word]);
+        self
+    }
+
+    /// The top bit of each slot that has a cell.
+    #[inline(always)]
+    pub(super) fn slots(mut self, layout: &Layout) -> Self {
+        let (rest, top) = (V::splat(layout.under[1]), V::splat(layout.top()));
+        unrolled!(W, |word| self.0[word] = ((self.0[word] & rest).plus(rest) | self.0[word]) & top);
+        self
+    }
+
+    /// The lowest cell of the leftmost column that has one.
+    #[inline(always)]
+    pub(super) fn first_by_column(self, layout: &Layout) -> Self {
+        if const { W == 1 } {
+            return Self::each(self.0[0].lowest_bit());
+        }
+        let slots = Words([self.any()]).slots(layout).0[0];
+        let so_far = slots ^ slots.minus(V::splat(1));
+        (self & Self::each(so_far)).take_first(&mut !V::zero())
+    }
+}
+
+impl<const W: usize> Words<u64, W> {
+    /// The one cell at a place: the word times 64, plus the bit.
+    #[inline(always)]
+    pub(super) fn single(place: usize) -> Self {
+        let mut cell = Self::none();
+        cell.0[place / 64 % W] = 1 << (place % 64);
+        cell
+    }
+
+    /// The place of each cell.
+    #[inline(always)]
+    pub(super) fn places(self) -> impl Iterator<Item = usize> {
+        (0..W).flat_map(move |word| Ones(self.0[word]).map(move |bit| 64 * word + bit))
     }
 }

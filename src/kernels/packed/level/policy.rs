@@ -1,0 +1,108 @@
+//! The players that can choose in every lane at once.
+
+use super::super::planes::Swaps;
+use super::super::words::Words;
+use super::book::Book;
+use super::state::{State, Tally};
+use crate::kernels::lanes::Lanes;
+use crate::kernels::pattern::UP;
+use crate::rules::Scoring;
+
+/// The combo score of a longer cascade might not fit a lane.
+const MOST_DOUBLINGS: u32 = 22;
+
+/// The legal swaps among which a player draws.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Policy {
+    Any,
+    /// Those whose upper cell is nearest the top.
+    Highest,
+    /// Those whose lower cell is nearest the bottom.
+    Lowest,
+    /// Those that make most progress, and then most points, if nothing refills.
+    Greedy,
+}
+
+impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
+    /// The swaps of `legal` that `policy` likes best. A lane that is left with none is declined.
+    #[inline(always)]
+    pub(super) fn shortlist(&self, book: &Book<W, P>, policy: Policy, legal: Swaps<V, W>) -> Swaps<V, W> {
+        apart!(V, {
+            let (layout, Swaps { across, upward }) = (&book.layout, legal);
+            match policy {
+                Policy::Any => legal,
+                Policy::Highest => {
+                    let row = outermost(book, across | upward.at(-UP, layout), 0);
+                    Swaps { across: across & row, upward: upward & row.at(UP, layout) }
+                }
+                Policy::Lowest => {
+                    let row = outermost(book, across | upward, u64::MAX);
+                    Swaps { across: across & row, upward: upward & row }
+                }
+                Policy::Greedy => self.greediest(book, legal),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn greediest(&self, book: &Book<W, P>, mut untried: Swaps<V, W>) -> Swaps<V, W> {
+        let (mut best, mut most_progress, mut most_points) = (Swaps::none(), V::zero(), V::zero());
+        let mut after = *self;
+        while untried.any().nonzero() != 0 {
+            let swap = untried.take_one();
+            (after.colours, after.kinds, after.needed) = (self.colours, self.kinds, self.needed);
+            if book.has.covers | book.has.jelly {
+                after.masks = self.masks;
+            }
+            let Some([progress, points]) = after.preview(book, swap) else { return Swaps::none() };
+            let is_level = progress.is_equal(most_progress);
+            let is_better = most_progress.is_less(progress) | (is_level & most_points.is_less(points));
+            let is_as_good = is_better | (is_level & points.is_equal(most_points));
+            best = best.within(!is_better).with(swap.within(is_as_good));
+            most_progress = is_better.choose(progress, most_progress);
+            most_points = is_better.choose(points, most_points);
+        }
+        best
+    }
+
+    /// Plays `swap` with no refill, and gives its progress and its points. A lane with no swap
+    /// must be at rest, and gets none of either.
+    #[inline(always)]
+    fn preview(&mut self, book: &Book<W, P>, mut swap: Swaps<V, W>) -> Option<[V; 2]> {
+        let (mut tally, mut points, mut doublings) = (Tally::new(), V::zero(), 0);
+        loop {
+            let gained = self.round(book, &swap, &mut tally).points(book.scoring);
+            points = points.plus(gained.left(doublings));
+            if book.has.ingredients {
+                self.take_out_ingredients(book, &mut tally);
+            }
+            if self.colours.runs(&book.layout).nonzero() == 0 {
+                break;
+            }
+            swap = Swaps::none();
+            doublings += u32::from(matches!(book.scoring, Scoring::Combo { .. }));
+            if doublings > MOST_DOUBLINGS {
+                return None;
+            }
+        }
+        if let Scoring::Combo { base } = book.scoring {
+            points = points.times_low(V::splat(base));
+        }
+        self.credit_points(book, points, &mut tally);
+        Some([tally.progress, points])
+    }
+}
+
+/// Those of `cells` in the top row that has any, or in the bottom one if `flip` is all ones.
+#[inline(always)]
+fn outermost<V: Lanes, const W: usize, const P: usize>(
+    book: &Book<W, P>,
+    mut cells: Words<V, W>,
+    flip: u64,
+) -> Words<V, W> {
+    for &half in &book.order.row_halves {
+        let outer = cells & (Words::splat(half) ^ Words::each(V::splat(flip)));
+        cells = outer | cells.within(outer.any().is_zero());
+    }
+    cells
+}

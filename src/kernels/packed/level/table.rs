@@ -1,0 +1,295 @@
+//! A vector of games in progress, and the accounts of each.
+
+use super::super::planes::{Crushed, Swaps};
+use super::book::{Book, MOST_POINTS};
+use super::choice::Choice;
+use super::games::{Games, Played, Totals};
+use super::policy::Policy;
+use super::state::{One, State, Tally};
+use crate::Seed;
+use crate::kernels::lanes::{Lanes, MAX_LANES, Ones};
+use crate::kernels::packed::streams::Streams;
+use crate::rules::{Cascade, Effect, Ending, Remedy, Round, Score, Scoring};
+
+/// A mask of lanes has all ones in each, so that taking it from a count adds one.
+#[derive(Clone)]
+pub(super) struct Table<V, const W: usize, const P: usize> {
+    state: State<V, W, P>,
+    players: Streams<V>,
+    /// The lanes that have a game.
+    live: V,
+    /// Those whose last swap, or whose deal, has yet to be concluded.
+    pending: V,
+    /// Those that play a round in this step.
+    active: V,
+    pub(super) choice: Choice<V, W>,
+    /// The rounds since the last swap.
+    depth: V,
+    /// Its progress is that of the whole game.
+    tally: Tally<V>,
+    counts: Counts<V>,
+    seats: [Seat<W>; MAX_LANES],
+}
+
+/// The fields of [`Totals`] that are counted in the lanes.
+#[derive(Clone, Copy)]
+struct Counts<V> {
+    swaps: V,
+    chains: V,
+    candies: V,
+    triples: V,
+    rounds: V,
+    deepest: V,
+    rescues: V,
+    choices: V,
+}
+
+/// A lane's game. The rest is kept only if games are [itemised](Games::is_itemised).
+#[derive(Clone, Copy)]
+struct Seat<const W: usize> {
+    game: usize,
+    score: Score,
+    swap: Swaps<u64, W>,
+    cascade: Cascade,
+    /// These counts as they stood before that swap.
+    progress: u64,
+    choices: u64,
+}
+
+impl<const W: usize> Seat<W> {
+    fn new(game: usize) -> Self {
+        let (score, cascade) = Default::default();
+        Self { game, score, swap: Swaps::none(), cascade, progress: 0, choices: 0 }
+    }
+}
+
+impl<const W: usize, const P: usize> Games<'_, W, P> {
+    /// Whether each swap is accounted for by itself, outside the lanes.
+    #[inline(always)]
+    fn is_itemised(&self) -> bool {
+        self.terms.watch.is_some() || matches!(self.book.scoring, Scoring::Combo { .. })
+    }
+}
+
+impl<V: Lanes> Counts<V> {
+    #[inline(always)]
+    fn each(&mut self) -> [&mut V; 8] {
+        let Self { swaps, chains, candies, triples, rounds, deepest, rescues, choices } = self;
+        [swaps, chains, candies, triples, rounds, deepest, rescues, choices]
+    }
+}
+
+impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
+    #[inline(always)]
+    pub(super) fn vacant() -> Self {
+        let zero = V::zero();
+        let [swaps, chains, candies, triples, rounds, deepest, rescues, choices] = [zero; 8];
+        Self {
+            state: State::empty(),
+            players: Streams(zero),
+            live: zero,
+            pending: zero,
+            active: zero,
+            choice: Choice::new(Swaps::none(), zero),
+            depth: zero,
+            tally: Tally::new(),
+            counts: Counts { swaps, chains, candies, triples, rounds, deepest, rescues, choices },
+            seats: [Seat::new(0); MAX_LANES],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn vacancies(&self) -> Ones {
+        (!self.live).lanes()
+    }
+
+    #[inline(always)]
+    pub(super) fn seat(&mut self, book: &Book<W, P>, lane: usize, game: usize, first: &One<W, P>, seed: Seed) {
+        let here = V::only(lane);
+        self.state.set_lane(book, lane, first);
+        self.players.0 = here.choose(V::splat(seed.for_player().rng().state()), self.players.0);
+        for count in self.counts.each() {
+            *count = *count & !here;
+        }
+        (self.depth, self.tally.progress) = (self.depth & !here, self.tally.progress & !here);
+        (self.live, self.pending) = (self.live | here, self.pending | here);
+        self.seats[lane] = Seat::new(game);
+    }
+
+    /// Concludes the swaps whose cascades are over, records the games that have ended, and draws
+    /// the rank of the next swap in the others.
+    #[inline(always)]
+    pub(super) fn look(&mut self, games: &mut Games<W, P>) {
+        let (book, policy) = (games.book, games.terms.policy);
+        let resting = self.state.colours.runs(&book.layout).is_zero();
+        let endless = !resting & self.depth.is_equal(V::splat(book.max_rounds));
+        let over = self.live & self.pending & (resting | endless);
+        self.pending = self.pending & !over;
+        let is_simple = book.watchdog.is_none() && !book.has.chocolate && !games.is_itemised();
+        let legal =
+            if is_simple { self.state.swaps(book) } else { self.conclude(games, over, endless) };
+        let (choices, won) = (legal.count(), self.state.has_won(book));
+        let at_limit = self.counts.swaps.is_equal(V::splat(games.terms.max_swaps));
+        let ended = self.live & over & (won | endless | at_limit | choices.is_zero());
+        for lane in ended.lanes() {
+            let ending = match [won.lane(lane), endless.lane(lane), at_limit.lane(lane)] {
+                [1.., _, _] => Ending::Won,
+                [_, 1.., _] => Ending::EndlessCascade,
+                [_, _, 1..] => Ending::OutOfSwaps,
+                _ => Ending::NoLegalSwap,
+            };
+            games.totals[self.seats[lane].game] = self.totals(games, lane, ending);
+        }
+        self.live = self.live & !ended;
+
+        let mut choosing = self.live & resting;
+        // Trying every swap takes as long for one lane as for all, so they wait for each other.
+        if policy == Policy::Greedy && (self.live & !resting).nonzero() != 0 {
+            choosing = V::zero();
+        }
+        let (mut shortlist, mut listed) = (legal.within(choosing), choices);
+        if policy != Policy::Any {
+            shortlist = self.state.shortlist(book, policy, shortlist);
+            listed = shortlist.count();
+            let declined = choosing & listed.is_zero();
+            (self.live, choosing) = (self.live & !declined, choosing & !declined);
+        }
+        self.choice = Choice::new(shortlist, self.players.below(listed, !choosing));
+        self.counts.swaps = self.counts.swaps.minus(choosing);
+        self.counts.choices = self.counts.choices.plus(choices & choosing);
+        (self.pending, self.depth) = (self.pending | choosing, self.depth & !choosing);
+        self.active = choosing | (self.live & !resting);
+    }
+
+    /// Does all that follows a cascade in the lanes where it is `over`, and gives the legal swaps.
+    /// A lane that is declined is live no more.
+    #[inline(always)]
+    fn conclude(&mut self, games: &mut Games<W, P>, over: V, endless: V) -> Swaps<V, W> {
+        apart!(V, {
+            let (book, dealt) = (games.book, self.depth.is_zero());
+            let played = over & !dealt;
+            if let Scoring::Combo { .. } = book.scoring {
+                self.score_combos(book, played);
+            }
+            let going_on = over & !endless & !self.state.has_won(book);
+            let mut may_shuffle = if book.has_remedy(Remedy::Shuffle) { over } else { dealt };
+            if book.has.chocolate {
+                let spreading = going_on & played & self.tally.chocolate.is_zero();
+                may_shuffle = may_shuffle | self.state.spread_chocolate(book, spreading);
+            }
+            let mut legal = self.state.swaps(book);
+            let starved = going_on & legal.count().is_less(V::splat(book.fewest_swaps()));
+            if starved.nonzero() != 0 {
+                self.live = self.live & (may_shuffle | !starved);
+                for lane in (starved & may_shuffle).lanes() {
+                    match self.state.lane(book, lane).shuffled(book) {
+                        Some(shuffled) => self.state.set_lane(book, lane, &shuffled),
+                        None => self.live = self.live & !V::only(lane),
+                    }
+                }
+                legal = self.state.swaps(book);
+            }
+            let rescued = played & (starved | !self.tally.biased_refills.is_zero());
+            self.counts.rescues = self.counts.rescues.minus(rescued);
+            self.tally.biased_refills = self.tally.biased_refills & !over;
+            self.tally.chocolate = self.tally.chocolate & !over;
+            if games.terms.watch.is_some() {
+                for lane in (played & self.live).lanes() {
+                    self.report(games, lane, rescued.lane(lane) != 0);
+                }
+            }
+            legal
+        })
+    }
+
+    #[inline(always)]
+    fn score_combos(&mut self, book: &Book<W, P>, played: V) {
+        let mut points = [0; MAX_LANES];
+        for lane in played.lanes() {
+            let seat = &mut self.seats[lane];
+            let score = book.scoring.score(&seat.cascade).map_or(u64::MAX, |score| score.0);
+            points[lane] = score;
+            seat.score.0 = seat.score.0.saturating_add(score);
+            if seat.score.0 >= MOST_POINTS {
+                self.live = self.live & !V::only(lane);
+            }
+        }
+        if !book.goals.is_empty() {
+            self.state.credit_points(book, V::load(&points), &mut self.tally);
+        }
+    }
+
+    #[inline(always)]
+    fn report(&mut self, games: &mut Games<W, P>, lane: usize, rescued: bool) {
+        let (Some(watch), book) = (&mut games.terms.watch, games.book) else { return };
+        let Seat { game, swap, cascade, progress, choices, .. } = &mut self.seats[lane];
+        let so_far = [self.tally.progress.lane(lane), self.counts.choices.lane(lane)];
+        let score = book.scoring.score(cascade).expect("a game with too high a score is declined");
+        let effect = Effect { cascade: *cascade, score, progress: so_far[0] - *progress, rescued, ..Effect::default() };
+        watch(&Played {
+            game: *game,
+            index: self.counts.swaps.lane(lane) - 1,
+            choices: (so_far[1] - *choices) as usize,
+            swap: book.name(*swap),
+            effect,
+        });
+        [*progress, *choices] = so_far;
+    }
+
+    /// Plays and counts a round. The counts of a lane with no game are never read.
+    #[inline(always)]
+    pub(super) fn round(&mut self, games: &Games<W, P>) {
+        let (book, swap) = (games.book, self.choice.swap());
+        let crushed = self.state.round(book, &swap, &mut self.tally);
+        if !book.goals.is_empty() && !matches!(book.scoring, Scoring::Combo { .. }) {
+            self.state.credit_points(book, crushed.points(book.scoring), &mut self.tally);
+        }
+        if games.is_itemised() {
+            self.itemise(swap, &crushed);
+        }
+        let counts = &mut self.counts;
+        self.depth = self.depth.minus(self.active);
+        counts.chains = counts.chains.plus(crushed.chains);
+        counts.candies = counts.candies.plus(crushed.candies);
+        counts.triples = counts.triples.plus(crushed.triples);
+        counts.rounds = counts.rounds.minus(self.active);
+        counts.deepest = counts.deepest.is_less(self.depth).choose(self.depth, counts.deepest);
+    }
+
+    #[inline(always)]
+    fn itemise(&mut self, swap: Swaps<V, W>, crushed: &Crushed<V>) {
+        for lane in swap.any().lanes() {
+            (self.seats[lane].swap, self.seats[lane].cascade) = (swap.lane(lane), Cascade::default());
+        }
+        for lane in self.active.lanes() {
+            self.seats[lane].cascade.add(crushed.lane(lane));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn refill(&mut self, book: &Book<W, P>) {
+        self.state.refill(book, self.active, &mut self.tally);
+    }
+
+    #[inline(always)]
+    fn totals(&self, games: &Games<W, P>, lane: usize, ending: Ending) -> Option<Totals> {
+        let Counts { swaps, chains, candies, triples, rounds, deepest, rescues, choices } = &self.counts;
+        let Round { chains, candies, triples } =
+            Crushed { chains: *chains, candies: *candies, triples: *triples }.lane(lane);
+        let crushed = Cascade { chains, candies, triples, rounds: rounds.lane(lane), doubled: 0 };
+        let score = match games.book.scoring {
+            Scoring::Combo { .. } => self.seats[lane].score,
+            linear => linear.score(&crushed).ok()?,
+        };
+        Some(Totals {
+            ending,
+            swaps: swaps.lane(lane),
+            score,
+            crushed,
+            deepest: deepest.lane(lane),
+            progress: self.tally.progress.lane(lane),
+            rescues: rescues.lane(lane),
+            choices: choices.lane(lane),
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! Random numbers in every lane: the same that an [`Rng`] would draw.
+
+use super::Layout;
+use super::planes::Planes;
+use super::words::Words;
+use crate::Rng;
+use crate::kernels::lanes::Lanes;
+
+/// Some steps of PCG32 as one.
+#[derive(Clone, Copy)]
+pub(super) struct Leap {
+    multiplier: u64,
+    increment: u64,
+}
+
+impl Leap {
+    pub(super) const ONE: Self =
+        Self { multiplier: 6_364_136_223_846_793_005, increment: Rng::INCREMENT };
+
+    pub(super) const fn of(steps: usize) -> Self {
+        if steps == 1 {
+            return Self::ONE;
+        }
+        let (Self { multiplier, increment }, one) = (Self::of(steps - 1), Self::ONE);
+        Self {
+            multiplier: multiplier.wrapping_mul(one.multiplier),
+            increment: increment.wrapping_mul(one.multiplier).wrapping_add(one.increment),
+        }
+    }
+}
+
+/// The state of an [`Rng`] in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Streams<V>(pub(super) V);
+
+impl<V: Lanes> Streams<V> {
+    #[inline(always)]
+    pub(super) fn after(self, leap: Leap) -> Self {
+        Self(self.0.times(V::splat(leap.multiplier)).plus(V::splat(leap.increment)))
+    }
+
+    /// The next draw, in the low 32 bits.
+    #[inline(always)]
+    pub(super) fn peek(self) -> V {
+        let mixed = (self.0.right(18) ^ self.0).right(27);
+        if const { V::COUNT == 1 } {
+            return V::splat((mixed.lane(0) as u32).rotate_right((self.0.lane(0) >> 59) as u32).into());
+        }
+        ((mixed & V::splat(u32::MAX.into())) | mixed.left(32)).right_by(self.0.right(59))
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, idle: V) -> V {
+        let drawn = self.peek();
+        self.0 = idle.choose(self.0, self.after(Leap::ONE).0);
+        drawn
+    }
+
+    /// [`Rng::below`] in each lane. The streams of the `idle` lanes do not advance.
+    #[inline(always)]
+    pub(super) fn below(&mut self, bound: V, idle: V) -> V {
+        self.draw(idle).times_low(bound).right(32)
+    }
+
+    /// [`Rng::fraction`] in each lane, times 2⁵³.
+    #[inline(always)]
+    pub(super) fn fraction(&mut self, idle: V) -> V {
+        let low = self.draw(idle) & V::splat(u32::MAX.into());
+        (self.draw(idle).left(32) | low).right(11)
+    }
+
+    /// Fills `gaps` with the codes `1..=colours`: column by column, each from the bottom up.
+    #[inline(always)]
+    pub(super) fn fill<const W: usize, const P: usize>(
+        &mut self,
+        layout: &Layout,
+        planes: &mut Planes<V, W, P>,
+        mut gaps: Words<V, W>,
+        colours: u16,
+    ) {
+        while !gaps.is_empty() {
+            let drawn = self.below(V::splat(colours.into()), gaps.any().is_zero());
+            let cell = gaps.first_by_column(layout);
+            gaps = gaps ^ cell;
+            planes.plant(cell, drawn.plus(V::splat(1)));
+        }
+    }
+}
