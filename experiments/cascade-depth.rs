@@ -14,6 +14,7 @@ use match3_lab::rules::{Deal, Level, Rules, Scoring, Spawner};
 
 /// Rows are recorded for depths from 1 to this.
 const DEPTHS: usize = 10;
+const GAMES_AT_ONCE: usize = 1000;
 
 fn main() -> ExitCode {
     let question = "How deep do cascades run, and how much of the combo score do deep ones give?";
@@ -46,20 +47,25 @@ fn play_block(trial: &mut Trial) -> Result<()> {
     // By depth less one. The last place holds all that are deeper than `DEPTHS`.
     let mut counts = [0_u64; DEPTHS + 1];
     let (mut combos, mut shares, mut deepest) = ([0.0; DEPTHS], [0.0; DEPTHS], 0);
-    for seed in (0..games).map(|index| trial.seed().child(index)) {
-        let mut scores = [0.0; DEPTHS + 1];
-        let outcome = play::one_game(&game, Player::Random, seed, trial.limits(), |step| {
-            let place = (step.turn.cascade.rounds as usize - 1).min(DEPTHS);
-            counts[place] += 1;
-            // A score too large to hold is all of its game's score, to any precision that matters.
-            let score = Scoring::Combo { base: 1 }.score(&step.turn.cascade);
-            scores[place] += score.map_or(u64::MAX, |score| score.0) as f64;
-        })?;
-        deepest = outcome.deepest.max(deepest);
-        let from = |place: usize| scores[place..].iter().sum::<f64>();
-        for place in 0..DEPTHS {
-            combos[place] += scores[place];
-            shares[place] += from(place) / from(0);
+    for first in (0..games).step_by(GAMES_AT_ONCE) {
+        let seeds: Vec<_> =
+            (first..games).take(GAMES_AT_ONCE).map(|index| trial.seed().child(index)).collect();
+        let mut scores = vec![[0.0; DEPTHS + 1]; seeds.len()];
+        let outcomes =
+            play::watch_games(&game, Player::Random, &seeds, trial.limits(), |number, ply| {
+                let place = (ply.effect.cascade.rounds as usize - 1).min(DEPTHS);
+                counts[place] += 1;
+                // A score too large to hold is all of its game's score, to any precision that matters.
+                let score = Scoring::Combo { base: 1 }.score(&ply.effect.cascade);
+                scores[number][place] += score.map_or(u64::MAX, |score| score.0) as f64;
+            })?;
+        deepest = outcomes.iter().map(|outcome| outcome.deepest).fold(deepest, u64::max);
+        for scores in scores {
+            let from = |place: usize| scores[place..].iter().sum::<f64>();
+            for place in 0..DEPTHS {
+                combos[place] += scores[place];
+                shares[place] += from(place) / from(0);
+            }
         }
     }
     (0..DEPTHS).try_for_each(|place| {

@@ -11,6 +11,8 @@ use match3_lab::game::Game;
 use match3_lab::play::{self, Player};
 use match3_lab::rules::{Deal, Level, Rules, Spawner};
 
+const GAMES_AT_ONCE: usize = 1000;
+
 fn main() -> ExitCode {
     let question = "How does the chance of a cascade depend on the row of the swap?";
     let by_row = |title| Plot::new(title).x("row", "Row of the swap (0 is the top)").panels("size");
@@ -46,13 +48,16 @@ fn play_block(trial: &mut Trial) -> Result<()> {
     let game = Game::new(level.with_swaps(trial.get("swaps")?))?;
 
     let mut tallies = vec![Tally::default(); size];
-    for index in 0..trial.get("block")? {
-        play::one_game(&game, Player::Random, trial.seed().child(index), trial.limits(), |step| {
-            let [_, lower] = step.turn.swap.cells();
+    let games = trial.get("block")?;
+    for first in (0..games).step_by(GAMES_AT_ONCE) {
+        let seeds: Vec<_> =
+            (first..games).take(GAMES_AT_ONCE).map(|index| trial.seed().child(index)).collect();
+        play::watch_games(&game, Player::Random, &seeds, trial.limits(), |_, ply| {
+            let (lower, cascade) = (ply.step.cells()[1], ply.effect.cascade);
             let tally = &mut tallies[lower.row];
             tally.played += 1;
-            tally.cascades += u64::from(step.turn.cascade.rounds > 1);
-            tally.candies += step.turn.cascade.candies;
+            tally.cascades += u64::from(cascade.rounds > 1);
+            tally.candies += cascade.candies;
         })?;
     }
     tallies.into_iter().enumerate().try_for_each(|(row, tally)| {

@@ -55,9 +55,10 @@ fn play_game(trial: &mut Trial) -> Result<()> {
     let game = Game::new(settings.level()?)?;
 
     let mut legal_swaps = 0;
-    let outcome = play::one_game(&game, Player::Random, trial.seed(), trial.limits(), |step| {
-        legal_swaps += step.choices;
-    })?;
+    let outcome =
+        play::watch_games(&game, Player::Random, &[trial.seed()], trial.limits(), |_, ply| {
+            legal_swaps += ply.choices;
+        })?[0];
     let died = matches!(outcome.ending, Ending::NoLegalSwap | Ending::WatchdogFailed);
     trial.record([
         ("ending", outcome.ending.name().into()),

@@ -53,7 +53,8 @@ fn play_game(trial: &mut Trial) -> Result<()> {
 
     let started = Instant::now();
     let outcome =
-        play::one_game(&game, trial.get("player")?, trial.seed(), trial.limits(), |_| {})?;
+        play::watch_games(&game, trial.get("player")?, &[trial.seed()], trial.limits(), |_, _| {})?
+            [0];
     trial.record([
         ("game_seconds", started.elapsed().into()),
         ("ending", outcome.ending.name().into()),

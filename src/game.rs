@@ -15,8 +15,9 @@
 use std::sync::Arc;
 
 use crate::board::{Cell, Move, Swap};
+use crate::engine::Compass;
 pub use crate::engine::Gain;
-use crate::engine::grid::{Chance, Compass, Referee, Searched};
+use crate::engine::grid::{Chance, Referee, Searched};
 pub use crate::engine::grid::{Position, RandomBoard, random_board, random_board_with_runs};
 use crate::games::swap;
 pub use crate::rules::Ending;

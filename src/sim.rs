@@ -10,8 +10,7 @@
 //! | Check a result on code that shares nothing with those | [`Reference`] |
 
 #[doc(inline)]
-pub use crate::engine::{Batch, perft, random_games};
-pub use crate::kernels::packed::{Ending, Playout, RandomPlay};
+pub use crate::engine::{Batch, Playout, PlayoutEnding as Ending, RandomPlay, perft, random_games};
 pub use crate::kernels::{InstructionSet, Simulator, bring_to_rest, has_run, settle};
 pub use crate::reference::Reference;
 #[doc(inline)]

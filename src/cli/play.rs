@@ -161,7 +161,7 @@ impl Play {
         drop(progress);
 
         let games = totals.games;
-        let engine = play::engine_for(&game, self.player.player(), self.per_swap.is_some());
+        let engine = play::engine_for(&game);
         if let Some(summary) = totals.summary(game.level(), engine.name()) {
             if [games_path, swaps_path].into_iter().flatten().any(files::is_standard_stream) {
                 console::tell(summary);
@@ -220,28 +220,20 @@ impl Play {
         if self.per_swap.is_none() {
             return play::many_games(game, self.player.player(), seeds, limits);
         }
-        let played = play::share_out(game, seeds, 1, limits, |offset, seeds, limits| {
-            let (mut outcomes, mut rows) = (Vec::new(), Vec::new());
-            for (number, &seed) in (first + offset as u64..).zip(seeds) {
-                outcomes.push(play::any_game(
-                    game,
-                    self.player.player(),
-                    seed,
-                    limits,
-                    &mut |ply| {
-                        append_swap_row(&mut rows, number, ply);
-                        if rows.capacity() > limits.memory() {
-                            Err(Stop::MemoryLimit.into())
-                        } else {
-                            Ok(())
-                        }
-                    },
-                )?);
-            }
-            Ok((outcomes, rows))
+        let player = self.player.player();
+        let played = play::share_out(game, player, seeds, limits, |offset, seeds, limits| {
+            let (mut rows, mut held) = (vec![Vec::new(); seeds.len()], 0);
+            let mut keep = |number: usize, ply: &Ply| {
+                let rows = &mut rows[number];
+                held -= rows.capacity();
+                append_swap_row(rows, first + (offset + number) as u64, ply);
+                held += rows.capacity();
+                if held > limits.memory() { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
+            };
+            Ok((play::some_games(game, player, seeds, limits, Some(&mut keep))?, rows))
         })?;
         let (outcomes, rows): (Vec<_>, Vec<_>) = played.into_iter().unzip();
-        rows.iter().try_for_each(|rows| swaps_out.write(rows))?;
+        rows.iter().try_for_each(|rows| swaps_out.write(&rows.concat()))?;
         Ok(outcomes.concat())
     }
 }

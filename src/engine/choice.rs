@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Engine;
 use super::bare::BareEngine;
 use super::grid::{Chance, GridEngine, Referee};
 use super::groups::GroupsEngine;
+use super::{Court, Engine, PlanesEngine};
 use crate::board::Board;
-use crate::kernels::{self, packed::Layout};
-use crate::rules::{
-    Cascade, Gravity, Level, Scoring, Spawner, Standing, Start, Variant, in_module_of,
-};
+use crate::kernels::{self, packed, packed::Layout};
+use crate::rules::{Cascade, Gravity, Level, Spawner, Start, Variant, in_module_of};
 use crate::{Limits, Result, Seed};
 
 /// What is asked of an engine.
@@ -22,8 +20,6 @@ pub(crate) enum Task {
     Search,
     /// Whole games of any player.
     Play,
-    /// Whole games of random moves, of which only the totals matter.
-    Playouts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +27,10 @@ pub(crate) enum EngineKind {
     Grid,
     /// The bare rule on a board of any size.
     Columns,
-    /// Swaps on a board in each lane of a vector.
+    /// The bare rule on a board in each lane of a vector.
     Packed,
+    /// Swaps under any rules, on bit planes.
+    Planes,
     /// Collapse on bit planes.
     Groups,
 }
@@ -43,6 +41,7 @@ impl EngineKind {
             Self::Grid => "grid",
             Self::Columns => "columns",
             Self::Packed => "packed",
+            Self::Planes => "planes",
             Self::Groups => "groups",
         }
     }
@@ -56,38 +55,34 @@ pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
         && rules.gravity == Gravity::Past
         && !rules.specials
         && rules.watchdog.is_none();
+    let general = || {
+        if task != Task::Step && packed::suits(level) {
+            EngineKind::Planes
+        } else {
+            EngineKind::Grid
+        }
+    };
     match (rules.game, &rules.spawner, task) {
-        _ if !is_plain => EngineKind::Grid,
+        _ if !is_plain => general(),
         (Variant::Swap, Spawner::None, Task::Step) if !is_dealt => EngineKind::Columns,
         (Variant::Swap, Spawner::None, Task::Search | Task::Count)
             if !is_dealt || task == Task::Count =>
         {
-            if can_pack(level) { EngineKind::Packed } else { EngineKind::Columns }
-        }
-        (Variant::Swap, Spawner::Uniform { .. }, Task::Playouts)
-            // A playout keeps only totals, from which no combo score can be made.
-            if !matches!(rules.scoring, Scoring::Combo { .. })
-                // It draws on a seed's random numbers from the first, and settling uses some up.
-                && !matches!(level.start, Start::Settled(_))
-                && level.resumed == Standing::default()
-                && can_pack(level) =>
-        {
-            EngineKind::Packed
+            if can_pack(level) {
+                EngineKind::Packed
+            } else {
+                EngineKind::Columns
+            }
         }
         (Variant::Collapse, Spawner::None, _) if can_pack(level) => EngineKind::Groups,
-        _ => EngineKind::Grid,
+        _ => general(),
     }
 }
 
 fn can_pack(level: &Level) -> bool {
     let board = level.start.board();
     let fits = |colours| Layout::new(board.rows(), board.columns(), colours).is_some();
-    let to_come = match (&level.start, &level.rules.spawner) {
-        (Start::Random(deal), Spawner::Uniform { colours }) => deal.colours.max(*colours),
-        (Start::Random(deal), _) => deal.colours,
-        (_, Spawner::Uniform { colours }) => *colours,
-        _ => 0,
-    };
+    let to_come = if let Start::Random(deal) = &level.start { deal.colours } else { 0 };
     // The size comes first, since listing the colours of a huge board takes time.
     fits(to_come)
         && match board.colours()[..] {
@@ -115,6 +110,7 @@ pub(crate) fn start(
         (EngineKind::Grid, _) => in_module_of!(game, games, |rules| {
             Box::new(GridEngine::<rules::Game>::start(level, seed, limits)?)
         }),
+        (EngineKind::Planes, _) => Box::new(PlanesEngine::start(&Court::new(level, limits), seed)?),
         (EngineKind::Groups, _) => Box::new(GroupsEngine::new(&board_at_rest()?, scoring)),
         (_, Start::Random(_)) => Box::new(bare(&board_at_rest()?)?),
         (_, Start::Board(board)) => Box::new(bare(board)?),

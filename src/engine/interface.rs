@@ -26,6 +26,17 @@ pub(crate) enum Sight {
     Board(Seed),
 }
 
+impl Sight {
+    /// The position from which a search sets out.
+    pub(super) fn of<G: search::Game>(self, game: &G, position: &G::Position) -> G::Position {
+        match self {
+            // A position's hash may break ties, so it must not hold the true random numbers.
+            Self::Board(seed) => game.imagine(position, seed),
+            _ => position.clone(),
+        }
+    }
+}
+
 /// A game in progress.
 pub(crate) trait Engine: Send + Sync {
     fn fork(&self) -> Box<dyn Engine>;

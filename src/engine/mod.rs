@@ -18,10 +18,12 @@ mod audit;
 mod bare;
 mod batch;
 mod choice;
+mod compass;
 pub(crate) mod grid;
 mod groups;
 mod interface;
 mod objective;
+mod planes;
 mod random_play;
 mod session;
 
@@ -33,10 +35,11 @@ pub use self::{
     bare::{BareRule, perft, solve_board},
     batch::Batch,
     objective::Objective,
-    random_play::random_games,
+    random_play::{Playout, PlayoutEnding, RandomPlay, random_games},
 };
 #[doc(hidden)]
 pub use crate::reference::Twin;
 pub(crate) use choice::{EngineKind, Task, choose, settle, start};
+pub(crate) use compass::Compass;
 pub(crate) use interface::{Engine, Explored, Sight};
-pub(crate) use random_play::play_out;
+pub(crate) use planes::{Court, PlanesEngine};

@@ -7,9 +7,53 @@ use super::{Engine, EngineKind, Task, choose};
 use crate::board::Board;
 use crate::games::swap;
 use crate::kernels::Simulator;
-use crate::kernels::packed::{self, Layout, Packed, Playout, RandomPlay, with_packing};
-use crate::rules::{Cascade, Deal, Ending, Level, Rules, Spawner};
+use crate::kernels::packed::{self, Layout, Match, Packed, Policy, Totals};
+use crate::rules::{Cascade, Deal, Ending, Level, Rules, Spawner, Standing};
 use crate::{Error, Limits, Result, Seed, reference};
+
+/// The rules of a random game: any legal swap with equal chance, and uniform refill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RandomPlay {
+    /// New candies have the colours from 1 to this.
+    pub colours: u16,
+    /// A game ends after this many swaps.
+    pub max_swaps: u64,
+    /// A game ends if a run still stands this many rounds after a swap.
+    pub max_rounds: u64,
+}
+
+/// Why a random game ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlayoutEnding {
+    /// It reached [`RandomPlay::max_swaps`].
+    #[default]
+    SwapLimit,
+    /// The board had no legal swap before that.
+    NoLegalSwap,
+    /// A cascade passed [`RandomPlay::max_rounds`].
+    EndlessCascade,
+}
+
+/// The totals of one random game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Playout {
+    /// The swaps played.
+    pub swaps: u64,
+    /// The chains crushed.
+    pub chains: u64,
+    /// The candies crushed.
+    pub candies: u64,
+    /// The sum over chains of their length minus 2.
+    pub triples: u64,
+    /// The rounds that crushed something.
+    pub rounds: u64,
+    /// The most rounds that followed one swap.
+    pub deepest: u64,
+    /// Why the game ended.
+    pub ending: PlayoutEnding,
+}
 
 /// Plays a game from each board with the seed beside it, on the calling thread.
 ///
@@ -17,29 +61,33 @@ use crate::{Error, Limits, Result, Seed, reference};
 /// at a time. Each result depends only on its own board and seed, and equals
 /// [`RandomPlay::on_reference`].
 pub fn random_games(boards: &[Board], seeds: &[Seed], rules: RandomPlay) -> Result<Vec<Playout>> {
-    play_out(boards, seeds, rules, Limits::none())
-}
-
-/// As [`random_games`], with limits on the boards that are packed.
-pub(crate) fn play_out(
-    boards: &[Board],
-    seeds: &[Seed],
-    rules: RandomPlay,
-    limits: &Limits,
-) -> Result<Vec<Playout>> {
     let Some(shared) = Shared::of(boards, Some((seeds, rules.colours, rules.max_rounds)))? else {
         return Ok(Vec::new());
     };
-    match shared.layout {
-        Some(layout) => with_packing!(layout, |W, P| {
-            let packed = pack_at_rest::<W, P>(&layout, boards)?;
-            Ok(Packed::play_games(&layout, &packed, seeds, rules, limits)?)
-        }),
-        None => {
-            let play = |(board, &seed)| rules.on_engine(shared.on_grid(board, seed)?, seed);
-            boards.iter().zip(seeds).map(play).collect()
-        }
+    if shared.layout.is_none() {
+        let play = |(board, &seed)| rules.on_engine(shared.on_grid(board, seed)?, seed);
+        return boards.iter().zip(seeds).map(play).collect();
     }
+    let book = packed::rulebook(&shared.level, false);
+    let start = |index: usize| {
+        let random = Some(seeds[index].for_candies().rng().state());
+        let record = book.pack(&boards[index], &Standing { random, ..Standing::default() });
+        if !book.is_at_rest(&record) {
+            Simulator::new(&boards[index])
+                .map_err(|error| error.at(format_args!("board {index}")))?;
+        }
+        Ok(record)
+    };
+    let (max_swaps, limits) = (rules.max_swaps, Limits::none());
+    let terms = Match { seeds, policy: Policy::Any, max_swaps, start: &start, watch: None, limits };
+    let playout = |totals: Option<Totals>| {
+        let Totals { ending, swaps, crushed, deepest, .. } =
+            totals.expect("only a watchdog or a combo is declined");
+        let Cascade { chains, candies, triples, rounds, .. } = crushed;
+        Playout { swaps, chains, candies, triples, rounds, deepest, ..Playout::default() }
+            .ended(ending)
+    };
+    Ok(book.games(terms)?.into_iter().map(playout).collect())
 }
 
 impl RandomPlay {
@@ -80,9 +128,9 @@ impl Playout {
 
     fn ended(self, ending: Ending) -> Self {
         let ending = match ending {
-            Ending::NoLegalSwap => packed::Ending::NoLegalSwap,
-            Ending::EndlessCascade => packed::Ending::EndlessCascade,
-            _ => packed::Ending::SwapLimit,
+            Ending::NoLegalSwap => PlayoutEnding::NoLegalSwap,
+            Ending::EndlessCascade => PlayoutEnding::EndlessCascade,
+            _ => PlayoutEnding::SwapLimit,
         };
         Self { ending, ..self }
     }
@@ -121,7 +169,7 @@ impl Shared {
                 )));
             }
             rules = Rules { spawner: Spawner::Uniform { colours }, max_rounds, ..rules };
-            (task, highest) = (Task::Playouts, colours);
+            (task, highest) = (Task::Play, colours);
         }
         let Some(first) = boards.first() else { return Ok(None) };
         let (rows, columns) = (first.rows(), first.columns());
@@ -135,7 +183,7 @@ impl Shared {
         // Between them, the boards are like random ones of that many colours.
         let deal = Deal { layout: Board::empty(rows, columns)?, colours: highest, min_swaps: 0 };
         let level = Arc::new(Level::new(deal, rules));
-        let is_packed = choose(&level, task) == EngineKind::Packed;
+        let is_packed = matches!(choose(&level, task), EngineKind::Packed | EngineKind::Planes);
         Ok(Some(Self { level, layout: Layout::new(rows, columns, highest).filter(|_| is_packed) }))
     }
 

@@ -36,7 +36,7 @@ impl Session {
     #[doc(hidden)]
     pub fn on_every_engine(level: &Level, seed: Seed) -> Result<Vec<Self>> {
         let mut kinds = vec![EngineKind::Grid];
-        for task in [Task::Step, Task::Count] {
+        for task in [Task::Step, Task::Count, Task::Play] {
             let kind = choose(level, task);
             kinds.extend(Some(kind).filter(|kind| !kinds.contains(kind)));
         }
@@ -219,9 +219,11 @@ impl Session {
         report(explored)
     }
 
-    /// On the kernels nothing refills, and a limit that cannot bind only stops positions merging.
+    /// On the other engines nothing refills, and a limit that cannot bind only stops positions merging.
     fn without_idle_limit(&self, query: &Query) -> Query {
-        let Some(most) = query.max_moves.filter(|_| self.kind != EngineKind::Grid) else {
+        let Some(most) =
+            query.max_moves.filter(|_| !matches!(self.kind, EngineKind::Grid | EngineKind::Planes))
+        else {
             return *query;
         };
         let longest = self.engine.candies() / self.level.rules.game.profile().fewest;

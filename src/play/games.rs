@@ -1,7 +1,8 @@
 //! Games played to their end.
 
+use super::Player;
+use super::abreast::{self, Watcher};
 use super::agent::Agent;
-use super::{Player, playouts};
 use crate::board::Move;
 use crate::engine::grid::GridEngine;
 use crate::engine::{self, Engine, EngineKind, Gain, Task};
@@ -31,11 +32,17 @@ pub struct Step<'a> {
 }
 
 /// One move of any game.
-pub(crate) struct Ply<'a> {
-    pub(crate) index: u64,
-    pub(crate) choices: usize,
-    pub(crate) step: &'a Move,
-    pub(crate) effect: Effect,
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Ply<'a> {
+    /// How many moves came before it.
+    pub index: u64,
+    /// How many legal moves the player had to choose from.
+    pub choices: usize,
+    /// The move.
+    pub step: &'a Move,
+    /// What it did.
+    pub effect: Effect,
 }
 
 /// How a game went.
@@ -109,7 +116,7 @@ pub fn one_game(
 ) -> Result<Outcome> {
     game.require_swaps()?;
     let mut engine = GridEngine::<swap::Game>::start(&game.level, seed, limits)?;
-    play_to_end(&mut engine, game.level(), player, seed, limits, &mut |ply, engine| {
+    on_engine(&mut engine, game.level(), player, seed, limits, &mut |ply, engine| {
         let (turn, position) = (Turn::of(ply.step, ply.effect)?, &engine.position);
         watch(&Step { index: ply.index, choices: ply.choices, turn, position });
         Ok(())
@@ -125,30 +132,43 @@ pub fn many_games(
     seeds: &[Seed],
     limits: &Limits,
 ) -> Result<Vec<Outcome>> {
-    let parts = if engine_for(game, player, false) == EngineKind::Packed {
-        share_out(game, seeds, 16, limits, |_, seeds, limits| playouts::games(game, seeds, limits))
-    } else {
-        share_out(game, seeds, 1, limits, |_, seeds, limits| {
-            seeds
-                .iter()
-                .map(|&seed| any_game(game, player, seed, limits, &mut |_| Ok(())))
-                .collect()
-        })
-    };
-    Ok(parts?.concat())
+    let play = |_, seeds: &[Seed], limits: &Limits| some_games(game, player, seeds, limits, None);
+    Ok(share_out(game, player, seeds, limits, play)?.concat())
 }
 
-/// Calls `play` in parallel on runs of at least `least` seeds, each with its offset and its share
+/// Plays the game of each seed on this thread, and shows `watch` each move with the number of its
+/// game. A game's moves come in order, but those of other games may come between them.
+///
+/// The level may be of any game. With no position to show, this is many times quicker than
+/// [`one_game`].
+pub fn watch_games(
+    game: &Game,
+    player: Player,
+    seeds: &[Seed],
+    limits: &Limits,
+    mut watch: impl FnMut(usize, &Ply),
+) -> Result<Vec<Outcome>> {
+    let mut show = |number, ply: &Ply| {
+        watch(number, ply);
+        Ok(())
+    };
+    some_games(game, player, seeds, limits, Some(&mut show))
+}
+
+/// Calls `play` in parallel on runs of seeds, each with its offset and its share
 /// of the memory. An error is that of the first seed, on any number of threads.
 pub(crate) fn share_out<T: Send>(
     game: &Game,
+    player: Player,
     seeds: &[Seed],
-    least: usize,
     limits: &Limits,
     play: impl Fn(usize, &[Seed], &Limits) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let (board, threads) = (game.level().start.board(), rayon::current_num_threads());
     let affordable = limits.memory() / (BYTES_A_CELL * board.rows() * board.columns());
+    let is_abreast =
+        engine_for(game) == EngineKind::Planes && abreast::policy(player, game.level()).is_some();
+    let least = if is_abreast { 64 } else { 1 };
     let length = match affordable.max(1) {
         at_once if at_once < threads => seeds.len().div_ceil(at_once).max(1),
         _ => (seeds.len() / (4 * threads)).clamp(least, 64 * least),
@@ -158,25 +178,33 @@ pub(crate) fn share_out<T: Send>(
     parallel::map(runs, |(index, seeds)| play(index * length, seeds, &limits)).into_iter().collect()
 }
 
-/// The engine on which games run, given whether each of their moves is to be seen.
-pub(crate) fn engine_for(game: &Game, player: Player, is_watched: bool) -> EngineKind {
-    let only_totals = player == Player::Random && !is_watched;
-    engine::choose(game.level(), if only_totals { Task::Playouts } else { Task::Play })
+/// The engine on which games run.
+pub(crate) fn engine_for(game: &Game) -> EngineKind {
+    engine::choose(game.level(), Task::Play)
 }
 
-/// As [`one_game`], for any game.
-pub(crate) fn any_game(
+/// As [`watch_games`], with a watcher that is optional and may fail.
+pub(crate) fn some_games(
     game: &Game,
     player: Player,
-    seed: Seed,
+    seeds: &[Seed],
     limits: &Limits,
-    watch: &mut dyn FnMut(&Ply) -> Result<()>,
-) -> Result<Outcome> {
-    let mut engine = engine::start(engine_for(game, player, true), &game.level, seed, limits)?;
-    play_to_end(&mut *engine, game.level(), player, seed, limits, &mut |ply, _| watch(ply))
+    mut watch: Option<Watcher>,
+) -> Result<Vec<Outcome>> {
+    let kind = engine_for(game);
+    if kind == EngineKind::Planes {
+        return abreast::games(game, player, seeds, limits, watch);
+    }
+    let play = |(number, &seed)| {
+        let mut engine = engine::start(kind, &game.level, seed, limits)?;
+        on_engine(&mut *engine, game.level(), player, seed, limits, &mut |ply, _| {
+            watch.as_mut().map_or(Ok(()), |watch| watch(number, ply))
+        })
+    };
+    seeds.iter().enumerate().map(play).collect()
 }
 
-fn play_to_end<E: Engine + ?Sized>(
+pub(super) fn on_engine<E: Engine + ?Sized>(
     engine: &mut E,
     level: &Level,
     player: Player,

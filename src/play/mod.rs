@@ -11,17 +11,17 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
+mod abreast;
 mod agent;
 mod games;
 mod hint;
 mod interval;
 mod player;
-mod playouts;
 
-pub use games::{DEFAULT_SWAPS, Outcome, Step, many_games, one_game};
+pub use games::{DEFAULT_SWAPS, Outcome, Ply, Step, many_games, one_game, watch_games};
 pub use hint::{Hint, hint};
 pub use player::Player;
 
-pub(crate) use games::{Ply, any_game, engine_for, share_out};
+pub(crate) use games::{engine_for, share_out, some_games};
 pub(crate) use hint::{Advice, advise};
 pub(crate) use interval::wilson_interval;

@@ -15,6 +15,10 @@ pub struct Deal {
 }
 
 impl Deal {
+    /// Blind dealing gives up after so many candies, or so many boards with too few swaps.
+    pub(crate) const MOST_DRAWS: usize = 1 << 25;
+    pub(crate) const MOST_BOARDS: usize = 10_000;
+
     /// Full boards of this size, in the colours 1 to `colours`.
     pub fn new(rows: usize, columns: usize, colours: u16) -> Result<Self> {
         Self::check_size(rows, columns)?;

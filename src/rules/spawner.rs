@@ -44,6 +44,21 @@ impl Spawner {
         }
     }
 
+    /// The colour that a random number in `0.0..1.0` stands for.
+    pub(crate) fn weigh(weights: &[f64], fraction: f64) -> u16 {
+        let mut left = fraction * weights.iter().sum::<f64>();
+        let mut chosen = 0;
+        // Rounding may leave a little over, which goes to the last colour that has any weight.
+        for (index, weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
+            chosen = index;
+            left -= weight;
+            if left < 0.0 {
+                break;
+            }
+        }
+        1 + chosen as u16
+    }
+
     /// How many candies of `colour` can ever be spawned, with `u64::MAX` for no end.
     pub(super) fn supply_of(&self, colour: Colour) -> u64 {
         let endless_if = |spawned: bool| if spawned { u64::MAX } else { 0 };

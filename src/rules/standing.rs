@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Jelly};
+use super::{Ending, Jelly, Level};
 
 /// What a game in progress holds besides its board. A part that is left out starts afresh.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +27,14 @@ pub(crate) struct Standing {
     /// The state of the game's random numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) random: Option<u64>,
+}
+
+impl Standing {
+    /// Without the parts that make no difference in `level`.
+    pub(crate) fn as_needed_by(self, level: &Level) -> Self {
+        let entered = self.entered.filter(|_| level.ingredients > 0);
+        Self { entered, random: self.random.filter(|_| level.is_random()), ..self }
+    }
 }
 
 /// What one column has spawned. In JSON it is `[last_colour, count]`.

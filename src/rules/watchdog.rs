@@ -21,6 +21,12 @@ pub enum Remedy {
 }
 
 impl Watchdog {
+    /// The blind tries of each remedy.
+    pub(crate) const SHUFFLES: usize = 50;
+    pub(crate) const REDRAWS: usize = 500;
+    /// The most refills in one cascade that may be drawn again.
+    pub(crate) const MOST_BIASED_REFILLS: u64 = 64;
+
     /// A watchdog that keeps 3 legal swaps.
     pub const fn new(remedy: Remedy) -> Self {
         Self { remedy, min_swaps: 3 }

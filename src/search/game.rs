@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use super::table::stable_hash;
 use crate::rules::Score;
 use crate::{Result, Seed};
 
@@ -82,6 +83,13 @@ pub trait Game: Sync {
     /// The bytes that a position holds on the heap, for the memory limit.
     fn heap_bytes(&self, _position: &Self::Position) -> usize {
         0
+    }
+
+    /// The hash by which a wide search orders its work, and so breaks its ties. Two engines that
+    /// give the same one find the same lines.
+    #[doc(hidden)]
+    fn tie_hash(&self, position: &Self::Position) -> u64 {
+        stable_hash(position)
     }
 
     /// For a game of chance: `position` with all that the player cannot see drawn anew from `seed`.

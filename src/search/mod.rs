@@ -89,6 +89,7 @@ pub use graph::{Edge, PositionGraph, Vertex};
 pub use mcts::{Recommendation, recommend};
 pub(crate) use perft::{Counters, perft};
 pub use query::{Algorithm, Answer, Query};
+pub(crate) use table::stable_hash;
 
 // The bare rule is offered here, though nothing in this module depends on it.
 #[doc(inline)]

@@ -88,7 +88,7 @@ impl<G: Game> Table<G> {
 /// A hash that is the same in every run and release. It decides the order of the search, and so
 /// which of several equally good lines is reported.
 #[inline]
-pub(super) fn stable_hash(position: &impl Hash) -> u64 {
+pub(crate) fn stable_hash(position: &impl Hash) -> u64 {
     let mut hasher = FoldingHasher(0);
     position.hash(&mut hasher);
     hasher.finish()

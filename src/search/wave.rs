@@ -124,7 +124,11 @@ impl<G: Game> Wave<'_, G> {
                     let worth = Worth::at(self.game, &position, score, self.is_last);
                     played.best.consider(Best { worth, link, lines: parent.lines });
                     if self.keeps_children {
-                        let hash = stable_hash(&position);
+                        let hash = if bins.len() > 1 {
+                            self.game.tie_hash(&position)
+                        } else {
+                            stable_hash(&position)
+                        };
                         let node = Node { position, score, lines: parent.lines, link };
                         let bin = ((hash >> 56) as usize * bins.len()) >> 8;
                         bins[bin].push(Arrival { hash: (hash >> 24) as u32, node });

@@ -16,7 +16,7 @@ use match3_lab::{ErrorKind, Limits, Rng, Seed};
 const MOVES: usize = 8000;
 
 /// A level of `game` with a random mix of options, if the game takes them all.
-fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
+pub fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
     let longest = [4, 9, 9, 21][rng.below(4)];
     let (rows, columns, colours) =
         (1 + rng.below(longest), 1 + rng.below(longest), 2 + rng.below(5));
@@ -194,7 +194,7 @@ fn every_game_matches_the_reference_on_kernels_and_on_the_grid() {
             }
         }
     }
-    assert_eq!(Vec::from_iter(engines), ["columns", "grid", "groups", "packed"]);
+    assert_eq!(Vec::from_iter(engines), ["columns", "grid", "groups", "packed", "planes"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod limits;
 mod outputs;
 mod parts;
 mod pictures;
+mod planes;
 mod play;
 mod reduction;
 mod released;

@@ -6,6 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -18,6 +19,10 @@ const ENDLESS_GENERATE: &str = "match3 generate --count 1000000 -o out";
 const ENDLESS_PLAY: &str = "match3 play --games 10000000 --threads 1 -o out";
 
 fn shell(folder: &TempDir, script: &str) -> Command {
+    // A child inherits a signal that is ignored, as under `nohup`, but not one that is handled.
+    for signal in [SIGINT, SIGHUP] {
+        signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+    }
     let mut command = Command::new("sh");
     command.args(["-c", &script.replace("match3", "\"$0\""), env!("CARGO_BIN_EXE_match3")]);
     command.current_dir(folder);

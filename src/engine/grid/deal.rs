@@ -14,9 +14,6 @@ use crate::{Error, Limits, Result, Rng, Seed, Stop};
 
 /// Rejection is tried if a board drawn blindly has at most this many lines of three on average.
 const MOST_EXPECTED_TRIPLES: u64 = 12;
-/// Rejection gives up after drawing this many candies, or this many boards with too few swaps.
-const MOST_DRAWS: usize = 1 << 25;
-const MOST_BOARDS: usize = 10_000;
 const PATTERNS: usize = 20;
 const STIRS: usize = 16;
 
@@ -79,7 +76,7 @@ pub(super) fn random_grid<G: Mechanics>(
     }
     let (places, profile) = (grid.places_where(|piece| piece.kind == Kind::Empty), game.profile());
     let mut dealer = Dealer { deal, grid, places, rng: seed.rng(), limits };
-    let is_feasible = !profile.has_runs || dealer.rejection_is_feasible();
+    let is_feasible = !profile.has_runs || rejection_is_feasible(deal);
     let is_uniform = is_feasible && dealer.by_rejection::<G>()?;
     if is_uniform || (profile.has_runs && dealer.by_construction::<G>()?) {
         return Ok((dealer.grid, is_uniform));
@@ -94,6 +91,20 @@ pub(super) fn random_grid<G: Mechanics>(
     Err(Error::input(format!("found no {rows}x{columns} board with {wants} (colours: {colours})")))
 }
 
+pub(crate) fn rejection_is_feasible(deal: &Deal) -> bool {
+    let grid = Grid::new(&deal.layout);
+    let is_open = |place: usize| !grid.pieces[place].is_fixed();
+    let lines = |step: usize| {
+        let starts_line = |&place: &usize| {
+            grid.pieces[place].kind == Kind::Empty
+                && is_open(place + step)
+                && is_open(place + 2 * step)
+        };
+        grid.places().filter(starts_line).count() as u64
+    };
+    lines(1) + lines(grid.down()) <= MOST_EXPECTED_TRIPLES * u64::from(deal.colours).pow(2)
+}
+
 struct Dealer<'a> {
     deal: &'a Deal,
     grid: Grid,
@@ -104,19 +115,9 @@ struct Dealer<'a> {
 }
 
 impl Dealer<'_> {
-    fn rejection_is_feasible(&self) -> bool {
-        let is_open = |place: usize| !self.grid.pieces[place].is_fixed();
-        let lines = |step: usize| {
-            let starts_line = |&&place: &&usize| is_open(place + step) && is_open(place + 2 * step);
-            self.places.iter().filter(starts_line).count() as u64
-        };
-        lines(1) + lines(self.grid.down())
-            <= MOST_EXPECTED_TRIPLES * u64::from(self.deal.colours).pow(2)
-    }
-
     fn by_rejection<G: Mechanics>(&mut self) -> Result<bool, Stop> {
         let (mut draws, mut boards, mut pacer) = (0, 0, Pacer::new(self.limits));
-        while draws < MOST_DRAWS && boards < MOST_BOARDS {
+        while draws < Deal::MOST_DRAWS && boards < Deal::MOST_BOARDS {
             let run = self.places.iter().position(|&place| {
                 self.grid.pieces[place] = Piece::plain(uniform(&mut self.rng, self.deal.colours));
                 G::is_in_run(&self.grid, place)

@@ -1,7 +1,6 @@
 //! The grid engine: one small value a cell. It plays every game under every rule.
 
 mod climb;
-mod compass;
 mod deal;
 mod goals;
 mod gravity;
@@ -10,26 +9,25 @@ mod position;
 mod referee;
 mod search;
 mod supply;
+mod terrain;
 mod watchdog;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-pub(crate) use compass::Compass;
-pub(crate) use deal::deal_board;
 pub use deal::{RandomBoard, random_board, random_board_with_runs};
+pub(crate) use deal::{deal_board, rejection_is_feasible};
 pub use position::Position;
 pub(crate) use referee::{Chance, Referee};
 pub(crate) use search::Searched;
 use supply::Supply;
 
-use super::Gain;
 use super::interface::{Engine, Rooted, Sight, Tree, Watcher};
+use super::{Compass, Gain};
 use crate::board::{Board, Cell, Move};
 use crate::games::Mechanics;
 use crate::games::grid::Grid;
 use crate::rules::{Cascade, Effect, Ending, Level, NetScore, PerftCount, Round, Standing};
-use crate::search::Game as _;
 use crate::{Error, Limits, Result, Seed};
 
 /// A game of `G` in progress.
@@ -102,16 +100,7 @@ impl<G: Mechanics> Engine for GridEngine<G> {
     }
 
     fn standing(&self) -> Standing {
-        let Position { supply, needed, entered, halt, .. } = &self.position;
-        Standing {
-            played: 0,
-            needed: needed.to_vec(),
-            jelly: self.position.jelly(),
-            entered: Some(*entered).filter(|_| self.level.ingredients > 0),
-            halt: *halt,
-            spawned: supply.histories.to_vec(),
-            random: self.level.is_random().then(|| supply.rng.state()),
-        }
+        self.position.standing().as_needed_by(&self.level)
     }
 
     fn ending(&self) -> Option<Ending> {
@@ -136,26 +125,14 @@ impl<G: Mechanics> Engine for GridEngine<G> {
     fn appraise(&self, step: &Move) -> Result<(u64, NetScore)> {
         let mut after = self.position.clone();
         let effect = play(&self.referee(Chance::None), &mut after, step, None)?;
-        let advance = if self.compass.is_empty() {
-            effect.progress
-        } else {
-            self.compass.advance(&self.position, &after)
-        };
+        let advance = self.compass.gain(Gain::Advance, &effect, &self.position, &after).0;
         Ok((advance, effect.net()))
     }
 
     fn tree(&self, gain: Gain, sight: Sight) -> Box<dyn Tree + '_> {
-        let chance = match sight {
-            Sight::Full => Chance::Real,
-            Sight::Odds => Chance::Sampled,
-            Sight::Board(_) => Chance::None,
-        };
-        let game = Searched { referee: self.referee(chance), gain, compass: &self.compass };
-        let root = match sight {
-            // A position's hash may break ties, so it must not hold the true random numbers.
-            Sight::Board(seed) => game.imagine(&self.position, seed),
-            _ => self.position.clone(),
-        };
+        let referee = self.referee(Chance::within(sight));
+        let game = Searched { referee, gain, compass: &self.compass };
+        let root = sight.of(&game, &self.position);
         Box::new(Rooted { game, root, name: Into::<Move>::into })
     }
 

@@ -3,10 +3,11 @@
 use std::hash::{Hash, Hasher};
 
 use super::supply::Supply;
+use crate::Rng;
 use crate::board::{Board, Cell, Swap};
 use crate::games::grid::Grid;
 use crate::games::{Mechanics, swap};
-use crate::rules::{Ending, Jelly};
+use crate::rules::{Ending, Jelly, Standing};
 
 /// All that decides how a [`Game`](crate::game::Game) can go on: tiles, spawner and what the goal
 /// needs.
@@ -41,7 +42,33 @@ impl Position {
         Self { grid, supply, needed: Box::default(), jelly: Box::default(), entered: 0, halt: None }
     }
 
-    pub(super) fn heap_bytes(&self) -> usize {
+    /// The inverse of [`Self::board`] and [`Self::standing`].
+    pub(crate) fn of(board: &Board, standing: Standing) -> Self {
+        let Standing { needed, jelly, entered, halt, spawned, random, .. } = standing;
+        let supply =
+            Supply { rng: Rng::from_state(random.unwrap_or(0)), histories: spawned.into() };
+        let (needed, entered) = (needed.into(), entered.unwrap_or(0));
+        let mut position = Self { needed, entered, halt, ..Self::new(Grid::new(board), supply) };
+        if let Some(jelly) = jelly {
+            position.lay(&jelly);
+        }
+        position
+    }
+
+    /// All that it holds besides its board.
+    pub(crate) fn standing(&self) -> Standing {
+        Standing {
+            played: 0,
+            needed: self.needed.to_vec(),
+            jelly: self.jelly(),
+            entered: Some(self.entered),
+            halt: self.halt,
+            spawned: self.supply.histories.to_vec(),
+            random: Some(self.supply.rng.state()),
+        }
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
         // The first goal is left out, for the sake of those ties.
         let goals = self.needed.get(1..).unwrap_or_default();
         size_of_val(&*self.grid.pieces)

@@ -8,6 +8,7 @@ use super::supply::Supply;
 use super::watchdog::{self, Bias, Effort};
 use super::{Position, deal};
 use crate::board::{Cell, Move};
+use crate::engine::Sight;
 use crate::games::Mechanics;
 use crate::games::grid::{Grid, Kind};
 use crate::limits::Pacer;
@@ -16,9 +17,6 @@ use crate::rules::{
     Start, Watchdog,
 };
 use crate::{Error, Limits, Result, Seed};
-
-/// The most refills in one cascade that the watchdog may draw again.
-const MOST_BIASED_REFILLS: u64 = 64;
 
 /// Sees the position after each round's fall and refill, with the cells that the round cleared.
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&Position, Round, &[Cell]) -> Result<()>;
@@ -31,6 +29,16 @@ pub(crate) enum Chance {
     Sampled,
     /// No refill, no watchdog and no spreading, so that nothing hidden plays a part.
     None,
+}
+
+impl Chance {
+    pub(crate) fn within(sight: Sight) -> Self {
+        match sight {
+            Sight::Full => Self::Real,
+            Sight::Odds => Self::Sampled,
+            Sight::Board(_) => Self::None,
+        }
+    }
 }
 
 /// Plays a level of the game `G` on positions that it is given.
@@ -208,7 +216,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         fall.drop(grid);
         let (traffic, is_biased) = match (self.watchdog(), bias) {
             (Some(Watchdog { remedy: Remedy::Bias, min_swaps }), Some(effort))
-                if tally.biased_refills < MOST_BIASED_REFILLS =>
+                if tally.biased_refills < Watchdog::MOST_BIASED_REFILLS =>
             {
                 Bias { spawner, wanted: min_swaps, effort, fall }.refill::<G>(grid, supply)?
             }

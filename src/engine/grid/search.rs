@@ -1,10 +1,10 @@
 //! The grid engine as [`crate::search`] sees it.
 
-use super::{Compass, Position, Referee};
-use crate::engine::Gain;
+use super::{Position, Referee};
+use crate::engine::{Compass, Gain};
 use crate::games::Mechanics;
 use crate::games::grid::{Kind, Piece};
-use crate::rules::{Goal, Score, Scoring, Spawner};
+use crate::rules::{Score, Spawner};
 use crate::search::{self, Total};
 use crate::{Result, Seed};
 
@@ -26,12 +26,7 @@ impl<G: Mechanics> search::Game for Searched<'_, G> {
     fn apply(&self, position: &Position, step: G::Move) -> Result<(Position, Score)> {
         let mut next = position.clone();
         let effect = self.referee.play(&mut next, step, None)?;
-        let gain = match self.gain {
-            Gain::Advance if !self.compass.is_empty() => {
-                Score(self.compass.advance(position, &next))
-            }
-            gain => gain.of(&effect),
-        };
+        let gain = self.compass.gain(self.gain, &effect, position, &next);
         Ok((next, gain))
     }
 
@@ -51,24 +46,8 @@ impl<G: Mechanics> search::Game for Searched<'_, G> {
     }
 
     fn promise(&self, position: &Position) -> f64 {
-        if !self.compass.is_empty() && matches!(self.gain, Gain::Progress | Gain::Advance) {
-            let heuristic = Compass::HEURISTIC * G::heuristic(&position.grid, Scoring::Chains);
-            // A beam ranks by this plus the gain so far, which the distance is to replace.
-            return match self.gain {
-                Gain::Advance => heuristic,
-                _ => {
-                    heuristic - self.compass.distance(position)
-                        + position.needed().unwrap_or(0) as f64
-                }
-            };
-        }
-        let scoring = match (self.gain, self.referee.level.goal) {
-            (Gain::Score, _) | (Gain::Progress, Some(Goal::Score(_))) => {
-                self.referee.level.rules.scoring
-            }
-            _ => Scoring::Chains,
-        };
-        G::heuristic(&position.grid, scoring)
+        let heuristic = |scoring| G::heuristic(&position.grid, scoring);
+        self.compass.promise(self.gain, position, heuristic)
     }
 
     fn remaining(&self, position: &Position) -> Option<u64> {

@@ -50,7 +50,7 @@ impl Supply {
         match spawner {
             Spawner::None => None,
             Spawner::Uniform { colours } => Some(uniform(&mut self.rng, *colours)),
-            Spawner::Weighted(weights) => Some(weighted(&mut self.rng, weights)),
+            Spawner::Weighted(weights) => Some(Spawner::weigh(weights, self.rng.fraction())),
             Spawner::Throttled { colours } => {
                 let history = self.histories.get_mut(column)?;
                 let colour = if history.count < LONGEST_STREAK {
@@ -83,20 +83,6 @@ fn extend(history: &mut History, colour: u16) -> usize {
 #[inline]
 pub(super) fn uniform(rng: &mut Rng, colours: u16) -> u16 {
     1 + rng.below(colours.into()) as u16
-}
-
-fn weighted(rng: &mut Rng, weights: &[f64]) -> u16 {
-    let mut left = rng.fraction() * weights.iter().sum::<f64>();
-    let mut chosen = 0;
-    // Rounding may leave a little over, which goes to the last colour that has any weight.
-    for (index, weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
-        chosen = index;
-        left -= weight;
-        if left < 0.0 {
-            break;
-        }
-    }
-    1 + chosen as u16
 }
 
 #[cfg(test)]

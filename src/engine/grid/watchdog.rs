@@ -7,12 +7,10 @@ use super::supply::Supply;
 use crate::games::Mechanics;
 use crate::games::grid::{Grid, Piece};
 use crate::limits::Pacer;
-use crate::rules::Spawner;
+use crate::rules::{Spawner, Watchdog};
 use crate::{Limits, Rng, Stop};
 
-const SHUFFLES: usize = 50;
 const CLIMBS: usize = 3;
-const REDRAWS: usize = 500;
 /// A thorough watchdog tries every refill if there are at most this many.
 const MOST_REFILLS: usize = 1 << 16;
 
@@ -30,12 +28,12 @@ pub(super) fn shuffle<G: Mechanics>(
         return Ok(false);
     }
     let (mut shuffled, mut pacer) = (grid.clone(), Pacer::new(limits));
-    for attempt in 0..SHUFFLES + CLIMBS {
+    for attempt in 0..Watchdog::SHUFFLES + CLIMBS {
         for last in (1..places.len()).rev() {
             pacer.spend(1)?;
             shuffled.pieces.swap(places[last], places[rng.below(last + 1)]);
         }
-        let is_good = if attempt < SHUFFLES {
+        let is_good = if attempt < Watchdog::SHUFFLES {
             G::first_run(&shuffled).is_none() && G::has_moves(&shuffled, wanted)
         } else {
             if !break_runs::<G>(&mut shuffled, &places, rng, &mut pacer)? {
@@ -63,7 +61,7 @@ fn break_runs<G: Mechanics>(
     pacer: &mut Pacer,
 ) -> Result<bool, Stop> {
     for &place in places {
-        for _ in 0..SHUFFLES {
+        for _ in 0..Watchdog::SHUFFLES {
             pacer.spend(1)?;
             if !G::is_in_run(grid, place) {
                 break;
@@ -128,7 +126,7 @@ impl Bias<'_> {
             fallback = Some((grid.pieces.clone(), supply.histories.clone()));
         }
         let mut pacer = Pacer::new(self.fall.limits);
-        for attempt in 0..all.unwrap_or(REDRAWS) {
+        for attempt in 0..all.unwrap_or(Watchdog::REDRAWS) {
             pacer.spend(unfilled.len())?;
             grid.pieces.clone_from(&unfilled);
             supply.histories.clone_from(&histories);

@@ -29,7 +29,11 @@ impl<V: Lanes> Crushed<V> {
     #[inline(always)]
     pub(super) fn lane(&self, lane: usize) -> Round {
         let Self { chains, candies, triples } = self;
-        Round { chains: chains.lane(lane), candies: candies.lane(lane), triples: triples.lane(lane) }
+        Round {
+            chains: chains.lane(lane),
+            candies: candies.lane(lane),
+            triples: triples.lane(lane),
+        }
     }
 }
 
@@ -96,7 +100,12 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
 
     /// As [`Self::drop_marked`], given the lowest cell of each `upright` line of three.
     #[inline(always)]
-    pub(super) fn drop_runs(&mut self, layout: &Layout, mut marks: Words<V, W>, upright: Words<V, W>) {
+    pub(super) fn drop_runs(
+        &mut self,
+        layout: &Layout,
+        mut marks: Words<V, W>,
+        upright: Words<V, W>,
+    ) {
         // These two cuts clear nearly every round, so the loop seldom repeats.
         self.cut(layout, &mut marks, upright, 3);
         self.drop_marked(layout, &mut marks);
@@ -117,12 +126,12 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
     #[inline(always)]
     fn cut(&mut self, layout: &Layout, marks: &mut Words<V, W>, from: Words<V, W>, length: u32) {
         let cut = Cut::new(layout, from, length);
-        self.close(cut);
+        self.follow(cut);
         *marks = cut.close(*marks);
     }
 
     #[inline(always)]
-    pub(super) fn close(&mut self, cut: Cut<V, W>) {
+    pub(super) fn follow(&mut self, cut: Cut<V, W>) {
         unrolled!(P, |plane| self.0[plane] = cut.close(self.0[plane]));
     }
 

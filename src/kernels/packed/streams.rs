@@ -44,7 +44,9 @@ impl<V: Lanes> Streams<V> {
     pub(super) fn peek(self) -> V {
         let mixed = (self.0.right(18) ^ self.0).right(27);
         if const { V::COUNT == 1 } {
-            return V::splat((mixed.lane(0) as u32).rotate_right((self.0.lane(0) >> 59) as u32).into());
+            return V::splat(
+                (mixed.lane(0) as u32).rotate_right((self.0.lane(0) >> 59) as u32).into(),
+            );
         }
         ((mixed & V::splat(u32::MAX.into())) | mixed.left(32)).right_by(self.0.right(59))
     }

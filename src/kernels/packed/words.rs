@@ -153,7 +153,10 @@ impl<V: Lanes, const W: usize> Words<V, W> {
     /// The cells that share an edge with one of these.
     #[inline(always)]
     pub(super) fn beside(self, layout: &Layout) -> Self {
-        self.lowered(layout) | self.raised(layout) | self.at(RIGHT, layout) | self.at(-RIGHT, layout)
+        self.lowered(layout)
+            | self.raised(layout)
+            | self.at(RIGHT, layout)
+            | self.at(-RIGHT, layout)
     }
 
     /// In each column, the cells under the lowest of these, or all if it has none.
@@ -161,7 +164,8 @@ impl<V: Lanes, const W: usize> Words<V, W> {
     pub(super) fn under_lowest(mut self, layout: &Layout) -> Self {
         let (floor, top) = (V::splat(layout.floor), V::splat(layout.top()));
         // The subtraction borrows up to the lowest cell. `top` keeps it inside the slot.
-        unrolled!(W, |word| self.0[word] = ((self.0[word] | top).minus(floor) ^ top) & !self.0[word]);
+        unrolled!(W, |word| self.0[word] =
+            ((self.0[word] | top).minus(floor) ^ top) & !self.0[word]);
         self
     }
 

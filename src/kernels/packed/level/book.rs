@@ -153,7 +153,8 @@ pub(super) struct ReadingOrder<const W: usize> {
 impl<const W: usize> ReadingOrder<W> {
     fn of(layout: &Layout) -> Self {
         let (rows, columns) = (layout.rows, layout.columns);
-        let cells: Vec<_> = (0..rows * columns).map(|n| Cell::new(n / columns, n % columns)).collect();
+        let cells: Vec<_> =
+            (0..rows * columns).map(|n| Cell::new(n / columns, n % columns)).collect();
         let (mut ranks, mut places) = ([[0; 64]; W], Vec::with_capacity(cells.len()));
         let (mut in_row, mut in_column) = (vec![Words::none(); rows], vec![Words::none(); columns]);
         for (rank, cell) in cells.iter().enumerate() {
@@ -165,7 +166,9 @@ impl<const W: usize> ReadingOrder<W> {
             in_column[cell.column] = in_column[cell.column] | Words::single(place);
         }
         let union = |lines: &[Words<u64, W>], test: &dyn Fn(usize) -> bool| {
-            (0..lines.len()).filter(|&line| test(line)).fold(Words::none(), |all, line| all | lines[line])
+            (0..lines.len())
+                .filter(|&line| test(line))
+                .fold(Words::none(), |all, line| all | lines[line])
         };
         let halves = |lines: &[_]| {
             let bits = (0..lines.len().next_power_of_two().ilog2()).rev();

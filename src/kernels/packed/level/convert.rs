@@ -55,7 +55,8 @@ impl<const W: usize> Codes<W> {
             for (index, &eight) in bytes.as_chunks::<8>().0.iter().enumerate() {
                 unrolled!(N, |plane| {
                     let bits = u64::from_le_bytes(eight) >> (first + plane) & LOW_BITS;
-                    planes.0[plane].0[word] |= bits.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
+                    planes.0[plane].0[word] |=
+                        bits.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
                 });
             }
         }
@@ -112,12 +113,16 @@ impl<const W: usize, const P: usize> One<W, P> {
         for (&cell, &place) in book.order.cells.iter().zip(&book.order.places) {
             let (tile, here) = (board.get(cell), Words::single(place.into()));
             write(&mut state.colours.0, here, tile.colour().map_or(0, Colour::number));
-            write(&mut state.kinds.0, here, match tile {
-                Tile::Special(_, Special::StripedRow) | Tile::ColourBomb => 1,
-                Tile::Special(_, Special::StripedColumn) | Tile::Ingredient => 2,
-                Tile::Special(_, Special::Bomb) => 3,
-                _ => 0,
-            });
+            write(
+                &mut state.kinds.0,
+                here,
+                match tile {
+                    Tile::Special(_, Special::StripedRow) | Tile::ColourBomb => 1,
+                    Tile::Special(_, Special::StripedColumn) | Tile::Ingredient => 2,
+                    Tile::Special(_, Special::Bomb) => 3,
+                    _ => 0,
+                },
+            );
             let cover = u16::from(matches!(tile, Tile::Locked(_))) << LOCKS
                 | u16::from(tile == Tile::Chocolate) << CHOCOLATE
                 | u16::from(tile.blocker_layers()) << LAYERS;
@@ -135,7 +140,8 @@ impl<const W: usize, const P: usize> One<W, P> {
     }
 
     pub(super) fn board(&self, book: &Book<W, P>) -> Board {
-        let mut board = Board::empty(book.layout.rows, book.layout.columns).expect("the size of a board");
+        let mut board =
+            Board::empty(book.layout.rows, book.layout.columns).expect("the size of a board");
         for (&cell, &place) in book.order.cells.iter().zip(&book.order.places) {
             let here = Words::single(place.into());
             let has = |cells| read(&[cells], here) == 1;
@@ -149,7 +155,8 @@ impl<const W: usize, const P: usize> One<W, P> {
                 (None, 2) => Tile::Ingredient,
                 _ if has(self.masks[CHOCOLATE]) => Tile::Chocolate,
                 _ if has(Words(book.holes)) => Tile::Hole,
-                _ => Tile::blocker(read(&self.masks[LAYERS..JELLY], here) as u8).unwrap_or(Tile::Empty),
+                _ => Tile::blocker(read(&self.masks[LAYERS..JELLY], here) as u8)
+                    .unwrap_or(Tile::Empty),
             };
             board.set(cell, tile);
         }
@@ -157,7 +164,9 @@ impl<const W: usize, const P: usize> One<W, P> {
     }
 
     pub(super) fn standing(&self, book: &Book<W, P>) -> Standing {
-        let layers = |&place: &u8| read(&self.masks[JELLY..LAST], Words::single(place.into())).count_ones() as u8;
+        let layers = |&place: &u8| {
+            read(&self.masks[JELLY..LAST], Words::single(place.into())).count_ones() as u8
+        };
         let rows = book.order.places.chunks(book.layout.columns);
         let history = |column| {
             let last_colour = read(&self.masks[LAST..TWICE], slot(book, column));
@@ -167,7 +176,10 @@ impl<const W: usize, const P: usize> One<W, P> {
         let is_throttled = matches!(book.odds, Odds::Throttled(_));
         Standing {
             needed: self.needed[..book.goals.len()].to_vec(),
-            jelly: book.has.jelly.then(|| Jelly(rows.map(|row| row.iter().map(layers).collect()).collect())),
+            jelly: book
+                .has
+                .jelly
+                .then(|| Jelly(rows.map(|row| row.iter().map(layers).collect()).collect())),
             entered: Some(self.entered as u16),
             spawned: (0..book.layout.columns).filter(|_| is_throttled).map(history).collect(),
             random: Some(self.streams.0),
@@ -189,5 +201,8 @@ fn write<const W: usize>(planes: &mut [Words<u64, W>], cell: Words<u64, W>, numb
 }
 
 fn read<const W: usize>(planes: &[Words<u64, W>], cell: Words<u64, W>) -> u16 {
-    planes.iter().rev().fold(0, |number, &plane| number << 1 | u16::from(!(plane & cell).is_empty()))
+    planes
+        .iter()
+        .rev()
+        .fold(0, |number, &plane| number << 1 | u16::from(!(plane & cell).is_empty()))
 }

@@ -74,7 +74,8 @@ impl<const W: usize, const P: usize> Kernel for Dealing<'_, W, P> {
                     pacer.spend(1)?;
                     stream.extend(dealer.colours, book.layout.columns as u32);
                 }
-                let runs = (stream.window(0, first) & in_row) | (stream.window(1, first) & in_column);
+                let runs =
+                    (stream.window(0, first) & in_row) | (stream.window(1, first) & in_column);
                 if runs != 0 {
                     start = first + runs.trailing_zeros() as usize + 1;
                     continue 'tries;
@@ -117,7 +118,12 @@ impl<V: Lanes, const P: usize> Stream<V, P> {
         }
         let [first, second, third, fourth] = &states;
         Self {
-            streams: [Streams(V::load(first)), Streams(V::load(second)), Streams(V::load(third)), Streams(V::load(fourth))],
+            streams: [
+                Streams(V::load(first)),
+                Streams(V::load(second)),
+                Streams(V::load(third)),
+                Streams(V::load(fourth)),
+            ],
             blocks: 0,
             colours: [[0; 64]; BLOCKS],
             ends: [[0; BLOCKS]; 2],
@@ -137,14 +143,16 @@ impl<V: Lanes, const P: usize> Stream<V, P> {
                 *stream = stream.after(const { Leap::of(4 * V::COUNT) });
             }
             for (four, word) in draws.as_chunks_mut::<4>().0.iter_mut().zip(fours.to_array()) {
-                *four = [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16];
+                *four =
+                    [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16];
             }
         }
         let planes = V::to_planes::<P>(&self.colours[block]);
         for (line, step) in [1, columns].into_iter().enumerate() {
             let earlier = |now: u64, before: u64| now << step | before >> (64 - step);
             let mut pairs = u64::MAX;
-            unrolled!(P, |plane| pairs &= !(planes[plane] ^ earlier(planes[plane], self.planes[plane])));
+            unrolled!(P, |plane| pairs &=
+                !(planes[plane] ^ earlier(planes[plane], self.planes[plane])));
             self.ends[line][block] = pairs & earlier(pairs, self.pairs[line]);
             self.pairs[line] = pairs;
         }

@@ -27,8 +27,8 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
 
     #[inline(always)]
     fn close(&mut self, cut: Cut<V, W>, gone: &mut Words<V, W>) {
-        self.colours.close(cut);
-        self.kinds.close(cut);
+        self.colours.follow(cut);
+        self.kinds.follow(cut);
         *gone = cut.close(*gone);
     }
 

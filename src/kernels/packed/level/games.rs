@@ -1,10 +1,10 @@
 //! Whole games, one in each lane. A lane whose game ends takes the next.
 
+use super::Record;
 use super::book::Book;
 use super::policy::Policy;
 use super::state::One;
 use super::table::Table;
-use super::Record;
 use crate::board::Swap;
 use crate::kernels::lanes::{Kernel, Lanes, dispatch};
 use crate::limits::Pacer;
@@ -22,7 +22,7 @@ pub(crate) struct Match<'a> {
     /// The first position of a game, by its number, where the kernel cannot deal it.
     pub(crate) start: &'a dyn Fn(usize) -> Result<Record>,
     /// Sees each game's swaps in order, but the games in any.
-    pub(crate) watch: Option<&'a mut dyn FnMut(&Played)>,
+    pub(crate) watch: Option<&'a mut dyn FnMut(&Played) -> Result<()>>,
     pub(crate) limits: &'a Limits,
 }
 
@@ -82,7 +82,8 @@ impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
     #[inline(always)]
     fn run<V: Lanes>(mut self) -> Self::Output {
         let (book, mut waiting) = (self.book, 0..self.totals.len());
-        let mut tables = vec![Table::<V, W, P>::vacant(); TABLES.min(waiting.len().div_ceil(V::COUNT))];
+        let mut tables =
+            vec![Table::<V, W, P>::vacant(); TABLES.min(waiting.len().div_ceil(V::COUNT))];
         let mut pacer = Pacer::new(self.terms.limits);
         // In each step a lane makes a swap and plays its first round, or plays the next round.
         while !tables.is_empty() {
@@ -93,7 +94,7 @@ impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
                         table.seat(book, lane, game, &first, self.terms.seeds[game]);
                     }
                 }
-                table.look(&mut self);
+                table.look(&mut self)?;
             }
             for &half in &book.order.row_halves {
                 for table in &mut tables {

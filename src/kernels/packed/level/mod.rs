@@ -64,6 +64,9 @@ pub(crate) trait Rulebook: Send + Sync {
     /// Appends the legal swaps in reading order, whether or not the game has halted.
     fn swaps(&self, record: &Record, swaps: &mut Vec<Swap>);
 
+    /// Whether a position with no fixed cell has no run and no floating candy.
+    fn is_at_rest(&self, record: &Record) -> bool;
+
     fn count_swaps(&self, record: &Record) -> usize;
 
     /// Plays a legal swap, unless it is declined. In a `preview`, nothing is left to chance.

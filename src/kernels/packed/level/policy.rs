@@ -26,7 +26,12 @@ pub(crate) enum Policy {
 impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     /// The swaps of `legal` that `policy` likes best. A lane that is left with none is declined.
     #[inline(always)]
-    pub(super) fn shortlist(&self, book: &Book<W, P>, policy: Policy, legal: Swaps<V, W>) -> Swaps<V, W> {
+    pub(super) fn shortlist(
+        &self,
+        book: &Book<W, P>,
+        policy: Policy,
+        legal: Swaps<V, W>,
+    ) -> Swaps<V, W> {
         apart!(V, {
             let (layout, Swaps { across, upward }) = (&book.layout, legal);
             match policy {
@@ -56,7 +61,8 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             }
             let Some([progress, points]) = after.preview(book, swap) else { return Swaps::none() };
             let is_level = progress.is_equal(most_progress);
-            let is_better = most_progress.is_less(progress) | (is_level & most_points.is_less(points));
+            let is_better =
+                most_progress.is_less(progress) | (is_level & most_points.is_less(points));
             let is_as_good = is_better | (is_level & points.is_equal(most_points));
             best = best.within(!is_better).with(swap.within(is_as_good));
             most_progress = is_better.choose(progress, most_progress);

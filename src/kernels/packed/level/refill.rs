@@ -24,14 +24,18 @@ impl Odds {
             Spawner::Uniform { colours } => Self::Uniform(colours),
             Spawner::Throttled { colours } => Self::Throttled(colours),
             Spawner::Weighted(ref weights) => {
-                let colour_at = |fraction| Spawner::weigh(weights, fraction as f64 / FRACTIONS as f64);
+                let colour_at =
+                    |fraction| Spawner::weigh(weights, fraction as f64 / FRACTIONS as f64);
                 // Rounding never makes a greater fraction give a lower colour.
                 let threshold = |colour| {
                     let (mut low, mut high) = (0, FRACTIONS);
                     while low < high {
                         let middle = low.midpoint(high);
-                        (low, high) =
-                            if colour_at(middle) < colour { (middle + 1, high) } else { (low, middle) };
+                        (low, high) = if colour_at(middle) < colour {
+                            (middle + 1, high)
+                        } else {
+                            (low, middle)
+                        };
                     }
                     low
                 };

@@ -97,7 +97,11 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     fn collect(&mut self, book: &Book<W, P>, crushed: Words<V, W>, tally: &mut Tally<V>) {
         for (number, goal) in book.goals.iter().enumerate() {
             if let Goal::Collect { colour, .. } = goal {
-                self.credit(number, (crushed & self.colours.of_code(colour.number())).ones(), tally);
+                self.credit(
+                    number,
+                    (crushed & self.colours.of_code(colour.number())).ones(),
+                    tally,
+                );
             }
         }
     }

@@ -84,18 +84,25 @@ impl<const W: usize, const P: usize> One<W, P> {
     }
 
     /// Sets off the two swapped candies as one, and gives those that do not also fire alone.
-    fn combine(&mut self, book: &Book<W, P>, swapped: [Cells<W>; 2], hit: &mut Cells<W>) -> Cells<W> {
+    fn combine(
+        &mut self,
+        book: &Book<W, P>,
+        swapped: [Cells<W>; 2],
+        hit: &mut Cells<W>,
+    ) -> Cells<W> {
         let both = swapped[0] | swapped[1];
         let centre = swapped[0].places().next().expect("a swap has cells");
         let around = |rows, columns| book.order.around(centre, rows, columns);
         let colour_bombs = both & self.colour_bombs();
         let bombs = (both & self.kinds.0[ROW] & self.kinds.0[COLUMN]).ones() as usize;
-        *hit = *hit | both | match (colour_bombs.ones(), bombs) {
-            (2, _) => around(ALL, ALL),
-            (1, _) => self.convert(book, both ^ colour_bombs),
-            (_, 2) => around(2, 2),
-            (_, reach) => around(reach, ALL) | around(ALL, reach),
-        };
+        *hit = *hit
+            | both
+            | match (colour_bombs.ones(), bombs) {
+                (2, _) => around(ALL, ALL),
+                (1, _) => self.convert(book, both ^ colour_bombs),
+                (_, 2) => around(2, 2),
+                (_, reach) => around(reach, ALL) | around(ALL, reach),
+            };
         if colour_bombs.is_empty() { both } else { colour_bombs }
     }
 
@@ -139,16 +146,20 @@ impl<const W: usize, const P: usize> One<W, P> {
             while grown != group {
                 group = grown;
                 for (joins, along) in joins.into_iter().zip([RIGHT, UP]) {
-                    grown = grown | (grown & joins).at(-along, layout) | (grown.at(along, layout) & joins);
+                    grown = grown
+                        | (grown & joins).at(-along, layout)
+                        | (grown.at(along, layout) & joins);
                 }
             }
             shapes = shapes & !group;
 
-            let Longest { length, middle, is_row } = Longest::of(book, joins.map(|joins| joins & group));
+            let Longest { length, middle, is_row } =
+                Longest::of(book, joins.map(|joins| joins & group));
             let crossing = book.order.first(group & crossings);
             let is_bomb = length < 5 && !crossing.is_empty();
             let usual = if is_bomb { crossing } else { middle };
-            let mut cell = swapped.into_iter().find(|&cell| !(cell & group).is_empty()).unwrap_or(usual);
+            let mut cell =
+                swapped.into_iter().find(|&cell| !(cell & group).is_empty()).unwrap_or(usual);
             // A locked candy stays in its cell.
             if !(cell & self.masks[LOCKS]).is_empty() {
                 cell = book.order.first(group & !self.masks[LOCKS]);

@@ -6,10 +6,10 @@ use super::choice::Choice;
 use super::games::{Games, Played, Totals};
 use super::policy::Policy;
 use super::state::{One, State, Tally};
-use crate::Seed;
 use crate::kernels::lanes::{Lanes, MAX_LANES, Ones};
 use crate::kernels::packed::streams::Streams;
 use crate::rules::{Cascade, Effect, Ending, Remedy, Round, Score, Scoring};
+use crate::{Result, Seed};
 
 /// A mask of lanes has all ones in each, so that taking it from a count adds one.
 #[derive(Clone)]
@@ -104,7 +104,14 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
     }
 
     #[inline(always)]
-    pub(super) fn seat(&mut self, book: &Book<W, P>, lane: usize, game: usize, first: &One<W, P>, seed: Seed) {
+    pub(super) fn seat(
+        &mut self,
+        book: &Book<W, P>,
+        lane: usize,
+        game: usize,
+        first: &One<W, P>,
+        seed: Seed,
+    ) {
         let here = V::only(lane);
         self.state.set_lane(book, lane, first);
         self.players.0 = here.choose(V::splat(seed.for_player().rng().state()), self.players.0);
@@ -119,7 +126,7 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
     /// Concludes the swaps whose cascades are over, records the games that have ended, and draws
     /// the rank of the next swap in the others.
     #[inline(always)]
-    pub(super) fn look(&mut self, games: &mut Games<W, P>) {
+    pub(super) fn look(&mut self, games: &mut Games<W, P>) -> Result<()> {
         let (book, policy) = (games.book, games.terms.policy);
         let resting = self.state.colours.runs(&book.layout).is_zero();
         let endless = !resting & self.depth.is_equal(V::splat(book.max_rounds));
@@ -127,15 +134,15 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
         self.pending = self.pending & !over;
         let is_simple = book.watchdog.is_none() && !book.has.chocolate && !games.is_itemised();
         let legal =
-            if is_simple { self.state.swaps(book) } else { self.conclude(games, over, endless) };
+            if is_simple { self.state.swaps(book) } else { self.conclude(games, over, endless)? };
         let (choices, won) = (legal.count(), self.state.has_won(book));
         let at_limit = self.counts.swaps.is_equal(V::splat(games.terms.max_swaps));
         let ended = self.live & over & (won | endless | at_limit | choices.is_zero());
         for lane in ended.lanes() {
-            let ending = match [won.lane(lane), endless.lane(lane), at_limit.lane(lane)] {
-                [1.., _, _] => Ending::Won,
-                [_, 1.., _] => Ending::EndlessCascade,
-                [_, _, 1..] => Ending::OutOfSwaps,
+            let ending = match (won.lane(lane), endless.lane(lane), at_limit.lane(lane)) {
+                (1.., _, _) => Ending::Won,
+                (_, 1.., _) => Ending::EndlessCascade,
+                (_, _, 1..) => Ending::OutOfSwaps,
                 _ => Ending::NoLegalSwap,
             };
             games.totals[self.seats[lane].game] = self.totals(games, lane, ending);
@@ -159,12 +166,13 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
         self.counts.choices = self.counts.choices.plus(choices & choosing);
         (self.pending, self.depth) = (self.pending | choosing, self.depth & !choosing);
         self.active = choosing | (self.live & !resting);
+        Ok(())
     }
 
     /// Does all that follows a cascade in the lanes where it is `over`, and gives the legal swaps.
     /// A lane that is declined is live no more.
     #[inline(always)]
-    fn conclude(&mut self, games: &mut Games<W, P>, over: V, endless: V) -> Swaps<V, W> {
+    fn conclude(&mut self, games: &mut Games<W, P>, over: V, endless: V) -> Result<Swaps<V, W>> {
         apart!(V, {
             let (book, dealt) = (games.book, self.depth.is_zero());
             let played = over & !dealt;
@@ -195,10 +203,10 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
             self.tally.chocolate = self.tally.chocolate & !over;
             if games.terms.watch.is_some() {
                 for lane in (played & self.live).lanes() {
-                    self.report(games, lane, rescued.lane(lane) != 0);
+                    self.report(games, lane, rescued.lane(lane) != 0)?;
                 }
             }
-            legal
+            Ok(legal)
         })
     }
 
@@ -220,20 +228,27 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
     }
 
     #[inline(always)]
-    fn report(&mut self, games: &mut Games<W, P>, lane: usize, rescued: bool) {
-        let (Some(watch), book) = (&mut games.terms.watch, games.book) else { return };
+    fn report(&mut self, games: &mut Games<W, P>, lane: usize, rescued: bool) -> Result<()> {
+        let (Some(watch), book) = (&mut games.terms.watch, games.book) else { return Ok(()) };
         let Seat { game, swap, cascade, progress, choices, .. } = &mut self.seats[lane];
         let so_far = [self.tally.progress.lane(lane), self.counts.choices.lane(lane)];
-        let score = book.scoring.score(cascade).expect("a game with too high a score is declined");
-        let effect = Effect { cascade: *cascade, score, progress: so_far[0] - *progress, rescued, ..Effect::default() };
+        let score = book.scoring.score(cascade)?;
+        let effect = Effect {
+            cascade: *cascade,
+            score,
+            progress: so_far[0] - *progress,
+            rescued,
+            ..Effect::default()
+        };
         watch(&Played {
             game: *game,
             index: self.counts.swaps.lane(lane) - 1,
             choices: (so_far[1] - *choices) as usize,
             swap: book.name(*swap),
             effect,
-        });
+        })?;
         [*progress, *choices] = so_far;
+        Ok(())
     }
 
     /// Plays and counts a round. The counts of a lane with no game are never read.
@@ -259,7 +274,8 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
     #[inline(always)]
     fn itemise(&mut self, swap: Swaps<V, W>, crushed: &Crushed<V>) {
         for lane in swap.any().lanes() {
-            (self.seats[lane].swap, self.seats[lane].cascade) = (swap.lane(lane), Cascade::default());
+            (self.seats[lane].swap, self.seats[lane].cascade) =
+                (swap.lane(lane), Cascade::default());
         }
         for lane in self.active.lanes() {
             self.seats[lane].cascade.add(crushed.lane(lane));
@@ -273,7 +289,8 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
 
     #[inline(always)]
     fn totals(&self, games: &Games<W, P>, lane: usize, ending: Ending) -> Option<Totals> {
-        let Counts { swaps, chains, candies, triples, rounds, deepest, rescues, choices } = &self.counts;
+        let Counts { swaps, chains, candies, triples, rounds, deepest, rescues, choices } =
+            &self.counts;
         let Round { chains, candies, triples } =
             Crushed { chains: *chains, candies: *candies, triples: *triples }.lane(lane);
         let crushed = Cascade { chains, candies, triples, rounds: rounds.lane(lane), doubled: 0 };

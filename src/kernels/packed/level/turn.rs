@@ -68,6 +68,10 @@ impl<const W: usize, const P: usize> Rulebook for Book<W, P> {
         }
     }
 
+    fn is_at_rest(&self, record: &Record) -> bool {
+        One::of(self, record).colours.is_at_rest(&self.layout)
+    }
+
     fn count_swaps(&self, record: &Record) -> usize {
         One::of(self, record).swaps(self).count() as usize
     }
@@ -79,7 +83,8 @@ impl<const W: usize, const P: usize> Rulebook for Book<W, P> {
         is_preview: bool,
         limits: &Limits,
     ) -> Result<Option<(Record, Effect)>> {
-        let (mut state, mut tally, mut cascade) = (One::of(self, record), Tally::new(), Cascade::default());
+        let (mut state, mut tally, mut cascade) =
+            (One::of(self, record), Tally::new(), Cascade::default());
         let (mut opening, mut halt) = (self.layout.pack_swap(swap).alone(), None);
         loop {
             cascade.add(state.round(self, &opening, &mut tally).lane(0));
@@ -109,7 +114,8 @@ impl<const W: usize, const P: usize> Rulebook for Book<W, P> {
             let Some(is_shuffled) = self.conclude(&mut state, has_spread) else { return Ok(None) };
             rescued |= is_shuffled;
         }
-        let effect = Effect { cascade, score, progress: tally.progress, rescued, ..Effect::default() };
+        let effect =
+            Effect { cascade, score, progress: tally.progress, rescued, ..Effect::default() };
         Ok(Some((state.record(self, halt), effect)))
     }
 
