@@ -91,6 +91,53 @@ impl Saved {
     }
 }
 
+/// Flags of `match3 play`, and the least ratio that each should reach.
+const PLAYS: [(&str, f64); 10] = [
+    ("--refill uniform --swaps 100", 20.0),
+    ("--refill uniform --swaps 100 --scoring combo", 10.0),
+    ("--refill uniform --swaps 100 --goal '100 of colour 1'", 10.0),
+    ("--refill throttled --swaps 100", 8.0),
+    ("--weights 2,1,1,1,1,1 --swaps 100", 6.0),
+    ("--refill uniform --swaps 100 --watchdog shuffle", 6.0),
+    ("--refill uniform --swaps 100 --specials", 4.0),
+    ("--refill uniform --swaps 100 --player greedy", 1.5),
+    ("--level data/levels/blockers.toml", 1.5),
+    ("--level data/levels/09-bottleneck.toml", 1.0),
+];
+
+/// Runs `match3 play` on one thread, and gives its time and its rows.
+fn play(flags: &str, games: u64, instructions: InstructionSet) -> (f64, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_match3"));
+    command.env("MATCH3_SIMD", instructions.to_string()).args(["play", "--threads=1"]);
+    command.args(shlex::split(flags).unwrap()).arg(format!("--games={games}"));
+    let (time, output) = timed(|| command.output().unwrap());
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    (time.as_secs_f64(), String::from_utf8(output.stdout).unwrap())
+}
+
+/// Prints the rate of each way to play, in units of the baseline's rate on `unit`.
+fn play_table(unit: &Saved, best: InstructionSet) {
+    let sets = if best > InstructionSet::Avx2 { vec![best, InstructionSet::Avx2] } else { vec![best] };
+    println!("\n| `match3 play` | Set | Baseline's perft | Play | Ratio | Floor |\n|---|---|--:|--:|--:|--:|");
+    for (flags, floor) in PLAYS.into_iter().filter(|(flags, _)| is_wanted(&format!("play {flags}"))) {
+        let games = (10_000.0 * floor) as u64;
+        let rows = play(flags, games, InstructionSet::Portable).1;
+        let swaps = rows.lines().skip(1).map(|row| row.split(',').nth(5).unwrap().parse::<f64>());
+        let swaps = swaps.sum::<Result<f64, _>>().unwrap();
+        for &set in &sets {
+            let [slow, fast] = median_turn(|| {
+                let (seconds, same_rows) = play(flags, games, set);
+                assert!(same_rows == rows, "{set} plays {flags} differently");
+                let baseline = mean_seconds(&|| unit.baseline(), &unit.perft.fast());
+                [baseline / unit.perft.swaps() as f64, seconds / swaps]
+            });
+            let (ratio, [slow, fast]) = (slow / fast, [slow, fast].map(|seconds| 1e-6 / seconds));
+            let verdict = if ratio < floor { ", missed" } else { "" };
+            println!("| `{flags}` | {set} | {slow:.3} | {fast:.3} | {ratio:.2} | {floor}{verdict} |");
+        }
+    }
+}
+
 fn main() {
     let best = InstructionSet::current();
     println!("Millions of swaps (or boards) a second, on {best}.\n");
@@ -120,4 +167,5 @@ fn main() {
     if std::env::var_os("MATCH3_BASELINE").is_some() {
         eight.compare("Perft 8x8, the reference simulator", &|| eight.perft.plain());
     }
+    play_table(&Saved::new(Perft::of_size(300_000, 8, 8, 6)), best);
 }

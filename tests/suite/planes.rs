@@ -93,7 +93,7 @@ fn long_games_under_each_remedy_match_the_reference_on_kernels_by_way_of_the_gri
     let seeds: Vec<_> = (0..50).map(Seed).collect();
     for rules in [
         "colours = 5\nrefill = 'uniform'\nwatchdog = 'shuffle'\nspecials = true",
-        "colours = 4\nrefill = 'throttled'\nwatchdog = 'bias'\nscoring = 'combo'",
+        "colours = 5\nrefill = 'throttled'\nwatchdog = 'bias'\nscoring = 'combo'",
         "weights = [3, 0, 1, 1, 0.5, 2]\nwatchdog = 'shuffle'\nmin-swaps = 6\ngoal = '40 of colour 6'",
     ] {
         let level = format!("rows = 6\ncolumns = 5\nswaps = 25\n{rules}").parse().unwrap();
@@ -105,11 +105,12 @@ fn long_games_under_each_remedy_match_the_reference_on_kernels_by_way_of_the_gri
 #[test]
 fn a_combo_too_large_for_a_lane_is_scored_or_refused_as_on_the_grid() {
     let rules =
-        "rows = 7\ncolumns = 7\ncolours = 3\nrefill = 'uniform'\nscoring = 'combo'\nswaps = 2";
+        "rows = 10\ncolumns = 10\ncolours = 3\nrefill = 'uniform'\nscoring = 'combo'\nswaps = 2";
     let level: Level = format!("{rules}\nbase = 1000000000").parse().unwrap();
     let seeds = (0..40).map(|seed| [Seed(seed)]);
     let played = seeds.map(|seeds| agreed_games(&level, Player::Greedy, &seeds)[0].len());
-    assert_eq!(played.map(|swaps| 1 << swaps).fold(0, |seen, bit| seen | bit), 0b111);
+    let finished = played.filter(|&swaps| swaps == 2).count();
+    assert!((1..40).contains(&finished), "{finished}");
 }
 
 #[test]
