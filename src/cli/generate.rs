@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::flags::level_file;
 use super::option_flags::{DealOptions, OptionFlags};
-use super::setup::{game_field, print_game};
+use super::stamp::Stamp;
 use crate::board::{Board, BoardFile};
 use crate::engine::grid::{RandomBoard, deal_board};
-use crate::rules::{Deal, Start, Variant};
+use crate::rules::{Deal, Rules, Start};
 use crate::{Error, Limits, Result, Seed, console, files, render};
 
 /// Make random boards with no run
@@ -44,8 +44,8 @@ struct Report<'a> {
     board: &'a Board,
     seed: Seed,
     uniform: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    game: Option<String>,
+    #[serde(flatten)]
+    stamp: Stamp,
 }
 
 impl Generate {
@@ -58,29 +58,29 @@ impl Generate {
         };
         let deal = deal.with_min_swaps(self.min_swaps);
         match &self.output {
-            Some(path) => files::write(path, |file| self.write(level.rules.game, &deal, file)),
-            None => self.write(level.rules.game, &deal, out),
+            Some(path) => files::write(path, |file| self.write(&level.rules, &deal, file)),
+            None => self.write(&level.rules, &deal, out),
         }
     }
 
-    fn write(&self, game: Variant, deal: &Deal, out: &mut dyn Write) -> Result<()> {
+    fn write(&self, rules: &Rules, deal: &Deal, out: &mut dyn Write) -> Result<()> {
         let mut all_uniform = true;
         for index in 0..self.count {
             let seed = Seed(self.seed.0.wrapping_add(index));
             let RandomBoard { board, is_uniform } =
-                deal_board(game, deal, seed.for_board(), Limits::none())?;
+                deal_board(rules.game, deal, seed.for_board(), Limits::none())?;
             all_uniform &= is_uniform;
             if self.json {
                 console::print_json(
                     out,
-                    &Report { board: &board, seed, uniform: is_uniform, game: game_field(game) },
+                    &Report { board: &board, seed, uniform: is_uniform, stamp: Stamp::of(rules) },
                 )?;
                 continue;
             }
             if index > 0 {
                 writeln!(out)?;
             }
-            print_game(out, game)?;
+            Stamp::of(rules).print(out)?;
             writeln!(out, "# seed: {seed}")?;
             if self.count > 1 {
                 // Without this, the boards would read back as one tall board.

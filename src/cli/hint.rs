@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::flags::{GameFlags, positive};
-use super::setup::{Setup, game_field};
+use super::setup::Setup;
+use super::stamp::Stamp;
 use crate::board::{Board, Move};
 use crate::console::{self, LimitFlags};
 use crate::engine::Task;
@@ -44,8 +45,8 @@ struct Report<'a> {
     /// The plan, under the name that `replay` reads.
     moves: &'a [Move],
     gain: NetScore,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    game: Option<String>,
+    #[serde(flatten)]
+    stamp: Stamp,
 }
 
 #[derive(Serialize)]
@@ -70,7 +71,7 @@ impl Hint {
                 best: advice.as_ref().map(|advice| offer(&advice.best)),
                 moves: advice.as_ref().map_or(&[], |advice| &advice.plan),
                 gain: advice.as_ref().map(|advice| advice.gain).unwrap_or_default(),
-                game: game_field(game),
+                stamp: Stamp::of(&session.level().rules),
             };
             return console::print_json(out, &report);
         }

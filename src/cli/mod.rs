@@ -20,6 +20,7 @@ mod replay;
 mod search;
 mod settle;
 mod setup;
+mod stamp;
 mod summary;
 mod trace;
 mod verify;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::flags::GameFlags;
 use super::setup::{self, Setup};
+use super::stamp::Stamp;
 use super::trace;
 use crate::board::{Board, BoardFile, Cell, Colour};
 use crate::engine::{EngineKind, Task};
@@ -63,8 +64,8 @@ struct Report<'a> {
     jelly: Option<Vec<Vec<u8>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     goals: Vec<Need>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    game: Option<String>,
+    #[serde(flatten)]
+    stamp: Stamp,
 }
 
 /// A goal, and what it still needs.
@@ -108,7 +109,8 @@ impl Replay {
             file.board = session.board();
         }
 
-        let mut report = Report { noun, game: setup::game_field(game), ..Report::default() };
+        let stamp = Stamp::of(&session.level().rules);
+        let mut report = Report { noun, stamp, ..Report::default() };
         for (number, step) in (1..).zip(&moves) {
             let played = match most {
                 Some(most) if number > most => {

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::flags::GameFlags;
-use super::setup::{Setup, game_field, name_game, print_game};
+use super::setup::Setup;
+use super::stamp::Stamp;
 use crate::board::Board;
 use crate::rules::{Cascade, Score, Scoring};
 use crate::{Limits, Result, console, engine, files, render};
@@ -37,36 +38,29 @@ struct Report<'a> {
     /// Only where it is not the chains.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Score>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    game: Option<String>,
+    #[serde(flatten)]
+    stamp: Stamp,
 }
 
 impl Settle {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
-        let (game, scoring) = (level.rules.game, level.rules.scoring);
+        let (stamp, scoring) = (Stamp::of(&level.rules), level.rules.scoring);
         let (board, cascade) = origin.blame(engine::settle(level, seed, Limits::none()))?;
         let Cascade { chains, candies, rounds, .. } = cascade;
         let score = Some(scoring.score(&cascade)?).filter(|_| scoring != Scoring::Chains);
         file.board = board;
-        name_game(&mut file, game);
+        stamp.put_on(&mut file);
         match &self.output {
             Some(path) if files::is_standard_stream(path) => return file.write_to(out),
             Some(path) => file.save(path)?,
             None if self.json => {}
-            None => print_game(out, game).and_then(|()| render::print_board(out, &file, &[]))?,
+            None => stamp.print(out).and_then(|()| render::print_board(out, &file, &[]))?,
         }
         if self.json {
             return console::print_json(
                 out,
-                &Report {
-                    board: &file.board,
-                    chains,
-                    candies,
-                    rounds,
-                    score,
-                    game: game_field(game),
-                },
+                &Report { board: &file.board, chains, candies, rounds, score, stamp },
             );
         }
         // As a comment, this leaves the output a board file.

@@ -1,10 +1,10 @@
 //! From a board file, a level file and flags to a game, and from a game back to a board file.
 
-use std::io::Write;
 use std::mem;
 use std::path::{Path, PathBuf};
 
 use super::flags::GameFlags;
+use super::stamp::{self, Stamp, is_format_2};
 use crate::board::{self, Board, BoardFile, Move};
 use crate::engine::{Session, Task};
 use crate::rules::{Level, Resume, Settings, Start, Variant};
@@ -78,9 +78,7 @@ impl GameFlags {
         mut settings: Settings,
     ) -> Result<Setup> {
         let origin = Origin(board.or(self.level.as_deref()).map(Into::into));
-        if let Some(game) = origin.blame(game_of(&file, &settings))? {
-            settings = settings.with("game", game)?;
-        }
+        settings = origin.blame(stamp::follow(&file, settings))?;
         let resume: Option<Resume> =
             if is_format_2(&file) { origin.blame(file.metadata("resume"))? } else { None };
         if let Some(colours) = resume.as_ref().and_then(|resume| resume.colours)
@@ -132,56 +130,10 @@ pub(super) fn keep_apart<'a>(board: Option<&Path>, moves: &'a Path) -> Result<&'
     Ok(moves)
 }
 
-fn is_format_2(file: &BoardFile) -> bool {
-    file.metadata("format") == Ok(Some(2))
-}
-
-/// The game that a board file names, unless a flag overrules it.
-fn game_of(file: &BoardFile, settings: &Settings) -> Result<Option<Variant>> {
-    if settings.is_flag("game") {
-        return Ok(None);
-    }
-    let game = match file.metadata::<Variant>("game") {
-        // In format 1 the key was free for any use.
-        Err(error) if !is_format_2(file) => {
-            console::tell(format_args!("warning: {error}, so it is taken for a comment"));
-            None
-        }
-        game => game?,
-    };
-    match (game, settings.game()?) {
-        (Some(own), Some(other)) if own != other => Err(Error::input(format!(
-            "the board is for {own}, but the level for {other}: choose with --game"
-        ))),
-        _ => Ok(game),
-    }
-}
-
-/// Makes a board file name its game, unless that goes without saying.
-pub(super) fn name_game(file: &mut BoardFile, game: Variant) {
-    if game != Variant::Swap {
-        file.set_vital_metadata("game", game);
-    } else if file.metadata::<Variant>("game").is_ok() {
-        file.remove_metadata("game");
-    }
-}
-
-/// Prints the lines by which the board that follows names its game.
-pub(super) fn print_game(out: &mut dyn Write, game: Variant) -> Result<()> {
-    let mut file = read_board(None)?;
-    name_game(&mut file, game);
-    Ok(file.comments().iter().try_for_each(|comment| writeln!(out, "# {comment}"))?)
-}
-
-/// The `game` field of a report that holds a board, which stands for those lines.
-pub(super) fn game_field(game: Variant) -> Option<String> {
-    (game != Variant::Swap).then(|| game.to_string())
-}
-
 /// Makes a board file hold a game as it stands, so that it can go on.
 pub(super) fn store(file: &mut BoardFile, session: &Session, seed: Seed) {
     file.board = session.board();
-    name_game(file, session.level().rules.game);
+    Stamp::of(&session.level().rules).put_on(file);
     match Resume::of(session.level(), seed, session.standing()) {
         Some(resume) => file.set_vital_metadata("resume", resume),
         None if is_format_2(file) => file.remove_metadata("resume"),

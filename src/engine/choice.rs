@@ -9,7 +9,7 @@ use super::groups::GroupsEngine;
 use crate::board::Board;
 use crate::kernels::{self, packed::Layout};
 use crate::rules::{
-    Cascade, Gravity, Level, Scoring, Spawner, Standing, Start, Variant, in_module_of,
+    Cascade, Crush, Gravity, Level, Scoring, Spawner, Standing, Start, Variant, in_module_of,
 };
 use crate::{Limits, Result, Seed};
 
@@ -54,6 +54,7 @@ pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
     let (rules, is_dealt) = (&level.rules, matches!(level.start, Start::Random(_)));
     let is_plain = level.is_plain()
         && rules.gravity == Gravity::Past
+        && rules.crush == Crush::Together
         && !rules.specials
         && rules.watchdog.is_none();
     match (rules.game, &rules.spawner, task) {

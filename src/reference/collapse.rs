@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Crush, PlainRules, neighbours, upward};
+use super::{PlainRules, Removal, neighbours, upward};
 use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, Tile};
 use crate::rules::Rules;
@@ -24,7 +24,7 @@ impl PlainRules for Game {
         taps
     }
 
-    fn first_round(&self, board: &mut Board, step: &Move, _: &Rules) -> Result<Crush> {
+    fn first_round(&self, board: &mut Board, step: &Move, _: &Rules) -> Result<Removal> {
         let tap = Cell::try_from(step)?;
         if !board.contains(tap) {
             return Err(Fault::OutOfRange.in_move(tap));
@@ -36,7 +36,7 @@ impl PlainRules for Game {
         if group.len() < 2 {
             return Err(Fault::NoGroup.in_move(tap));
         }
-        Ok(Crush { chains: vec![group.len()], cells: group, made: Vec::new() })
+        Ok(Removal { chains: vec![group.len()], cells: group, made: Vec::new() })
     }
 
     fn after_refill(&self, board: &mut Board) {

@@ -26,7 +26,7 @@ pub(crate) type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 /// What goes in one round, and what comes of it.
 #[derive(Default)]
-pub(crate) struct Crush {
+pub(crate) struct Removal {
     cells: BTreeSet<Cell>,
     /// The length of each chain.
     chains: Vec<usize>,
@@ -39,10 +39,10 @@ pub(crate) trait PlainRules: Send + Sync {
     fn moves(&self, board: &Board) -> Vec<Move>;
 
     /// Makes a move, and gives its first round. Fails, changing nothing, if it is illegal.
-    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules) -> Result<Crush>;
+    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules) -> Result<Removal>;
 
     /// The round that comes with no move, if one does.
-    fn next_round(&self, _board: &Board, _rules: &Rules) -> Option<Crush> {
+    fn next_round(&self, _board: &Board, _rules: &Rules) -> Option<Removal> {
         None
     }
 

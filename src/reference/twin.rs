@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::scoring::{add_round, points};
 use super::spawner::Source;
-use super::{Crush, PlainRules, Poll, Reference, gravity, is_candy, neighbours};
+use super::{PlainRules, Poll, Reference, Removal, gravity, is_candy, neighbours};
 use crate::board::{Board, Cell, Layers, Move, Swap, Tile};
 use crate::rules::{Cascade, Effect, Ending, Goal, Level, Round, Spawner, Standing, in_module_of};
 use crate::{Error, Result};
@@ -149,9 +149,9 @@ impl Twin {
         let (rules, mut cascade) = (&level.rules, Cascade::default());
         let spawner = if self.has_chance { &rules.spawner } else { &Spawner::None };
         let mut next = Some(self.game.first_round(board, step, rules)?);
-        while let Some(crush) = next {
+        while let Some(removal) = next {
             poll()?;
-            add_round(&mut cascade, self.remove(board, crush, losses));
+            add_round(&mut cascade, self.remove(board, removal, losses));
             let spawn = |column| self.source.next(spawner, column).map(Tile::Candy);
             let (left, fed) = gravity::settle(board, rules.gravity, spawn);
             losses.ingredients += left;
@@ -169,9 +169,9 @@ impl Twin {
     }
 
     /// Takes a layer, a lock or the whole tile from each marked cell.
-    fn remove(&mut self, board: &mut Board, crush: Crush, losses: &mut Losses) -> Round {
-        let tiles: Vec<Tile> = crush.cells.iter().map(|&cell| board.get(cell)).collect();
-        for (&cell, &tile) in crush.cells.iter().zip(&tiles) {
+    fn remove(&mut self, board: &mut Board, removal: Removal, losses: &mut Losses) -> Round {
+        let tiles: Vec<Tile> = removal.cells.iter().map(|&cell| board.get(cell)).collect();
+        for (&cell, &tile) in removal.cells.iter().zip(&tiles) {
             let left = match tile {
                 Tile::Locked(colour) => Tile::Candy(colour),
                 Tile::Layered(Layers::Five) => Tile::Layered(Layers::Four),
@@ -189,14 +189,14 @@ impl Twin {
                 losses.jelly += 1;
             }
         }
-        crush.made.iter().for_each(|&(cell, special)| board.set(cell, special));
+        removal.made.iter().for_each(|&(cell, special)| board.set(cell, special));
         losses
             .hit
             .extend(tiles.iter().filter(|tile| self.level.goal.is_some() || !is_candy(**tile)));
         Round {
-            chains: crush.chains.len() as u64,
+            chains: removal.chains.len() as u64,
             candies: tiles.iter().filter(|&&tile| is_candy(tile)).count() as u64,
-            triples: crush.chains.iter().map(|&length| length as u64 - 2).sum(),
+            triples: removal.chains.iter().map(|&length| length as u64 - 2).sum(),
         }
     }
 

@@ -36,6 +36,7 @@ pub(super) fn level(settings: &Settings, given: Option<Board>) -> Result<Level> 
             Some("around") => Gravity::Around,
             _ => Gravity::Past,
         },
+        crush: parsed(settings, "crush")?.unwrap_or_default(),
         specials: settings.get("specials")?.unwrap_or(false),
         watchdog: watchdog(settings)?,
         max_rounds: settings.get("max-rounds")?.unwrap_or(Rules::default().max_rounds),

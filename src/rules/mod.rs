@@ -1,6 +1,7 @@
 //! What a game's rules can say. These are descriptions: [`crate::engine`] plays by them.
 
 mod cascade;
+mod crush;
 mod deal;
 mod effect;
 mod feasibility;
@@ -19,6 +20,7 @@ mod standing;
 mod watchdog;
 
 pub use cascade::{Cascade, PerftCount, Round};
+pub use crush::Crush;
 pub use deal::Deal;
 pub use effect::{Effect, Ending};
 pub use goal::Goal;

@@ -2,7 +2,8 @@
 
 use toml::Value;
 
-use super::{Jelly, Variant};
+use super::{Crush, Jelly, Variant};
+use crate::Error;
 use crate::board::Board;
 
 pub(crate) struct Declared {
@@ -71,6 +72,7 @@ options! {
     "streams", Rule, Kind::Streams, "Refill each column from its own list of colours: 1,2,3/2,2/4";
     "ingredients", Rule, Kind::Count(u16::MAX as i64), "So many more ingredients come in with the refill, one at a time";
     "gravity", Rule, Kind::Choice(&["past", "around"]), "Whether candies fall past fixed cells, or slide around them [default: past]";
+    "crush", Rule, Kind::Choice(Crush::NAMES), "Whether a round removes every run, or only the lowest chain [default: the board file's, or together]";
     "specials", Rule, Kind::Switch, "Long and crossing runs make special candies";
     "watchdog", Rule, WATCHDOGS, "How to keep enough legal swaps on the board [default: none]";
     "min-swaps", Rule, Kind::Count(u32::MAX as i64), "The legal swaps that the watchdog keeps [default: 3]";
@@ -84,6 +86,13 @@ impl Declared {
             format!("unknown key `{key:.40}`: expected {}", keys.join(", "))
         })
     }
+}
+
+/// Where `text` is among `names`, in any letter case. An error says that it is not `what`.
+pub(super) fn choice_named(text: &str, names: &[&str], what: &str) -> crate::Result<usize> {
+    names.iter().position(|name| name.eq_ignore_ascii_case(text)).ok_or_else(|| {
+        Error::input(format!("{text:.40?} is not {what}: expected {}", names.join(", ")))
+    })
 }
 
 impl Kind {

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::Scoring;
+use super::options::choice_named;
 use crate::board::MoveForm;
 use crate::{Error, Result};
 
@@ -79,9 +80,6 @@ impl FromStr for Variant {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let found = Self::NAMES.iter().position(|name| name.eq_ignore_ascii_case(text));
-        found.map(|index| Self::ALL[index]).ok_or_else(|| {
-            Error::input(format!("{text:.40?} is not a game: expected {}", Self::NAMES.join(", ")))
-        })
+        choice_named(text, Self::NAMES, "a game").map(|index| Self::ALL[index])
     }
 }

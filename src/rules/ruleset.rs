@@ -1,6 +1,6 @@
 //! The rules that can be switched on.
 
-use super::{Invalid, Remedy, Scoring, Spawner, Variant, Watchdog, require};
+use super::{Crush, Invalid, Remedy, Scoring, Spawner, Variant, Watchdog, require};
 
 /// The library can play a move under no time limit, so a cascade's length is bounded.
 const MOST_ROUNDS: u64 = 1_000_000;
@@ -28,6 +28,8 @@ pub struct Rules {
     pub spawner: Spawner,
     /// How tiles fall.
     pub gravity: Gravity,
+    /// Which runs a round removes.
+    pub crush: Crush,
     /// Whether long and crossing runs make special candies. Those already on a board always work.
     pub specials: bool,
     /// The guard against boards with too few legal swaps.
@@ -50,6 +52,7 @@ impl Rules {
             scoring: game.profile().scoring,
             spawner: Spawner::None,
             gravity: Gravity::default(),
+            crush: Crush::default(),
             specials: false,
             watchdog: None,
             max_rounds: 10_000,
@@ -66,6 +69,12 @@ impl Rules {
     #[must_use]
     pub fn with_spawner(self, spawner: Spawner) -> Self {
         Self { spawner, ..self }
+    }
+
+    /// The same rules with this way to crush.
+    #[must_use]
+    pub fn with_crush(self, crush: Crush) -> Self {
+        Self { crush, ..self }
     }
 
     /// The same rules with or without the making of special candies.
@@ -85,6 +94,7 @@ impl Rules {
         self.game == Variant::Swap
             && self.spawner == Spawner::None
             && self.gravity == Gravity::Past
+            && self.crush == Crush::Together
             && !self.specials
             && self.watchdog.is_none()
     }
@@ -101,6 +111,7 @@ impl Rules {
         require(has_runs || !self.specials, "specials", needs_runs)?;
         require(has_runs || self.watchdog.is_none(), "watchdog", needs_runs)?;
         require(has_runs || self.gravity == Gravity::Past, "gravity", needs_runs)?;
+        require(has_runs || self.crush == Crush::Together, "crush", needs_runs)?;
         let needs_groups = format_args!("samegame scores groups, and {game} has none");
         require(!has_runs || !self.scoring.scores_the_end(), "scoring", needs_groups)?;
         require(self.scoring != Scoring::Combo { base: 0 }, "base", "must be at least 1")?;

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use super::options::{Declared, Kind};
-use super::{Invalid, Level, Variant, level_keys};
+use super::{Invalid, Level, level_keys};
 use crate::board::Board;
 use crate::{Error, Result, files};
 
@@ -117,9 +118,9 @@ impl Settings {
         }
     }
 
-    /// The game, if one is set.
-    pub(crate) fn game(&self) -> Result<Option<Variant>> {
-        level_keys::parsed(self, "game").map_err(|invalid| self.blame(invalid))
+    /// The value of `key`, if it is set, as the type that its text names.
+    pub(crate) fn parsed<T: FromStr<Err = Error>>(&self, key: &'static str) -> Result<Option<T>> {
+        level_keys::parsed(self, key).map_err(|invalid| self.blame(invalid))
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {

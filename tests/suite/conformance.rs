@@ -69,6 +69,7 @@ fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
         ("penalty", 12, &["false"]),
         ("watchdog", 6, Settings::choices("watchdog")),
         ("gravity", 3, &["around"]),
+        ("crush", 4, &["lowest-first"]),
         ("ingredients", 6, &["1", "3"]),
         ("goal", 2, &goals),
     ];

@@ -6,6 +6,7 @@ mod commands;
 mod conformance;
 mod corpus_boards;
 mod corpus_formulas;
+mod crush;
 mod experiments;
 mod files;
 mod folder;

@@ -111,7 +111,7 @@ impl BoardFile {
         }
         late_metadata(source).for_each(|line| doubts.add(line, Kind::LateMetadata));
         let (board, notation) = read_board(source, shape, &alphabet, &mut doubts)?;
-        comments.extend(game_of_report(source).map(|game| format!("game: {game}")));
+        comments.extend(rules_of_report(source));
         Ok((Self { board, comments, notation, warnings: Vec::new() }, doubts))
     }
 
@@ -215,21 +215,29 @@ impl FromStr for Board {
     }
 }
 
-/// The `game` of a JSON object, which stands for a `# game:` line.
-fn game_of_report(source: Source) -> Option<String> {
-    #[derive(serde::Deserialize)]
+/// The `game` and `crush` of a JSON object, as the comments that they stand for.
+fn rules_of_report(source: Source) -> Vec<String> {
+    #[derive(Default, serde::Deserialize)]
     struct Report {
-        game: String,
+        game: Option<serde_json::Value>,
+        crush: Option<serde_json::Value>,
     }
-    let object = content_lines(source.0).next().filter(|line| line.starts_with('{'))?;
-    Some(source.json::<Report>(object).ok()?.game.replace(char::is_control, " "))
+    let object = content_lines(source.0).next().filter(|line| line.starts_with('{'));
+    let Report { game, crush } =
+        object.and_then(|object| source.json(object).ok()).unwrap_or_default();
+    let comment = |(key, value): (&str, Option<serde_json::Value>)| {
+        Some(format!("{key}: {}", value?.as_str()?.replace(char::is_control, " ")))
+    };
+    [("game", game), ("crush", crush)].into_iter().filter_map(comment).collect()
 }
 
 /// The lines that would change how a board is read or played, were they not under a title or a row.
 fn late_metadata(source: Source<'_>) -> impl Iterator<Item = &str> {
     let rest = content_lines(source.0).next().map_or("", |first| source.onward_from(first));
     let is_vital = |comment: &&str| {
-        ["alphabet:", "game:", "resume:"].iter().any(|key| comment.trim_start().starts_with(key))
+        ["alphabet:", "game:", "crush:", "resume:"]
+            .iter()
+            .any(|key| comment.trim_start().starts_with(key))
     };
     rest.split('#').skip(1).filter(is_vital)
 }

@@ -50,7 +50,7 @@ impl Mechanics for Game {
         if let Some(swapped) = swapped {
             blasts.combine(grid, swapped);
         }
-        let has_shapes = runs::mark(grid, &mut blasts, &mut marked);
+        let has_shapes = runs::mark(grid, rules.crush, &mut blasts, &mut marked);
         if rules.specials && has_shapes {
             marked.made = specials::made_by_runs(grid, swapped);
         }

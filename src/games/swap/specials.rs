@@ -66,9 +66,9 @@ fn special_of(grid: &Grid, group: &[usize]) -> Option<(usize, Piece)> {
     let same = |place: usize| grid.pieces[place].colour == colour;
     let (length, first, step) = group
         .iter()
-        .flat_map(|&place| directions(grid).map(|(step, _)| (place, step)))
-        .filter(|&(place, step)| !same(place - step))
-        .map(|(place, step)| ((0..).take_while(|n| same(place + n * step)).count(), place, step))
+        .flat_map(|&place| directions(grid).map(|(step, mark)| (place, step, mark)))
+        .filter(|&(place, step, mark)| grid.pieces[place].has(mark) && !same(place - step))
+        .map(|(place, step, _)| ((0..).take_while(|n| same(place + n * step)).count(), place, step))
         .min_by_key(|&(length, ..)| Reverse(length))?;
     let middle = first + (length - 1) / 2 * step;
     let is_crossing = |piece: Piece| piece.has(IN_ROW) && piece.has(IN_COLUMN);

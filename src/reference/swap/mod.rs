@@ -3,13 +3,14 @@
 mod blasts;
 mod runs;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::gravity::is_loose;
-use super::{Crush, PlainRules, neighbours};
+use super::{PlainRules, Removal, neighbours};
 use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, Swap, Tile};
-use crate::rules::Rules;
+use crate::rules::{Crush, Rules};
 
 pub(crate) struct Game;
 
@@ -20,7 +21,7 @@ impl PlainRules for Game {
         swaps.filter(|&swap| fault(&mut scratch, swap).is_none()).map(Move::from).collect()
     }
 
-    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules) -> Result<Crush> {
+    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules) -> Result<Removal> {
         let swap = Swap::try_from(step)?;
         if let Some(fault) = fault(board, swap) {
             return Err(fault.in_move(swap));
@@ -29,8 +30,8 @@ impl PlainRules for Game {
         Ok(round(board, Some(swap), rules))
     }
 
-    fn next_round(&self, board: &Board, rules: &Rules) -> Option<Crush> {
-        Some(round(board, None, rules)).filter(|crush| !crush.chains.is_empty())
+    fn next_round(&self, board: &Board, rules: &Rules) -> Option<Removal> {
+        Some(round(board, None, rules)).filter(|removal| !removal.chains.is_empty())
     }
 }
 
@@ -71,14 +72,21 @@ fn exchange(board: &mut Board, swap: Swap) {
     board.set(b, at_a);
 }
 
-fn round(board: &Board, swap: Option<Swap>, rules: &Rules) -> Crush {
-    let runs = runs::all(board);
+fn round(board: &Board, swap: Option<Swap>, rules: &Rules) -> Removal {
+    let mut runs = runs::all(board);
+    if rules.crush == Crush::LowestFirst {
+        runs.sort_by_key(|run| {
+            let (first, last) = (run[0], run[run.len() - 1]);
+            (Reverse(last.row), first.column, first.column == last.column)
+        });
+        runs.truncate(1);
+    }
     let mut marked: BTreeSet<Cell> = runs.iter().flatten().copied().collect();
     let beside = runs.iter().flatten().flat_map(|&cell| neighbours(board, cell));
     marked.extend(beside.filter(|&cell| {
         matches!(board.get(cell), Tile::Blocker | Tile::Layered(_) | Tile::Chocolate)
     }));
-    Crush {
+    Removal {
         cells: blasts::spread(board, marked, swap),
         chains: runs.iter().map(Vec::len).collect(),
         made: if rules.specials { runs::specials(board, &runs, swap) } else { Vec::new() },
