@@ -102,7 +102,7 @@ const PLAYS: [(&str, f64); 10] = [
     ("--refill uniform --swaps 100 --specials", 4.0),
     ("--refill uniform --swaps 100 --player greedy", 1.5),
     ("--level data/levels/blockers.toml", 1.5),
-    ("--level data/levels/09-bottleneck.toml", 1.0),
+    ("--level data/levels/dessert.toml", 1.0),
 ];
 
 /// Runs `match3 play` on one thread, and gives its time and its rows.
@@ -117,9 +117,13 @@ fn play(flags: &str, games: u64, instructions: InstructionSet) -> (f64, String) 
 
 /// Prints the rate of each way to play, in units of the baseline's rate on `unit`.
 fn play_table(unit: &Saved, best: InstructionSet) {
-    let sets = if best > InstructionSet::Avx2 { vec![best, InstructionSet::Avx2] } else { vec![best] };
-    println!("\n| `match3 play` | Set | Baseline's perft | Play | Ratio | Floor |\n|---|---|--:|--:|--:|--:|");
-    for (flags, floor) in PLAYS.into_iter().filter(|(flags, _)| is_wanted(&format!("play {flags}"))) {
+    let sets =
+        if best > InstructionSet::Avx2 { vec![best, InstructionSet::Avx2] } else { vec![best] };
+    println!(
+        "\n| `match3 play` | Set | Baseline's perft | Play | Ratio | Floor |\n|---|---|--:|--:|--:|--:|"
+    );
+    for (flags, floor) in PLAYS.into_iter().filter(|(flags, _)| is_wanted(&format!("play {flags}")))
+    {
         let games = (10_000.0 * floor) as u64;
         let rows = play(flags, games, InstructionSet::Portable).1;
         let swaps = rows.lines().skip(1).map(|row| row.split(',').nth(5).unwrap().parse::<f64>());
@@ -133,7 +137,9 @@ fn play_table(unit: &Saved, best: InstructionSet) {
             });
             let (ratio, [slow, fast]) = (slow / fast, [slow, fast].map(|seconds| 1e-6 / seconds));
             let verdict = if ratio < floor { ", missed" } else { "" };
-            println!("| `{flags}` | {set} | {slow:.3} | {fast:.3} | {ratio:.2} | {floor}{verdict} |");
+            println!(
+                "| `{flags}` | {set} | {slow:.3} | {fast:.3} | {ratio:.2} | {floor}{verdict} |"
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ use super::groups::GroupsEngine;
 use super::{Court, Engine, PlanesEngine};
 use crate::board::Board;
 use crate::kernels::{self, packed, packed::Layout};
-use crate::rules::{Cascade, Gravity, Level, Spawner, Start, Variant, in_module_of};
+use crate::rules::{Cascade, Crush, Gravity, Level, Spawner, Start, Variant, in_module_of};
 use crate::{Limits, Result, Seed};
 
 /// What is asked of an engine.
@@ -53,6 +53,7 @@ pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
     let (rules, is_dealt) = (&level.rules, matches!(level.start, Start::Random(_)));
     let is_plain = level.is_plain()
         && rules.gravity == Gravity::Past
+        && rules.crush == Crush::Together
         && !rules.specials
         && rules.watchdog.is_none();
     let general = || {

@@ -7,7 +7,7 @@ use super::refill::Odds;
 use super::state::{self, MOST_GOALS};
 use crate::board::{Board, Cell, Swap, Tile};
 use crate::rules::{
-    Goal, Gravity, Level, Remedy, Scoring, Spawner, Standing, Start, Variant, Watchdog,
+    Crush, Goal, Gravity, Level, Remedy, Scoring, Spawner, Standing, Start, Variant, Watchdog,
 };
 
 /// Lanes compare counts as signed numbers, and multiply only 32 bits.
@@ -19,6 +19,7 @@ pub(crate) fn suits(level: &Level) -> bool {
     let rules = &level.rules;
     rules.game == Variant::Swap
         && rules.gravity == Gravity::Past
+        && rules.crush == Crush::Together
         && !matches!(rules.spawner, Spawner::Streams(_))
         && !matches!(rules.scoring, Scoring::Combo { base: MOST_BASE.. })
         && level.resumed == Standing::default()
