@@ -17,6 +17,7 @@ mod play;
 mod reduce;
 mod render;
 mod replay;
+mod rows;
 mod search;
 mod settle;
 mod setup;

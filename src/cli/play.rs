@@ -4,22 +4,22 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-
 use super::flags::{GameFlags, PlayerFlags};
 use super::option_flags::{OptionFlags, SizeOptions};
+use super::rows::{self, GAME_HEADER, SWAP_HEADER};
 use super::setup::{Setup, read_board};
 use super::summary::Totals;
 use crate::console::{self, LimitFlags, ProgressLine};
 use crate::engine::{Session, Task};
 use crate::game::Game;
-use crate::play::{self, Outcome, Player, Ply};
-use crate::rules::{Ending, NetScore};
-use crate::{Error, ErrorKind, Limits, Result, Seed, Stop, files, truth};
+use crate::play::{self, Outcome, Ply};
+use crate::{Error, ErrorKind, Limits, Result, Seed, Stop, files};
 
 /// Batches of games grow until one takes this long, which bounds memory and what a limit loses.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 const LARGEST_BATCH: u64 = 1 << 16;
+/// More would only spill their rows out of the cache.
+const MOST_GAMES_A_THREAD: u64 = 1 << 13;
 
 /// Play many games, and write a CSV row for each
 #[derive(clap::Args)]
@@ -52,65 +52,6 @@ pub(super) struct Play {
     limits: LimitFlags,
     #[command(flatten)]
     game: GameFlags,
-}
-
-#[derive(Serialize)]
-struct GameRow {
-    game: u64,
-    seed: Seed,
-    player: &'static str,
-    ending: Ending,
-    won: &'static str,
-    swaps: u64,
-    score: NetScore,
-    chains: u64,
-    candies: u64,
-    rounds: u64,
-    deepest: u64,
-    progress: u64,
-    rescues: u64,
-    nodes: u64,
-}
-
-impl GameRow {
-    fn new(game: u64, seed: Seed, player: Player, outcome: &Outcome) -> Self {
-        Self {
-            game,
-            seed,
-            player: player.name(),
-            ending: outcome.ending,
-            won: truth::spell(outcome.ending == Ending::Won),
-            swaps: outcome.swaps,
-            score: outcome.score.less(outcome.penalty),
-            chains: outcome.chains,
-            candies: outcome.candies,
-            rounds: outcome.rounds,
-            deepest: outcome.deepest,
-            progress: outcome.progress,
-            rescues: outcome.rescues,
-            nodes: outcome.nodes,
-        }
-    }
-}
-
-/// The header stands apart from the rows, since games may have no swap at all.
-const SWAP_HEADER: &str =
-    "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued\n";
-
-fn append_swap_row(rows: &mut Vec<u8>, game: u64, Ply { index, choices, step, effect }: &Ply) {
-    let (cells, cascade) = (step.cells(), effect.cascade);
-    let (from, to) = (cells[0], cells[1..].last().map_or(",".into(), ToString::to_string));
-    let written = writeln!(
-        rows,
-        "{game},{index},{from},{to},{choices},{},{},{},{},{},{}",
-        effect.net(),
-        cascade.chains,
-        cascade.candies,
-        cascade.rounds,
-        effect.progress,
-        truth::spell(effect.rescued)
-    );
-    written.expect("writing to memory");
 }
 
 impl Play {
@@ -187,23 +128,22 @@ impl Play {
         swaps_out: &mut Sink,
     ) -> Result<()> {
         swaps_out.write(SWAP_HEADER.as_bytes())?;
-        let mut batch_size = rayon::current_num_threads() as u64;
+        let (threads, mut rows) = (rayon::current_num_threads() as u64, GAME_HEADER.into());
+        let mut batch_size = threads;
         while totals.games < self.games {
             let (first, began) = (totals.games, Instant::now());
             let numbers = first..self.games.min(first + batch_size);
             let seeds: Vec<_> = numbers.map(|number| self.seed_of(number)).collect();
             let outcomes = self.play_batch(game, first, &seeds, &limits.silent(), swaps_out)?;
-            let mut rows =
-                csv::WriterBuilder::new().has_headers(first == 0).from_writer(Vec::new());
             for (seed, outcome) in seeds.into_iter().zip(outcomes) {
-                rows.serialize(GameRow::new(totals.games, seed, self.player.player(), &outcome))?;
+                rows::append_game(&mut rows, totals.games, seed, self.player.player(), &outcome);
                 totals.add(&outcome);
             }
-            rows.flush()?;
-            games_out.write(rows.get_ref())?;
+            games_out.write(&rows)?;
+            rows.clear();
             limits.report("games", totals.games, Some(self.games));
             if began.elapsed() < BATCH_TIME {
-                batch_size = LARGEST_BATCH.min(2 * batch_size);
+                batch_size = (2 * batch_size).min(LARGEST_BATCH).min(threads * MOST_GAMES_A_THREAD);
             }
         }
         Ok(())
@@ -226,7 +166,7 @@ impl Play {
             let mut keep = |number: usize, ply: &Ply| {
                 let rows = &mut rows[number];
                 held -= rows.capacity();
-                append_swap_row(rows, first + (offset + number) as u64, ply);
+                rows::append_swap(rows, first + (offset + number) as u64, ply);
                 held += rows.capacity();
                 if held > limits.memory() { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
             };

@@ -4,7 +4,7 @@ use super::Layout;
 use super::planes::Planes;
 use super::words::Words;
 use crate::Rng;
-use crate::kernels::lanes::Lanes;
+use crate::kernels::lanes::{Lanes, MAX_LANES};
 
 /// Some steps of PCG32 as one.
 #[derive(Clone, Copy)]
@@ -17,15 +17,15 @@ impl Leap {
     pub(super) const ONE: Self =
         Self { multiplier: 6_364_136_223_846_793_005, increment: Rng::INCREMENT };
 
-    pub(super) const fn of(steps: usize) -> Self {
-        if steps == 1 {
-            return Self::ONE;
+    pub(super) const fn of(mut steps: usize) -> Self {
+        let mut leap = Self { multiplier: 1, increment: 0 };
+        while steps > 0 {
+            leap.multiplier = leap.multiplier.wrapping_mul(Self::ONE.multiplier);
+            leap.increment =
+                leap.increment.wrapping_mul(Self::ONE.multiplier).wrapping_add(Rng::INCREMENT);
+            steps -= 1;
         }
-        let (Self { multiplier, increment }, one) = (Self::of(steps - 1), Self::ONE);
-        Self {
-            multiplier: multiplier.wrapping_mul(one.multiplier),
-            increment: increment.wrapping_mul(one.multiplier).wrapping_add(one.increment),
-        }
+        leap
     }
 }
 
@@ -37,6 +37,21 @@ impl<V: Lanes> Streams<V> {
     #[inline(always)]
     pub(super) fn after(self, leap: Leap) -> Self {
         Self(self.0.times(V::splat(leap.multiplier)).plus(V::splat(leap.increment)))
+    }
+
+    /// Takes each lane four draws further than the one before.
+    #[inline(always)]
+    pub(super) fn staggered(self) -> Self {
+        let [multipliers, increments] = const {
+            let (mut leaps, mut lane) = ([[0; MAX_LANES]; 2], 0);
+            while lane < MAX_LANES {
+                let Leap { multiplier, increment } = Leap::of(4 * lane);
+                (leaps[0][lane], leaps[1][lane]) = (multiplier, increment);
+                lane += 1;
+            }
+            leaps
+        };
+        Self(self.0.times(V::load(&multipliers)).plus(V::load(&increments)))
     }
 
     /// The next draw, in the low 32 bits.

@@ -13,6 +13,8 @@ use crate::rules::{
 /// Lanes compare counts as signed numbers, and multiply only 32 bits.
 pub(super) const MOST_POINTS: u64 = 1 << 62;
 const MOST_BASE: u64 = 1 << 30;
+/// The combo score of a longer cascade might not fit a lane.
+pub(super) const MOST_DOUBLINGS: u32 = 22;
 
 /// Whether the kernel plays this level.
 pub(crate) fn suits(level: &Level) -> bool {

@@ -1,47 +1,105 @@
-//! Random full boards, drawn blindly until one has no run.
+//! Random boards, drawn blindly until one has no run.
 //!
 //! Every try reads on in one stream of colours, from just after the candy that ended the last. So
-//! the stream is drawn a vector at a time and its lines of three are found once, as masks. A try is
-//! then a look at a window of those masks.
+//! the stream is drawn a vector at a time and kept as bit planes, in which a try finds its first
+//! run by a few shifts.
+
+use std::collections::BTreeMap;
 
 use super::super::streams::{Leap, Streams};
+use super::super::words::Words;
 use super::book::Book;
 use super::convert::Codes;
 use super::state::One;
-use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
+use crate::board::{Board, Cell, Colour, Tile};
+use crate::kernels::lanes::{Kernel, Lanes, dispatch};
 use crate::limits::Pacer;
 use crate::rules::{Deal, Level, Standing, Start};
 use crate::{Limits, Seed, Stop};
 
 /// The blocks of 64 draws that are remembered: more than any board spans.
 const BLOCKS: usize = 8;
-/// The masks look a row back within a word.
-const MOST_COLUMNS: usize = 63;
+/// A line looks two rows back within a word.
+const MOST_COLUMNS: usize = 31;
 
 pub(super) struct Dealer<const W: usize, const P: usize> {
     colours: u16,
     min_swaps: u64,
-    /// For each 64 cells in reading order, those at which a run along a row can end, and a column.
-    ends: Vec<[u64; 2]>,
-    /// The first position, but for its candies and its random numbers.
+    /// Where each draw of a try goes.
+    places: Vec<u8>,
+    /// Each kind of line, and the draws that end one.
+    lines: Vec<(Line, [u64; W])>,
+    /// The first position, but for its new candies and its random numbers.
     blank: One<W, P>,
+}
+
+/// Three cells that could hold a run, as seen from the last to be drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Line {
+    /// How many draws earlier each of the others came, or 0 if the layout gives its candy.
+    back: [u32; 2],
+    given: Option<Colour>,
 }
 
 impl<const W: usize, const P: usize> Dealer<W, P> {
     pub(super) fn of(level: &Level, book: &Book<W, P>) -> Option<Self> {
         let Start::Random(Deal { layout, colours, min_swaps }) = &level.start else { return None };
-        if !layout.is_plain() || !layout.colours().is_empty() || layout.columns() > MOST_COLUMNS {
-            return None;
-        }
-        let ends = book.order.cells.chunks(64).map(|cells| {
-            cells.iter().rev().fold([0; 2], |[row, column], cell| {
-                [row << 1 | u64::from(cell.column >= 2), column << 1 | u64::from(cell.row >= 2)]
-            })
-        });
         let needed = level.goals().map(|goal| level.size_of(goal)).collect();
         let standing = Standing { needed, jelly: level.jelly.clone(), ..Standing::default() };
         let blank = One::pack(book, layout, &standing);
-        Some(Self { colours: *colours, min_swaps: *min_swaps as u64, ends: ends.collect(), blank })
+        if layout.columns() > MOST_COLUMNS || blank.colours.runs(&book.layout) != 0 {
+            return None;
+        }
+        let (open, places): (Vec<Cell>, _) = (book.order.cells.iter().zip(&book.order.places))
+            .filter(|&(&cell, _)| layout.get(cell) == Tile::Empty)
+            .unzip();
+        let mut lines = BTreeMap::new();
+        for (&first, [down, right]) in
+            book.order.cells.iter().flat_map(|cell| [(cell, [0, 1]), (cell, [1, 0])])
+        {
+            let cells =
+                [0, 1, 2].map(|n| Cell::new(first.row + n * down, first.column + n * right));
+            if let Some((line, last)) = Line::through(cells, layout, &open) {
+                lines.entry(line).or_insert([0; W])[last / 64] |= 1 << (last % 64);
+            }
+        }
+        let (colours, min_swaps) = (*colours, *min_swaps as u64);
+        Some(Self { colours, min_swaps, places, lines: lines.into_iter().collect(), blank })
+    }
+}
+
+impl Line {
+    /// The line through `cells` and its last draw, if drawing the `open` cells can make it a run.
+    fn through(cells: [Cell; 3], layout: &Board, open: &[Cell]) -> Option<(Self, usize)> {
+        let (mut draws, mut given) = (Vec::new(), None);
+        for cell in cells {
+            if let Ok(draw) = open.binary_search(&cell) {
+                draws.push(draw);
+                continue;
+            }
+            let colour = layout.contains(cell).then(|| layout.get(cell))?.colour()?;
+            if *given.get_or_insert(colour) != colour {
+                return None;
+            }
+        }
+        let last = draws.pop()?;
+        let back = [0, 1].map(|n| draws.get(n).map_or(0, |draw| (last - draw) as u32));
+        Some((Self { back, given }, last))
+    }
+
+    /// Which of 64 draws would end a run, given their planes and those of the 64 `before`.
+    #[inline(always)]
+    fn runs<const W: usize, const P: usize>(self, now: [u64; P], before: [u64; P]) -> u64 {
+        let mut differs = 0;
+        unrolled!(P, |plane| for back in self.back {
+            let carried = if W == 1 { 0 } else { before[plane] >> 1 >> (63 - back) };
+            differs |= now[plane] ^ (now[plane] << back | carried);
+        });
+        if let Some(colour) = self.given {
+            let drawn_as = u64::from(colour.number() - 1);
+            unrolled!(P, |plane| differs |= now[plane] ^ (drawn_as >> plane & 1).wrapping_neg());
+        }
+        !differs
     }
 }
 
@@ -69,28 +127,33 @@ impl<const W: usize, const P: usize> Kernel for Dealing<'_, W, P> {
         let mut stream = Stream::<V, P>::new(seed.for_board());
         let (mut start, mut boards, mut pacer) = (0, 0, Pacer::new(limits));
         'tries: while start < Deal::MOST_DRAWS && boards < Deal::MOST_BOARDS {
-            for (first, [in_row, in_column]) in (start..).step_by(64).zip(&dealer.ends) {
+            let mut before = [0; P];
+            for (word, first) in (start..start + dealer.places.len()).step_by(64).enumerate() {
                 while 64 * stream.blocks < first + 64 {
                     pacer.spend(1)?;
-                    stream.extend(dealer.colours, book.layout.columns as u32);
+                    stream.extend(dealer.colours);
                 }
-                let runs =
-                    (stream.window(0, first) & in_row) | (stream.window(1, first) & in_column);
+                let (now, mut runs) = (stream.window(first), 0);
+                for (line, ends) in &dealer.lines {
+                    runs |= line.runs::<W, P>(now, before) & ends[word % W];
+                }
                 if runs != 0 {
                     start = first + runs.trailing_zeros() as usize + 1;
                     continue 'tries;
                 }
+                before = now;
             }
             let mut codes = Codes::new();
-            for (draw, &place) in (start..).zip(&book.order.places) {
+            for (draw, &place) in (start..).zip(&dealer.places) {
                 *codes.at(place) = stream.colours.as_flattened()[draw % (64 * BLOCKS)] as u8 + 1;
             }
-            let mut dealt = One { colours: codes.planes(0), ..dealer.blank };
+            let mut dealt = dealer.blank;
+            dealt.colours.replace(Words::none(), codes.planes(0));
             if dealer.min_swaps == 0 || dealt.swaps(book).count() >= dealer.min_swaps {
                 dealt.streams.0 = seed.for_candies().rng().state();
                 return Ok(Some(dealt));
             }
-            (start, boards) = (start + book.order.places.len(), boards + 1);
+            (start, boards) = (start + dealer.places.len(), boards + 1);
         }
         Ok(None)
     }
@@ -102,38 +165,21 @@ struct Stream<V, const P: usize> {
     streams: [Streams<V>; 4],
     blocks: usize,
     colours: [[u16; 64]; BLOCKS],
-    /// The draws that end a line of three along a row, and along a column.
-    ends: [[u64; BLOCKS]; 2],
-    /// The last block's planes, and its draws that end a line of two.
-    planes: [u64; P],
-    pairs: [u64; 2],
+    planes: [[u64; P]; BLOCKS],
 }
 
 impl<V: Lanes, const P: usize> Stream<V, P> {
     #[inline(always)]
     fn new(seed: Seed) -> Self {
-        let (mut states, mut next) = ([[0; MAX_LANES]; 4], Streams(seed.rng().state()));
-        for draw in 0..4 * V::COUNT {
-            (states[draw % 4][draw / 4], next) = (next.0, next.after(Leap::ONE));
+        let mut streams = [Streams(V::splat(seed.rng().state())).staggered(); 4];
+        for next in 1..4 {
+            streams[next] = streams[next - 1].after(Leap::ONE);
         }
-        let [first, second, third, fourth] = &states;
-        Self {
-            streams: [
-                Streams(V::load(first)),
-                Streams(V::load(second)),
-                Streams(V::load(third)),
-                Streams(V::load(fourth)),
-            ],
-            blocks: 0,
-            colours: [[0; 64]; BLOCKS],
-            ends: [[0; BLOCKS]; 2],
-            planes: [0; P],
-            pairs: [0; 2],
-        }
+        Self { streams, blocks: 0, colours: [[0; 64]; BLOCKS], planes: [[0; P]; BLOCKS] }
     }
 
     #[inline(always)]
-    fn extend(&mut self, colours: u16, columns: u32) {
+    fn extend(&mut self, colours: u16) {
         let block = self.blocks % BLOCKS;
         for draws in self.colours[block].chunks_exact_mut(4 * V::COUNT) {
             let mut fours = V::zero();
@@ -147,22 +193,17 @@ impl<V: Lanes, const P: usize> Stream<V, P> {
                     [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16];
             }
         }
-        let planes = V::to_planes::<P>(&self.colours[block]);
-        for (line, step) in [1, columns].into_iter().enumerate() {
-            let earlier = |now: u64, before: u64| now << step | before >> (64 - step);
-            let mut pairs = u64::MAX;
-            unrolled!(P, |plane| pairs &=
-                !(planes[plane] ^ earlier(planes[plane], self.planes[plane])));
-            self.ends[line][block] = pairs & earlier(pairs, self.pairs[line]);
-            self.pairs[line] = pairs;
-        }
-        (self.planes, self.blocks) = (planes, self.blocks + 1);
+        self.planes[block] = V::to_planes::<P>(&self.colours[block]);
+        self.blocks += 1;
     }
 
-    /// The 64 bits of one of [`Self::ends`] from draw `first` on.
+    /// The planes of the 64 draws from `first` on.
     #[inline(always)]
-    fn window(&self, line: usize, first: usize) -> u64 {
-        let [low, high] = [0, 1].map(|next| self.ends[line][(first / 64 + next) % BLOCKS]);
-        ((u128::from(high) << 64 | u128::from(low)) >> (first % 64)) as u64
+    fn window(&self, first: usize) -> [u64; P] {
+        let (mut low, high) =
+            (self.planes[first / 64 % BLOCKS], self.planes[(first / 64 + 1) % BLOCKS]);
+        let shift = first % 64;
+        unrolled!(P, |plane| low[plane] = low[plane] >> shift | high[plane] << 1 << (63 - shift));
+        low
     }
 }

@@ -2,14 +2,11 @@
 
 use super::super::planes::Swaps;
 use super::super::words::Words;
-use super::book::Book;
+use super::book::{Book, MOST_DOUBLINGS};
 use super::state::{State, Tally};
 use crate::kernels::lanes::Lanes;
 use crate::kernels::pattern::UP;
 use crate::rules::Scoring;
-
-/// The combo score of a longer cascade might not fit a lane.
-const MOST_DOUBLINGS: u32 = 22;
 
 /// The legal swaps among which a player draws.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -44,6 +44,15 @@ impl Odds {
             Spawner::None | Spawner::Streams(_) => Self::None,
         }
     }
+
+    /// The draws that a candy takes.
+    pub(super) fn draws(&self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Uniform(_) | Self::Throttled(_) => 1,
+            Self::Weighted(_) => 2,
+        }
+    }
 }
 
 impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
@@ -75,7 +84,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             for lane in is_starved.lanes() {
                 let mut one = unfilled.lane(book, lane);
                 one.streams.0 = self.streams.0.lane(lane);
-                self.set_lane(book, lane, &one.redrawn(book, old.lane(lane)));
+                self.set(book, V::only(lane), &one.redrawn::<V>(book, old.lane(lane)));
             }
         });
     }

@@ -1,11 +1,13 @@
 //! The watchdog's two remedies in one game, as far as blind draws go.
 
+use super::super::streams::{Leap, Streams};
 use super::super::view::View;
 use super::super::words::Words;
 use super::book::Book;
 use super::convert::Codes;
-use super::state::One;
+use super::state::{One, State};
 use crate::Rng;
+use crate::kernels::lanes::{Lanes, MAX_LANES};
 use crate::kernels::pattern::Neighbourhood;
 use crate::rules::Watchdog;
 
@@ -16,23 +18,48 @@ impl<const W: usize, const P: usize> One<W, P> {
 
     /// The first refill with no run and enough swaps. Failing that it is the first whose runs have
     /// most of the `old` candies, or else the last one tried.
-    #[inline(never)]
-    pub(super) fn redrawn(mut self, book: &Book<W, P>, old: Words<u64, W>) -> Self {
-        let (mut fallback, mut most_cleared) = (self, None);
-        for _ in 0..Watchdog::REDRAWS {
-            let mut filled = self;
-            filled.fill(book, u64::MAX);
-            self.streams = filled.streams;
-            let runs = View::of_runs(filled.colours, &book.layout).crushed();
-            if runs.is_empty() && filled.has_enough_swaps(book) {
-                return filled;
+    #[inline(always)]
+    pub(super) fn redrawn<V: Lanes>(&self, book: &Book<W, P>, old: Words<u64, W>) -> Self {
+        apart!(V, {
+            // Every refill takes as many draws, so each lane knows where its own begin.
+            let draws = self.gaps(book).ones() as usize * book.odds.draws();
+            let (one_refill, all_refills) = (Leap::of(draws), Leap::of(draws * V::COUNT));
+            let mut starts = [self.streams.0; MAX_LANES];
+            for lane in 1..V::COUNT {
+                starts[lane] = Streams(starts[lane - 1]).after(one_refill).0;
             }
-            let cleared = (!runs.is_empty()).then(|| (runs & old).ones());
-            if cleared > most_cleared || most_cleared.is_none() {
-                (fallback, most_cleared) = (filled, cleared);
+            let mut unfilled = State::<V, W, P>::empty();
+            unfilled.set(book, !V::zero(), self);
+            unfilled.streams.0 = V::load(&starts);
+
+            let (mut fallback, mut best, mut tried) = (None, 0, 0);
+            loop {
+                let mut filled = unfilled;
+                filled.fill(book, !V::zero());
+                unfilled.streams = unfilled.streams.after(all_refills);
+                let runs = View::of_runs(filled.colours, &book.layout).crushed();
+                let is_calm = runs.any().is_zero();
+                let is_starved = filled.swaps(book).count().is_less(V::splat(book.fewest_swaps()));
+                let is_good = (is_calm & !is_starved).to_array();
+                let merits = (runs & Words::splat(old.0)).ones().minus(!is_calm).to_array();
+                for lane in 0..V::COUNT {
+                    tried += 1;
+                    let is_last = tried == Watchdog::REDRAWS;
+                    if is_good[lane] == 0 && merits[lane] <= best && !is_last {
+                        continue;
+                    }
+                    let one = filled.lane(book, lane);
+                    if is_good[lane] != 0 {
+                        return one;
+                    } else if merits[lane] > best {
+                        (fallback, best) = (Some(one), merits[lane]);
+                    }
+                    if is_last {
+                        return Self { streams: one.streams, ..fallback.unwrap_or(one) };
+                    }
+                }
             }
-        }
-        Self { streams: self.streams, ..fallback }
+        })
     }
 
     /// The same candies, arranged with no run and enough swaps. `None` is declined.

@@ -97,10 +97,10 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
         one
     }
 
+    /// Puts `one` in the lanes in which `here` is all ones.
     #[inline(always)]
-    pub(super) fn set_lane(&mut self, book: &Book<W, P>, lane: usize, one: &One<W, P>) {
+    pub(super) fn set(&mut self, book: &Book<W, P>, here: V, one: &One<W, P>) {
         apart!(V, {
-            let here = V::only(lane);
             unrolled!(P, |plane| self.colours.0[plane].set(here, one.colours.0[plane]));
             self.kinds.0[ROW].set(here, one.kinds.0[ROW]);
             self.kinds.0[COLUMN].set(here, one.kinds.0[COLUMN]);

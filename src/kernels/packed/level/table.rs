@@ -1,7 +1,7 @@
 //! A vector of games in progress, and the accounts of each.
 
 use super::super::planes::{Crushed, Swaps};
-use super::book::{Book, MOST_POINTS};
+use super::book::{Book, MOST_DOUBLINGS, MOST_POINTS};
 use super::choice::Choice;
 use super::games::{Games, Played, Totals};
 use super::policy::Policy;
@@ -25,6 +25,8 @@ pub(super) struct Table<V, const W: usize, const P: usize> {
     pub(super) choice: Choice<V, W>,
     /// The rounds since the last swap.
     depth: V,
+    /// What a candy scored in the last round, under combo scoring.
+    multiplier: V,
     /// Its progress is that of the whole game.
     tally: Tally<V>,
     counts: Counts<V>,
@@ -35,6 +37,7 @@ pub(super) struct Table<V, const W: usize, const P: usize> {
 #[derive(Clone, Copy)]
 struct Counts<V> {
     swaps: V,
+    points: V,
     chains: V,
     candies: V,
     triples: V,
@@ -44,11 +47,10 @@ struct Counts<V> {
     choices: V,
 }
 
-/// A lane's game. The rest is kept only if games are [itemised](Games::is_itemised).
+/// A lane's game. The rest is kept only for a watcher.
 #[derive(Clone, Copy)]
 struct Seat<const W: usize> {
     game: usize,
-    score: Score,
     swap: Swaps<u64, W>,
     cascade: Cascade,
     /// These counts as they stood before that swap.
@@ -58,24 +60,16 @@ struct Seat<const W: usize> {
 
 impl<const W: usize> Seat<W> {
     fn new(game: usize) -> Self {
-        let (score, cascade) = Default::default();
-        Self { game, score, swap: Swaps::none(), cascade, progress: 0, choices: 0 }
-    }
-}
-
-impl<const W: usize, const P: usize> Games<'_, W, P> {
-    /// Whether each swap is accounted for by itself, outside the lanes.
-    #[inline(always)]
-    fn is_itemised(&self) -> bool {
-        self.terms.watch.is_some() || matches!(self.book.scoring, Scoring::Combo { .. })
+        Self { game, swap: Swaps::none(), cascade: Cascade::default(), progress: 0, choices: 0 }
     }
 }
 
 impl<V: Lanes> Counts<V> {
     #[inline(always)]
-    fn each(&mut self) -> [&mut V; 8] {
-        let Self { swaps, chains, candies, triples, rounds, deepest, rescues, choices } = self;
-        [swaps, chains, candies, triples, rounds, deepest, rescues, choices]
+    fn each(&mut self) -> [&mut V; 9] {
+        let Self { swaps, points, chains, candies, triples, rounds, deepest, rescues, choices } =
+            self;
+        [swaps, points, chains, candies, triples, rounds, deepest, rescues, choices]
     }
 }
 
@@ -83,7 +77,8 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
     #[inline(always)]
     pub(super) fn vacant() -> Self {
         let zero = V::zero();
-        let [swaps, chains, candies, triples, rounds, deepest, rescues, choices] = [zero; 8];
+        let [swaps, points, chains, candies, triples, rounds, deepest, rescues, choices] =
+            [zero; 9];
         Self {
             state: State::empty(),
             players: Streams(zero),
@@ -92,8 +87,19 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
             active: zero,
             choice: Choice::new(Swaps::none(), zero),
             depth: zero,
+            multiplier: zero,
             tally: Tally::new(),
-            counts: Counts { swaps, chains, candies, triples, rounds, deepest, rescues, choices },
+            counts: Counts {
+                swaps,
+                points,
+                chains,
+                candies,
+                triples,
+                rounds,
+                deepest,
+                rescues,
+                choices,
+            },
             seats: [Seat::new(0); MAX_LANES],
         }
     }
@@ -113,7 +119,7 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
         seed: Seed,
     ) {
         let here = V::only(lane);
-        self.state.set_lane(book, lane, first);
+        self.state.set(book, here, first);
         self.players.0 = here.choose(V::splat(seed.for_player().rng().state()), self.players.0);
         for count in self.counts.each() {
             *count = *count & !here;
@@ -132,7 +138,8 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
         let endless = !resting & self.depth.is_equal(V::splat(book.max_rounds));
         let over = self.live & self.pending & (resting | endless);
         self.pending = self.pending & !over;
-        let is_simple = book.watchdog.is_none() && !book.has.chocolate && !games.is_itemised();
+        let is_simple =
+            book.watchdog.is_none() && !book.has.chocolate && games.terms.watch.is_none();
         let legal =
             if is_simple { self.state.swaps(book) } else { self.conclude(games, over, endless)? };
         let (choices, won) = (legal.count(), self.state.has_won(book));
@@ -145,7 +152,7 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
                 (_, _, 1..) => Ending::OutOfSwaps,
                 _ => Ending::NoLegalSwap,
             };
-            games.totals[self.seats[lane].game] = self.totals(games, lane, ending);
+            games.totals[self.seats[lane].game] = Some(self.totals(lane, ending));
         }
         self.live = self.live & !ended;
 
@@ -176,9 +183,6 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
         apart!(V, {
             let (book, dealt) = (games.book, self.depth.is_zero());
             let played = over & !dealt;
-            if let Scoring::Combo { .. } = book.scoring {
-                self.score_combos(book, played);
-            }
             let going_on = over & !endless & !self.state.has_won(book);
             let mut may_shuffle = if book.has_remedy(Remedy::Shuffle) { over } else { dealt };
             if book.has.chocolate {
@@ -191,7 +195,7 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
                 self.live = self.live & (may_shuffle | !starved);
                 for lane in (starved & may_shuffle).lanes() {
                     match self.state.lane(book, lane).shuffled(book) {
-                        Some(shuffled) => self.state.set_lane(book, lane, &shuffled),
+                        Some(shuffled) => self.state.set(book, V::only(lane), &shuffled),
                         None => self.live = self.live & !V::only(lane),
                     }
                 }
@@ -208,23 +212,6 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
             }
             Ok(legal)
         })
-    }
-
-    #[inline(always)]
-    fn score_combos(&mut self, book: &Book<W, P>, played: V) {
-        let mut points = [0; MAX_LANES];
-        for lane in played.lanes() {
-            let seat = &mut self.seats[lane];
-            let score = book.scoring.score(&seat.cascade).map_or(u64::MAX, |score| score.0);
-            points[lane] = score;
-            seat.score.0 = seat.score.0.saturating_add(score);
-            if seat.score.0 >= MOST_POINTS {
-                self.live = self.live & !V::only(lane);
-            }
-        }
-        if !book.goals.is_empty() {
-            self.state.credit_points(book, V::load(&points), &mut self.tally);
-        }
     }
 
     #[inline(always)]
@@ -256,10 +243,18 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
     pub(super) fn round(&mut self, games: &Games<W, P>) {
         let (book, swap) = (games.book, self.choice.swap());
         let crushed = self.state.round(book, &swap, &mut self.tally);
-        if !book.goals.is_empty() && !matches!(book.scoring, Scoring::Combo { .. }) {
-            self.state.credit_points(book, crushed.points(book.scoring), &mut self.tally);
+        let mut points = crushed.points(book.scoring);
+        if let Scoring::Combo { base } = book.scoring {
+            let is_first = self.depth.is_zero();
+            self.multiplier = is_first.choose(V::splat(base), self.multiplier.left(1));
+            points = points.times(self.multiplier);
+            let may_overflow = !self.depth.is_less(V::splat(MOST_DOUBLINGS.into()))
+                | !self.counts.points.is_less(V::splat(MOST_POINTS));
+            self.live = self.live & !(may_overflow & self.active);
         }
-        if games.is_itemised() {
+        self.counts.points = self.counts.points.plus(points);
+        self.state.credit_points(book, points, &mut self.tally);
+        if games.terms.watch.is_some() {
             self.itemise(swap, &crushed);
         }
         let counts = &mut self.counts;
@@ -288,25 +283,21 @@ impl<V: Lanes, const W: usize, const P: usize> Table<V, W, P> {
     }
 
     #[inline(always)]
-    fn totals(&self, games: &Games<W, P>, lane: usize, ending: Ending) -> Option<Totals> {
-        let Counts { swaps, chains, candies, triples, rounds, deepest, rescues, choices } =
+    fn totals(&self, lane: usize, ending: Ending) -> Totals {
+        let Counts { swaps, points, chains, candies, triples, rounds, deepest, rescues, choices } =
             &self.counts;
         let Round { chains, candies, triples } =
             Crushed { chains: *chains, candies: *candies, triples: *triples }.lane(lane);
         let crushed = Cascade { chains, candies, triples, rounds: rounds.lane(lane), doubled: 0 };
-        let score = match games.book.scoring {
-            Scoring::Combo { .. } => self.seats[lane].score,
-            linear => linear.score(&crushed).ok()?,
-        };
-        Some(Totals {
+        Totals {
             ending,
             swaps: swaps.lane(lane),
-            score,
+            score: Score(points.lane(lane)),
             crushed,
             deepest: deepest.lane(lane),
             progress: self.tally.progress.lane(lane),
             rescues: rescues.lane(lane),
             choices: choices.lane(lane),
-        })
+        }
     }
 }
