@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::flags::GameFlags;
-use super::setup::{self, Setup};
+use super::setup::{self, SeedHint, Setup};
 use crate::board::BoardFile;
-use crate::engine::{Session, Task};
 use crate::reduction::Reduction;
 use crate::render::{Picture, Recording, Window};
-use crate::rules::Start;
-use crate::{Error, ErrorKind, Limits, Result, console, files};
+use crate::rules::{Start, Variant};
+use crate::{Error, ErrorKind, Result, console, files};
 
-/// Draw a board as SVG or PNG, or replay moves on it in a web page
+/// Draw a board as SVG or PNG, or replay or play it in a web page
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 render board.txt -o board.png\n  \
-    match3 render board.txt --moves moves.txt -o replay.html")]
+    match3 render board.txt --moves moves.txt -o replay.html\n  \
+    match3 render board.txt --play -o play.html")]
 pub(super) struct Render {
     /// The board, or - for standard input [default: the level's]
     #[arg(required_unless_present = "level")]
@@ -30,10 +30,16 @@ pub(super) struct Render {
     /// Moves to play: a page replays them, and a picture shows the board after them
     #[arg(long, value_name = "FILE")]
     moves: Option<PathBuf>,
+    /// Show the game after so many steps, each a move or a round, with the next one marked
+    #[arg(long, value_name = "N", requires = "moves")]
+    step: Option<usize>,
+    /// Write a page on which to play the bare rule, from the end of any --moves
+    #[arg(long)]
+    play: bool,
     /// Show only this rectangle of cells
     #[arg(long, value_name = "ROW,COLUMN,ROWS,COLUMNS")]
     window: Option<Window>,
-    /// Show only this part of a reduction board: "x2", "clause 3", "lemon square"
+    /// Show only this part of a reduction board: "x2", "wire -x2", "clause 3", "lemon drop"
     #[arg(long, value_name = "LABEL", conflicts_with = "window")]
     around: Option<String>,
     /// The side of a cell in an SVG or PNG [default: one that suits the board]
@@ -54,72 +60,60 @@ enum Format {
 impl Render {
     pub(super) fn run(self) -> Result<()> {
         let format = self.format()?;
-        let mut file = setup::read_board(self.board.as_deref())?;
+        let file = setup::read_board(self.board.as_deref())?;
         // An edited reduction board is still worth seeing, but its labels might lie.
         let reduction = Reduction::from_board_file(&file).unwrap_or_else(|error| {
             console::tell(format_args!("warning: no labels: {}", self.blame(error)));
             None
         });
+        let board = self.board.as_deref();
+        let Setup { level, mut file, seed, .. } =
+            self.game.setup_on(board, file, self.game.settings()?)?;
+        let game = level.rules.game;
+        let reduction = reduction.filter(|_| game == Variant::Swap);
+        let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));
+        let moves = moves.transpose()?.unwrap_or_default();
+        let hint = SeedHint::of(&level, seed);
+        let blame = |error| self.blame(hint.add_to(error));
 
-        // With nothing to play, a board is drawn as it is, runs and all.
-        let is_played = self.moves.is_some() || self.game.settle_first || self.game.level.is_some();
-        let (mut has_moved, mut jelly) = (false, None);
-        if is_played || format == Format::Html {
-            let board = self.board.as_deref();
-            let Setup { level, file: spelling, seed, .. } =
-                self.game.setup_on(board, file, self.game.settings()?)?;
-            let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
-            let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));
-            let moves = moves.transpose()?.unwrap_or_default();
-            (file, has_moved) = (spelling, !moves.is_empty());
-            if format == Format::Html {
-                let recording = Recording::of(level, seed, &moves).map_err(|e| self.blame(e))?;
-                file.board = recording.board().clone();
-                let picture = self.picture(file, reduction)?;
-                return files::write(&self.output, |out| picture.write_replay(out, &recording));
+        if format == Format::Html {
+            let record = if self.play { Recording::playable } else { Recording::of };
+            let recording = record(level, seed, &moves).map_err(blame)?;
+            file.board = recording.board().clone();
+            let picture = self.framed(labelled(file, reduction))?.opening_at(self.step);
+            return files::write(&self.output, |out| picture.write_replay(out, &recording));
+        }
+        let jelly = level.first_jelly().cloned();
+        let picture = self.framed(match level.start {
+            // With nothing to play, a board is drawn as it is, runs and all.
+            Start::Board(given) if moves.is_empty() && board.is_some() && self.step.is_none() => {
+                file.board = given;
+                labelled(file, reduction).over(jelly)
             }
-            jelly = level.first_jelly().cloned();
-            file.board = match level.start {
-                Start::Board(board) if !has_moved && self.board.is_some() => board,
-                _ => {
-                    let played = Session::for_task(level, Task::Step, seed, Limits::none())
-                        .and_then(|mut session| {
-                            for (number, step) in (1..).zip(&moves) {
-                                session
-                                    .play(step)
-                                    .map_err(|error| error.at(format_args!("{noun} {number}")))?;
-                            }
-                            jelly = session.standing().jelly;
-                            Ok(session.board())
-                        });
-                    played.map_err(|error| self.blame(error))?
-                }
-            };
-        }
-        let mut picture = self.picture(file, reduction)?.over(jelly);
-        if has_moved {
-            picture = picture.without_moving_parts();
-        }
+            _ => (Picture::new(file).at_step(reduction.as_ref(), level, seed, &moves, self.step))
+                .map_err(blame)?,
+        })?;
         let write = if format == Format::Png { Picture::write_png } else { Picture::write_svg };
         files::write(&self.output, |out| write(&picture, out))
     }
 
     fn format(&self) -> Result<Format> {
-        let by_default = files::is_standard_stream(&self.output).then_some(Format::Svg);
+        let usual = if self.play { Format::Html } else { Format::Svg };
+        let by_default = files::is_standard_stream(&self.output).then_some(usual);
         let by_name = || Format::from_str(self.output.extension()?.to_str()?, true).ok();
-        self.format.or(by_default).or_else(by_name).ok_or_else(|| {
-            Error::input("name the file .svg, .png or .html, or give --format")
-                .in_file(&self.output)
-        })
+        let fault = match self.format.or(by_default).or_else(by_name) {
+            Some(format) if format == Format::Html || !self.play => return Ok(format),
+            _ if self.play => "--play writes a page: name the file .html, or give --format html",
+            _ => "name the file .svg, .png or .html, or give --format",
+        };
+        Err(Error::input(fault).in_file(&self.output))
     }
 
-    fn picture(&self, file: BoardFile, reduction: Option<Reduction>) -> Result<Picture> {
-        let mut picture = Picture::new(file);
-        if let Some(name) = self.board.as_deref().and_then(Path::file_name) {
+    /// The picture with its title, its size and its window.
+    fn framed(&self, mut picture: Picture) -> Result<Picture> {
+        let source = self.board.as_deref().or(self.game.level.as_deref());
+        if let Some(name) = source.and_then(Path::file_name) {
             picture = picture.title(&files::display_name(name.as_ref()));
-        }
-        if let Some(reduction) = reduction {
-            picture = picture.labelled(&reduction);
         }
         if let Some(pixels) = self.cell_size {
             picture = picture.cell_size(pixels);
@@ -138,4 +132,8 @@ impl Render {
             None => error,
         }
     }
+}
+
+fn labelled(file: BoardFile, reduction: Option<Reduction>) -> Picture {
+    reduction.iter().fold(Picture::new(file), Picture::labelled)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::flags::GameFlags;
-use super::setup::{self, Setup};
+use super::setup::{self, SeedHint, Setup};
 use super::trace;
 use crate::board::{Board, BoardFile, Cell, Colour};
 use crate::engine::{EngineKind, Task};
@@ -103,6 +103,7 @@ impl Replay {
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;
         let most = self.swaps.or(level.moves_left());
+        let hint = SeedHint::of(&level, seed);
         let mut session = origin.start(level, Task::Step, seed, Limits::none())?;
         if self.trace {
             file.board = session.board();
@@ -114,8 +115,9 @@ impl Replay {
                 Some(most) if number > most => {
                     Err(Error::check(format!("{step} is past the limit of {most} {noun}s")))
                 }
-                _ if self.trace => trace::play(out, &mut file, &mut session, number, step),
-                _ => session.play(step),
+                _ if self.trace => trace::play(out, &mut file, &mut session, number, step)
+                    .map_err(|error| hint.add_to(error)),
+                _ => session.play(step).map_err(|error| hint.add_to(error)),
             };
             played.and_then(|effect| report.add(&effect)).map_err(|error| match error.kind() {
                 ErrorKind::Io(_) => error,

@@ -46,6 +46,25 @@ impl Origin {
     }
 }
 
+/// The seed of a game whose candies depend on it. Moves from another seed's game are soon illegal.
+#[derive(Clone, Copy)]
+pub(super) struct SeedHint(Option<Seed>);
+
+impl SeedHint {
+    pub(super) fn of(level: &Level, seed: Seed) -> Self {
+        Self((level.is_random() || matches!(level.start, Start::Random(_))).then_some(seed))
+    }
+
+    pub(super) fn add_to(self, error: Error) -> Error {
+        match (self.0, error.kind()) {
+            (Some(seed), crate::ErrorKind::Check) => Error::check(format_args!(
+                "{error} (the candies are random: is {seed} the --seed that the moves were made with?)"
+            )),
+            _ => error,
+        }
+    }
+}
+
 /// Whether a game that has just started is on the very board that was given.
 pub(super) fn is_on_given_board(session: &Session) -> bool {
     let Level { start: Start::Board(given), rules, .. } = session.level() else { return false };

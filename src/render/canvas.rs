@@ -1,19 +1,22 @@
 //! Scenes as pixels, and pixels as PNG.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::io::{self, Write};
+
+use embedded_graphics::mono_font::MonoTextStyle;
+use embedded_graphics::mono_font::iso_8859_1::FONT_6X10;
+use embedded_graphics::pixelcolor::BinaryColor;
+use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Pixel, Point, Size};
+use embedded_graphics::text::{self, Baseline};
+use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
 
 use super::Window;
 use super::palette::{LAST_BACKGROUND, Rgb};
-use super::scene::{Area, CHARACTER_HEIGHT, CHARACTER_WIDTH, Mark, Scene, Text};
-use super::sprite::{Polygon, cell_sprite};
+use super::scene::{Area, Mark, Scene, Text};
+use super::sprite::Polygon;
 use crate::Result;
 use crate::board::{Cell, Tile};
-
-/// Bands of glyphs, each under a line that names them. Built in, so that no system font is needed.
-const FONT: &str = include_str!("font.txt");
-/// Each pixel of a shape is the mean of this many samples each way.
-const SAMPLES: usize = 4;
 
 pub(super) struct Canvas {
     bounds: Area,
@@ -68,32 +71,35 @@ impl Canvas {
         }
     }
 
+    /// The font is built in, so that no system font is needed.
     fn write(&mut self, text: &Text, hue: Rgb) {
-        let scale = text.scale;
-        for (index, character) in (0..).zip(text.content.chars()) {
-            for (y, dots) in (0..).zip(glyph(character)) {
-                for (x, _) in (0..).zip(dots.bytes()).filter(|&(_, dot)| dot == b'#') {
-                    let x = text.area.x + (index * CHARACTER_WIDTH + x) * scale;
-                    self.fill(
-                        Area { x, y: text.area.y + y * scale, width: scale, height: scale },
-                        hue,
-                    );
-                }
-            }
-        }
+        let style = MonoTextStyle::new(&FONT_6X10, BinaryColor::On);
+        let line = text::Text::with_baseline(&text.content, Point::zero(), style, Baseline::Top);
+        let Ok(_) = line.draw(&mut Pen { canvas: self, text, hue });
     }
 
     fn draw_shapes(&mut self, scene: &Scene, size: usize) {
         let picture = scene.picture;
+        self.fill(scene.area_of(picture.window), Rgb::BOARD);
         let mut drawn = BTreeMap::new();
         for cell in picture.window.cells() {
-            let tile = picture.contents(cell);
-            let pixels = drawn
-                .entry(tile)
-                .or_insert_with(|| rasterise(&cell_sprite(tile, &picture.palette), size));
-            let area = scene.area_of(Window::spanning(cell, cell));
-            for (y, row) in (area.y..).zip(pixels.chunks(size)) {
-                self.run_from(area.x, y)[..size].copy_from_slice(row);
+            let look = picture.look(cell);
+            let (sprite, area) = drawn
+                .entry(look)
+                .or_insert_with(|| rasterise(&look.sprite(&picture.palette), size as f32));
+            let Area { x, y, .. } = scene.area_of(Window::spanning(cell, cell));
+            self.blend(sprite, Area { x: x + area.x, y: y + area.y, ..*area });
+        }
+    }
+
+    /// Lays premultiplied RGBA pixels over an area.
+    fn blend(&mut self, pixels: &[u8], area: Area) {
+        let rows = pixels.as_chunks().0.chunks(area.width.max(1) as usize);
+        for (y, row) in (area.y..).zip(rows) {
+            for (under, &[red, green, blue, alpha]) in self.run_from(area.x, y).iter_mut().zip(row) {
+                for (under, over) in under.iter_mut().zip([red, green, blue]) {
+                    *under = over + (u16::from(*under) * u16::from(255 - alpha) / 255) as u8;
+                }
             }
         }
     }
@@ -107,7 +113,7 @@ impl Canvas {
                 let rows = scene.down.cells_under(y);
                 let mut tile = board.get(Cell::new(rows.start, columns.start));
                 // Where a pixel covers many cells, a wire among them must not be lost.
-                if picture.is_reduction
+                if picture.reduction.is_some()
                     && tile.colour().is_none_or(|c| c.number() <= LAST_BACKGROUND)
                 {
                     let mut covered = columns.clone().flat_map(|column| {
@@ -131,30 +137,51 @@ fn to_io(error: png::EncodingError) -> io::Error {
     }
 }
 
-/// The rows of a character's picture. One that the font lacks has none.
-fn glyph(character: char) -> impl Iterator<Item = &'static str> {
-    let band = 1 + CHARACTER_HEIGHT as usize;
-    let mut names = FONT.lines().enumerate().step_by(band);
-    let found = names.find_map(|(line, names)| Some((line, names.find(character)?)));
-    found.filter(|_| character != ' ').into_iter().flat_map(move |(line, start)| {
-        let rows = FONT.lines().skip(line + 1).take(band - 1);
-        rows.map(move |row| &row[start..][..CHARACTER_WIDTH as usize - 1])
-    })
+/// Draws the dots of a text at its scale.
+struct Pen<'a> {
+    canvas: &'a mut Canvas,
+    text: &'a Text,
+    hue: Rgb,
 }
 
-/// A cell of `size` pixels a side, row by row.
-fn rasterise(polygons: &[Polygon], size: usize) -> Vec<[u8; 3]> {
-    let pixel = |index: usize| {
-        let mut sum = [0; 3];
-        for sample in 0..SAMPLES * SAMPLES {
-            let point = [(index % size, sample % SAMPLES), (index / size, sample / SAMPLES)].map(
-                |(pixel, part)| ((pixel * SAMPLES + part) as f32 + 0.5) / (size * SAMPLES) as f32,
-            );
-            let front = polygons.iter().rfind(|polygon| polygon.contains(point));
-            let Rgb(channels) = front.map_or(Rgb::BOARD, |polygon| polygon.fill);
-            sum.iter_mut().zip(channels).for_each(|(sum, channel)| *sum += usize::from(channel));
+impl OriginDimensions for Pen<'_> {
+    fn size(&self) -> Size {
+        Size::new(self.text.area.width as u32, self.text.area.height as u32)
+    }
+}
+
+impl DrawTarget for Pen<'_> {
+    type Color = BinaryColor;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(
+        &mut self,
+        dots: I,
+    ) -> Result<(), Infallible> {
+        let Text { area, scale, .. } = *self.text;
+        for Pixel(Point { x, y }, _) in dots {
+            let (x, y) = (area.x + x as isize * scale, area.y + y as isize * scale);
+            self.canvas.fill(Area { x, y, width: scale, height: scale }, self.hue);
         }
-        sum.map(|sum| (sum / (SAMPLES * SAMPLES)) as u8)
+        Ok(())
+    }
+}
+
+/// Polygons at so many pixels a unit: their premultiplied RGBA pixels, and the area of those.
+fn rasterise(polygons: &[Polygon], scale: f32) -> (Vec<u8>, Area) {
+    let area = Area::around(polygons, scale);
+    let Some(mut pixmap) = Pixmap::new(area.width as u32, area.height as u32) else {
+        return (Vec::new(), area);
     };
-    (0..size * size).map(pixel).collect()
+    let transform = Transform::from_row(scale, 0.0, 0.0, scale, -area.x as f32, -area.y as f32);
+    for Polygon { points, fill: Rgb([red, green, blue]) } in polygons {
+        let (mut outline, mut paint) = (PathBuilder::new(), Paint::default());
+        outline.move_to(points[0][0], points[0][1]);
+        points.iter().for_each(|&[x, y]| outline.line_to(x, y));
+        paint.set_color_rgba8(*red, *green, *blue, u8::MAX);
+        if let Some(outline) = outline.finish() {
+            pixmap.fill_path(&outline, &paint, FillRule::Winding, transform, None);
+        }
+    }
+    (pixmap.take(), area)
 }

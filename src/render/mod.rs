@@ -1,4 +1,4 @@
-//! Pictures of boards: in a terminal, as SVG or PNG, and as a page that replays a game.
+//! Pictures of boards: in a terminal, as SVG or PNG, and as a page that replays a game or lets one play.
 //!
 //! ```
 //! use match3_lab::board::BoardFile;
@@ -11,14 +11,18 @@
 //! ```
 
 mod canvas;
+mod key;
 mod labels;
 mod markup;
 mod page;
 mod palette;
+mod parts;
 mod picture;
+mod playback;
 mod recording;
 mod scene;
 mod sprite;
+mod still;
 mod svg;
 mod terminal;
 mod window;

@@ -1,58 +1,52 @@
-//! The replay page: a template, a script, and a deflated [`Recording`].
+//! The page: a template, a script, and a deflated [`Recording`]. `page/data.js` describes its data.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::key::{goal_words, meaning, tile_words};
 use super::markup::escape;
 use super::palette::LAST_BACKGROUND;
-use super::sprite::{jelly, sprite};
+use super::parts::{Part, Role};
+use super::playback::is_fixed;
+use super::recording::Tally;
+use super::sprite::{Look, jelly};
+use super::still::require_step;
 use super::{Picture, Recording, Window, labels};
 use crate::Result;
 use crate::board::Tile;
-use crate::reduction::{Landmark, LandmarkKind};
+use crate::reduction::{self, LEMON, Reduction};
+use crate::rules::{Ending, Goal, Scoring};
 
 const TEMPLATE: &str = include_str!("page/page.html");
-const SCRIPT: &str = concat!(
-    include_str!("page/replay.js"),
-    include_str!("page/view.js"),
-    include_str!("page/controls.js")
-);
+const STYLE: &str = include_str!("page/page.css");
+/// Each module comes after those that it imports.
+const MODULES: [&str; 14] = [
+    include_str!("page/data.js"),
+    include_str!("page/board.js"),
+    include_str!("page/rules.js"),
+    include_str!("page/circuit.js"),
+    include_str!("page/timeline.js"),
+    include_str!("page/camera.js"),
+    include_str!("page/motion.js"),
+    include_str!("page/tiles.js"),
+    include_str!("page/overlay.js"),
+    include_str!("page/report.js"),
+    include_str!("page/gestures.js"),
+    include_str!("page/screen.js"),
+    include_str!("page/player.js"),
+    include_str!("page/controls.js"),
+];
+/// A key names this many colours at most.
+const KEY_COLOURS: usize = 24;
 
 pub(super) fn write(picture: &Picture, recording: &Recording, out: &mut dyn Write) -> Result<()> {
-    let board = recording.board();
-    let mut deflated = ZlibEncoder::new(Vec::new(), Compression::default());
-    deflated.write_all(&recording.bytes)?;
-    let spell = picture.file.speller();
-    let look = |tile| {
-        json!({
-            "name": spell(tile),
-            "sprite": sprite(tile, &picture.palette),
-            "flat": picture.palette.flat(tile),
-            "isFixed": matches!(tile, Tile::Hole | Tile::Locked(_)) || tile.is_obstacle(),
-        })
-    };
-    let looks: BTreeMap<_, _> =
-        recording.codes.iter().map(|(&tile, code)| (code, look(tile))).collect();
-    let data = json!({
-        "rows": board.rows(),
-        "columns": board.columns(),
-        "window": rectangle(picture.window),
-        "looks": looks,
-        "isReduction": picture.is_reduction,
-        "lastBackground": LAST_BACKGROUND,
-        "landmarks": picture.landmarks.iter().map(landmark).collect::<Vec<_>>(),
-        "isBare": recording.is_bare,
-        "jelly": recording.jelly,
-        "jellySprites": [jelly(1), jelly(2)],
-        "noun": recording.noun,
-        "closing": recording.closing.to_string(),
-        "record": BASE64_STANDARD.encode(deflated.finish()?),
-    });
+    require_step(picture.first_step, recording.steps)?;
+    let data = data(picture, recording)?;
     // Each part is written once and never searched again, so no text can pose as a placeholder.
     for (index, part) in TEMPLATE.split("%%").enumerate() {
         let filled = match part {
@@ -60,7 +54,8 @@ pub(super) fn write(picture: &Picture, recording: &Recording, out: &mut dyn Writ
             "title" => escape(&picture.title),
             "caption" => escape(&picture.caption()),
             "data" => data.to_string().replace('<', "\\u003c"),
-            "script" => SCRIPT.into(),
+            "style" => STYLE.into(),
+            "script" => script(),
             other => unreachable!("the template asks for {other}"),
         };
         out.write_all(filled.as_bytes())?;
@@ -68,21 +63,141 @@ pub(super) fn write(picture: &Picture, recording: &Recording, out: &mut dyn Writ
     Ok(())
 }
 
-fn rectangle(Window { top_left, rows, columns }: Window) -> serde_json::Value {
-    json!({ "row": top_left.row, "column": top_left.column, "rows": rows, "columns": columns })
+/// The modules as one, since a page that is one file can import nothing.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
 }
 
-fn landmark(landmark: &Landmark) -> serde_json::Value {
-    let kind = match landmark.kind {
-        LandmarkKind::Variable => "variable",
-        LandmarkKind::Wire => "wire",
-        LandmarkKind::Tap => "tap",
-        LandmarkKind::Clause => "clause",
-        LandmarkKind::LemonSquare => "lemon",
+fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
+    let Recording { board, rules, .. } = recording;
+    let mut deflated = ZlibEncoder::new(Vec::new(), Compression::default());
+    deflated.write_all(&recording.bytes)?;
+    let (spell, palette) = (picture.file.speller(), &picture.palette);
+    let look = |tile| {
+        json!({
+            "name": spell(tile),
+            "words": tile_words(tile, palette),
+            "sprite": Look::of(tile).sprite(palette),
+            "marked": Look { is_marked: true, ..Look::of(tile) }.sprite(palette),
+            "flat": palette.flat(tile),
+            "isFixed": is_fixed(tile),
+        })
     };
-    let mut described = rectangle(labels::anchors(landmark)[0]);
-    described["kind"] = json!(kind);
-    described["label"] = json!(landmark.label);
-    described["hue"] = json!(labels::hue(landmark.kind));
-    described
+    let looks: BTreeMap<_, _> =
+        recording.codes.iter().map(|(&tile, code)| (code, look(tile))).collect();
+    // Scores can pass 2^53, so they are written as text.
+    let tally = |Tally { score, needed }: &Tally| {
+        let needed: Vec<_> = needed.iter().map(u64::to_string).collect();
+        json!({ "score": score.to_string(), "needed": needed })
+    };
+    let goal = |&goal: &Goal| {
+        let colour = if let Goal::Collect { colour, .. } = goal { Some(colour) } else { None };
+        json!({ "words": goal_words(goal, palette), "colour": colour })
+    };
+    let noun = rules.game.profile().noun;
+    let ending = |ending: Ending| json!({ "name": ending.name(), "words": ending.described(noun) });
+    let Window { top_left, rows, columns } = picture.window;
+    Ok(json!({
+        "rows": board.rows(),
+        "columns": board.columns(),
+        "tiling": { "pitch": [1, 1], "stagger": [0, 0] },
+        "window": { "row": top_left.row, "column": top_left.column, "rows": rows, "columns": columns },
+        "focus": picture.focus,
+        "firstStep": picture.first_step,
+        "looks": looks,
+        "key": key(picture, recording),
+        "jelly": recording.jelly,
+        "jellySprites": [jelly(1), jelly(2)],
+        "isBare": recording.is_bare,
+        "noun": noun,
+        "goals": recording.goals.iter().map(goal).collect::<Vec<_>>(),
+        "limit": recording.limit.map(|limit| limit.to_string()),
+        "tallies": recording.tallies.iter().map(tally).collect::<Vec<_>>(),
+        "ending": recording.ending.map(ending),
+        "play": recording.is_playable.then(|| play(recording)),
+        "formula": picture.reduction.as_ref().map(|made| formula(made, picture, recording)),
+        "record": BASE64_STANDARD.encode(deflated.finish()?),
+    }))
+}
+
+/// The rules by which the script plays.
+fn play(Recording { rules, .. }: &Recording) -> Value {
+    let (scoring, base) = match rules.scoring {
+        Scoring::Chains => ("chains", 1),
+        Scoring::Candies => ("candies", 1),
+        Scoring::RunLength => ("run-length", 1),
+        Scoring::Combo { base } => ("combo", base),
+        Scoring::SameGame { .. } => unreachable!("a game of swaps has no groups"),
+    };
+    json!({ "crush": rules.crush.to_string(), "scoring": scoring, "base": base.to_string() })
+}
+
+/// Each colour that the game shows, then one tile of each other kind, then the jelly.
+fn key(picture: &Picture, recording: &Recording) -> Vec<Value> {
+    let (spell, palette) = (picture.file.speller(), &picture.palette);
+    let entry = |look: Look, words: &str| json!({ "sprite": look.sprite(palette), "words": words });
+    let tiles = || recording.codes.keys().copied();
+    let colours: BTreeSet<_> = tiles().filter_map(Tile::colour).collect();
+    let mut key = Vec::new();
+    for &colour in colours.iter().take(KEY_COLOURS) {
+        let tile = Tile::Candy(colour);
+        let note = if palette.is_background(colour) { ", background" } else { "" };
+        let words = format!("{}: {}{note}", spell(tile), tile_words(tile, palette));
+        key.push(entry(Look::of(tile), &words));
+    }
+    if colours.len() > KEY_COLOURS {
+        let words = format!("{} more colours: point at a cell", colours.len() - KEY_COLOURS);
+        key.push(entry(Look::of(Tile::Empty), &words));
+    }
+    let mut explained = BTreeSet::new();
+    for tile in tiles() {
+        let words = meaning(tile).filter(|&words| explained.insert(words));
+        key.extend(words.map(|words| entry(Look::of(tile), words)));
+    }
+    let deepest = recording.jelly.iter().flat_map(|jelly| jelly.0.concat()).max().unwrap_or(0);
+    let jellies = ["Jelly: a match on it clears it", "Jelly of two layers"];
+    for (jelly, words) in (1..=deepest).zip(jellies) {
+        key.push(entry(Look { jelly, ..Look::of(Tile::Empty) }, words));
+    }
+    key
+}
+
+fn formula(reduction: &Reduction, picture: &Picture, recording: &Recording) -> Value {
+    let problem = reduction.problem();
+    let weights = problem.weights_to_line();
+    let clauses = problem.formula().clauses().zip(weights.split(' ')).map(|(literals, weight)| {
+        let literals: Vec<_> = literals.iter().map(|literal| literal.number()).collect();
+        json!({ "literals": literals, "weight": weight.parse::<u64>().ok() })
+    });
+    let parts = picture.parts.all.iter().filter(|_| !recording.is_rearranged);
+    let counts_chains = recording.rules.scoring == Scoring::Chains;
+    json!({
+        "parts": parts.map(part).collect::<Vec<_>>(),
+        "clauses": clauses.collect::<Vec<_>>(),
+        "isMaxSat": reduction.goal() == reduction::Goal::MaxSat,
+        "target": counts_chains.then(|| reduction.target()),
+        "lastBackground": LAST_BACKGROUND,
+        "lemon": LEMON,
+    })
+}
+
+fn part(part: &Part) -> Value {
+    let (literal, clause) = match part.role {
+        Role::Variable(variable) => (Some(variable as i32 + 1), None),
+        Role::Wire(literal) => (Some(literal.number()), None),
+        Role::Clause(clause) => (None, Some(clause)),
+        Role::Tap(literal, clause) => (Some(literal.number()), Some(clause)),
+        Role::LemonDrop | Role::LemonSquare | Role::Verdict => (None, None),
+    };
+    let spans = part.spans.iter().map(|span| [span.column, span.rows.start, span.rows.end]);
+    json!({
+        "kind": part.role.kind(),
+        "name": part.name(),
+        "label": part.label(),
+        "hue": labels::hue(part.role),
+        "literal": literal,
+        "clause": clause,
+        "spans": spans.collect::<Vec<_>>(),
+    })
 }

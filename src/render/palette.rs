@@ -47,27 +47,28 @@ impl Serialize for Rgb {
     }
 }
 
-/// Each hue with its initial. Colours 5 and 6 are the green and yellow of reduction boards.
+/// Each hue with its name. Colours 5 and 6 are the green and yellow of reduction boards.
 const HUES: [(&str, Rgb); 11] = [
-    ("R", Rgb::hex(0xf0524f)),
-    ("B", Rgb::hex(0x4d9bff)),
-    ("O", Rgb::hex(0xff9433)),
-    ("P", Rgb::hex(0xb57bff)),
-    ("G", Rgb::hex(0x35cf6b)),
-    ("Y", Rgb::hex(0xffe234)),
-    ("C", Rgb::hex(0x3fdde0)),
-    ("M", Rgb::hex(0xff7ad0)),
-    ("T", Rgb::hex(0xb5835a)),
-    ("W", Rgb::hex(0xe6e9f0)),
-    ("L", Rgb::hex(0xa5b832)),
+    ("red", Rgb::hex(0xf0524f)),
+    ("blue", Rgb::hex(0x4d9bff)),
+    ("orange", Rgb::hex(0xff9433)),
+    ("purple", Rgb::hex(0xb57bff)),
+    ("green", Rgb::hex(0x35cf6b)),
+    ("yellow", Rgb::hex(0xffe234)),
+    ("cyan", Rgb::hex(0x3fdde0)),
+    ("magenta", Rgb::hex(0xff7ad0)),
+    ("tan", Rgb::hex(0xb5835a)),
+    ("white", Rgb::hex(0xe6e9f0)),
+    ("lime", Rgb::hex(0xa5b832)),
 ];
 
 /// The colours up to this one are the background of a reduction board.
 pub(super) const LAST_BACKGROUND: u16 = 4;
 
 /// The hues of colours 1, 2 and so on, which repeat when they run out.
+#[derive(Clone)]
 pub(super) struct Palette {
-    hues: Vec<Rgb>,
+    hues: Vec<(&'static str, Rgb)>,
     is_dimmed: bool,
 }
 
@@ -75,30 +76,40 @@ impl Palette {
     /// The usual hues, unless the file spells its colours by their initials: then R is red.
     pub fn of(file: &BoardFile) -> Self {
         let by_initial = |symbol: &String| {
-            HUES.iter().find(|(initial, _)| symbol.eq_ignore_ascii_case(initial)).map(|hue| hue.1)
+            HUES.into_iter().find(|(name, _)| symbol.eq_ignore_ascii_case(&name[..1]))
         };
-        let named: Option<Vec<Rgb>> = file.alphabet().iter().map(by_initial).collect();
+        let named: Option<Vec<_>> = file.alphabet().iter().map(by_initial).collect();
         let mut hues = named.unwrap_or_default();
-        let unnamed: Vec<Rgb> =
-            HUES.iter().map(|hue| hue.1).filter(|hue| !hues.contains(hue)).collect();
+        let unnamed: Vec<_> = HUES.into_iter().filter(|hue| !hues.contains(hue)).collect();
         hues.extend(unnamed);
         Self { hues, is_dimmed: false }
     }
 
-    /// Fades the background of a reduction board, so that the circuit stands out.
-    pub fn with_dim_background(self) -> Self {
-        Self { is_dimmed: true, ..self }
+    /// Fades the background of a reduction board, so that the circuit stands out, or does not.
+    pub fn dimmed(&self, is_dimmed: bool) -> Self {
+        Self { is_dimmed, ..self.clone() }
     }
 
     pub fn hue(&self, colour: Colour) -> Rgb {
         self.faded(colour, 0.2)
     }
 
+    pub fn name(&self, colour: Colour) -> &'static str {
+        self.named_hue(colour).0
+    }
+
+    pub fn is_background(&self, colour: Colour) -> bool {
+        self.is_dimmed && colour.number() <= LAST_BACKGROUND
+    }
+
+    fn named_hue(&self, colour: Colour) -> (&'static str, Rgb) {
+        self.hues[usize::from(colour.number() - 1) % self.hues.len()]
+    }
+
     /// The hue of `colour`, or only `share` of it if it is dimmed.
     fn faded(&self, colour: Colour, share: f32) -> Rgb {
-        let hue = self.hues[usize::from(colour.number() - 1) % self.hues.len()];
-        let is_background = self.is_dimmed && colour.number() <= LAST_BACKGROUND;
-        if is_background { hue.over(Rgb::BOARD, share) } else { hue }
+        let (_, hue) = self.named_hue(colour);
+        if self.is_background(colour) { hue.over(Rgb::BOARD, share) } else { hue }
     }
 
     /// The one colour that stands for a tile too small to have a shape.

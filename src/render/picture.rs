@@ -1,13 +1,16 @@
 //! A board, and the choices about how to draw it.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use super::canvas::Canvas;
 use super::palette::Palette;
+use super::parts::Parts;
 use super::scene::Scene;
+use super::sprite::Look;
 use super::{Recording, Window, page, svg};
-use crate::board::{Board, BoardFile, Cell, Tile};
-use crate::reduction::{Landmark, LandmarkKind, Reduction};
+use crate::board::{Board, BoardFile, Cell};
+use crate::reduction::Reduction;
 use crate::rules::Jelly;
 use crate::{Error, Result};
 
@@ -20,13 +23,20 @@ const CAPTION_BYTES: usize = 200;
 /// A board to draw.
 pub struct Picture {
     pub(super) file: BoardFile,
-    jelly: Option<Jelly>,
+    pub(super) jelly: Option<Jelly>,
     pub(super) title: String,
     pub(super) window: Window,
     pub(super) cell_size: Option<u16>,
     pub(super) palette: Palette,
-    pub(super) is_reduction: bool,
-    pub(super) landmarks: Vec<Landmark>,
+    pub(super) reduction: Option<Reduction>,
+    pub(super) parts: Parts,
+    /// The part that the window lies around, which a page keeps in view.
+    pub(super) focus: Option<usize>,
+    /// The step at which a page opens.
+    pub(super) first_step: Option<usize>,
+    /// The cells that the coming step moves or clears, and that step in words.
+    pub(super) marked: BTreeSet<Cell>,
+    pub(super) moment: Option<String>,
 }
 
 impl Picture {
@@ -38,8 +48,12 @@ impl Picture {
             window: Window::whole(&file.board),
             cell_size: None,
             palette: Palette::of(&file),
-            is_reduction: false,
-            landmarks: Vec::new(),
+            reduction: None,
+            parts: Parts::default(),
+            focus: None,
+            first_step: None,
+            marked: BTreeSet::new(),
+            moment: None,
             file,
         }
     }
@@ -47,8 +61,13 @@ impl Picture {
     /// Dims the background and labels the parts of the board that `reduction` made.
     #[must_use]
     pub fn labelled(self, reduction: &Reduction) -> Self {
-        let palette = Palette::of(&self.file).with_dim_background();
-        Self { palette, is_reduction: true, landmarks: reduction.landmarks(), ..self }
+        let parts = Parts::of(reduction, self.board());
+        self.with_parts(reduction, parts)
+    }
+
+    pub(super) fn with_parts(self, reduction: &Reduction, parts: Parts) -> Self {
+        let palette = self.palette.dimmed(true);
+        Self { palette, parts, reduction: Some(reduction.clone()), ..self }
     }
 
     /// Sets the title of an SVG file or a page.
@@ -70,23 +89,25 @@ impl Picture {
             let Window { rows, columns, .. } = whole;
             Error::input(format!("the window {window} holds no cell of the {rows}x{columns} board"))
         })?;
-        Ok(Self { window, ..self })
+        Ok(Self { window, focus: None, ..self })
     }
 
     /// Crops a reduction board to the part with this label, such as `x2` or `clause 3`.
     pub fn around(self, label: &str) -> Result<Self> {
-        let Some(part) = self.landmarks.iter().find(|landmark| landmark.label == label) else {
-            return Err(Error::input(match self.landmarks.first() {
-                Some(first) => format!("no part is labelled {label:?}: try {:?}", first.label),
-                None => "only a board made by `match3 reduce` has labelled parts".into(),
+        if self.parts.all.is_empty() {
+            return Err(Error::input(match self.reduction {
+                Some(_) => "the board was shuffled, so it has no parts left",
+                None => "only a board made by `match3 reduce` has labelled parts",
             }));
-        };
+        }
+        let focus = self.parts.find(label)?;
+        let part = self.parts.all[focus].window();
         let moved = |cell: Cell, by: fn(usize, usize) -> usize| {
             Cell::new(by(cell.row, SURROUNDINGS), by(cell.column, SURROUNDINGS))
         };
         let top_left = moved(part.top_left, usize::saturating_sub);
-        let bottom_right = moved(part.bottom_right, usize::saturating_add);
-        self.crop(Window::spanning(top_left, bottom_right))
+        let bottom_right = moved(part.bottom_right(), usize::saturating_add);
+        Ok(Self { focus: Some(focus), ..self.crop(Window::spanning(top_left, bottom_right))? })
     }
 
     /// Draws jelly, of the board's size, behind the tiles.
@@ -94,15 +115,14 @@ impl Picture {
         Self { jelly, ..self }
     }
 
-    /// A cell's tile, and its layers of jelly.
-    pub(super) fn contents(&self, cell: Cell) -> (Tile, u8) {
-        (self.board().get(cell), self.jelly.as_ref().map_or(0, |jelly| jelly.at(cell)))
+    /// Makes a page open after so many steps.
+    pub(crate) fn opening_at(self, first_step: Option<usize>) -> Self {
+        Self { first_step, ..self }
     }
 
-    /// Drops the labels that no longer hold once swaps are played: all but the lemon square's.
-    pub(crate) fn without_moving_parts(mut self) -> Self {
-        self.landmarks.retain(|landmark| landmark.kind == LandmarkKind::LemonSquare);
-        self
+    pub(super) fn look(&self, cell: Cell) -> Look {
+        let jelly = self.jelly.as_ref().map_or(0, |jelly| jelly.at(cell));
+        Look { tile: self.board().get(cell), jelly, is_marked: self.marked.contains(&cell) }
     }
 
     /// Writes an SVG file. Fails if the chosen cell size makes it too large.

@@ -1,24 +1,27 @@
-//! A game, stored as what changes in each round.
+//! A game, stored as what changes in each step.
 //!
 //! The record is a stream of LEB128 numbers:
 //!
 //! ```text
 //! record  = the code of each cell, by index; then steps to the end
-//! step    = 0, index, index                                             a swap, or a tap of one cell
-//!         | 1 + count, points, count gaps between indices, changes      a round
+//! step    = 0, cells, changes                        a move
+//!         | 1, points, cleared, kept, changes        a round
+//!         | 2, changes                               what follows a cascade
+//! cells   = count, count indices
+//! cleared = count, count gaps between rising indices
+//! kept    = cells
 //! changes = count, count pairs of index and code
 //! ```
 //!
-//! An index counts cells column by column, each from the bottom up. Under the bare rule a round
-//! lists only the cells crushed, and the page lets the columns fall. Under other rules it also lists
-//! each cell that changed, and what follows a cascade is a round that crushes nothing.
+//! An index counts cells column by column, each from the bottom up. Under the bare rule no change is
+//! listed: the page swaps the two cells, and lets the columns fall.
 
 use std::collections::BTreeMap;
 
+use super::playback::{self, Event, Playback, Step};
 use crate::board::{Board, Cell, Colour, Move, Swap, Tile};
-use crate::engine::{EngineKind, Session, Task};
-use crate::rules::{Cascade, Level, Score};
-use crate::{Error, Limits, Result, Seed};
+use crate::rules::{Ending, Goal, Jelly, Level, NetScore, Rules};
+use crate::{Error, Result, Seed};
 
 /// The largest board that can be recorded. A browser needs about four bytes a cell.
 const MAX_CELLS: usize = 1 << 26;
@@ -29,18 +32,31 @@ const FIRST_UNUSUAL_CODE: u64 = 1 << 16;
 
 /// A game that [`Picture::write_replay`](super::Picture::write_replay) can put in a page.
 pub struct Recording {
-    /// The first board under the bare rule, and otherwise the latest.
-    board: Board,
+    /// The first board.
+    pub(super) board: Board,
+    pub(super) rules: Rules,
     pub(super) is_bare: bool,
+    pub(super) is_rearranged: bool,
+    /// Whether the page lets a person play on.
+    pub(super) is_playable: bool,
     /// The jelly at the start. A round takes a layer from each cell that it clears.
-    pub(super) jelly: Option<Vec<Vec<u8>>>,
-    /// What the game calls a move.
-    pub(super) noun: &'static str,
-    /// What the last move won or lost by ending the game.
-    pub(super) closing: i128,
+    pub(super) jelly: Option<Jelly>,
+    pub(super) goals: Vec<Goal>,
+    /// The most moves that the level allows.
+    pub(super) limit: Option<u64>,
+    /// How the game stands at the start, and after each move.
+    pub(super) tallies: Vec<Tally>,
+    pub(super) ending: Option<Ending>,
+    pub(super) steps: usize,
     /// Each tile that appears, with its code.
     pub(super) codes: BTreeMap<Tile, u64>,
     pub(super) bytes: Vec<u8>,
+}
+
+/// A game's score at rest, and what each of its goals still needs.
+pub(super) struct Tally {
+    pub score: NetScore,
+    pub needed: Vec<u64>,
 }
 
 impl Recording {
@@ -58,28 +74,56 @@ impl Recording {
                 "a {rows}x{columns} board is past a page's limit of {MAX_CELLS} cells: draw a PNG"
             )));
         }
-        let mut session = Session::for_task(level, Task::Step, seed, Limits::none())?;
-        let (mut recording, mut score) = (Self::starting_from(&session), Score(0));
-        let (noun, most) = (recording.noun, recording.bytes.len() + MAX_BYTES);
-        for (number, step) in (1..).zip(moves) {
-            score = (recording.add_move(&mut session, step, most).and_then(|won| score.plus(won)))
-                .map_err(|error| error.at(format_args!("{noun} {number}")))?;
+        let mut playback = Playback::start(level, seed, None)?;
+        let mut recording = Self::starting_from(&playback);
+        let most = recording.bytes.len() + MAX_BYTES;
+        for step in moves {
+            let score = playback.play(step, &mut |step| {
+                recording.add(&step);
+                if recording.is_bare || recording.bytes.len() <= most {
+                    return Ok(());
+                }
+                Err(Error::input(format!(
+                    "the game is past a page's limit of {} MiB of changes: give fewer moves, or lower --max-rounds",
+                    MAX_BYTES >> 20
+                )))
+            })?;
+            recording.tallies.push(Tally { score, needed: playback.session.standing().needed });
         }
+        (recording.ending, recording.steps) = (playback.session.ending(), playback.steps());
         Ok(recording)
     }
 
-    /// A board of the game's size.
+    /// As [`Self::of`], for a page on which a person plays on. Fails past the bare rule.
+    pub(crate) fn playable(level: Level, seed: Seed, moves: &[Move]) -> Result<Self> {
+        if !playback::is_bare(&level) {
+            return Err(Error::input(
+                "--play knows only the bare rule: swaps of plain candies, with no refill, specials, \
+                 jelly, watchdog or other gravity. A page can replay any game, with --moves",
+            ));
+        }
+        Ok(Self { is_playable: true, ..Self::of(level, seed, moves)? })
+    }
+
+    /// The first board.
     pub(crate) fn board(&self) -> &Board {
         &self.board
     }
 
-    fn starting_from(session: &Session) -> Self {
+    fn starting_from(playback: &Playback) -> Self {
+        let (level, standing) = (playback.session.level(), playback.session.standing());
         let mut recording = Self {
-            board: session.board(),
-            is_bare: session.is_on(EngineKind::Columns),
-            noun: session.level().rules.game.profile().noun,
-            jelly: session.jelly(),
-            closing: 0,
+            board: playback.session.board(),
+            rules: level.rules.clone(),
+            is_bare: playback::is_bare(level),
+            is_rearranged: playback.is_rearranged(),
+            is_playable: false,
+            jelly: standing.jelly,
+            goals: level.goals().collect(),
+            limit: level.moves_left(),
+            tallies: vec![Tally { score: NetScore(0), needed: standing.needed }],
+            ending: None,
+            steps: 0,
             codes: BTreeMap::from([(Tile::Empty, 0)]),
             bytes: Vec::new(),
         };
@@ -89,70 +133,39 @@ impl Recording {
         recording
     }
 
-    /// Plays and records a move, and gives the points that it won.
-    fn add_move(&mut self, session: &mut Session, step: &Move, most_bytes: usize) -> Result<Score> {
-        let scoring = session.level().rules.scoring;
-        let (mut cascade, mut earned) = (Cascade::default(), Score(0));
-        let effect = session.play_watched(
-            step,
-            Some(&mut |round, crushed, snapshot| {
-                if cascade.rounds == 0 {
-                    self.add_opening(step);
+    fn add(&mut self, step: &Step) {
+        match step.event {
+            Event::Move(played) => {
+                self.push(0);
+                self.push_cells(played.cells());
+            }
+            Event::Round(cleared) => {
+                let mut indices: Vec<_> = cleared.iter().map(|&at| self.board.index(at)).collect();
+                indices.sort_unstable();
+                for number in [1, step.points.0, indices.len() as u64] {
+                    self.push(number);
                 }
-                cascade.add(round);
-                let before = std::mem::replace(&mut earned, scoring.score(&cascade)?);
-                let mut after = (!self.is_bare).then(|| self.board.clone());
-                after.iter_mut().for_each(snapshot);
-                self.add_round(crushed, Score(earned.0 - before.0), after);
-                if self.is_bare || self.bytes.len() <= most_bytes {
-                    return Ok(());
+                for (index, previous) in indices.iter().zip([&0].into_iter().chain(&indices)) {
+                    self.push((index - previous) as u64);
                 }
-                Err(Error::input(format!(
-                    "the game is past a page's limit of {} MiB of changes: give fewer moves, or lower --max-rounds",
-                    MAX_BYTES >> 20
-                )))
-            }),
-        )?;
-        // Chocolate may have spread, and the watchdog shuffled.
-        if !self.is_bare {
-            self.add_round(&[], Score(0), Some(session.board()));
+                self.push_cells(&step.kept());
+            }
+            Event::Aftermath => self.push(2),
         }
-        self.closing = effect.net().0 - i128::from(earned.0);
-        Ok(effect.score)
-    }
-
-    fn add_opening(&mut self, step: &Move) {
-        let cells = step.cells();
-        for number in [0, self.board.index(cells[0]), self.board.index(cells[cells.len() - 1])] {
-            self.push(number as u64);
-        }
-        if !self.is_bare {
-            step.carry_out(&mut self.board);
-        }
-    }
-
-    fn add_round(&mut self, crushed: &[Cell], points: Score, after: Option<Board>) {
-        let changed = |after: &Board| {
-            after.cells().filter(|&cell| after.get(cell) != self.board.get(cell)).collect()
-        };
-        let changed: Vec<Cell> = after.as_ref().map(changed).unwrap_or_default();
-        if crushed.is_empty() && changed.is_empty() {
-            return;
-        }
-        let mut indices: Vec<usize> = crushed.iter().map(|&cell| self.board.index(cell)).collect();
-        indices.sort_unstable();
-        self.push(1 + indices.len() as u64);
-        self.push(points.0);
-        for (index, previous) in indices.iter().zip([&0].into_iter().chain(&indices)) {
-            self.push((index - previous) as u64);
-        }
-        if let Some(after) = after {
-            self.board = after;
-        }
+        let Some((before, after)) = step.before.zip(step.after) else { return self.push(0) };
+        let changed: Vec<Cell> =
+            after.cells().filter(|&cell| after.get(cell) != before.get(cell)).collect();
         self.push(changed.len() as u64);
         for cell in changed {
+            self.push(after.index(cell) as u64);
+            self.push_tile(after.get(cell));
+        }
+    }
+
+    fn push_cells(&mut self, cells: &[Cell]) {
+        self.push(cells.len() as u64);
+        for &cell in cells {
             self.push(self.board.index(cell) as u64);
-            self.push_tile(self.board.get(cell));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::palette::Rgb;
-use super::sprite::SHAPES;
+use super::sprite::{Polygon, SHAPES};
 use super::{Picture, Window, labels};
 use crate::board::Tile;
 use crate::{Error, Result};
@@ -19,11 +19,11 @@ const SMALLEST_SHAPE: usize = 8;
 const TALLEST_UNSQUASHED: usize = 160;
 
 /// The size of a character, with the gap after it, at text scale 1.
-pub(super) const CHARACTER_WIDTH: isize = 6;
-pub(super) const CHARACTER_HEIGHT: isize = 8;
+const CHARACTER_WIDTH: isize = 6;
+const CHARACTER_HEIGHT: isize = 10;
 
 /// A rectangle of pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Area {
     pub x: isize,
     pub y: isize,
@@ -32,6 +32,17 @@ pub(super) struct Area {
 }
 
 impl Area {
+    /// The smallest area that holds polygons at so many pixels a unit.
+    pub fn around(polygons: &[Polygon], scale: f32) -> Self {
+        let points = polygons.iter().flat_map(|polygon| &polygon.points);
+        let pixels = points.map(|point| {
+            let [[x, right], [y, bottom]] = point
+                .map(|unit| [(unit * scale).floor() as isize, (unit * scale).ceil() as isize]);
+            Self { x, y, width: right - x, height: bottom - y }
+        });
+        pixels.reduce(Self::joined).unwrap_or_default()
+    }
+
     pub fn right(self) -> isize {
         self.x + self.width
     }
@@ -90,7 +101,7 @@ impl Text {
     /// `content` with its top left corner at the origin.
     pub fn new(content: impl ToString, scale: isize) -> Self {
         let content = content.to_string();
-        let width = (CHARACTER_WIDTH * content.len() as isize - 1) * scale;
+        let width = (CHARACTER_WIDTH * content.chars().count() as isize - 1) * scale;
         Self { content, scale, area: Area { x: 0, y: 0, width, height: CHARACTER_HEIGHT * scale } }
     }
 
@@ -175,7 +186,13 @@ impl<'a> Scene<'a> {
         }
         scene.number_axes();
         scene.number_rare_colours();
+        scene.mark_flat_cells();
         labels::add(&mut scene);
+        if let Some(moment) = &picture.moment {
+            let mut text = Text::new(moment, scene.text_scale);
+            text.area.y = scene.bounds.bottom() + 4 * scene.text_scale;
+            scene.add(Mark::Text(text, Rgb::WHITE));
+        }
         scene.bounds = scene.bounds.grown(6 * scene.text_scale);
         Ok(scene)
     }
@@ -212,6 +229,17 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Cells that are too small for an outline of their own are marked by a white patch.
+    fn mark_flat_cells(&mut self) {
+        let picture = self.picture;
+        for &cell in &picture.marked {
+            let in_view = Window::spanning(cell, cell).overlap(picture.window);
+            if let (None, Some(cell)) = (self.shape_size, in_view) {
+                self.add(Mark::Fill(self.area_of(cell).grown(1), Rgb::WHITE));
+            }
+        }
+    }
+
     /// Writes the number on each candy whose shape is shared with a lower colour, if it fits.
     fn number_rare_colours(&mut self) {
         let Some(size) = self.shape_size.filter(|_| self.picture.is_numbered()) else { return };
@@ -234,11 +262,11 @@ fn board_pixels(picture: &Picture) -> [usize; 2] {
     let square = |size: usize| [columns * size, rows * size];
     if let Some(size) = picture.cell_size {
         square(size.into())
-    } else if picture.is_reduction && rows > TALLEST_UNSQUASHED {
+    } else if picture.reduction.is_some() && rows > TALLEST_UNSQUASHED {
         let width = columns * (1200 / columns).clamp(4, 40);
         [width.min(USUAL_SIDE), (rows * (900 / rows).max(1)).min(USUAL_SIDE)]
     } else if longest <= USUAL_SIDE {
-        let largest = if picture.is_reduction { USUAL_CELL / 2 } else { USUAL_CELL };
+        let largest = if picture.reduction.is_some() { USUAL_CELL / 2 } else { USUAL_CELL };
         square((USUAL_SIDE / 2 / longest).clamp(1, largest))
     } else {
         [columns, rows].map(|side| (side * USUAL_SIDE).div_ceil(longest))

@@ -17,18 +17,34 @@ pub(super) struct Polygon {
     pub fill: Rgb,
 }
 
-impl Polygon {
-    pub fn contains(&self, [x, y]: [f32; 2]) -> bool {
-        let edges = self.points.iter().zip(self.points.iter().cycle().skip(1));
-        let crossed = edges.filter(|&(&[x0, y0], &[x1, y1])| {
-            (y0 > y) != (y1 > y) && x < x0 + (y - y0) / (y1 - y0) * (x1 - x0)
-        });
-        crossed.count() % 2 == 1
+/// All that decides how a cell is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Look {
+    pub tile: Tile,
+    /// The layers of jelly behind the tile.
+    pub jelly: u8,
+    /// Whether the coming step moves or clears it. Then it is outlined, and never dimmed.
+    pub is_marked: bool,
+}
+
+impl Look {
+    pub fn of(tile: Tile) -> Self {
+        Self { tile, jelly: 0, is_marked: false }
+    }
+
+    /// The polygons of the cell, from the back to the front.
+    pub fn sprite(self, palette: &Palette) -> Vec<Polygon> {
+        if !self.is_marked {
+            return [jelly(self.jelly), sprite(self.tile, palette)].concat();
+        }
+        let [outer, inner] = [1.0, 0.88].map(|side| rectangle(0.5, 0.5, side, side));
+        let outline = Polygon { points: ring(outer, inner), fill: Rgb::WHITE };
+        [jelly(self.jelly), sprite(self.tile, &palette.dimmed(false)), vec![outline]].concat()
     }
 }
 
 /// The polygons of `tile`, from the back to the front.
-pub(super) fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
+fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
     let filled = |points, fill| Polygon { points, fill };
     let candy = |colour| filled(shape(colour), palette.hue(colour));
     // A dark edge keeps a white mark visible on a pale candy.
@@ -109,9 +125,12 @@ pub(super) fn jelly(layers: u8) -> Vec<Polygon> {
     sheets.iter().take(layers.into()).map(sheet).collect()
 }
 
-/// The polygons of a cell: its jelly, and then its tile.
-pub(super) fn cell_sprite((tile, layers): (Tile, u8), palette: &Palette) -> Vec<Polygon> {
-    [jelly(layers), sprite(tile, palette)].concat()
+pub(super) fn shape_name(colour: Colour) -> &'static str {
+    const NAMES: [&str; SHAPES as usize] = [
+        "circle", "square", "triangle", "diamond", "plus", "star", "hexagon", "wedge", "pentagon",
+        "cross", "bar", "burst",
+    ];
+    NAMES[usize::from((colour.number() - 1) % SHAPES)]
 }
 
 fn shape(colour: Colour) -> Vec<[f32; 2]> {
@@ -140,6 +159,12 @@ fn radial(corners: u8, radii: &[f32], start: f32) -> Vec<[f32; 2]> {
         [sine, -cosine].map(|part| (500.0 + 1000.0 * radius * part).round() / 1000.0)
     };
     (0..corners).zip(radii.iter().cycle()).map(corner).collect()
+}
+
+/// What lies between two outlines, as one polygon: round the outer, and back round the inner.
+fn ring(outer: Vec<[f32; 2]>, inner: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
+    let seam = [outer[0], inner[0]];
+    outer.into_iter().chain(seam).chain(inner.into_iter().rev()).collect()
 }
 
 /// The rectangle centred on `x`, `y`.

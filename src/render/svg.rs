@@ -10,7 +10,7 @@ use super::canvas::Canvas;
 use super::markup::escape;
 use super::palette::Rgb;
 use super::scene::{Area, Mark, Scene, Text};
-use super::sprite::{Polygon, cell_sprite};
+use super::sprite::{Look, Polygon};
 use crate::Result;
 use crate::board::Tile;
 
@@ -37,7 +37,7 @@ pub(super) fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
             }
             Mark::Text(Text { ref content, area, scale }, hue) => {
                 // A monospaced letter is six tenths of the font's size wide, as the scene assumes.
-                let (x, y, size) = (area.centre()[0], area.y + 7 * scale, 10 * scale);
+                let (x, y, size) = (area.centre()[0], area.y + 8 * scale, 10 * scale);
                 let style = format!(r#"font-size="{size}" text-anchor="middle" fill="{hue}""#);
                 writeln!(out, r#"<text x="{x}" y="{y}" {style}>{}</text>"#, escape(content))?;
             }
@@ -58,15 +58,15 @@ fn write_rectangle(out: &mut dyn Write, area: Area, hue: Rgb) -> Result<()> {
 fn write_shapes(out: &mut dyn Write, scene: &Scene, size: usize) -> Result<()> {
     let picture = scene.picture;
     let filled = || {
-        let tiles = picture.window.cells().map(|cell| (cell, picture.contents(cell)));
-        tiles.filter(|&(_, tile)| tile != (Tile::Empty, 0))
+        let tiles = picture.window.cells().map(|cell| (cell, picture.look(cell)));
+        tiles.filter(|&(_, tile)| tile != Look::of(Tile::Empty))
     };
     let tiles: BTreeSet<_> = filled().map(|(_, tile)| tile).collect();
     let ids: BTreeMap<_, usize> = tiles.into_iter().zip(0..).collect();
     writeln!(out, "<defs>")?;
     for (&tile, id) in &ids {
         write!(out, r#"<g id="t{id}" transform="scale({size})">"#)?;
-        for Polygon { points, fill } in cell_sprite(tile, &picture.palette) {
+        for Polygon { points, fill } in tile.sprite(&picture.palette) {
             let points: Vec<_> = points.iter().map(|[x, y]| format!("{x:.3},{y:.3}")).collect();
             write!(out, r#"<polygon points="{}" fill="{fill}"/>"#, points.join(" "))?;
         }

@@ -28,6 +28,10 @@ impl Window {
         Self { top_left, rows, columns: bottom_right.column + 1 - top_left.column }
     }
 
+    pub(super) fn bottom_right(self) -> Cell {
+        Cell::new(self.top_left.row + self.rows - 1, self.top_left.column + self.columns - 1)
+    }
+
     /// The cells in both windows, if there are any.
     pub(super) fn overlap(self, other: Self) -> Option<Self> {
         let shared = |a: usize, a_length: usize, b: usize, b_length: usize| {

@@ -1,131 +1,164 @@
-// The buttons, keys and pointer, and the clock that plays the game.
+// Where the page starts: it joins the buttons, the keys and the pointer to the game.
 
-const element = (id) => document.getElementById(id);
-const data = JSON.parse(element("data").textContent);
-const replay = new Replay(data, await inflate(data.record));
-const view = new View(element("board"), data, replay);
-const YELLOW = 6;
+import { Board } from "./board.js";
+import { readRecord } from "./data.js";
+import { listen } from "./gestures.js";
+import { Player } from "./player.js";
+import { element } from "./report.js";
+import { Screen } from "./screen.js";
+import { Timeline } from "./timeline.js";
 
-let playing = false;
-/** How far the coming step has been played, from 0 to 1. */
-let progress = 0;
-let lastFrame = 0;
-let isFrameRequested = false;
+/** @import { Data } from "./data.js" */
 
-function redraw() {
-  if (!isFrameRequested) requestAnimationFrame(frame);
-  isFrameRequested = true;
+/** @typedef {{button?: string, keys?: string[], act: () => void}} Action */
+
+/** The pixels by which a key pans. */
+const PAN_STEP = 80;
+
+/**
+ * @param {Screen} screen
+ * @returns {Action[]}
+ */
+function viewingActions(screen) {
+  const { timeline, camera } = screen;
+  /** @param {number} factor */
+  const zoom = (factor) => () => camera.zoomBy(factor);
+  /** @type {(x: number, y: number) => () => void} */
+  const pan = (x, y) => () => screen.pan({ x: x * PAN_STEP, y: y * PAN_STEP });
+  const fit = () => {
+    screen.unpin();
+    camera.fit(camera.whole);
+  };
+  return [
+    { button: "start", keys: ["Home"], act: () => screen.goTo(0) },
+    { button: "previous-move", keys: ["Shift+ArrowLeft", "<"], act: () => screen.goTo(timeline.restingPosition(-1)) },
+    { button: "previous", keys: ["ArrowLeft", ","], act: () => screen.goTo(timeline.at - 1) },
+    { button: "play", keys: [" ", "p"], act: () => screen.setPlaying(!screen.isPlaying) },
+    { button: "next", keys: ["ArrowRight", "."], act: () => screen.goTo(timeline.at + 1) },
+    { button: "next-move", keys: ["Shift+ArrowRight", ">"], act: () => screen.goTo(timeline.restingPosition(1)) },
+    { button: "end", keys: ["End"], act: () => screen.goTo(Infinity) },
+    { button: "zoom-out", keys: ["-"], act: zoom(1 / 1.5) },
+    { button: "zoom-in", keys: ["+", "="], act: zoom(1.5) },
+    { button: "fit", keys: ["0"], act: fit },
+    { keys: ["w", "ArrowUp"], act: pan(0, 1) },
+    { keys: ["a"], act: pan(1, 0) },
+    { keys: ["s", "ArrowDown"], act: pan(0, -1) },
+    { keys: ["d"], act: pan(-1, 0) },
+    { button: "follow-lemon", act: () => timeline.circuit?.drop && screen.visit(timeline.circuit.drop) },
+  ];
 }
 
-function frame(now) {
-  isFrameRequested = false;
-  if (playing) {
-    const seconds = clamp((now - lastFrame) / 1000, 0, 0.1);
-    const steps = seconds * Number(element("speed").value);
-    progress += steps;
-    replay.seek(replay.at + Math.floor(progress));
-    progress %= 1;
-    if (element("follow").checked) view.follow(Math.min(1, 4 * seconds + steps));
-    if (replay.next) redraw();
-    else setPlaying(false);
+/**
+ * @param {Player} player
+ * @returns {Action[]}
+ */
+function playingActions(player) {
+  return [
+    { keys: ["ArrowUp"], act: () => player.steer(-1, 0) },
+    { keys: ["ArrowLeft"], act: () => player.steer(0, -1) },
+    { keys: ["ArrowDown"], act: () => player.steer(1, 0) },
+    { keys: ["ArrowRight"], act: () => player.steer(0, 1) },
+    { keys: ["Enter", " "], act: () => player.pickAtCursor() },
+    { keys: ["Escape"], act: () => player.pick(null) },
+    { button: "undo", keys: ["u"], act: () => player.undo() },
+    { button: "restart", act: () => player.takeBackTo(0) },
+    { button: "show-legal", keys: ["l"], act: () => player.toggleLegal() },
+    { button: "export", keys: ["e"], act: () => player.export() },
+  ];
+}
+
+/**
+ * Whether a key is the focused control's own. All others are the page's, wherever the focus is.
+ * @param {KeyboardEvent} event
+ */
+function isForControl({ target, key }) {
+  if (!(target instanceof Element)) return false;
+  if (target.closest("dialog[open]")) return true;
+  if (key === "ArrowUp" || key === "ArrowDown") return target.matches("select");
+  return (key === " " || key === "Enter") && target.matches("button, select, summary, [type=checkbox]");
+}
+
+/**
+ * @param {Screen} screen
+ * @param {Action[]} actions Of two with one key, the first has it.
+ */
+function bind(screen, actions) {
+  /** @param {Action} action */
+  const perform = ({ act }) => {
+    act();
+    screen.refresh();
+  };
+  for (const action of actions) {
+    if (action.button) element(action.button).onclick = () => perform(action);
   }
-  lastFrame = now;
-  view.draw(progress);
-  report();
+  addEventListener("keydown", (event) => {
+    const { key, shiftKey } = event;
+    const pressed = key.length === 1 ? key.toLowerCase() : shiftKey ? `Shift+${key}` : key;
+    const action = actions.find(({ keys }) => keys?.includes(pressed));
+    if (!action || isForControl(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    perform(action);
+  });
 }
 
-function report() {
-  const { last, swaps, at } = replay;
-  const round = !last?.round ? "" : last.cells.length ? `, round ${last.round}` : ", at rest";
-  element("score").textContent = last?.score ?? 0;
-  element("status").textContent = `${data.noun} ${last?.swap ?? 0} of ${swaps}${round}`;
-  element("position").value = at;
-  // Until every variable is set, a yellow candy on the square may be part of a wire.
-  const variables = replay.landmarks.filter((part) => part.kind === "variable").length;
-  const square = replay.landmarks.find((part) => part.kind === "lemon");
-  const hasLanded = square && replay.cells[replay.index(square.row, square.column)] === YELLOW;
-  const verdict = hasLanded ? "The lemon drop has landed" : "The lemon drop has not landed";
-  element("news").textContent = square && swaps === variables && !replay.next ? verdict : "";
-}
-
-function setPlaying(wanted) {
-  playing = wanted && replay.steps.length > 0;
-  if (playing && !replay.next) replay.seek(0);
-  progress = 0;
-  element("play").textContent = playing ? "Pause" : "Play";
-  redraw();
-}
-
-function goTo(position) {
-  setPlaying(false);
-  replay.seek(position);
-  if (element("follow").checked) view.follow(1);
-  report();
-}
-
-/** Each button's action, after the key that does the same. */
-const actions = {
-  "start": ["Home", () => goTo(0)],
-  "previous-swap": ["Shift+ArrowLeft", () => goTo(replay.restingPosition(-1))],
-  "previous": ["ArrowLeft", () => goTo(replay.at - 1)],
-  "play": [" ", () => setPlaying(!playing)],
-  "next": ["ArrowRight", () => goTo(replay.at + 1)],
-  "next-swap": ["Shift+ArrowRight", () => goTo(replay.restingPosition(1))],
-  "end": ["End", () => goTo(Infinity)],
-  "zoom-out": ["-", () => view.zoomBy(1 / 1.5)],
-  "zoom-in": ["+", () => view.zoomBy(1.5)],
-  "fit": ["0", () => view.show({ row: 0, column: 0, rows: data.rows, columns: data.columns })],
-};
-for (const [id, [, action]] of Object.entries(actions)) {
-  element(id).onclick = () => {
-    action();
-    redraw();
+/** @param {Screen} screen */
+function offerParts(screen) {
+  const { circuit } = screen.timeline;
+  const parts = circuit?.parts.filter((part) => part.kind !== "tap") ?? [];
+  screen.partList.hidden = parts.length === 0;
+  element("follow-lemon").hidden = !circuit?.drop;
+  for (const kind of ["lemon", "variable", "clause", "wire"]) {
+    for (const part of parts) if (part.kind === kind) screen.partList.add(new Option(part.name));
+  }
+  screen.partList.onchange = () => {
+    const part = parts.find(({ name }) => name === screen.partList.value);
+    if (part) screen.visit(part);
+    else screen.unpin();
   };
 }
-onkeydown = (event) => {
-  const pressed = (event.shiftKey && event.key.startsWith("Arrow") ? "Shift+" : "") + event.key;
-  const id = Object.keys(actions).find((id) => actions[id][0] === pressed);
-  const isForControl = event.target.matches("select, summary, #follow");
-  if (!id || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  element(id).click();
-};
 
-element("position").max = replay.steps.length;
-element("position").oninput = (event) => goTo(Number(event.target.value));
+/** @param {Data} data */
+async function open(data) {
+  const { cells, steps } = await readRecord(data);
+  const timeline = new Timeline(data, new Board(data.rows, cells), steps);
+  document.body.classList.add(data.play ? "playable" : "replay");
+  for (const noun of document.querySelectorAll(".noun")) noun.textContent = data.noun;
+  const screen = new Screen(timeline);
+  const { camera, canvas } = screen;
+  const player = data.play && new Player(screen, data.play);
+  bind(screen, [...(player ? playingActions(player) : []), ...viewingActions(screen)]);
+  offerParts(screen);
+  listen(canvas, {
+    point: (pixel) => {
+      screen.pointed = pixel;
+      screen.refresh();
+    },
+    tap: (pixel) => player?.tap(pixel),
+    drag: (from, to) => player?.drag(from, to) ?? false,
+    pan: (pixels) => screen.pan(pixels),
+    zoom: (factor, pixel) => {
+      camera.zoomBy(factor, pixel);
+      screen.refresh();
+    },
+  });
+  screen.slider.oninput = () => screen.goTo(screen.slider.valueAsNumber);
+  screen.follow.onchange = () => {
+    screen.unpin();
+    screen.followCascade(1);
+    screen.refresh();
+  };
+  screen.speed.value = data.formula ? (data.columns > 100 ? "100" : "20") : player ? "5" : "2";
+  if (player) canvas.role = "application";
 
-const parts = replay.landmarks.filter((part) => part.kind !== "tap");
-element("parts").hidden = parts.length === 0;
-for (const part of parts) element("parts").add(new Option(part.label));
-element("parts").onchange = ({ target }) => {
-  view.show(parts[target.selectedIndex - 1], 16);
-  target.selectedIndex = 0;
-  element("follow").checked = false;
-  redraw();
-};
+  camera.fit(data.window);
+  screen.follow.checked = data.window.rows === data.rows && data.window.columns === data.columns;
+  if (data.focus !== null && timeline.circuit?.isIntact) screen.visit(timeline.circuit.parts[data.focus]);
+  new ResizeObserver(() => {
+    camera.resize();
+    screen.refresh();
+  }).observe(canvas);
+  addEventListener("hashchange", () => screen.goTo(screen.addressedStep()));
+  screen.goTo(player ? (data.firstStep ?? Infinity) : screen.addressedStep());
+}
 
-view.canvas.onpointerdown = (event) => view.canvas.setPointerCapture(event.pointerId);
-view.canvas.onpointermove = (event) => {
-  if (event.buttons) {
-    view.pan(event.movementX, event.movementY);
-    redraw();
-  }
-  const { x, y } = view.pointAt(event.offsetX, event.offsetY);
-  const [row, column] = [Math.floor(y), Math.floor(x)];
-  const isOnBoard = row >= 0 && column >= 0 && row < data.rows && column < data.columns;
-  const look = data.looks[replay.cells[replay.index(row, column)]];
-  element("pointed").textContent = isOnBoard ? `${row},${column} holds ${look.name}` : "";
-};
-view.canvas.onwheel = (event) => {
-  event.preventDefault();
-  view.zoomBy(2 ** clamp(-event.deltaY / 300, -1, 1), event.offsetX, event.offsetY);
-  redraw();
-};
-new ResizeObserver(redraw).observe(view.canvas);
-
-if (data.isReduction) element("speed").value = 5;
-view.show(data.window);
-// A link such as replay.html#40 opens at that step, and replay.html#end at the last.
-onhashchange = () => goTo(location.hash === "#end" ? Infinity : parseInt(location.hash.slice(1)) || 0);
-if (location.hash) onhashchange();
-report();
+await open(JSON.parse(element("data").textContent));

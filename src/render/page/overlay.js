@@ -1,0 +1,119 @@
+// What is drawn over and beside the board: the parts' frames and labels, and the axes.
+
+import { GUTTER } from "./camera.js";
+import { areaOf, literalName } from "./circuit.js";
+import { clamp } from "./data.js";
+import { SMALLEST_SHAPE } from "./tiles.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Circuit, Part } from "./circuit.js" */
+
+const PAGE_HUE = "#14161d";
+const LABEL_HEIGHT = 16;
+/** The kinds of part, in the order in which labels claim their places. */
+const LABEL_ORDER = ["lemon", "variable", "wire", "clause", "tap"];
+
+/**
+ * What is written beside a part.
+ * @param {Circuit} circuit
+ * @param {Part} part
+ * @param {boolean} isClose
+ */
+function labelOf(circuit, { kind, label, literal, clause }, isClose) {
+  if (kind === "variable" && literal !== null) {
+    const value = circuit.truthOf(literal);
+    return value === undefined ? label : `${label} = ${value}`;
+  }
+  if (kind === "clause" && clause !== null) {
+    const literals = circuit.literals[clause];
+    const truth = circuit.truthOfClause(literals);
+    const mark = truth === undefined ? "" : truth ? " ✓" : " ✗";
+    return `${label}${isClose ? `: ${literals.map(literalName).join(" ∨ ")}` : ""}${mark}`;
+  }
+  return label;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Circuit} circuit
+ */
+export function drawParts(context, camera, circuit) {
+  const isClose = camera.zoom >= SMALLEST_SHAPE;
+  // A wire's rectangle is mostly other things, so it is labelled at its ends.
+  const places = circuit.parts.flatMap((part) => {
+    const anchors = part.kind === "wire" ? part.spans.slice(isClose ? 0 : 1).map((end) => [end]) : [part.spans];
+    return anchors.map((spans) => ({ part, box: camera.box(areaOf(spans)) }));
+  });
+  const seen = places.filter(({ box: [x, y, w, h] }) => x + w > 0 && y + h > 0 && x < camera.width && y < camera.height);
+  context.lineWidth = 1.5;
+  for (const { part, box: [x, y, w, h] } of seen.filter(({ part }) => part.kind !== "wire")) {
+    context.strokeStyle = part.hue;
+    context.beginPath();
+    if (part === circuit.drop) context.arc(x + w / 2, y + h / 2, Math.max(7, 0.8 * h), 0, 2 * Math.PI);
+    else context.rect(x - 1, y - 1, w + 2, h + 2);
+    context.stroke();
+  }
+
+  /** @type {{x: number, y: number, width: number}[]} */
+  const taken = [];
+  const labelled = seen.filter(({ part }) => isClose || part.kind !== "tap");
+  labelled.sort((a, b) => LABEL_ORDER.indexOf(a.part.kind) - LABEL_ORDER.indexOf(b.part.kind));
+  context.textAlign = "left";
+  for (const { part, box: [left, top, w, h] } of labelled) {
+    const label = labelOf(circuit, part, isClose);
+    const width = context.measureText(label).width + 6;
+    const y = clamp(top + h / 2, GUTTER.y + LABEL_HEIGHT / 2, camera.height - LABEL_HEIGHT / 2);
+    const gap = part.kind === "lemon" ? 10 : 4;
+    /** @param {number} x */
+    const isFree = (x) =>
+      x >= GUTTER.x &&
+      x + width <= camera.width &&
+      !taken.some((other) => Math.abs(other.y - y) < LABEL_HEIGHT && x < other.x + other.width && other.x < x + width);
+    const sides = [left + w + gap, left - gap - width];
+    const x = (part.kind === "wire" && !isClose ? sides.slice(0, 1) : sides).find(isFree);
+    if (x === undefined) continue;
+    taken.push({ x, y, width });
+    context.fillStyle = `${PAGE_HUE}d0`;
+    context.fillRect(x, y - LABEL_HEIGHT / 2, width, LABEL_HEIGHT);
+    context.fillStyle = part.hue;
+    context.fillText(label, x + 3, y);
+  }
+}
+
+/**
+ * The rows or columns to number, at round intervals of at least so many pixels.
+ * @type {(first: number, count: number, cellPixels: number, spacing: number) => number[]}
+ */
+function ticks(first, count, cellPixels, spacing) {
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(spacing / cellPixels)));
+  const step = power * ([1, 2, 5].find((digit) => digit * power * cellPixels >= spacing) ?? 10);
+  const start = Math.ceil(first / step);
+  return Array.from({ length: Math.ceil((first + count) / step) - start }, (_, i) => (start + i) * step);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ */
+export function drawAxes(context, camera) {
+  const { seen, zoom, cellWidth, cellHeight } = camera;
+  const corner = camera.pixelOf({ x: 0, y: 0 });
+  const overhang = cellWidth < zoom ? zoom - cellWidth + 1 : 0;
+  const x = Math.max(corner.x - overhang, GUTTER.x);
+  const y = Math.max(corner.y - Math.max(0, zoom - cellHeight) / 2, GUTTER.y);
+  context.fillStyle = PAGE_HUE;
+  context.fillRect(0, 0, x - 2, camera.height);
+  context.fillRect(0, 0, camera.width, y - 2);
+  context.fillStyle = "#8a90a3";
+  context.textAlign = "center";
+  for (const column of ticks(seen.column, seen.columns, cellWidth, camera.data.columns > 99 ? 36 : 22)) {
+    const middle = corner.x + (column + 0.5) * cellWidth;
+    if (middle > GUTTER.x - 2) context.fillText(`${column}`, middle, y - 10);
+  }
+  context.textAlign = "right";
+  for (const row of ticks(seen.row, seen.rows, cellHeight, 22)) {
+    const middle = corner.y + (row + 0.5) * cellHeight;
+    if (middle > GUTTER.y - 2) context.fillText(`${row}`, x - 5, middle);
+  }
+}
