@@ -15,6 +15,7 @@ mod kernels;
 mod limits;
 #[cfg(unix)]
 mod outputs;
+mod page_rules;
 mod parts;
 mod pictures;
 mod play;
