@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::flags::GameFlags;
-use super::setup::{self, SeedHint, Setup};
+use super::setup::{self, Setup};
 use crate::board::BoardFile;
 use crate::reduction::Reduction;
 use crate::render::{Picture, Recording, Window};
@@ -66,6 +66,11 @@ impl Render {
             console::tell(format_args!("warning: no labels: {}", self.blame(error)));
             None
         });
+        // With nothing to play, a board is drawn as it is, whatever the rules would say of it.
+        let is_played = self.moves.is_some() || self.game.settle_first || self.game.level.is_some();
+        if !is_played && format != Format::Html {
+            return self.write_still(labelled(file, reduction), format);
+        }
         let board = self.board.as_deref();
         let Setup { level, mut file, seed, .. } =
             self.game.setup_on(board, file, self.game.settings()?)?;
@@ -73,8 +78,8 @@ impl Render {
         let reduction = reduction.filter(|_| game == Variant::Swap);
         let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));
         let moves = moves.transpose()?.unwrap_or_default();
-        let hint = SeedHint::of(&level, seed);
-        let blame = |error| self.blame(hint.add_to(error));
+        let hint = setup::seed_hint(&level);
+        let blame = |error| self.blame(hint(error));
 
         if format == Format::Html {
             let record = if self.play { Recording::playable } else { Recording::of };
@@ -84,15 +89,19 @@ impl Render {
             return files::write(&self.output, |out| picture.write_replay(out, &recording));
         }
         let jelly = level.first_jelly().cloned();
-        let picture = self.framed(match level.start {
-            // With nothing to play, a board is drawn as it is, runs and all.
+        let picture = match level.start {
             Start::Board(given) if moves.is_empty() && board.is_some() && self.step.is_none() => {
                 file.board = given;
                 labelled(file, reduction).over(jelly)
             }
             _ => (Picture::new(file).at_step(reduction.as_ref(), level, seed, &moves, self.step))
                 .map_err(blame)?,
-        })?;
+        };
+        self.write_still(picture, format)
+    }
+
+    fn write_still(&self, picture: Picture, format: Format) -> Result<()> {
+        let picture = self.framed(picture)?;
         let write = if format == Format::Png { Picture::write_png } else { Picture::write_svg };
         files::write(&self.output, |out| write(&picture, out))
     }

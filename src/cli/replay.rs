@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::flags::GameFlags;
-use super::setup::{self, SeedHint, Setup};
+use super::setup::{self, Setup};
+use super::stamp::Stamp;
 use super::trace;
 use crate::board::{Board, BoardFile, Cell, Colour};
 use crate::engine::{EngineKind, Task};
@@ -63,8 +64,8 @@ struct Report<'a> {
     jelly: Option<Vec<Vec<u8>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     goals: Vec<Need>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    game: Option<String>,
+    #[serde(flatten)]
+    stamp: Stamp,
 }
 
 /// A goal, and what it still needs.
@@ -103,21 +104,23 @@ impl Replay {
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;
         let most = self.swaps.or(level.moves_left());
-        let hint = SeedHint::of(&level, seed);
+        let hint = setup::seed_hint(&level);
         let mut session = origin.start(level, Task::Step, seed, Limits::none())?;
         if self.trace {
             file.board = session.board();
         }
 
-        let mut report = Report { noun, game: setup::game_field(game), ..Report::default() };
+        let stamp = Stamp::of(&session.level().rules);
+        let mut report = Report { noun, stamp, ..Report::default() };
         for (number, step) in (1..).zip(&moves) {
             let played = match most {
                 Some(most) if number > most => {
                     Err(Error::check(format!("{step} is past the limit of {most} {noun}s")))
                 }
-                _ if self.trace => trace::play(out, &mut file, &mut session, number, step)
-                    .map_err(|error| hint.add_to(error)),
-                _ => session.play(step).map_err(|error| hint.add_to(error)),
+                _ if self.trace => {
+                    trace::play(out, &mut file, &mut session, number, step).map_err(&hint)
+                }
+                _ => session.play(step).map_err(&hint),
             };
             played.and_then(|effect| report.add(&effect)).map_err(|error| match error.kind() {
                 ErrorKind::Io(_) => error,

@@ -96,7 +96,8 @@ impl Canvas {
     fn blend(&mut self, pixels: &[u8], area: Area) {
         let rows = pixels.as_chunks().0.chunks(area.width.max(1) as usize);
         for (y, row) in (area.y..).zip(rows) {
-            for (under, &[red, green, blue, alpha]) in self.run_from(area.x, y).iter_mut().zip(row) {
+            for (under, &[red, green, blue, alpha]) in self.run_from(area.x, y).iter_mut().zip(row)
+            {
                 for (under, over) in under.iter_mut().zip([red, green, blue]) {
                     *under = over + (u16::from(*under) * u16::from(255 - alpha) / 255) as u8;
                 }

@@ -49,7 +49,9 @@ pub(super) fn meaning(tile: Tile) -> Option<&'static str> {
 pub(super) fn goal_words(goal: Goal, palette: &Palette) -> String {
     match goal {
         Goal::Score(_) => "Points".into(),
-        Goal::Collect { colour, .. } => format!("Colour {colour} ({})", colour_words(colour, palette)),
+        Goal::Collect { colour, .. } => {
+            format!("Colour {colour} ({})", colour_words(colour, palette))
+        }
         Goal::ClearBlockers => "Blockers".into(),
         Goal::ClearJelly => "Jelly".into(),
         Goal::ClearChocolate => "Chocolate".into(),

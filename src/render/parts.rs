@@ -74,7 +74,10 @@ impl Parts {
         for part in self.all.iter_mut().filter(unset) {
             let Span { column, ref rows } = part.spans[1];
             if left.row == right.row && rows.contains(&left.row) {
-                part.value = [right, left].iter().position(|cell| cell.column == column).map(|side| side == 1);
+                part.value = [right, left]
+                    .iter()
+                    .position(|cell| cell.column == column)
+                    .map(|side| side == 1);
             }
         }
     }
@@ -102,9 +105,11 @@ impl Parts {
         let wanted = name.trim().to_lowercase().replace(['-', '~', '!'], "¬");
         let is_named = |part: &Part| part.name() == wanted || part.alias == wanted;
         let found = self.all.iter().position(is_named);
-        found.or_else(|| self.all.iter().position(|part| part.role.to_string() == wanted)).ok_or_else(
-            || Error::input(format!("no part is labelled {name:.40?}: there are {}", self.names())),
-        )
+        found
+            .or_else(|| self.all.iter().position(|part| part.role.to_string() == wanted))
+            .ok_or_else(|| {
+                Error::input(format!("no part is labelled {name:.40?}: there are {}", self.names()))
+            })
     }
 
     fn names(&self) -> String {

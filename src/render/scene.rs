@@ -36,8 +36,8 @@ impl Area {
     pub fn around(polygons: &[Polygon], scale: f32) -> Self {
         let points = polygons.iter().flat_map(|polygon| &polygon.points);
         let pixels = points.map(|point| {
-            let [[x, right], [y, bottom]] = point
-                .map(|unit| [(unit * scale).floor() as isize, (unit * scale).ceil() as isize]);
+            let [[x, right], [y, bottom]] =
+                point.map(|unit| [(unit * scale).floor() as isize, (unit * scale).ceil() as isize]);
             Self { x, y, width: right - x, height: bottom - y }
         });
         pixels.reduce(Self::joined).unwrap_or_default()

@@ -1,8 +1,8 @@
 //! One moment of a game, as a still picture.
 
-use super::{Picture, Window};
 use super::parts::Parts;
 use super::playback::{Event, Playback, Step};
+use super::{Picture, Window};
 use crate::board::Move;
 use crate::reduction::Reduction;
 use crate::rules::Level;
@@ -15,8 +15,8 @@ impl Picture {
         mut self,
         reduction: Option<&Reduction>,
         level: Level,
- seed: Seed,
- moves: &[Move],
+        seed: Seed,
+        moves: &[Move],
         wanted: Option<usize>,
     ) -> Result<Self> {
         if let Some(reduction) = reduction {

@@ -4,15 +4,16 @@ use assert_cmd::Command;
 use match3_lab::board::Move;
 use match3_lab::engine::Session;
 use match3_lab::rules::{Crush, Level};
-use match3_lab::{Limits, Rng, Seed};
+use match3_lab::{Limits, Seed};
 use serde_json::{Value, json};
 
 const GAMES: u64 = 1000;
 
 /// A random game, as the script is given it, and how the reference says it stood at each rest.
 fn game(crush: Crush, seed: Seed) -> (Value, Value) {
-    let mut rng = Rng::new(seed);
-    let [rows, columns, colours] = [(3, 10), (3, 10), (3, 3)].map(|(low, more)| low + rng.below(more));
+    let mut rng = seed.rng();
+    let [rows, columns, colours] =
+        [(3, 10), (3, 10), (3, 3)].map(|(low, more)| low + rng.below(more));
     let scoring = ["chains", "candies", "run-length", "combo"][rng.below(4)];
     let level = format!(
         "rows = {rows}\ncolumns = {columns}\ncolours = {colours}\ncrush = '{crush}'\n\
@@ -37,7 +38,7 @@ fn game(crush: Crush, seed: Seed) -> (Value, Value) {
             return (json!({ "rows": first, "rules": rules, "swaps": swaps }), json!(standings));
         }
         let swap = &legal[rng.below(legal.len())];
-        let effect = twin.play(swap).unwrap();
+        let effect = twin.play(swap, &mut || Ok(())).unwrap();
         (score, rounds) = (score + effect.score.0, effect.cascade.rounds);
         swaps.push(swap.clone());
     }
