@@ -108,10 +108,10 @@ fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
             vec![filled(radial(24, &[0.44], 0.0), Rgb::NUT), filled(arrow.into(), Rgb::PAGE)]
         }
         Tile::Locked(colour) => {
-            let bars = [0.08, 0.36, 0.64, 0.92].map(|x| rectangle(x, 0.5, 0.06, 0.9));
-            let rails = [0.08, 0.92].map(|y| rectangle(0.5, y, 0.9, 0.06));
-            let cage = bars.into_iter().chain(rails).map(|bar| filled(bar, Rgb::ICING));
-            [candy(colour)].into_iter().chain(cage).collect()
+            let frame = ring(rectangle(0.5, 0.5, 0.94, 0.94), rectangle(0.5, 0.5, 0.8, 0.8));
+            let straps = [[[0.1, 0.1], [0.9, 0.9]], [[0.9, 0.1], [0.1, 0.9]]];
+            let bars = straps.map(|[from, to]| stroke(from, to, 0.08)).into_iter().chain([frame]);
+            [candy(colour)].into_iter().chain(bars.map(|bar| filled(bar, Rgb::FAINT))).collect()
         }
         Tile::Hole => vec![filled(rectangle(0.5, 0.5, 1.0, 1.0), Rgb::PAGE)],
     }
@@ -165,6 +165,14 @@ fn radial(corners: u8, radii: &[f32], start: f32) -> Vec<[f32; 2]> {
 fn ring(outer: Vec<[f32; 2]>, inner: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
     let seam = [outer[0], inner[0]];
     outer.into_iter().chain(seam).chain(inner.into_iter().rev()).collect()
+}
+
+/// A straight line of this width.
+fn stroke(from: [f32; 2], to: [f32; 2], width: f32) -> Vec<[f32; 2]> {
+    let [right, down] = [to[0] - from[0], to[1] - from[1]];
+    let share = width / 2.0 / (right * right + down * down).sqrt().max(f32::EPSILON);
+    let beside = |([x, y], side): ([f32; 2], f32)| [x - side * share * down, y + side * share * right];
+    [(from, -1.0), (to, -1.0), (to, 1.0), (from, 1.0)].map(beside).into()
 }
 
 /// The rectangle centred on `x`, `y`.

@@ -61,7 +61,7 @@ export const formulas = {
 
   async "a link to a step keeps the part, where a still picture has it"(tab) {
     write("first-swap", "254,0 254,1");
-    const refilled = "small --moves first-swap --streams 7,8 --specials";
+    const refilled = "small --moves first-swap --refill uniform --colours 30 --specials";
     for (const [line, step] of [[SMALL_REPLAY, 200], [refilled, 90]]) {
       await tab.open(`${line} --around "clause 3"`, { hash: `#${step}` });
       const rows = rowsOfStill(`${line} --around "clause 3" --step ${step}`);

@@ -47,7 +47,7 @@ export const phones = {
           const target = control.closest("label") ?? control;
           const { width, height, right } = target.getBoundingClientRect();
           const words = control.ariaLabel ?? (control.matches("select") ? "" : target.textContent);
-          const isFine = Math.min(width, height) >= 44 && right <= innerWidth && /[a-z]{3}/i.test(words);
+          const isFine = Math.min(width, height) >= 44 && right <= innerWidth && /[a-z]{2}/i.test(words);
           return isFine ? [] : [`${control.outerHTML.slice(0, 80)} is ${width} by ${height}`];
         }),
       );

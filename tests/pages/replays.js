@@ -88,7 +88,7 @@ export const replays = {
 
   async "a file's text stays text"(tab) {
     const hostile = "</script><img src=x onerror=alert(1)>%%data%%";
-    write("<b>&amp;", `# ${hostile}\n< >\n> <`);
+    write("<b>&amp;", `# ${hostile}\n1 2\n2 1`);
     await tab.open("<b>&amp;");
     assert.equal(await tab.page.$eval("h1", (title) => title.textContent), "<b>&amp;");
     assert.ok((await tab.text("comments")).includes(hostile));

@@ -28,7 +28,7 @@ export class Camera {
     /** The area that was last fitted to the view, until the user zooms. */
     this.fitted = /** @type {Area | null} */ (null);
     /** On a formula's board, the pixels kept free on the right for labels. */
-    this.labelRoom = data.formula ? 56 : 0;
+    this.labelRoom = data.formula ? 60 : 0;
   }
 
   /** The pixels in which the board can lie. */

@@ -30,13 +30,13 @@ function viewingActions(screen) {
     camera.fit(camera.whole);
   };
   return [
-    { button: "start", keys: ["Home"], act: () => screen.goTo(0) },
+    { button: "to-start", keys: ["Home"], act: () => screen.goTo(0) },
     { button: "previous-move", keys: ["Shift+ArrowLeft", "<"], act: () => screen.goTo(timeline.restingPosition(-1)) },
     { button: "previous", keys: ["ArrowLeft", ","], act: () => screen.goTo(timeline.at - 1) },
     { button: "play", keys: [" ", "p"], act: () => screen.setPlaying(!screen.isPlaying) },
     { button: "next", keys: ["ArrowRight", "."], act: () => screen.goTo(timeline.at + 1) },
     { button: "next-move", keys: ["Shift+ArrowRight", ">"], act: () => screen.goTo(timeline.restingPosition(1)) },
-    { button: "end", keys: ["End"], act: () => screen.goTo(Infinity) },
+    { button: "to-end", keys: ["End"], act: () => screen.goTo(Infinity) },
     { button: "zoom-out", keys: ["-"], act: zoom(1 / 1.5) },
     { button: "zoom-in", keys: ["+", "="], act: zoom(1.5) },
     { button: "fit", keys: ["0"], act: fit },

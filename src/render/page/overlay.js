@@ -30,7 +30,7 @@ function labelOf(circuit, { kind, label, literal, clause }, isClose) {
     const mark = truth === undefined ? "" : truth ? " ✓" : " ✗";
     return `${label}${isClose ? `: ${literals.map(literalName).join(" ∨ ")}` : ""}${mark}`;
   }
-  return label;
+  return kind === "wire" && literal !== null && circuit.truthOf(literal) ? `${label} ✓` : label;
 }
 
 /**
@@ -58,7 +58,10 @@ export function drawParts(context, camera, circuit) {
   /** @type {{x: number, y: number, width: number}[]} */
   const taken = [];
   const labelled = seen.filter(({ part }) => isClose || part.kind !== "tap");
-  labelled.sort((a, b) => LABEL_ORDER.indexOf(a.part.kind) - LABEL_ORDER.indexOf(b.part.kind));
+  // Where only one of a variable's wires can be named, it is the one that has fired.
+  /** @param {Part} part */
+  const rank = ({ kind, literal }) => 2 * LABEL_ORDER.indexOf(kind) - Number(kind === "wire" && circuit.played.has(literal ?? 0));
+  labelled.sort((a, b) => rank(a.part) - rank(b.part));
   context.textAlign = "left";
   for (const { part, box: [left, top, w, h] } of labelled) {
     const label = labelOf(circuit, part, isClose);
@@ -71,7 +74,9 @@ export function drawParts(context, camera, circuit) {
       x + width <= camera.width &&
       !taken.some((other) => Math.abs(other.y - y) < LABEL_HEIGHT && x < other.x + other.width && other.x < x + width);
     const sides = [left + w + gap, left - gap - width];
-    const x = (part.kind === "wire" && !isClose ? sides.slice(0, 1) : sides).find(isFree);
+    // From afar, a label on the left of a wire or a clause would lie over other wires.
+    const keepsRight = !isClose && (part.kind === "wire" || part.kind === "clause");
+    const x = sides.slice(0, keepsRight ? 1 : 2).find(isFree);
     if (x === undefined) continue;
     taken.push({ x, y, width });
     context.fillStyle = `${PAGE_HUE}d0`;

@@ -62,7 +62,9 @@ export class Report {
       return { bar, count };
     });
     if (circuit?.isIntact) {
-      element("formula").hidden = false;
+      element("variables").hidden = element("clauses").hidden = false;
+      // Where the variables can be set, they are the first thing to reach for.
+      if (data.play) element("legal").after(element("variables"));
       this.listVariables(circuit, visit);
       this.listClauses(circuit, visit);
     }
@@ -78,7 +80,7 @@ export class Report {
         const ariaLabel = `Set ${part.name} to ${literal > 0}`;
         return make("button", { ariaLabel, onclick: () => this.onLiteral(literal) }, `${literal > 0}`);
       });
-      element("variables").append(make("li", {}, name, value, ...setters));
+      element("variables").lastElementChild?.append(make("li", {}, name, value, ...setters));
       this.refreshers.push(() => {
         const truth = circuit.truthOf(variable);
         value.textContent = truth === undefined ? "unset" : `= ${truth}`;
@@ -98,7 +100,7 @@ export class Report {
       const joined = names.flatMap((each, place) => (place ? [" ∨ ", each] : [each]));
       const value = make("span", {});
       const text = make("span", { className: "value" }, ...(names.length ? joined : ["no literal"]));
-      element("clauses").append(make("li", {}, name, text, value));
+      element("clauses").lastElementChild?.append(make("li", {}, name, text, value));
       this.refreshers.push(() => {
         const truth = circuit.truthOfClause(literals);
         value.textContent = truth === undefined ? "open" : truth ? "satisfied" : "false";
