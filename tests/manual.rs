@@ -1,4 +1,5 @@
 //! The `console` examples of the README and docs/ run as tests, each page in a scratch folder.
+//! A picture in docs/images must be the one that an example draws under the same name.
 
 use std::fs;
 use std::path::Path;
@@ -28,6 +29,14 @@ fn every_example_prints_what_the_manual_shows() {
         std::env::set_current_dir(&scratch).unwrap();
         if std::panic::catch_unwind(|| trycmd::TestCases::new().case(&page).run()).is_err() {
             failed.push(page);
+        }
+        for image in fs::read_dir(root.join("docs/images")).unwrap().map(Result::unwrap) {
+            let Ok(drawn) = fs::read(image.file_name()) else { continue };
+            if std::env::var_os("TRYCMD").is_some_and(|mode| mode == "overwrite") {
+                fs::write(image.path(), drawn).unwrap();
+            } else if drawn != fs::read(image.path()).unwrap() {
+                failed.push(image.path());
+            }
         }
         std::env::set_current_dir(root).unwrap();
     }

@@ -1,5 +1,6 @@
 //! Naming the parts of a reduction board, without one name covering another.
 
+use super::Window;
 use super::palette::Rgb;
 use super::parts::Role;
 use super::scene::{Area, Mark, Scene, Text};
@@ -48,6 +49,9 @@ pub(super) fn add(scene: &mut Scene) {
     let taps = parts.iter().filter(|part| matches!(part.0.role, Role::Tap(..))).count();
     let is_squeezed = scene.down.pixels < 2 * picture.window.rows;
     let mut taken: Vec<Area> = Vec::new();
+    // The part that was asked for has the first choice of place.
+    let focus = picture.focus.map(|focus| picture.parts.all[focus].role);
+    parts.sort_by_key(|(part, _)| Some(part.role) != focus);
     for &(part, area) in &parts {
         let name = match part.role {
             Role::Tap(..) if taps > MAX_LABELLED_TAPS => continue,
@@ -58,7 +62,7 @@ pub(super) fn add(scene: &mut Scene) {
         let is_crowded = matches!(part.role, Role::Clause(_)) && is_squeezed;
         let (scale, clearance) = if is_crowded { (1, 4 * area.width) } else { (scale, 0) };
         let text = Text::new(name, scale);
-        let size = text.area.grown(scale);
+        let size = Area { width: text.area.width + 6 * scale, ..text.area };
         let prefers_left = matches!(part.role, Role::Variable(_) | Role::LemonDrop);
         let is_free = |place: &Area| {
             let covers_part = || {
@@ -73,15 +77,27 @@ pub(super) fn add(scene: &mut Scene) {
         };
 
         let cleared = Area { width: area.width + clearance, ..area };
-        let Some(place) = places(cleared, size, scale, prefers_left).find(is_free) else {
-            continue;
-        };
+        let free = || places(cleared, size, scale, prefers_left).filter(is_free);
+        let clear = free().find(|&place| !hides_circuit(scene, place));
+        let Some(place) = clear.or_else(|| free().next()) else { continue };
         let line = leader(area, place, scale);
         taken.extend([place, line]);
-        scene.add(Mark::Fill(line, hue(part.role)));
+        // A short line before a literal would pass for its sign.
+        if !part.role.is_wire() || line.width > 5 * scale {
+            scene.add(Mark::Fill(line, hue(part.role)));
+        }
         scene.add(Mark::Fill(place, Rgb::PAGE));
         scene.add(Mark::Text(text.centred_on(place.centre()), hue(part.role)));
     }
+}
+
+/// Whether a label would cover a candy that is drawn as a shape and is not background.
+fn hides_circuit(scene: &Scene, place: Area) -> bool {
+    let picture = scene.picture;
+    let shown = scene.shape_size.and_then(|_| scene.cells_under(place));
+    shown.into_iter().flat_map(Window::cells).map(|cell| picture.look(cell)).any(|look| {
+        look.is_marked || look.tile.colour().is_some_and(|own| !picture.palette.is_background(own))
+    })
 }
 
 /// Places for a label of this size that are level with `part`, nearest first.

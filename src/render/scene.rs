@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::palette::Rgb;
 use super::sprite::{Polygon, SHAPES};
 use super::{Picture, Window, labels};
-use crate::board::Tile;
+use crate::board::{Cell, Tile};
 use crate::{Error, Result};
 
 /// The most pixels in a picture.
@@ -211,6 +211,16 @@ impl<'a> Scene<'a> {
         let (x, y) = (self.across.pixel(column), self.down.pixel(row));
         let width = (self.across.pixel(column + cells.columns) - x).max(1);
         Area { x, y, width, height: (self.down.pixel(row + cells.rows) - y).max(1) }
+    }
+
+    /// The cells in view that an area covers, if any.
+    pub fn cells_under(&self, area: Area) -> Option<Window> {
+        let cell_at = |x: isize, y: isize| {
+            let first = |axis: Axis, pixel: isize| axis.cells_under(pixel.max(0) as usize).start;
+            Cell::new(first(self.down, y), first(self.across, x))
+        };
+        let covered = Window::spanning(cell_at(area.x, area.y), cell_at(area.right(), area.bottom()));
+        covered.overlap(self.picture.window).filter(|_| area.right() > 0 && area.bottom() > 0)
     }
 
     fn number_axes(&mut self) {

@@ -36,12 +36,12 @@ impl Picture {
                 } else if let (true, Some(board)) = (wanted == Some(step.number), step.before) {
                     self.file.board = board.clone();
                     let (cells, what) = match step.event {
-                        Event::Move(played) => (played.cells(), String::new()),
-                        Event::Round(cleared) => (cleared, format!(", round {round}")),
-                        Event::Aftermath => (&[][..], ", at rest".into()),
+                        Event::Move(played) => (played.cells(), "before".into()),
+                        Event::Round(cleared) => (cleared, format!("before round {round} of")),
+                        Event::Aftermath => (&[][..], "after the cascade of".into()),
                     };
                     self.marked = cells.iter().copied().collect();
-                    self.moment = Some(format!("step {}: {noun} {number}{what}", step.number));
+                    self.moment = Some(format!("step {}, {what} {noun} {number}", step.number));
                 }
                 round += 1;
                 Ok(())

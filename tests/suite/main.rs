@@ -28,3 +28,4 @@ mod rules;
 mod search;
 #[cfg(unix)]
 mod solvers;
+mod steps;

@@ -40,10 +40,8 @@ export class Circuit {
     this.drop = this.parts.find((part) => part.name === "lemon drop");
     this.square = this.parts.find((part) => part.name === "lemon square");
     /** The literals of each clause on the board, which are those that tap it. */
-    this.literals = this.clauses.map(() => /** @type {number[]} */ ([]));
-    for (const { literal, clause } of this.parts) {
-      if (literal !== null && clause !== null) this.literals[clause].push(literal);
-    }
+    this.literals = new Map(this.clauses.map(({ clause }) => [clause, /** @type {number[]} */ ([])]));
+    for (const { literal, clause } of this.parts) if (literal !== null) this.literals.get(clause)?.push(literal);
     /** The literals that have been played. */
     this.played = /** @type {Set<number>} */ (new Set());
     this.shuffles = 0;

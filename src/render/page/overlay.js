@@ -24,8 +24,8 @@ function labelOf(circuit, { kind, label, literal, clause }, isClose) {
     const value = circuit.truthOf(literal);
     return value === undefined ? label : `${label} = ${value}`;
   }
-  if (kind === "clause" && clause !== null) {
-    const literals = circuit.literals[clause];
+  if (kind === "clause") {
+    const literals = circuit.literals.get(clause) ?? [];
     const truth = circuit.truthOfClause(literals);
     const mark = truth === undefined ? "" : truth ? " ✓" : " ✗";
     return `${label}${isClose ? `: ${literals.map(literalName).join(" ∨ ")}` : ""}${mark}`;

@@ -93,9 +93,9 @@ export class Report {
 
   /** @type {(circuit: Circuit, visit: (part: Part) => void) => void} */
   listClauses(circuit, visit) {
-    circuit.clauses.forEach((part, index) => {
-      const literals = circuit.literals[index];
-      const name = make("button", { ariaLabel: `Go to ${part.name}`, onclick: () => visit(part) }, `${index + 1}`);
+    circuit.clauses.forEach((part) => {
+      const literals = circuit.literals.get(part.clause) ?? [];
+      const name = make("button", { ariaLabel: `Go to ${part.name}`, onclick: () => visit(part) }, part.name.replace("clause ", ""));
       const names = literals.map((literal) => make("span", {}, literalName(literal)));
       const joined = names.flatMap((each, place) => (place ? [" ∨ ", each] : [each]));
       const value = make("span", {});
