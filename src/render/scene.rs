@@ -219,7 +219,8 @@ impl<'a> Scene<'a> {
             let first = |axis: Axis, pixel: isize| axis.cells_under(pixel.max(0) as usize).start;
             Cell::new(first(self.down, y), first(self.across, x))
         };
-        let covered = Window::spanning(cell_at(area.x, area.y), cell_at(area.right(), area.bottom()));
+        let covered =
+            Window::spanning(cell_at(area.x, area.y), cell_at(area.right(), area.bottom()));
         covered.overlap(self.picture.window).filter(|_| area.right() > 0 && area.bottom() > 0)
     }
 

@@ -171,7 +171,8 @@ fn ring(outer: Vec<[f32; 2]>, inner: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
 fn stroke(from: [f32; 2], to: [f32; 2], width: f32) -> Vec<[f32; 2]> {
     let [right, down] = [to[0] - from[0], to[1] - from[1]];
     let share = width / 2.0 / (right * right + down * down).sqrt().max(f32::EPSILON);
-    let beside = |([x, y], side): ([f32; 2], f32)| [x - side * share * down, y + side * share * right];
+    let beside =
+        |([x, y], side): ([f32; 2], f32)| [x - side * share * down, y + side * share * right];
     [(from, -1.0), (to, -1.0), (to, 1.0), (from, 1.0)].map(beside).into()
 }
 

@@ -30,7 +30,8 @@ fn tiles(svg: &str) -> Vec<([usize; 2], &str)> {
 /// The cells of the circuit's candies in a picture, counted from its corner, and whether each is green.
 fn circuit(svg: &str) -> BTreeSet<([usize; 2], bool)> {
     let [green, yellow] = ["#35cf6b", "#ffe234"];
-    let lit = tiles(svg).into_iter().filter(|tile| tile.1.contains(green) || tile.1.contains(yellow));
+    let lit =
+        tiles(svg).into_iter().filter(|tile| tile.1.contains(green) || tile.1.contains(yellow));
     lit.map(|(place, polygons)| (place, polygons.contains(green))).collect()
 }
 
@@ -43,7 +44,8 @@ fn a_part_is_found_where_it_has_fallen_to_under_any_rules() {
     for part in ["\"clause 2\"", "x2"] {
         let inside = |svg: &str| {
             let columns = if part == "x2" { 4..7 } else { 10..13 };
-            let is_inside = |&([row, column], _): &_| (10..23).contains(&row) && columns.contains(&column);
+            let is_inside =
+                |&([row, column], _): &_| (10..23).contains(&row) && columns.contains(&column);
             circuit(svg).into_iter().filter(is_inside).collect::<Vec<_>>()
         };
         let before = drawn(&format!("--around {part}"));
@@ -54,7 +56,8 @@ fn a_part_is_found_where_it_has_fallen_to_under_any_rules() {
             assert_ne!(after, before);
         }
     }
-    let [drop, square] = ["drop", "square"].map(|part| drawn(&format!("--moves moves --around \"lemon {part}\"")));
+    let [drop, square] =
+        ["drop", "square"].map(|part| drawn(&format!("--moves moves --around \"lemon {part}\"")));
     assert_eq!(tiles(&drop), tiles(&square));
     assert!(drawn("--moves moves --around x2").contains(">x2 = false<"));
     folder.assert_fails("render board --around x3", 2, "there are \"x1\", \"x2\"; \"wire ¬x1\"");
@@ -68,20 +71,24 @@ fn each_step_shows_the_board_and_the_cells_that_the_trace_does() {
         folder.out(&format!("play --level {level} --swaps 3 --games 1 --per-swap moves"));
         let trace = folder.out(&format!("replay moves {game} --trace"));
         let mut rounds = trace.split("\n\n").filter(|part| part.contains(", round "));
-        let drawn = |step| folder.run(&format!("render --moves moves {game} --cell-size 40 --step {step}"));
+        let drawn =
+            |step| folder.run(&format!("render --moves moves {game} --cell-size 40 --step {step}"));
         for svg in (0..).map(drawn).take_while(|run| run.status == 0).map(|run| run.out) {
             if !svg.contains("before round") {
                 continue;
             }
             let (heading, board) = rounds.next().unwrap().split_once('\n').unwrap();
             folder.write("then", board);
-            let marked = tiles(&svg).iter().filter(|tile| tile.1.ends_with("fill=\"#ffffff\"/>")).count();
+            let marked =
+                tiles(&svg).iter().filter(|tile| tile.1.ends_with("fill=\"#ffffff\"/>")).count();
             let candies: usize = heading.rsplit(' ').next().unwrap().parse().unwrap();
             assert!(marked >= candies && (marked == candies || level != "bare.toml"), "{heading}");
             let plain = folder.out("render then --cell-size 40");
             for (place, polygons) in tiles(&plain) {
                 let polygons = polygons.split_once('>').unwrap().1;
-                assert!(tiles(&svg).iter().any(|tile| tile.0 == place && tile.1.contains(polygons)));
+                assert!(
+                    tiles(&svg).iter().any(|tile| tile.0 == place && tile.1.contains(polygons))
+                );
             }
         }
         assert_eq!(rounds.next(), None, "{level}");
