@@ -62,7 +62,7 @@ export const formulas = {
   async "a link to a step keeps the part, where a still picture has it"(tab) {
     write("first-swap", "254,0 254,1");
     const refilled = "small --moves first-swap --refill uniform --colours 30 --specials";
-    for (const [line, step] of [[SMALL_REPLAY, 200], [refilled, 90]]) {
+    for (const [line, step] of [[SMALL_REPLAY, 200], [refilled, 160]]) {
       await tab.open(`${line} --around "clause 3"`, { hash: `#${step}` });
       const rows = rowsOfStill(`${line} --around "clause 3" --step ${step}`);
       assert.notDeepEqual(rows, rowsOfStill(`${line} --around "clause 3" --step 0`));
@@ -83,7 +83,7 @@ export const formulas = {
     }
     assert.deepEqual([await tab.text("parts"), await tab.text("speed")], ["clause 2", "20"]);
     await tab.page.focus("#next");
-    await tab.press("Space");
+    await tab.press(" ");
     assert.deepEqual([await tab.step(), await tab.page.$eval("#play", (button) => button.textContent)], [2, "Play"]);
     const before = await tab.view();
     await tab.press("d", "s");

@@ -57,11 +57,11 @@ export function drawParts(context, camera, circuit) {
 
   /** @type {{x: number, y: number, width: number}[]} */
   const taken = [];
-  const labelled = seen.filter(({ part }) => isClose || part.kind !== "tap");
-  // Where only one of a variable's wires can be named, it is the one that has fired.
+  // From afar there is room to name only one of a variable's wires, and that is the one that has fired.
   /** @param {Part} part */
-  const rank = ({ kind, literal }) => 2 * LABEL_ORDER.indexOf(kind) - Number(kind === "wire" && circuit.played.has(literal ?? 0));
-  labelled.sort((a, b) => rank(a.part) - rank(b.part));
+  const isMinor = ({ kind, literal }) => kind === "tap" || (kind === "wire" && circuit.truthOf(literal ?? 0) === false);
+  const labelled = seen.filter(({ part }) => isClose || !isMinor(part));
+  labelled.sort((a, b) => LABEL_ORDER.indexOf(a.part.kind) - LABEL_ORDER.indexOf(b.part.kind));
   context.textAlign = "left";
   for (const { part, box: [left, top, w, h] } of labelled) {
     const label = labelOf(circuit, part, isClose);
