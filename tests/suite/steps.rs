@@ -44,8 +44,9 @@ fn a_part_is_found_where_it_has_fallen_to_under_any_rules() {
     for part in ["\"clause 2\"", "x2"] {
         let inside = |svg: &str| {
             let columns = if part == "x2" { 4..7 } else { 10..13 };
-            let is_inside =
-                |&([row, column], _): &_| (10..23).contains(&row) && columns.contains(&column);
+            let is_inside = |&([row, column], _): &([usize; 2], bool)| {
+                (10..23).contains(&row) && columns.contains(&column)
+            };
             circuit(svg).into_iter().filter(is_inside).collect::<Vec<_>>()
         };
         let before = drawn(&format!("--around {part}"));
