@@ -36,6 +36,8 @@ export const formulas = {
     assert.deepEqual([decoded.assignment, `${decoded.score}`], [[-1, 2, 3], await tab.text("score")]);
 
     await tab.page.click("#restart");
+    // At this speed each swap is still being shown when the next is made.
+    await tab.page.select("#speed", "1");
     await set(tab, 2, -3, -1);
     assert.equal(await tab.text("news"), "The lemon drop has landed: 4 of 4 clauses satisfied");
     assert.deepEqual([await tab.text("score"), await tab.text("target")], [`${small.target}`, ` of ${small.target}`]);

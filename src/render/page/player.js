@@ -37,8 +37,10 @@ export class Player {
 
   /** Brings the board to rest, since no swap can be made in a cascade. */
   settle() {
-    this.timeline.finishMove();
-    this.screen.setPlaying(false);
+    const { timeline, screen } = this;
+    // A swap that is still being shown counts as made.
+    if (screen.isPlaying || !timeline.isAtRest) timeline.seek(timeline.restingPosition(1));
+    screen.setPlaying(false);
   }
 
   /** @param {string} notice */
@@ -68,10 +70,10 @@ export class Player {
   /** @param {number} literal */
   set(literal) {
     const { circuit } = this.timeline;
+    this.settle();
     if (circuit?.truthOf(literal) !== undefined) {
       return this.tell(`${literalName(Math.abs(literal))} is set already: undo its swap to change it`);
     }
-    this.settle();
     const pair = circuit?.switches(literal).find(([a, b]) => isLegal(this.board, a, b));
     if (pair) this.swap(pair[0], pair[1]);
     else this.tell(`No legal swap sets ${literalName(literal)} here`);
@@ -179,7 +181,6 @@ export class Player {
 
   /** Shows the swaps as text, and offers them as a file. */
   export() {
-    this.timeline.seek(this.screen.isPlaying ? this.timeline.restingPosition(1) : this.timeline.at);
     this.settle();
     const text = this.timeline.listMoves();
     element("moves", HTMLTextAreaElement).value = text;

@@ -110,11 +110,6 @@ export class Timeline {
     return position;
   }
 
-  /** Goes to the end of the cascade that is under way, if one is. */
-  finishMove() {
-    if (!this.isAtRest) this.seek(this.restingPosition(1));
-  }
-
   /** Forgets the moves after this position, at which the board is at rest. */
   truncate() {
     this.steps.length = this.at;
