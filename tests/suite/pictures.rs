@@ -97,16 +97,24 @@ fn a_window_crops_and_keeps_the_numbers_of_its_rows() {
 fn every_part_of_a_small_reduction_is_labelled() {
     let (reduction, _) = satisfied();
     let drawn = svg(&labelled(&reduction));
-    for label in ["x1", "x2", "x1 = true", "x2 = false", "verdict", "clause 1", "clause 2"] {
+    for label in ["x1", "x2", "¬x1", "¬x2", "lemon drop", "verdict", "clause 1", "clause 2"] {
         assert!(drawn.contains(&format!(">{label}</text>")), "{label}");
     }
-    // The key names each kind once more.
-    assert_eq!(drawn.matches(">tap</text>").count(), 5);
-    assert_eq!(drawn.matches(">lemon square</text>").count(), 2);
+    // A variable shares its label with its true wire, and the key names each kind once more.
+    let count = |label| drawn.matches(&format!(">{label}</text>")).count();
+    assert_eq!(["x1", "tap", "lemon square"].map(count), [2, 5, 1]);
+    let around = |name: &str| svg(&labelled(&reduction).around(name).unwrap());
     for landmark in reduction.landmarks() {
-        let part = labelled(&reduction).around(&landmark.label).unwrap();
-        assert!(svg(&part).contains(&format!(">{}</text>", landmark.label)), "{}", landmark.label);
+        let label = match landmark.label.split_once(" = ") {
+            Some((x, rest)) if rest.starts_with("true") => x.to_owned() + &rest[4..],
+            Some((x, rest)) => format!("¬{x}{}", &rest[5..]),
+            None => landmark.label.clone(),
+        };
+        assert!(around(&landmark.label).contains(&format!(">{label}</text>")), "{label}");
     }
+    assert_eq!(around("wire x2"), around("x2 = true"));
+    assert_eq!(around("wire -x2"), around("¬x2"));
+    assert_ne!(around("wire x2"), around("x2"));
 }
 
 #[test]
@@ -158,21 +166,21 @@ fn play_record(page: &str) -> (Board, u64) {
     let mut score = 0;
     while let Some(tag) = numbers.next() {
         let mut next = || numbers.next().unwrap();
+        let list =
+            |next: &mut dyn FnMut() -> usize| (0..next()).map(|_| next()).collect::<Vec<_>>();
+        let is_bare = data["isBare"] == true;
         if tag == 0 {
-            cells.swap(next(), next());
-            continue;
-        }
-        score += next() as u64;
-        let mut index = 0;
-        let crushed: Vec<usize> = (1..tag)
-            .map(|_| {
-                index += next();
-                index
-            })
-            .collect();
-        if data["isBare"] == true {
-            crushed.into_iter().for_each(|index| cells[index] = 0);
-            cells.chunks_mut(rows).for_each(|column| column.sort_by_key(|&colour| colour == 0));
+            let moved = list(&mut next);
+            if is_bare {
+                cells.swap(moved[0], moved[1]);
+            }
+        } else if tag == 1 {
+            score += next() as u64;
+            let (gaps, _kept) = (list(&mut next), list(&mut next));
+            if is_bare {
+                (1..=gaps.len()).for_each(|count| cells[gaps[..count].iter().sum::<usize>()] = 0);
+                cells.chunks_mut(rows).for_each(|column| column.sort_by_key(|&colour| colour == 0));
+            }
         }
         for _ in 0..next() {
             let index = next();
