@@ -60,6 +60,7 @@ pub(super) struct Games<'a, const W: usize, const P: usize> {
 
 impl<'a, const W: usize, const P: usize> Games<'a, W, P> {
     pub(super) fn play(book: &'a Book<W, P>, terms: Match<'a>) -> Result<Vec<Option<Totals>>> {
+        terms.limits.check()?;
         let games = Self { book, totals: vec![None; terms.seeds.len()], terms };
         if games.totals.len() == 1 { apart!(u64, games.run::<u64>()) } else { dispatch(games) }
     }
@@ -87,7 +88,7 @@ impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
         let mut pacer = Pacer::new(self.terms.limits);
         // In each step a lane makes a swap and plays its first round, or plays the next round.
         while !tables.is_empty() {
-            pacer.spend(if book.watchdog.is_some() { 64 * TABLES } else { TABLES })?;
+            pacer.spend(tables.len() * book.order.cells.len())?;
             for table in &mut tables {
                 for (lane, game) in table.vacancies().zip(&mut waiting) {
                     if let Some(first) = self.start(game)? {
