@@ -1,0 +1,217 @@
+//! The searches of drag, which find steps and answer in paths.
+
+use super::super::compact::{CompactEngine, Position, Searched};
+use super::super::interface::{Explored, Rooted, Sight, Tree};
+use super::super::Gain;
+use super::MOST_LISTED;
+use super::stepping::{self, Moment, Stepping};
+use crate::board::Move;
+use crate::games::drag::{Game, Path, State};
+use crate::games::rulebook::Rulebook;
+use crate::rules::{Score, Scoring};
+use crate::search::{self, Algorithm, Answer, Query, Recommendation, Total};
+use crate::{Error, Limits, Result, Seed};
+
+/// With no more paths than this, a player tries them all.
+const FEW_PATHS: u64 = 1 << 12;
+/// With more lines than this, exact search first asks beams of these widths.
+const MANY_LINES: u64 = 1 << 24;
+const SCOUT_WIDTHS: [usize; 2] = [4_000, 40_000];
+
+pub(super) struct Paths<'a> {
+    engine: &'a CompactEngine<Game>,
+    whole: Searched<'a, Game>,
+    root: Position<State>,
+    /// Whether a player is planning, who knows nothing of the candies to come.
+    is_blind: bool,
+}
+
+impl<'a> Paths<'a> {
+    pub(super) fn new(engine: &'a CompactEngine<Game>, gain: Gain, sight: Sight) -> Self {
+        let (whole, root) = engine.searched(gain, sight);
+        Self { engine, whole, root, is_blind: matches!(sight, Sight::Board(_)) }
+    }
+
+    /// The best next move that a beam of this width finds, if any gains.
+    pub(super) fn best(&self, width: usize, limits: &Limits) -> Result<Option<Path>> {
+        let is_few = self.engine.rules.count_moves(&self.root.state) <= FEW_PATHS;
+        let algorithm = if is_few { Algorithm::Exact } else { Algorithm::Beam { width } };
+        let answer = self.steps(&Query::default().max_moves(1), algorithm, limits)?;
+        answer.stop.map_or(Ok(answer.moves.first().copied()), |stop| Err(stop.into()))
+    }
+
+    /// Searches a step at a time.
+    fn steps(&self, query: &Query, algorithm: Algorithm, limits: &Limits) -> Result<Answer<Path>> {
+        let rules = &self.engine.rules.rules;
+        let keeps_up = self.is_blind && rules.clock.is_some() && rules.window > 1;
+        let game = Stepping {
+            whole: &self.whole,
+            most_steps: if keeps_up { rules.window as usize - 1 } else { usize::MAX },
+            backtracks: query.counting,
+            // Without a refill, all moves share the same candies.
+            move_worth: if self.whole.referee.refills() && rules.clock.is_none() {
+                stepping::most_combos(&self.root.state.planes) as f64 - 1.0
+            } else {
+                0.0
+            },
+        };
+        let game = Stepping { move_worth: game.move_worth.max(SPARE_MOVE), ..game };
+        let root = Moment::at(self.root.clone(), query.max_moves);
+        let mut of_steps = query.without_limit();
+        of_steps.fewest = false;
+        let answer = search::solve(&game, &root, &of_steps, algorithm, limits)?;
+        let mut paths = stepping::paths(&answer.moves);
+        let mut answer = answer.map(|_| Path::from(0));
+        std::mem::swap(&mut answer.moves, &mut paths);
+        answer.fewest = false;
+        Ok(answer)
+    }
+
+    /// A gain that no line can pass, where the candies on the board set one.
+    fn bound(&self) -> Option<Score> {
+        let counts_combos = match self.whole.gain {
+            Gain::Chains => true,
+            Gain::Score => self.whole.scoring() == Scoring::Chains && self.root.state.clock.is_none(),
+            _ => false,
+        };
+        let most = Score(stepping::most_combos(&self.root.state.planes));
+        (counts_combos && !self.whole.referee.refills()).then_some(most)
+    }
+
+    /// Exact search. Where it could not try every line, a beam may still settle the question.
+    fn exact(&self, query: &Query, limits: &Limits) -> Result<Answer<Path>> {
+        let paths = self.engine.rules.count_moves(&self.root.state);
+        let moves = query.max_moves.map_or(u32::MAX, |moves| moves.try_into().unwrap_or(u32::MAX));
+        if query.counting || paths.saturating_pow(moves) <= MANY_LINES {
+            return self.steps(query, Algorithm::Exact, limits);
+        }
+        let bound = self.bound();
+        let aim = query.target.into_iter().chain(bound).min();
+        let (scouting, mut nodes) = (aim.map_or(*query, |aim| query.target(aim)), 0);
+        let mut best: Option<Answer<Path>> = None;
+        let beams = SCOUT_WIDTHS.map(|width| Algorithm::Beam { width });
+        for algorithm in beams.into_iter().chain([Algorithm::Exact]) {
+            let mut found = self.steps(&scouting, algorithm, limits)?;
+            nodes += found.nodes;
+            let is_settled = found.optimal || found.reached == Some(true);
+            if let Some(better) = best.filter(|best| !is_settled && best.score >= found.score) {
+                found = Answer { stop: found.stop, ..better };
+            }
+            found.optimal |= Some(found.score) == bound;
+            found.reached = query.target.and_then(|target| {
+                let is_out_of_reach = found.optimal || bound.is_some_and(|bound| bound < target);
+                (found.score >= target || is_out_of_reach).then_some(found.score >= target)
+            });
+            let is_last = is_settled || found.stop.is_some() || found.reached.is_some();
+            best = Some(Answer { nodes, ..found });
+            if is_last {
+                break;
+            }
+        }
+        Ok(best.expect("a search was made"))
+    }
+
+    /// Allows one move more at a time, until the target is reached.
+    fn fewest(&self, query: &Query, limits: &Limits) -> Result<Answer<Path>> {
+        let in_time = self.root.state.clock.map(|ticks| ticks as usize / 2);
+        let most = query.max_moves.into_iter().chain(in_time).min().unwrap_or(usize::MAX);
+        let is_hopeless = self.bound().is_some_and(|bound| Some(bound) < query.target);
+        let (mut moves, mut nodes) = (if is_hopeless { most } else { 0 }, 0);
+        loop {
+            let found = self.exact(&query.max_moves(moves), limits)?;
+            nodes += found.nodes;
+            if found.reached != Some(false) || moves == most {
+                return Ok(Answer { nodes, fewest: found.reached == Some(true), ..found });
+            }
+            moves += 1;
+        }
+    }
+}
+
+/// What a beam takes a move that is left to be worth, where it brings no new candies.
+const SPARE_MOVE: f64 = 1.0;
+
+impl Tree for Paths<'_> {
+    fn solve(&self, query: &Query, algorithm: Algorithm, limits: &Limits) -> Result<Answer<Move>> {
+        query.check_for(algorithm)?;
+        // A player who shared the board among several moves would waste the refill.
+        let is_short_sighted = self.is_blind && self.engine.level.rules.refills();
+        let query = &if is_short_sighted { query.max_moves(1) } else { *query };
+        let answer = match algorithm {
+            Algorithm::Exact if query.fewest => self.fewest(query, limits),
+            Algorithm::Exact => self.exact(query, limits),
+            _ => self.steps(query, algorithm, limits),
+        };
+        Ok(answer?.map(|path| self.engine.rules.name(path)))
+    }
+
+    /// Chooses among the paths that beams of several widths find.
+    fn recommend(
+        &self,
+        horizon: usize,
+        iterations: u64,
+        seed: Seed,
+        limits: &Limits,
+    ) -> Result<Recommendation<Move>> {
+        let planner = Self::new(self.engine, self.whole.gain, Sight::Board(seed));
+        let widths = (0..7).map(|power| 1 << (2 * power));
+        let mut paths = Vec::new();
+        for width in widths.take_while(|&width| width == 1 || width as u64 <= iterations / 2) {
+            match planner.best(width, limits) {
+                Ok(path) => paths.extend(path.filter(|path| !paths.contains(path))),
+                // The tree search will name the limit.
+                Err(error) if limits.cause_of(&error).is_some() => break,
+                Err(error) => return Err(error),
+            }
+        }
+        if paths.is_empty() {
+            self.engine.rules.paths(&self.root.state, 1, &mut paths);
+        }
+        let game = Shortlist { whole: &self.whole, paths };
+        let advice = search::recommend(&game, &self.root, horizon, iterations, seed, limits)?;
+        Ok(advice.map(|index| self.engine.rules.name(game.paths[index])))
+    }
+
+    fn explore(&self, max_moves: Option<usize>, limits: &Limits) -> Result<Explored<'_>> {
+        let rules = &*self.engine.rules;
+        // A refill can make room for more paths than there are now.
+        let mut widest = self.root.state;
+        if self.whole.referee.refills() {
+            widest.planes.0[0] = rules.frame.all();
+        }
+        if rules.count_moves(&widest) > MOST_LISTED {
+            return Err(Error::input(format!(
+                "a graph has an edge for each path, and there are over {MOST_LISTED}: lower --steps"
+            )));
+        }
+        Rooted::explore_from(&self.whole, &self.root, |path| rules.name(path), max_moves, limits)
+    }
+}
+
+/// The game in which every move is one of a few paths.
+struct Shortlist<'a> {
+    whole: &'a Searched<'a, Game>,
+    paths: Vec<Path>,
+}
+
+impl search::Game for Shortlist<'_> {
+    type Position = Position<State>;
+    type Move = usize;
+
+    fn moves(&self, position: &Self::Position, moves: &mut Vec<usize>) {
+        let allows = |&index: &usize| self.whole.referee.rules.allows(&position.state, &self.paths[index]);
+        moves.extend((0..self.paths.len()).filter(|_| position.halt.is_none()).filter(allows));
+    }
+
+    fn apply(&self, position: &Self::Position, index: usize) -> Result<(Self::Position, Score)> {
+        self.whole.apply(position, self.paths[index])
+    }
+
+    fn total(&self) -> Total {
+        self.whole.total()
+    }
+
+    fn imagine(&self, position: &Self::Position, seed: Seed) -> Self::Position {
+        self.whole.imagine(position, seed)
+    }
+}
