@@ -16,6 +16,7 @@ pub struct Board {
     numbers: Vec<u16>,
     /// The few tiles that a number alone does not describe.
     unusual: BTreeMap<Cell, Tile>,
+    is_staggered: bool,
 }
 
 impl Board {
@@ -27,7 +28,31 @@ impl Board {
     /// A board of empty cells. Fails if a side is 0 or the size is past the limits.
     pub fn empty(rows: usize, columns: usize) -> Result<Self> {
         Self::check_size(rows, columns)?;
-        Ok(Self { rows, columns, numbers: vec![0; rows * columns], unusual: BTreeMap::new() })
+        let (numbers, unusual) = (vec![0; rows * columns], BTreeMap::new());
+        Ok(Self { rows, columns, numbers, unusual, is_staggered: false })
+    }
+
+    /// An empty board for bubbles, whose odd rows are one cell short. The cell that each of those
+    /// lacks holds [`Tile::Hole`], and is neither written nor read.
+    pub fn staggered(rows: usize, columns: usize) -> Result<Self> {
+        Self::empty(rows, columns).map(Self::into_staggered)
+    }
+
+    pub(super) fn into_staggered(mut self) -> Self {
+        for row in (1..self.rows).step_by(2) {
+            self.set(Cell::new(row, self.columns - 1), Tile::Hole);
+        }
+        Self { is_staggered: true, ..self }
+    }
+
+    /// Whether the board's odd rows [are short](Self::staggered).
+    pub fn is_staggered(&self) -> bool {
+        self.is_staggered
+    }
+
+    /// The cells that a row has.
+    pub(crate) fn width_of(&self, row: usize) -> usize {
+        self.columns - usize::from(self.is_staggered) * (row % 2)
     }
 
     pub(crate) fn check_size(rows: usize, columns: usize) -> Result<()> {
@@ -124,6 +149,11 @@ impl Board {
     /// The tiles that are not plain, in reading order.
     pub(crate) fn unusual_tiles(&self) -> impl Iterator<Item = Tile> {
         self.unusual.values().copied()
+    }
+
+    /// The same tiles, with their cells.
+    pub(crate) fn unusual(&self) -> impl Iterator<Item = (Cell, Tile)> {
+        self.unusual.iter().map(|(&cell, &tile)| (cell, tile))
     }
 
     /// The first cell whose tile is not plain.

@@ -8,9 +8,15 @@ pub(crate) enum Motion {
     /// Each cell trades with the next: one cell for a tap, two for a swap, and any number for a drag.
     Path(Vec<Cell>),
     /// A row rotates to the right.
-    Shift { row: usize, by: usize },
+    Shift {
+        row: usize,
+        by: usize,
+    },
     /// A piece slides along its row. The cells are those of its left end.
-    Slide { from: Cell, to: Cell },
+    Slide {
+        from: Cell,
+        to: Cell,
+    },
     Shot(Shot),
 }
 

@@ -2,15 +2,16 @@
 
 use std::fmt::{self, Display};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::{Board, Cell, Swap};
+use super::{Cell, Fault, Swap};
 use crate::{Error, Result};
 
-/// A move of any game, as the cells that name it: one for a tap, and two for a swap.
+/// A move of any game, as the pairs of numbers that name it: one cell for a tap or a shot, two for
+/// a swap or a slide, any number for a drag, and for a shift its row and distance.
 ///
-/// As text it is its cells, with spaces between. In JSON it is one cell, or a list of several.
+/// As text it is its pairs, with spaces between. In JSON it is one pair, or a list of several.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(SmallVec<[Cell; 2]>);
 
@@ -19,21 +20,57 @@ pub struct Move(SmallVec<[Cell; 2]>);
 pub(crate) enum MoveForm {
     Cell,
     Swap,
+    Shift,
+    Slide,
+    Path,
+}
+
+/// A row, and how far it rotates to the right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub(crate) struct Shift {
+    pub(crate) row: usize,
+    pub(crate) by: usize,
 }
 
 impl Move {
+    /// The move that has these cells, in this order.
+    ///
+    /// # Panics
+    /// If there is none.
+    pub fn through(cells: impl IntoIterator<Item = Cell>) -> Self {
+        let cells: SmallVec<_> = cells.into_iter().collect();
+        assert!(!cells.is_empty(), "a move has at least one cell");
+        Self(cells)
+    }
+
     /// The cells. There is at least one.
     pub fn cells(&self) -> &[Cell] {
         &self.0
     }
 
-    /// Shows a legal move on a board, before anything is crushed: each cell trades with the next.
-    pub(crate) fn carry_out(&self, board: &mut Board) {
-        for (&from, &to) in self.0.iter().zip(&self.0[1..]) {
-            let (held, other) = (board.get(from), board.get(to));
-            board.set(from, other);
-            board.set(to, held);
+    /// The error for a move in a game whose moves have another form.
+    #[cold]
+    pub(crate) fn misshapen(&self, expected: MoveForm) -> Error {
+        Error::check(format!("{self} is no move of this game: expected {expected}"))
+    }
+}
+
+impl Shift {
+    /// Fails unless a board of this size has such a shift.
+    pub(crate) fn check_range(self, rows: usize, columns: usize) -> Result<()> {
+        if self.row >= rows {
+            Err(Fault::OutOfRange.in_move(self))
+        } else if !(1..columns).contains(&self.by) {
+            Err(Fault::NoSuchShift.in_move(self))
+        } else {
+            Ok(())
         }
+    }
+}
+
+impl Display for Shift {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Move::from(*self).fmt(f)
     }
 }
 
@@ -42,7 +79,29 @@ impl Display for MoveForm {
         f.write_str(match self {
             Self::Cell => "ROW,COLUMN",
             Self::Swap => "ROW,COLUMN ROW,COLUMN",
+            Self::Shift => "ROW,BY",
+            Self::Slide => "ROW,FROM ROW,TO",
+            Self::Path => "ROW,COLUMN ROW,COLUMN ...",
         })
+    }
+}
+
+impl From<Shift> for Move {
+    #[inline]
+    fn from(Shift { row, by }: Shift) -> Self {
+        Cell::new(row, by).into()
+    }
+}
+
+impl TryFrom<&Move> for Shift {
+    type Error = Error;
+
+    #[inline]
+    fn try_from(step: &Move) -> Result<Self> {
+        match *step.cells() {
+            [Cell { row, column }] => Ok(Self { row, by: column }),
+            _ => Err(step.misshapen(MoveForm::Shift)),
+        }
     }
 }
 
@@ -67,7 +126,7 @@ impl TryFrom<&Move> for Cell {
     fn try_from(step: &Move) -> Result<Self> {
         match *step.cells() {
             [cell] => Ok(cell),
-            _ => Err(misshapen(step, MoveForm::Cell)),
+            _ => Err(step.misshapen(MoveForm::Cell)),
         }
     }
 }
@@ -79,14 +138,9 @@ impl TryFrom<&Move> for Swap {
     fn try_from(step: &Move) -> Result<Self> {
         match *step.cells() {
             [a, b] => Ok(Self::new(a, b)),
-            _ => Err(misshapen(step, MoveForm::Swap)),
+            _ => Err(step.misshapen(MoveForm::Swap)),
         }
     }
-}
-
-#[cold]
-fn misshapen(step: &Move, expected: MoveForm) -> Error {
-    Error::check(format!("{step} is no move of this game: expected {expected}"))
 }
 
 impl Display for Move {

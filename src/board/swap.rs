@@ -80,6 +80,22 @@ pub enum Fault {
     NoGroup,
     /// A candy is locked.
     Locked,
+    /// A shift is by nothing, or by the board's width or more.
+    NoSuchShift,
+    /// The row to shift has an empty or a fixed cell.
+    BrokenRow,
+    /// No piece has its left end where a slide begins.
+    NoPiece,
+    /// A slide does not go along empty cells of its own row.
+    Blocked,
+    /// A path has more steps than the rules allow.
+    TooLong,
+    /// A path takes more ticks than the clock has left.
+    TooSlow,
+    /// No bubble is loaded.
+    NoShot,
+    /// No angle takes a shot to the cell.
+    Unreachable,
 }
 
 impl Fault {
@@ -92,6 +108,14 @@ impl Fault {
             Self::NoRun => "it makes no run",
             Self::Locked => "a candy is locked",
             Self::NoGroup => "the candy is in no group",
+            Self::NoSuchShift => "a row rotates by at least 1, and by less than its width",
+            Self::BrokenRow => "the row has an empty or a fixed cell",
+            Self::NoPiece => "no piece has its left end there",
+            Self::Blocked => "a piece slides through empty cells of its own row",
+            Self::TooLong => "it has more steps than --steps allows",
+            Self::TooSlow => "the clock would run out",
+            Self::NoShot => "no shot is left",
+            Self::Unreachable => "no shot sticks there",
         };
         Error::check(format!("{step} is illegal: {reason}"))
     }

@@ -38,8 +38,12 @@ pub enum Special {
     StripedRow,
     /// Its column.
     StripedColumn,
-    /// The 3x3 square around it.
+    /// The 3x3 square around it, or on hexagons its six neighbours.
     Bomb,
+    /// On hexagons, its line that rises to the right.
+    StripedRising,
+    /// On hexagons, its line that falls to the right.
+    StripedFalling,
 }
 
 /// The layers of a blocker that has more than one.

@@ -69,7 +69,7 @@ impl Command {
     fn decode(&self) -> Result<Report> {
         let swaps =
             keep_apart(Some(&self.board), &self.moves).and_then(crate::board::read_swaps)?;
-        let file = super::setup::read_board(Some(&self.board))?;
+        let file = crate::console::read_board(&self.board)?;
         let no_formula = || Error::input("no `# formula:` line: `match3 reduce` did not write it");
         let reduction = Reduction::from_board_file(&file)
             .and_then(|found| found.ok_or_else(no_formula))

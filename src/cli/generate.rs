@@ -9,8 +9,9 @@ use super::flags::level_file;
 use super::option_flags::{DealOptions, OptionFlags};
 use super::stamp::Stamp;
 use crate::board::{Board, BoardFile};
-use crate::engine::grid::{RandomBoard, deal_board};
-use crate::rules::{Deal, Rules, Start};
+use crate::engine::Home;
+use crate::engine::grid::RandomBoard;
+use crate::rules::{Deal, Rules, Start, Variant};
 use crate::{Error, Limits, Result, Seed, console, files, render};
 
 /// Make random boards with no run
@@ -68,7 +69,7 @@ impl Generate {
         for index in 0..self.count {
             let seed = Seed(self.seed.0.wrapping_add(index));
             let RandomBoard { board, is_uniform } =
-                deal_board(rules.game, deal, seed.for_board(), Limits::none())?;
+                (Home::of(rules.game).deal)(rules, deal, seed.for_board(), Limits::none())?;
             all_uniform &= is_uniform;
             if self.json {
                 console::print_json(
@@ -92,7 +93,8 @@ impl Generate {
                 None => render::print_board(out, &file, &[])?,
             }
         }
-        if !all_uniform {
+        // Slide has no uniform boards to fall short of.
+        if !all_uniform && rules.game != Variant::Slide {
             console::tell(
                 "warning: such boards are too rare to draw uniformly, so they were built",
             );

@@ -48,7 +48,7 @@ impl Graph {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, origin, seed, .. } = self.game.setup(self.board.as_deref())?;
         let depth = self.swaps.or(level.moves_left().map(|left| left as usize));
-        if depth.is_none() && level.rules.spawner.is_random() {
+        if depth.is_none() && level.rules.draws_at_random() {
             return Err(Error::input("under a random refill, --swaps must say how far to look"));
         }
         let progress = ProgressLine::new();

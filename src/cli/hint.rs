@@ -78,7 +78,7 @@ impl Hint {
         let Some(Advice { plainest, best, plan, gain }) = advice else {
             return Ok(writeln!(out, "no {} is legal", game.profile().noun)?);
         };
-        render::print_board(out, &file, best.0.cells())?;
+        render::print_board(out, &file, &session.motion(&best.0).cells(&file.board))?;
         writeln!(out, "plainest: {} scores {}", plainest.0, plainest.1.net())?;
         writeln!(out, "best found: {} scores {}", best.0, best.1.net())?;
         let plan: Vec<_> = plan.iter().map(Move::to_string).collect();

@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::flags::GameFlags;
 use super::setup::Setup;
+use crate::board::{Motion, Move};
 use crate::engine::Task;
+use crate::rules::Gauges;
 use crate::{Limits, Result, board, console};
 
 /// List a board's legal moves
@@ -24,16 +26,46 @@ pub(super) struct Moves {
     game: GameFlags,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    moves: &'a [Move],
+    /// Only where it is false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    complete: Option<bool>,
+    /// For each shot, in radians to the right of straight up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    angles: Option<Vec<f64>>,
+    #[serde(flatten)]
+    gauges: Gauges,
+}
+
 impl Moves {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, origin, seed, .. } = self.game.setup(self.board.as_deref())?;
         let session = origin.start(level, Task::Step, seed, Limits::none())?;
         let is_at_limit = session.level().moves_left() == Some(0);
-        let moves = if is_at_limit { Vec::new() } else { session.moves() };
-        if self.json {
-            console::print_json(out, &json!({ "moves": moves }))
-        } else {
-            board::write_moves(out, &moves)
+        let all = if is_at_limit { Some(Vec::new()) } else { session.every_move() };
+        let complete = all.is_none().then_some(false);
+        let moves = all.unwrap_or_else(|| {
+            console::tell(
+                "warning: the paths are too many to list, so these are those of one step: \
+                 for all of them, lower --steps",
+            );
+            session.shortest_moves()
+        });
+        let gauges = session.gauges();
+        let angle = |step| {
+            if let Motion::Shot(shot) = session.motion(step) { Some(shot.angle) } else { None }
+        };
+        let angles = gauges.shots.as_ref().map(|_| moves.iter().filter_map(angle).collect());
+        let report = Report { moves: &moves, complete, angles, gauges };
+        match &report.angles {
+            _ if self.json => console::print_json(out, &report),
+            Some(angles) => Ok(moves
+                .iter()
+                .zip(angles)
+                .try_for_each(|(step, angle)| writeln!(out, "{step} # angle {angle}"))?),
+            None => board::write_moves(out, &moves),
         }
     }
 }

@@ -10,6 +10,7 @@ use super::flags::{GameFlags, PlayerFlags};
 use super::option_flags::{OptionFlags, SizeOptions};
 use super::setup::{Setup, read_board};
 use super::summary::Totals;
+use crate::board::MoveForm;
 use crate::console::{self, LimitFlags, ProgressLine};
 use crate::engine::{Session, Task};
 use crate::game::Game;
@@ -95,14 +96,21 @@ impl GameRow {
 
 /// The header stands apart from the rows, since games may have no swap at all.
 const SWAP_HEADER: &str =
-    "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued\n";
+    "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued";
 
-fn append_swap_row(rows: &mut Vec<u8>, game: u64, Ply { index, choices, step, effect }: &Ply) {
+/// Whether a move's two ends leave it untold, so that its row also lists all its cells.
+fn has_paths(game: &Game) -> bool {
+    game.level().rules.game.profile().form == MoveForm::Path
+}
+
+fn append_swap_row(rows: &mut Vec<u8>, game: u64, ply: &Ply, has_path: bool) {
+    let Ply { index, choices, step, effect } = ply;
+    let path = if has_path { format!(",\"{step}\"") } else { String::new() };
     let (cells, cascade) = (step.cells(), effect.cascade);
     let (from, to) = (cells[0], cells[1..].last().map_or(",".into(), ToString::to_string));
     let written = writeln!(
         rows,
-        "{game},{index},{from},{to},{choices},{},{},{},{},{},{}",
+        "{game},{index},{from},{to},{choices},{},{},{},{},{},{}{path}",
         effect.net(),
         cascade.chains,
         cascade.candies,
@@ -126,7 +134,7 @@ impl Play {
         }
         let board = self.board.as_deref();
         let Setup { mut level, origin, .. } =
-            self.game.setup_on(board, read_board(board)?, settings)?;
+            self.game.setup_on(board, read_board(board, &settings)?, settings)?;
         // Each game has random numbers of its own, even from a saved position.
         level.resumed.random = None;
         let (game, progress) = (Game::new(level)?, ProgressLine::new());
@@ -186,7 +194,8 @@ impl Play {
         games_out: &mut Sink,
         swaps_out: &mut Sink,
     ) -> Result<()> {
-        swaps_out.write(SWAP_HEADER.as_bytes())?;
+        let path = if has_paths(game) { ",path" } else { "" };
+        swaps_out.write(format!("{SWAP_HEADER}{path}\n").as_bytes())?;
         let mut batch_size = rayon::current_num_threads() as u64;
         while totals.games < self.games {
             let (first, began) = (totals.games, Instant::now());
@@ -226,7 +235,7 @@ impl Play {
             let mut keep = |number: usize, ply: &Ply| {
                 let rows = &mut rows[number];
                 held -= rows.capacity();
-                append_swap_row(rows, first + (offset + number) as u64, ply);
+                append_swap_row(rows, first + (offset + number) as u64, ply, has_paths(game));
                 held += rows.capacity();
                 if held > limits.memory() { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
             };

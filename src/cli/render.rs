@@ -54,7 +54,8 @@ enum Format {
 impl Render {
     pub(super) fn run(self) -> Result<()> {
         let format = self.format()?;
-        let mut file = setup::read_board(self.board.as_deref())?;
+        let settings = self.game.settings()?;
+        let mut file = setup::read_board(self.board.as_deref(), &settings)?;
         // An edited reduction board is still worth seeing, but its labels might lie.
         let reduction = Reduction::from_board_file(&file).unwrap_or_else(|error| {
             console::tell(format_args!("warning: no labels: {}", self.blame(error)));
@@ -67,7 +68,7 @@ impl Render {
         if is_played || format == Format::Html {
             let board = self.board.as_deref();
             let Setup { level, file: spelling, seed, .. } =
-                self.game.setup_on(board, file, self.game.settings()?)?;
+                self.game.setup_on(board, file, settings)?;
             let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
             let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));
             let moves = moves.transpose()?.unwrap_or_default();

@@ -9,10 +9,10 @@ use super::flags::GameFlags;
 use super::setup::{self, Setup};
 use super::stamp::Stamp;
 use super::trace;
-use crate::board::{Board, BoardFile, Cell, Colour};
+use crate::board::{Board, BoardFile, Cell, Colour, Tile};
 use crate::engine::{EngineKind, Task};
 use crate::reduction::LEMON;
-use crate::rules::{Effect, Ending, NetScore, Score};
+use crate::rules::{Effect, Ending, Gauges, NetScore, Score};
 use crate::{Error, ErrorKind, Limits, Result, console, files, render};
 
 /// Play a list of moves, and stop at the first illegal one
@@ -64,6 +64,8 @@ struct Report<'a> {
     jelly: Option<Vec<Vec<u8>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     goals: Vec<Need>,
+    #[serde(flatten)]
+    gauges: Gauges,
     #[serde(flatten)]
     stamp: Stamp,
 }
@@ -128,7 +130,7 @@ impl Replay {
         // On a huge board, looking for a legal swap would take longer than the replay.
         if !session.is_on(EngineKind::Columns) {
             (report.needed, report.ending) = (session.needed(), session.ending());
-            report.jelly = session.jelly();
+            (report.jelly, report.gauges) = (session.jelly(), session.gauges());
             let needs = session.level().goals().zip(session.standing().needed);
             report.goals =
                 needs.map(|(goal, needed)| Need { goal: goal.to_string(), needed }).collect();
@@ -168,7 +170,7 @@ impl Replay {
                 render::print_board(out, file, lemon.as_slice())?;
             }
         }
-        if self.json { console::print_json(out, report) } else { report.print(out) }
+        if self.json { console::print_json(out, report) } else { report.print(out, file) }
     }
 }
 
@@ -183,7 +185,7 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn print(&self, out: &mut dyn Write) -> Result<()> {
+    fn print(&self, out: &mut dyn Write, file: &BoardFile) -> Result<()> {
         let Self { score, chains, candies, rounds, swaps, noun, .. } = self;
         writeln!(out, "score: {score}")?;
         writeln!(out, "{noun}s: {swaps}, rounds: {rounds}, chains: {chains}, candies: {candies}")?;
@@ -215,6 +217,14 @@ impl Report<'_> {
         for Need { goal, needed } in self.goals.iter().filter(|need| need.needed > 0) {
             let name = if self.goals.len() > 1 { format!(" ({goal})") } else { String::new() };
             writeln!(out, "goal{name}: {needed} more needed")?;
+        }
+        if let Gauges { clock: Some(ticks), multiplier: Some(multiplier), .. } = self.gauges {
+            writeln!(out, "clock: {ticks}, multiplier: {multiplier}")?;
+        }
+        if let (Some(shots), None) = (&self.gauges.shots, self.ending) {
+            let spell = file.speller();
+            let colours: Vec<_> = shots.iter().map(|&colour| spell(Tile::Candy(colour))).collect();
+            writeln!(out, "next shots: {}", colours.join(", "))?;
         }
         if let Some(ending) = self.ending {
             writeln!(out, "game over: {}", ending.described(noun))?;

@@ -11,7 +11,7 @@ use super::setup::{Setup, is_on_given_board};
 use crate::board::BoardFile;
 use crate::console::{LimitFlags, ProgressLine};
 use crate::engine::{Gain, Task};
-use crate::rules::{Level, Score, Scoring, Start};
+use crate::rules::{Level, Score, Scoring, Start, Variant};
 use crate::search::{Algorithm, Query};
 use crate::{Error, Result, Seed};
 
@@ -140,6 +140,9 @@ impl Search {
             None => file.metadata("swaps")?,
             given => given,
         };
+        // A drag is a search in itself.
+        let is_one_path = level.rules.game == Variant::Drag && level.rules.can_repeat();
+        let swaps = swaps.or(is_one_path.then_some(1));
         let gain = match (self.deepest, level.goal) {
             (true, Some(_)) => {
                 return Err(Error::input(

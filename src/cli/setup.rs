@@ -57,7 +57,7 @@ impl GameFlags {
     /// with neither the start is random.
     pub(super) fn setup(&self, board: Option<&Path>) -> Result<Setup> {
         let settings = self.settings()?;
-        self.setup_on(board, read_board(board)?, settings)
+        self.setup_on(board, read_board(board, &settings)?, settings)
     }
 
     /// Reads the list of moves that goes with a board.
@@ -118,8 +118,10 @@ impl GameFlags {
 }
 
 /// The board file at `path`, or a stand-in that spells colours as numbers.
-pub(super) fn read_board(path: Option<&Path>) -> Result<BoardFile> {
-    path.map_or_else(|| Board::empty(1, 1).map(BoardFile::new), console::read_board)
+pub(super) fn read_board(path: Option<&Path>, settings: &Settings) -> Result<BoardFile> {
+    let Some(path) = path else { return Board::empty(1, 1).map(BoardFile::new) };
+    let lattice = settings.parsed::<Variant>("game")?.map(|game| game.profile().lattice);
+    console::read_board_on(path, lattice)
 }
 
 /// The path of a list of moves, unless it is to share standard input with its board.

@@ -57,7 +57,7 @@ impl Totals {
             mean_score: self.scores.iter().map(points).sum::<i128>() as f64 / games as f64,
             median_score: f64::midpoint(middle[0]?.0 as f64, middle[1]?.0 as f64),
             mean_swaps: self.swaps as f64 / games as f64,
-            wins: level.goal.is_some().then(|| Wins {
+            wins: level.can_be_won().then(|| Wins {
                 wins,
                 win_rate: wins as f64 / games as f64,
                 win_rate_interval: wilson_interval(wins, games),

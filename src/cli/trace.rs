@@ -17,11 +17,14 @@ pub(super) fn play(
     step: &Move,
 ) -> Result<Effect> {
     let (noun, mut rounds) = (session.level().rules.game.profile().noun, 0);
+    let mut motion = Some(session.motion(step));
     let effect = session.play_watched(
         step,
         Some(&mut |Round { chains, candies, .. }, cleared, snapshot| {
-            if rounds == 0 {
-                step.carry_out(&mut file.board);
+            motion.take().inspect(|motion| motion.carry_out(&mut file.board));
+            if cleared.is_empty() && chains == 0 {
+                snapshot(&mut file.board);
+                return Ok(());
             }
             rounds += 1;
             writeln!(
@@ -36,6 +39,9 @@ pub(super) fn play(
     // Chocolate may have spread, and the watchdog shuffled.
     if !session.level().is_bare() {
         file.board = session.board();
+    }
+    if rounds == 0 {
+        writeln!(out, "{noun} {number} ({step}) clears nothing\n")?;
     }
     if effect.rescued {
         writeln!(out, "the watchdog stepped in\n")?;

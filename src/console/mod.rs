@@ -11,7 +11,7 @@ use std::process::ExitCode;
 pub(crate) use flags::{LimitFlags, ThreadFlags};
 pub(crate) use progress::ProgressLine;
 
-use crate::board::BoardFile;
+use crate::board::{BoardFile, Lattice};
 use crate::sim::InstructionSet;
 use crate::{Error, ErrorKind, Result};
 
@@ -41,7 +41,12 @@ fn report(ended: Result<()>) -> ExitCode {
 
 /// Reads a board, and prints its warnings.
 pub(crate) fn read_board(path: &Path) -> Result<BoardFile> {
-    let file = BoardFile::read(path)?;
+    read_board_on(path, None)
+}
+
+/// As [`read_board`], for a game on this lattice.
+pub(crate) fn read_board_on(path: &Path, lattice: Option<Lattice>) -> Result<BoardFile> {
+    let file = BoardFile::read_on(path, lattice)?;
     for warning in file.warnings() {
         tell(format_args!("warning: {}", Error::input(warning).in_file(path)));
     }

@@ -35,7 +35,8 @@ impl Audit<'_> {
     pub(super) fn answer(self, mut answer: Answer<Move>) -> Result<Answer<Move>> {
         let is_guess = self.gain == Gain::Advance;
         let replayed = self.replay(&answer.moves)?;
-        // The reference has no guesses, so an advance is reported as the progress that it makes.
+        // The reference has no guesses, so an advance is reported as the progress that it makes, or
+        // with no goal as its score.
         if is_guess {
             answer = Answer {
                 score: replayed.score,
@@ -99,7 +100,9 @@ impl Audit<'_> {
                 },
             };
             replayed.moves += 1;
-            replayed.score = self.gain.total().after(replayed.score, self.gain.of(&effect))?;
+            let is_for_points = self.gain == Gain::Advance && self.twin.needed().is_empty();
+            let gain = if is_for_points { effect.score } else { self.gain.of(&effect) };
+            replayed.score = self.gain.total().after(replayed.score, gain)?;
             if self.gain == Gain::Score {
                 replayed.penalty = effect.penalty;
             }

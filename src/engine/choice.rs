@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::bare::BareEngine;
-use super::grid::{Chance, GridEngine, Referee};
+use super::compact::CompactEngine;
 use super::groups::GroupsEngine;
-use super::{Court, Engine, PlanesEngine};
+use super::{Court, Engine, Home, PlanesEngine};
 use crate::board::Board;
+use crate::kernels::lines::Lines;
 use crate::kernels::{self, packed, packed::Layout};
-use crate::rules::{Cascade, Crush, Gravity, Level, Spawner, Start, Variant, in_module_of};
+use crate::rules::{Cascade, Crush, Gravity, Level, Spawner, Start, Variant};
 use crate::{Limits, Result, Seed};
 
 /// What is asked of an engine.
@@ -33,6 +34,8 @@ pub(crate) enum EngineKind {
     Planes,
     /// Collapse on bit planes.
     Groups,
+    /// A game's own small state: all of slide, drag and bubble, and plain hex and shift.
+    Compact,
 }
 
 impl EngineKind {
@@ -43,6 +46,7 @@ impl EngineKind {
             Self::Packed => "packed",
             Self::Planes => "planes",
             Self::Groups => "groups",
+            Self::Compact => "compact",
         }
     }
 }
@@ -51,8 +55,7 @@ impl EngineKind {
 /// seed decides a search, a change here changes results.
 pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
     let (rules, is_dealt) = (&level.rules, matches!(level.start, Start::Random(_)));
-    let is_plain = level.is_plain()
-        && rules.gravity == Gravity::Past
+    let has_plain_rules = rules.gravity == Gravity::Past
         && rules.crush == Crush::Together
         && !rules.specials
         && rules.watchdog.is_none();
@@ -60,11 +63,14 @@ pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
         if task != Task::Step && packed::suits(level) {
             EngineKind::Planes
         } else {
-            EngineKind::Grid
+            Home::of(rules.game).kind
         }
     };
     match (rules.game, &rules.spawner, task) {
-        _ if !is_plain => general(),
+        (Variant::Hex | Variant::Shift, ..) if has_plain_rules && Lines::suits(level) => {
+            EngineKind::Compact
+        }
+        _ if !(has_plain_rules && level.is_plain()) => general(),
         (Variant::Swap, Spawner::None, Task::Step) if !is_dealt => EngineKind::Columns,
         (Variant::Swap, Spawner::None, Task::Search | Task::Count)
             if !is_dealt || task == Task::Count =>
@@ -100,17 +106,22 @@ pub(crate) fn start(
     seed: Seed,
     limits: &Limits,
 ) -> Result<Box<dyn Engine>> {
-    let (game, scoring) = (level.rules.game, level.rules.scoring);
-    let board_at_rest = || -> Result<Board> {
-        in_module_of!(game, games, |rules| {
-            Ok(Referee::<rules::Game>::new(level, Chance::Real, limits).start(seed)?.board())
-        })
-    };
+    let (home, scoring) = (Home::of(level.rules.game), level.rules.scoring);
+    let at_home = || (home.start)(level, seed, limits);
+    let board_at_rest = || at_home().map(|engine| engine.board());
     let bare = |board: &Board| BareEngine::start(board, scoring, kind == EngineKind::Packed);
     Ok(match (kind, &level.start) {
-        (EngineKind::Grid, _) => in_module_of!(game, games, |rules| {
-            Box::new(GridEngine::<rules::Game>::start(level, seed, limits)?)
-        }),
+        _ if kind == home.kind => at_home()?,
+        (EngineKind::Compact, _) => {
+            let first = at_home()?;
+            Box::new(CompactEngine::<Lines>::at(
+                level,
+                &first.board(),
+                &first.standing(),
+                seed,
+                limits,
+            )?)
+        }
         (EngineKind::Planes, _) => Box::new(PlanesEngine::start(&Court::new(level, limits), seed)?),
         (EngineKind::Groups, _) => Box::new(GroupsEngine::new(&board_at_rest()?, scoring)),
         (_, Start::Random(_)) => Box::new(bare(&board_at_rest()?)?),
@@ -132,8 +143,6 @@ pub(crate) fn settle(level: Level, seed: Seed, limits: &Limits) -> Result<(Board
         (EngineKind::Columns, Start::Settled(mut board)) => {
             kernels::bring_to_rest(&mut board).map(|()| (board, Cascade::default()))
         }
-        (_, start) => in_module_of!(level.rules.game, games, |rules| {
-            GridEngine::<rules::Game>::settle(&Level { start, ..level }, seed, limits)
-        }),
+        (_, start) => (Home::of(level.rules.game).settle)(Level { start, ..level }, seed, limits),
     }
 }

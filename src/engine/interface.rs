@@ -3,16 +3,17 @@
 use std::io::Write;
 
 use super::Gain;
-use crate::board::{Board, Cell, Move};
+use crate::board::{Board, Cell, Move, Shot};
 use crate::rules::{Effect, Ending, NetScore, PerftCount, Round, Score, Standing};
 use crate::search::{self, Algorithm, Answer, PositionGraph, Query, Recommendation};
-use crate::{Limits, Result, Seed};
+use crate::{Limits, Result, Rng, Seed};
 
 /// Writes the position over a board. It is called only on demand, as a board may be huge.
 pub(crate) type Snapshot<'a> = &'a dyn Fn(&mut Board);
 
-/// Sees each round once it has fallen and been refilled, with the cells that it cleared. Its error
-/// is the move's, and leaves the game in no state to go on.
+/// Sees each round once it has fallen and been refilled, with the cells that it cleared. Where
+/// things move with nothing cleared, it sees a round of no cells. Its error is the move's, and leaves
+/// the game in no state to go on.
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Round, &[Cell], Snapshot) -> Result<()>;
 
 /// What a search may know of the future.
@@ -59,8 +60,30 @@ pub(crate) trait Engine: Send + Sync {
         moves.is_empty().then_some(Ending::NoLegalSwap)
     }
 
-    /// Appends the legal moves, in reading order.
+    /// Appends the legal moves, in reading order. Of paths it lists only those of one step.
     fn moves(&self, moves: &mut Vec<Move>);
+
+    /// Whether there may be legal moves that [`Self::moves`] leaves out.
+    fn has_unlisted_moves(&self) -> bool {
+        false
+    }
+
+    /// All the legal moves, unless they are too many.
+    fn every_move(&self) -> Option<Vec<Move>> {
+        let mut moves = Vec::new();
+        self.moves(&mut moves);
+        Some(moves)
+    }
+
+    /// A legal move by chance, given those that are `listed`.
+    fn random_move(&self, listed: &[Move], rng: &mut Rng) -> Move {
+        listed[rng.below(listed.len())].clone()
+    }
+
+    /// The flight of a legal move, if it is a shot.
+    fn shot(&self, _step: &Move) -> Option<Shot> {
+        None
+    }
 
     /// Plays a move and all that follows it. An illegal one changes nothing.
     fn play(&mut self, step: &Move, watch: Option<Watcher>) -> Result<Effect>;
@@ -133,16 +156,28 @@ impl<G: search::Game, N: Fn(G::Move) -> Move> Tree for Rooted<G, N> {
     }
 
     fn explore(&self, max_moves: Option<usize>, limits: &Limits) -> Result<Explored<'_>> {
-        let found = PositionGraph::explore(&self.game, &self.root, max_moves, limits)?;
-        Ok(Explored {
+        Explored::of(&self.game, &self.root, &self.name, max_moves, limits)
+    }
+}
+
+impl<'a> Explored<'a> {
+    pub(super) fn of<G: search::Game + 'a>(
+        game: &G,
+        root: &G::Position,
+        name: impl Fn(G::Move) -> Move + 'a,
+        max_moves: Option<usize>,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let found = PositionGraph::explore(game, root, max_moves, limits)?;
+        Ok(Self {
             positions: found.graph.node_count(),
             edges: found.graph.edge_count(),
             dead_ends: found.dead_ends(),
-            line: found.best_path.iter().map(|&edge| (self.name)(found.graph[edge].step)).collect(),
+            line: found.best_path.iter().map(|&edge| name(found.graph[edge].step)).collect(),
             score: found.best_score,
             penalty: found.best_penalty,
             write_dot: Box::new(move |out| {
-                found.write_dot_naming(out, &|step| (self.name)(step).to_string())
+                found.write_dot_naming(out, &|step| name(step).to_string())
             }),
         })
     }

@@ -18,15 +18,20 @@ mod audit;
 mod bare;
 mod batch;
 mod choice;
+mod compact;
 mod compass;
+mod controller;
+mod drag;
 pub(crate) mod grid;
 mod groups;
+mod home;
 mod interface;
 mod objective;
 mod planes;
 mod random_play;
 mod session;
 
+pub use controller::Controller;
 pub use objective::Gain;
 pub use session::Session;
 
@@ -41,5 +46,6 @@ pub use self::{
 pub use crate::reference::Twin;
 pub(crate) use choice::{EngineKind, Task, choose, settle, start};
 pub(crate) use compass::Compass;
+pub(crate) use home::Home;
 pub(crate) use interface::{Engine, Explored, Sight};
 pub(crate) use planes::{Court, PlanesEngine};

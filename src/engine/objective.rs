@@ -22,9 +22,10 @@ pub enum Gain {
 }
 
 impl Gain {
-    /// What a player of `level` is after: its goal, or its score if it has none.
+    /// What a player of `level` is after: a win, or its score if there is none to be had.
     pub(crate) fn to_win(level: &Level) -> Self {
         match level.goal {
+            None if level.can_be_won() => Self::Advance,
             None => Self::Score,
             Some(_) if level.is_steered() => Self::Advance,
             Some(_) => Self::Progress,

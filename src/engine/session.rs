@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::audit::Audit;
 use super::grid::{GridEngine, Position};
 use super::interface::{Tree, Watcher};
-use super::{Engine, EngineKind, Explored, Gain, Sight, Task, choose};
-use crate::board::{Board, Move};
+use super::{Engine, EngineKind, Explored, Gain, Home, Sight, Task, choose};
+use crate::board::{Board, Motion, Move};
 use crate::games::swap;
 use crate::reference::Twin;
-use crate::rules::{Effect, Ending, Goal, Level, PerftCount, Standing, Start};
+use crate::rules::{Effect, Ending, Gauges, Goal, Level, PerftCount, Spawner, Standing, Start};
 use crate::search::{Algorithm, Answer, Query, Recommendation};
 use crate::{Error, Limits, Result, Seed};
 
@@ -35,7 +35,7 @@ impl Session {
     /// The same game on each engine that can play it, for tests.
     #[doc(hidden)]
     pub fn on_every_engine(level: &Level, seed: Seed) -> Result<Vec<Self>> {
-        let mut kinds = vec![EngineKind::Grid];
+        let mut kinds = vec![Home::of(level.rules.game).kind];
         for task in [Task::Step, Task::Count, Task::Play] {
             let kind = choose(level, task);
             kinds.extend(Some(kind).filter(|kind| !kinds.contains(kind)));
@@ -83,10 +83,15 @@ impl Session {
     }
 
     /// The legal moves, in reading order. There are none once the game has ended.
+    ///
+    /// Where drag has over 2¹⁹ paths, these are only the paths of one step.
     pub fn moves(&self) -> Vec<Move> {
-        let mut moves = Vec::new();
-        self.engine.moves(&mut moves);
-        moves
+        self.every_move().unwrap_or_else(|| self.shortest_moves())
+    }
+
+    /// What a player sees beside the board.
+    pub fn gauges(&self) -> Gauges {
+        self.engine.standing().gauges
     }
 
     /// Why the game cannot go on, if it cannot.
@@ -146,6 +151,24 @@ impl Session {
             _ => self.board(),
         };
         Twin::new(self.level.clone(), board, &self.standing())
+    }
+
+    /// All the legal moves, unless they are too many.
+    pub(crate) fn every_move(&self) -> Option<Vec<Move>> {
+        self.engine.every_move()
+    }
+
+    /// The legal moves, but of paths only those of one step.
+    pub(crate) fn shortest_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.engine.moves(&mut moves);
+        moves
+    }
+
+    /// What a player would see a legal move do.
+    pub(crate) fn motion(&self, step: &Move) -> Motion {
+        let form = self.level.rules.game.profile().form;
+        self.engine.shot(step).map_or_else(|| Motion::of(form, step), Motion::Shot)
     }
 
     pub(crate) fn level(&self) -> &Level {
@@ -219,14 +242,15 @@ impl Session {
         report(explored)
     }
 
-    /// On the other engines nothing refills, and a limit that cannot bind only stops positions merging.
+    /// Where each move takes candies that do not come back, a limit that cannot bind only stops
+    /// positions merging.
     fn without_idle_limit(&self, query: &Query) -> Query {
-        let Some(most) =
-            query.max_moves.filter(|_| !matches!(self.kind, EngineKind::Grid | EngineKind::Planes))
-        else {
-            return *query;
-        };
-        let longest = self.engine.candies() / self.level.rules.game.profile().fewest;
+        let (rules, is_general) =
+            (&self.level.rules, matches!(self.kind, EngineKind::Grid | EngineKind::Planes));
+        let fewest = rules.game.profile().fewest;
+        let dwindles = !is_general && fewest > 0 && rules.spawner == Spawner::None;
+        let Some(most) = query.max_moves.filter(|_| dwindles) else { return *query };
+        let longest = self.engine.candies() / fewest;
         if (most as u64) < longest { *query } else { query.without_limit() }
     }
 

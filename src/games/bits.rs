@@ -61,7 +61,9 @@ impl Planes {
         let mut unlisted = self.filled();
         std::iter::from_fn(move || {
             let first = (unlisted != 0).then_some(unlisted & unlisted.wrapping_neg())?;
-            let like = |alike: Bits, &plane: &Bits| alike & if plane & first == 0 { !plane } else { plane };
+            let like = |alike: Bits, &plane: &Bits| {
+                alike & if plane & first == 0 { !plane } else { plane }
+            };
             let alike = self.0.iter().fold(unlisted, like);
             unlisted ^= alike;
             Some(alike)
@@ -79,7 +81,8 @@ impl Planes {
     /// The candies that have their own colour one step on.
     #[inline(always)]
     pub(crate) fn twins(&self, step: u32) -> Bits {
-        self.filled() & !self.0.iter().fold(0, |differ, &plane| differ | (plane ^ behind(plane, step)))
+        self.filled()
+            & !self.0.iter().fold(0, |differ, &plane| differ | (plane ^ behind(plane, step)))
     }
 
     /// The candies that start a line of three.
@@ -116,7 +119,7 @@ pub(crate) struct Frame {
     pub(crate) lattice: Lattice,
     /// A step up, a step to the right or down to the right, and on hexagons one up to the right.
     steps: [u32; 3],
-    all: Bits,
+    pub(crate) all: Bits,
     feet: Bits,
     /// The row and column of each bit that is a cell.
     cells: [[u8; 2]; 128],
@@ -286,7 +289,8 @@ impl Frame {
 
     /// The groups of one colour among the `marked` squares.
     fn combos(&self, planes: &Planes, mut marked: Bits) -> u64 {
-        let links = [1, self.steps[1]].map(|step| (step, planes.twins(step) & marked & behind(marked, step)));
+        let links = [1, self.steps[1]]
+            .map(|step| (step, planes.twins(step) & marked & behind(marked, step)));
         let mut combos = 0;
         while marked != 0 {
             let (mut group, mut grown) = (0, marked & marked.wrapping_neg());

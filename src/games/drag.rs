@@ -56,14 +56,16 @@ impl Game {
     /// The most steps that the next move may have.
     #[inline]
     pub(crate) fn most_steps(&self, state: &State) -> usize {
-        let in_time = state.clock.map_or(usize::MAX, |ticks| ticks.saturating_sub(1) as usize);
-        self.rules.steps.min(in_time)
+        self.rules.most_steps(state.clock)
     }
 
     /// The candies that a candy at `bit` can step to.
     #[inline]
     pub(crate) fn onward(&self, filled: Bits, bit: Bit) -> impl Iterator<Item = Bit> {
-        self.neighbours[usize::from(bit)].iter().copied().filter(move |&next| filled & only(next) != 0)
+        self.neighbours[usize::from(bit)]
+            .iter()
+            .copied()
+            .filter(move |&next| filled & only(next) != 0)
     }
 
     /// Appends the paths of at most `most` steps, in reading order.
@@ -85,24 +87,11 @@ impl Game {
         }
     }
 
-    /// How many moves are legal. The count sticks at `u64::MAX`.
-    pub(crate) fn count_paths(&self, state: &State) -> u64 {
-        let (filled, mut from_each, mut total) = (state.planes.filled(), [1u64; 128], 0u64);
-        for _ in 0..self.most_steps(state) {
-            let shorter = from_each;
-            for bit in members(filled) {
-                let onward = self.onward(filled, bit).map(|next| shorter[usize::from(next)]);
-                from_each[usize::from(bit)] = onward.fold(0, u64::saturating_add);
-                total = total.saturating_add(from_each[usize::from(bit)]);
-            }
-        }
-        total
-    }
-
     /// Whether a path of this board's cells is legal.
     pub(crate) fn allows(&self, state: &State, path: &Path) -> bool {
         let filled = state.planes.filled();
-        path.steps() <= self.most_steps(state) && path.bits().iter().all(|&bit| filled & only(bit) != 0)
+        path.steps() <= self.most_steps(state)
+            && path.bits().iter().all(|&bit| filled & only(bit) != 0)
     }
 
     /// Lets go of a candy that has been carried so many steps.
@@ -143,7 +132,11 @@ impl Rulebook for Game {
         let state = State {
             planes: frame.pack(board),
             clock: rules.clock.map(|whole| saved.clock.unwrap_or(whole)),
-            multiplier: rules.clock.and(saved.multiplier).unwrap_or(1),
+            multiplier: rules
+                .clock
+                .and(saved.multiplier)
+                .unwrap_or(1)
+                .clamp(1, Dragging::HIGHEST_MULTIPLIER),
         };
         Ok((Self { frame, rules, neighbours: neighbours.into() }, state))
     }
@@ -156,9 +149,23 @@ impl Rulebook for Game {
         self.paths(state, usize::MAX, paths);
     }
 
+    fn count_moves(&self, state: &State) -> u64 {
+        let (filled, mut from_each, mut total) = (state.planes.filled(), [1u64; 128], 0u64);
+        for _ in 0..self.most_steps(state) {
+            let shorter = from_each;
+            for bit in members(filled) {
+                let onward = self.onward(filled, bit).map(|next| shorter[usize::from(next)]);
+                from_each[usize::from(bit)] = onward.fold(0, u64::saturating_add);
+                total = total.saturating_add(from_each[usize::from(bit)]);
+            }
+        }
+        total
+    }
+
     fn has_moves(&self, state: &State) -> bool {
         let filled = state.planes.filled();
-        self.most_steps(state) > 0 && members(filled).any(|bit| self.onward(filled, bit).next().is_some())
+        self.most_steps(state) > 0
+            && members(filled).any(|bit| self.onward(filled, bit).next().is_some())
     }
 
     fn name(&self, path: Path) -> Move {

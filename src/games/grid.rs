@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     Bomb,
     ColourBomb,
     Ingredient,
+    StripedRising,
+    StripedFalling,
 }
 
 /// The blockers, by their layers.
@@ -54,12 +56,15 @@ pub(crate) struct Piece {
 
 /// Goes at the end of this round.
 pub(crate) const CRUSHED: u8 = 1;
-/// Part of a horizontal run.
+/// Part of a horizontal run, or on hexagons of one that rises to the right.
 pub(crate) const IN_ROW: u8 = 2;
 /// Part of a vertical run.
 pub(crate) const IN_COLUMN: u8 = 4;
 /// Its group of runs has been looked at.
 pub(crate) const GROUPED: u8 = 8;
+/// Part of a run of hexagons that falls to the right.
+pub(crate) const IN_FALLING: u8 = 16;
+pub(crate) const IN_RUN: u8 = IN_ROW | IN_COLUMN | IN_FALLING;
 
 impl Piece {
     pub(crate) const EMPTY: Self = Self::new(0, Kind::Empty);
@@ -78,11 +83,11 @@ impl Piece {
     }
 
     pub(crate) fn is_candy(self) -> bool {
-        (Kind::Plain..=Kind::ColourBomb).contains(&self.kind)
+        self.is_loose() && self.kind != Kind::Ingredient
     }
 
     pub(crate) fn is_special(self) -> bool {
-        (Kind::StripedRow..=Kind::ColourBomb).contains(&self.kind)
+        self.kind > Kind::Plain && self.kind != Kind::Ingredient
     }
 
     /// Whether a run beside it wears it down.
@@ -122,6 +127,8 @@ impl Piece {
             Tile::Candy(_) => Kind::Plain,
             Tile::Special(_, Special::StripedRow) => Kind::StripedRow,
             Tile::Special(_, Special::StripedColumn) => Kind::StripedColumn,
+            Tile::Special(_, Special::StripedRising) => Kind::StripedRising,
+            Tile::Special(_, Special::StripedFalling) => Kind::StripedFalling,
             Tile::Special(_, Special::Bomb) => Kind::Bomb,
             Tile::ColourBomb => Kind::ColourBomb,
             Tile::Blocker | Tile::Layered(_) => BLOCKERS[usize::from(tile.blocker_layers())],
@@ -137,6 +144,8 @@ impl Piece {
         match (Colour::new(self.colour), self.kind) {
             (Some(colour), Kind::StripedRow) => Tile::Special(colour, Special::StripedRow),
             (Some(colour), Kind::StripedColumn) => Tile::Special(colour, Special::StripedColumn),
+            (Some(colour), Kind::StripedRising) => Tile::Special(colour, Special::StripedRising),
+            (Some(colour), Kind::StripedFalling) => Tile::Special(colour, Special::StripedFalling),
             (Some(colour), Kind::Bomb) => Tile::Special(colour, Special::Bomb),
             (Some(colour), Kind::Locked) => Tile::Locked(colour),
             (Some(colour), _) => Tile::Candy(colour),

@@ -12,9 +12,15 @@ pub(crate) struct Game;
 impl Mechanics for Game {
     type Move = Swap;
 
+    fn beside(grid: &Grid, place: usize) -> impl IntoIterator<Item = usize> {
+        Hexagons::beside(grid, place)
+    }
+
     fn moves(grid: &Grid, swaps: &mut Vec<Swap>) {
         let first = swaps.len();
-        swaps.extend(legal_swaps(grid, grid.places()).map(|[a, b]| Swap::new(grid.cell(a), grid.cell(b))));
+        swaps.extend(
+            legal_swaps(grid, grid.places()).map(|[a, b]| Swap::new(grid.cell(a), grid.cell(b))),
+        );
         swaps[first..].sort_unstable();
     }
 

@@ -1,9 +1,18 @@
-//! How each game is played on a grid: its moves, what they clear, and how things fall.
+//! How each game is played: its moves, what they clear, and how things fall.
 //!
-//! Refill, scoring, goals and the watchdog are the same for all, and belong to the grid engine.
+//! A game of candies that fall down columns states its [`Mechanics`] on the grid. Any other has a
+//! [`Rulebook`](rulebook::Rulebook) and a state of its own. Scoring and goals belong to the engines.
 
+pub(crate) mod bits;
+pub(crate) mod bubble;
 pub(crate) mod collapse;
+pub(crate) mod drag;
 pub(crate) mod grid;
+pub(crate) mod hex;
+pub(crate) mod rulebook;
+mod runs;
+pub(crate) mod shift;
+pub(crate) mod slide;
 pub(crate) mod swap;
 
 use std::hash::Hash;
@@ -23,7 +32,7 @@ pub(crate) struct Marked {
     pub(crate) made: Vec<(usize, Piece)>,
 }
 
-/// One game's own rules. Each game's module has a type `Game` that states them.
+/// The rules of a game on the grid. Its module has a type `Game` that states them.
 pub(crate) trait Mechanics: Send + Sync + 'static {
     type Move: Copy
         + Eq
@@ -32,6 +41,11 @@ pub(crate) trait Mechanics: Send + Sync + 'static {
         + Sync
         + Into<Move>
         + for<'a> TryFrom<&'a Move, Error = Error>;
+
+    /// The places that share an edge with `place`.
+    fn beside(grid: &Grid, place: usize) -> impl IntoIterator<Item = usize> {
+        grid.beside(place)
+    }
 
     /// Appends the legal moves of a board at rest, in reading order.
     fn moves(grid: &Grid, moves: &mut Vec<Self::Move>);

@@ -12,7 +12,8 @@ pub(crate) trait Rulebook: Clone + Send + Sync + 'static {
     type Move: Copy + Eq + Hash + Send + Sync;
 
     /// The rules of `level`, and the state that `board` shows. Fails if it is none of this game.
-    fn set_up(level: &Level, board: &Board, source: &mut dyn Source) -> Result<(Self, Self::State)>;
+    fn set_up(level: &Level, board: &Board, source: &mut dyn Source)
+    -> Result<(Self, Self::State)>;
 
     fn board(&self, state: &Self::State) -> Board;
 
@@ -30,10 +31,15 @@ pub(crate) trait Rulebook: Clone + Send + Sync + 'static {
     /// A guess at the points still to be won, by which beam search ranks positions.
     fn heuristic(&self, state: &Self::State, scoring: Scoring) -> f64;
 
-    fn has_moves(&self, state: &Self::State) -> bool {
+    /// How many moves are legal. The count sticks at `u64::MAX`.
+    fn count_moves(&self, state: &Self::State) -> u64 {
         let mut moves = Vec::new();
         self.moves(state, &mut moves);
-        !moves.is_empty()
+        moves.len() as u64
+    }
+
+    fn has_moves(&self, state: &Self::State) -> bool {
+        self.count_moves(state) > 0
     }
 
     /// An ending that the state shows, other than the lack of a move.
@@ -51,8 +57,9 @@ pub(crate) trait Rulebook: Clone + Send + Sync + 'static {
         None
     }
 
-    /// In a game that is won with no goal, how good the state is for that: the higher the better.
-    fn outlook(&self, _state: &Self::State) -> u64 {
+    /// In a game that is won with no goal, a guess at how far off that is. A good move lowers it by
+    /// about a hundred.
+    fn distance(&self, _state: &Self::State) -> u64 {
         0
     }
 

@@ -84,7 +84,8 @@ impl Game {
     }
 
     fn read_row(&self, board: &Board, row: usize) -> Result<Row> {
-        let width_at = |column| board.get(Cell::new(row, column)).colour().map_or(0, Colour::number);
+        let width_at =
+            |column| board.get(Cell::new(row, column)).colour().map_or(0, Colour::number);
         let (mut read, mut left) = (Row::default(), 0);
         while left < self.columns {
             let width = width_at(left);
@@ -131,7 +132,8 @@ impl Game {
             stack.retain(|row| row.filled != self.full());
             let (chains, columns) = ((before.len() - stack.len()) as u64, self.columns as u64);
             fall(stack);
-            let round = Round { chains, candies: chains * columns, triples: chains * (columns - 2) };
+            let round =
+                Round { chains, candies: chains * columns, triples: chains * (columns - 2) };
             turn.count(round, || self.full_cells(&before), || self.board(stack))?;
         }
         Ok(())
@@ -189,7 +191,8 @@ impl Rulebook for Game {
     fn set_up(level: &Level, board: &Board, _: &mut dyn Source) -> Result<(Self, Stack)> {
         let game = Self::new(board, level.rules.spawner != Spawner::None)?;
         check_widths(level.rules.spawner.highest_colour())?;
-        let rows: Vec<Row> = (0..game.rows).map(|row| game.read_row(board, row)).collect::<Result<_>>()?;
+        let rows: Vec<Row> =
+            (0..game.rows).map(|row| game.read_row(board, row)).collect::<Result<_>>()?;
         let top = rows.iter().position(|row| row.filled != 0).unwrap_or(game.rows);
         Ok((game, rows[top..].iter().rev().copied().collect()))
     }
@@ -231,7 +234,8 @@ impl Rulebook for Game {
         let row = stack.get(height).copied().unwrap_or_default();
         let piece = row.piece_from(from.column).ok_or_else(|| Fault::NoPiece.in_move(step))?;
         let slide = Slide { height: height as u8, from: from.column as u8, to: to.column as u8 };
-        let is_free = to.row == from.row && to != from && self.reach(row, piece).contains(&slide.to);
+        let is_free =
+            to.row == from.row && to != from && self.reach(row, piece).contains(&slide.to);
         is_free.then_some(slide).ok_or_else(|| Fault::Blocked.in_move(step))
     }
 
@@ -310,7 +314,9 @@ impl Standalone for Game {
         stack.iter().enumerate().find_map(|(height, row)| {
             let under = height.checked_sub(1).map_or(u32::MAX, |below| stack[below].filled);
             let loose = row.pieces().find(|piece| piece & under == 0);
-            let floats = |piece: u32| (self.cell(height, piece.trailing_zeros() as usize), "has nothing under it");
+            let floats = |piece: u32| {
+                (self.cell(height, piece.trailing_zeros() as usize), "has nothing under it")
+            };
             let is_full = row.filled == self.full();
             loose.map(floats).or(is_full.then(|| (self.cell(height, 0), "is in a full row")))
         })

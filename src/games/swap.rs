@@ -1,14 +1,10 @@
 //! Swap: two neighbours change places to make a run.
 
-mod runs;
-mod specials;
-
-use specials::Blasts;
-
-use super::grid::{Grid, Kind};
+use super::grid::Grid;
+use super::runs::{self, Axes, Squares};
 use super::{Marked, Mechanics};
 use crate::Result;
-use crate::board::{Fault, Swap};
+use crate::board::Swap;
 use crate::rules::{Rules, Scoring};
 
 pub(crate) struct Game;
@@ -29,33 +25,11 @@ impl Mechanics for Game {
 
     fn begin(grid: &mut Grid, swap: Swap) -> Result<()> {
         swap.check_shape(grid.rows, grid.columns)?;
-        let [first, second] = swap.cells().map(|cell| grid.place(cell));
-        if !grid.pieces[first].is_loose() || !grid.pieces[second].is_loose() {
-            let is_locked =
-                [first, second].iter().any(|&place| grid.pieces[place].kind == Kind::Locked);
-            return Err(swap
-                .illegal(if is_locked { Fault::Locked } else { Fault::NoCandy })
-                .into());
-        }
-        if !is_legal(grid, first, second - first) {
-            return Err(swap.illegal(Fault::NoRun).into());
-        }
-        grid.pieces.swap(first, second);
-        Ok(())
+        runs::exchange(grid, swap, |grid, [first, second]| is_legal(grid, first, second - first))
     }
 
     fn mark(grid: &mut Grid, swap: Option<Swap>, rules: &Rules) -> Marked {
-        let swapped = swap.map(|swap| swap.cells().map(|cell| grid.place(cell)));
-        let (mut marked, mut blasts) = (Marked::default(), Blasts::default());
-        if let Some(swapped) = swapped {
-            blasts.combine(grid, swapped);
-        }
-        let has_shapes = runs::mark(grid, rules.crush, &mut blasts, &mut marked);
-        if rules.specials && has_shapes {
-            marked.made = specials::made_by_runs(grid, swapped);
-        }
-        blasts.fire(grid);
-        marked
+        runs::mark::<Squares>(grid, swap, rules)
     }
 
     fn heuristic(grid: &Grid, scoring: Scoring) -> f64 {
@@ -64,14 +38,11 @@ impl Mechanics for Game {
 
     #[inline]
     fn is_in_run(grid: &Grid, place: usize) -> bool {
-        let colour = grid.pieces[place].colour;
-        let along = |step| runs::lines_up(grid, colour, place, step);
-        colour != 0 && along(1) | along(grid.down())
+        runs::is_in_run::<Squares>(grid, place)
     }
 
     fn first_run(grid: &Grid) -> Option<usize> {
-        let starts = |place, step| runs::starts_triple(grid, place, step);
-        grid.places().find(|&place| starts(place, 1) | starts(place, grid.down()))
+        runs::first::<Squares>(grid)
     }
 
     fn count_moves(grid: &Grid) -> usize {
@@ -105,14 +76,14 @@ fn is_legal(grid: &Grid, first: usize, step: usize) -> bool {
     if !(a.is_loose() & b.is_loose()) {
         return false;
     }
-    let across = grid.down() + 1 - step;
+    let across = Squares::all(grid).as_ref()[usize::from(step == 1)];
     let pair = |colour: u16, place: usize| {
         (grid.pieces[place].colour == colour) & (grid.pieces[place + step].colour == colour)
     };
     let makes_run = |colour: u16, ahead: usize, at: usize| {
-        (colour != 0) & (pair(colour, ahead) | runs::lines_up(grid, colour, at, across))
+        (colour != 0) & (pair(colour, ahead) | runs::lines_up::<Squares>(grid, colour, at, across))
     };
-    specials::are_a_pair(a, b)
+    runs::are_a_pair(a, b)
         | makes_run(a.colour, second + step, second)
         | makes_run(b.colour, first - 2 * step, first)
 }

@@ -14,8 +14,13 @@ pub(crate) struct Lines(Frame);
 type Packed = [u8; 2];
 
 impl Lines {
-    pub(crate) fn fits(level: &Level) -> bool {
-        Frame::new(level).is_some()
+    /// Whether the level has only plain candies, few enough, and no goals to be weighed.
+    pub(crate) fn suits(level: &Level) -> bool {
+        level.start.board().is_plain()
+            && level.jelly.is_none()
+            && level.ingredients == 0
+            && !level.is_steered()
+            && Frame::new(level).is_some()
     }
 
     fn is_hex(&self) -> bool {
@@ -49,7 +54,11 @@ impl Lines {
     fn turned(&self, planes: &Planes, row: Bits, by: usize) -> Planes {
         let (stride, columns) = (self.0.rows + 1, self.0.columns);
         let (right, left) = (by * stride % 128, (columns - by) * stride % 128);
-        Planes(planes.0.map(|plane| (plane & !row) | (((plane & row) << right | (plane & row) >> left) & row)))
+        Planes(
+            planes.0.map(|plane| {
+                (plane & !row) | (((plane & row) << right | (plane & row) >> left) & row)
+            }),
+        )
     }
 
     fn legal_swap(&self, planes: &Planes, swap: Swap) -> Result<Packed, Fault> {
@@ -57,7 +66,7 @@ impl Lines {
             return Err(Fault::OutOfRange);
         }
         let [a, b] = swap.cells().map(|cell| self.0.bit(cell));
-        let axis = self.0.steps().iter().position(|&step| step == a.abs_diff(b).into());
+        let axis = self.0.steps().iter().position(|&step| step == u32::from(a.abs_diff(b)));
         let (axis, both) = (axis.ok_or(Fault::NotAdjacent)?, only(a) | only(b));
         if planes.filled() & both != both {
             return Err(Fault::NoCandy);

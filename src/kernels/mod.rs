@@ -2,6 +2,7 @@
 
 mod columns;
 mod lanes;
+pub(crate) mod lines;
 pub(crate) mod packed;
 mod pattern;
 mod simulator;

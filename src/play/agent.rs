@@ -36,18 +36,20 @@ impl<'a> Agent<'a> {
                 .map(|cell| cell.row)
                 .fold((usize::MAX, 0), |(top, bottom), row| (row.min(top), row.max(bottom)))
         };
+        let mut beam = |width, depth| -> Result<_> {
+            let tree = engine.tree(self.gain, Sight::Board(self.rng.seed()));
+            let query = Query::default().max_moves(horizon(depth));
+            let answer = tree.solve(&query, Algorithm::Beam { width }, &self.limits.silent())?;
+            Ok((answer.moves.into_iter().next(), answer.nodes, answer.stop))
+        };
         let (planned, nodes, stop) = match self.player {
-            Player::Random => return Ok(legal[self.rng.below(legal.len())].clone()),
+            Player::Random => return Ok(engine.random_move(legal, &mut self.rng)),
             Player::Highest => return self.best(legal, |step| Ok(Reverse(rows(step).0))),
             Player::Lowest => return self.best(legal, |step| Ok(rows(step).1)),
+            // A path is then built a step at a time.
+            Player::Greedy if engine.has_unlisted_moves() => beam(1, 1)?,
             Player::Greedy => return self.greedy(engine, legal),
-            Player::Beam { width, depth } => {
-                let tree = engine.tree(self.gain, Sight::Board(self.rng.seed()));
-                let query = Query::default().max_moves(horizon(depth));
-                let answer =
-                    tree.solve(&query, Algorithm::Beam { width }, &self.limits.silent())?;
-                (answer.moves.into_iter().next(), answer.nodes, answer.stop)
-            }
+            Player::Beam { width, depth } => beam(width, depth)?,
             Player::Tree { iterations, depth } => {
                 let (tree, limits) = (engine.tree(self.gain, Sight::Odds), self.limits.silent());
                 let found = tree.recommend(horizon(depth), iterations, self.rng.seed(), &limits)?;

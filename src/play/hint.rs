@@ -73,18 +73,21 @@ pub(crate) fn advise(session: &Session, depth: usize, width: usize) -> Result<Op
 fn plainest(session: &Session) -> Result<Option<Move>> {
     let (board, fewest) = (session.board(), session.level().rules.game.profile().fewest);
     let mut ranked = Vec::new();
-    for step in session.moves() {
+    for step in session.shortest_moves() {
         session.limits().check()?;
         let mut first_round = None;
         session.preview(
             &step,
             Some(&mut |round, _, _| {
-                first_round.get_or_insert(round.candies);
+                first_round = first_round.or(Some(round.candies).filter(|&candies| candies > 0));
                 Ok(())
             }),
         )?;
-        let rank = (step.cells().iter().any(|&cell| !board.get(cell).is_plain()), first_round);
-        if rank == (false, Some(fewest)) {
+        let moved = session.motion(&step).cells(&board);
+        // A shot that loses the game has no cell on the board.
+        let is_plain = !moved.is_empty() && moved.iter().all(|&cell| board.get(cell).is_plain());
+        let rank = (!is_plain, first_round.unwrap_or(u64::MAX));
+        if rank == (false, fewest) {
             return Ok(Some(step));
         }
         ranked.push((rank, step));

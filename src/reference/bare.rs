@@ -6,7 +6,7 @@ use super::Poll;
 use super::scoring::add_round;
 use super::swap::fault_of_shape;
 use crate::Result;
-use crate::board::{Board, Cell, Colour, Fault, IllegalSwap, Swap};
+use crate::board::{Board, Cell, Colour, Fault, IllegalSwap, Lattice, Swap};
 use crate::rules::{Cascade, Round};
 
 /// The plain simulator: one number a cell, one cell at a time.
@@ -114,7 +114,9 @@ impl Reference {
     }
 
     fn begin(&mut self, swap: Swap) -> Result<(), IllegalSwap> {
-        if let Some(fault) = fault_of_shape(&self.board, swap).or_else(|| self.fault(swap)) {
+        if let Some(fault) =
+            fault_of_shape(&self.board, Lattice::Square, swap).or_else(|| self.fault(swap))
+        {
             return Err(swap.illegal(fault));
         }
         let [a, b] = swap.cells().map(|cell| self.board.index(cell));

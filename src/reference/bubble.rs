@@ -15,12 +15,19 @@ impl PlainRules for Game {
         landings(board).into_iter().filter(|_| is_loaded).map(Move::from).collect()
     }
 
-    fn first_round(&self, board: &mut Board, step: &Move, _: &Rules, gauges: &Gauges) -> Result<Removal> {
+    fn first_round(
+        &self,
+        board: &mut Board,
+        step: &Move,
+        _: &Rules,
+        gauges: &Gauges,
+    ) -> Result<Removal> {
         let cell = Cell::try_from(step)?;
         if cells_to(board, height(board)).all(|other| other != cell) {
             return Err(Fault::OutOfRange.in_move(cell));
         }
-        let loaded = gauges.shots.iter().flatten().next().ok_or_else(|| Fault::NoShot.in_move(cell))?;
+        let loaded =
+            gauges.shots.iter().flatten().next().ok_or_else(|| Fault::NoShot.in_move(cell))?;
         if !shots(board).any(|landing| landing == cell) {
             return Err(Fault::Unreachable.in_move(cell));
         } else if cell.row == height(board) {
@@ -42,7 +49,10 @@ impl PlainRules for Game {
         true
     }
 
-    fn after_rounds(&self, Aftermath { board, step, rules, gauges, source, .. }: Aftermath) -> Sequel {
+    fn after_rounds(
+        &self,
+        Aftermath { board, step, rules, gauges, source, .. }: Aftermath,
+    ) -> Sequel {
         let (queue, rows) = (gauges.shots.get_or_insert_default(), height(board));
         queue.remove(0);
         if step.cells()[0].row == rows {
@@ -61,7 +71,8 @@ impl PlainRules for Game {
             if bubbles(board).iter().any(|cell| cell.row + 1 == rows) {
                 return Sequel::End(Ending::Lost);
             }
-            (0..board.columns()).for_each(|column| board.set(Cell::new(rows - 1, column), Tile::Hole));
+            (0..board.columns())
+                .for_each(|column| board.set(Cell::new(rows - 1, column), Tile::Hole));
         }
         Sequel::Rest
     }
@@ -124,7 +135,8 @@ fn shots(board: &Board) -> impl Iterator<Item = Cell> {
             }
             if y <= 0.0 {
                 break (x, y);
-            } else if centres.iter().any(|&bubble| distance_squared((x, y), bubble) < 26.24 * 26.24) {
+            } else if centres.iter().any(|&bubble| distance_squared((x, y), bubble) < 26.24 * 26.24)
+            {
                 break ((last.0 + x) / 2.0, (last.1 + y) / 2.0);
             }
         };

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::{PlainRules, Removal, neighbours, upward};
 use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, Tile};
-use crate::rules::Rules;
+use crate::rules::{Gauges, Rules};
 
 pub(crate) struct Game;
 
 impl PlainRules for Game {
-    fn moves(&self, board: &Board) -> Vec<Move> {
+    fn moves(&self, board: &Board, _: &Rules, _: &Gauges) -> Vec<Move> {
         let (mut seen, mut taps) = (BTreeSet::new(), Vec::new());
         for cell in board.cells() {
             if board.get(cell) != Tile::Empty && !seen.contains(&cell) {
@@ -24,7 +24,13 @@ impl PlainRules for Game {
         taps
     }
 
-    fn first_round(&self, board: &mut Board, step: &Move, _: &Rules) -> Result<Removal> {
+    fn first_round(
+        &self,
+        board: &mut Board,
+        step: &Move,
+        _: &Rules,
+        _: &Gauges,
+    ) -> Result<Removal> {
         let tap = Cell::try_from(step)?;
         if !board.contains(tap) {
             return Err(Fault::OutOfRange.in_move(tap));

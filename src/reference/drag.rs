@@ -12,7 +12,8 @@ pub(crate) struct Game;
 impl PlainRules for Game {
     fn moves(&self, board: &Board, rules: &Rules, gauges: &Gauges) -> Vec<Move> {
         let candies = board.cells().filter(|&cell| board.get(cell) != Tile::Empty);
-        let (mut longest, mut all): (Vec<_>, _) = (candies.map(|cell| vec![cell]).collect(), Vec::new());
+        let (mut longest, mut all): (Vec<_>, _) =
+            (candies.map(|cell| vec![cell]).collect(), Vec::new());
         for steps in 1..=rules.dragging.steps {
             if is_too_slow(steps, gauges) {
                 break;
@@ -29,7 +30,13 @@ impl PlainRules for Game {
         all
     }
 
-    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules, gauges: &Gauges) -> Result<Removal> {
+    fn first_round(
+        &self,
+        board: &mut Board,
+        step: &Move,
+        rules: &Rules,
+        gauges: &Gauges,
+    ) -> Result<Removal> {
         let path = step.cells();
         if path.len() == 1 {
             return Err(step.misshapen(MoveForm::Path));
@@ -58,12 +65,14 @@ impl PlainRules for Game {
     }
 
     fn next_round(&self, board: &Board, _: &Rules) -> Option<Removal> {
-        let cells: BTreeSet<Cell> = board.cells().filter(|&cell| swap::is_in_square_run(board, cell)).collect();
+        let cells: BTreeSet<Cell> =
+            board.cells().filter(|&cell| swap::is_in_square_run(board, cell)).collect();
         let (mut unjoined, mut chains) = (cells.clone(), Vec::new());
         while let Some(first) = unjoined.pop_first() {
             let (mut combo, mut visited) = (vec![first], 0);
             while let Some(&cell) = combo.get(visited) {
-                let alike = neighbours(board, cell).filter(|&other| board.get(other) == board.get(first));
+                let alike =
+                    neighbours(board, cell).filter(|&other| board.get(other) == board.get(first));
                 combo.extend(alike.filter(|other| unjoined.remove(other)));
                 visited += 1;
             }
@@ -93,6 +102,9 @@ fn is_too_slow(steps: usize, gauges: &Gauges) -> bool {
 }
 
 fn around(board: &Board, cell: Cell, rules: &Rules) -> Vec<Cell> {
-    let corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)].into_iter().filter(|_| rules.dragging.diagonals);
-    neighbours(board, cell).chain(corners.filter_map(|(down, right)| offset(board, cell, down, right))).collect()
+    let corners =
+        [(-1, -1), (-1, 1), (1, -1), (1, 1)].into_iter().filter(|_| rules.dragging.diagonals);
+    neighbours(board, cell)
+        .chain(corners.filter_map(|(down, right)| offset(board, cell, down, right)))
+        .collect()
 }

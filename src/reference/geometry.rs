@@ -17,7 +17,12 @@ pub(super) fn point(lattice: Lattice, Cell { row, column }: Cell) -> Offset {
 }
 
 /// The cell at an offset from another, if it is on the board.
-pub(super) fn moved(board: &Board, lattice: Lattice, cell: Cell, (down, right): Offset) -> Option<Cell> {
+pub(super) fn moved(
+    board: &Board,
+    lattice: Lattice,
+    cell: Cell,
+    (down, right): Offset,
+) -> Option<Cell> {
     let (y, x) = point(lattice, cell);
     let (y, column) = (usize::try_from(y + down).ok()?, usize::try_from(x + right).ok()?);
     let moved = Cell::new(if lattice == Lattice::Hexagonal { y / 2 } else { y }, column);
@@ -26,6 +31,7 @@ pub(super) fn moved(board: &Board, lattice: Lattice, cell: Cell, (down, right): 
 
 /// The cells that share an edge with `cell`.
 pub(super) fn touching(board: &Board, lattice: Lattice, cell: Cell) -> impl Iterator<Item = Cell> {
-    let both_ways = directions(lattice).iter().flat_map(|&(down, right)| [(down, right), (-down, -right)]);
+    let both_ways =
+        directions(lattice).iter().flat_map(|&(down, right)| [(down, right), (-down, -right)]);
     both_ways.filter_map(move |offset| moved(board, lattice, cell, offset))
 }

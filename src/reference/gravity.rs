@@ -1,8 +1,9 @@
 //! Falling, one tile and one cell at a time.
 
+use super::geometry::moved;
 use super::{is_candy, offset, upward};
-use crate::board::{Board, Cell, Tile};
-use crate::rules::Gravity;
+use crate::board::{Board, Cell, Lattice, Tile};
+use crate::rules::{Gravity, Rules};
 
 pub(super) fn is_loose(tile: Tile) -> bool {
     is_candy(tile) || tile == Tile::Ingredient
@@ -16,10 +17,10 @@ fn is_fixed(tile: Tile) -> bool {
 /// columns that were given a tile.
 pub(super) fn settle(
     board: &mut Board,
-    gravity: Gravity,
+    rules: &Rules,
     mut spawn: impl FnMut(usize) -> Option<Tile>,
 ) -> (u64, Vec<usize>) {
-    let (mut left, mut fed) = (0, Vec::new());
+    let (gravity, mut left, mut fed) = (rules.gravity, 0, Vec::new());
     loop {
         (0..board.columns()).for_each(|column| stack(board, column, gravity));
         let exits = (0..board.columns()).filter_map(|column| lowest_cell(board, column));
@@ -40,7 +41,7 @@ pub(super) fn settle(
                 }
             }
         }
-        if gravity == Gravity::Past || !slide(board) {
+        if gravity == Gravity::Past || !slide(board, rules.game.profile().lattice) {
             return (left, fed);
         }
     }
@@ -80,14 +81,14 @@ fn is_sheltered(board: &Board, cell: Cell) -> bool {
     above.skip_while(|&tile| tile == Tile::Hole).any(is_fixed)
 }
 
-fn slide(board: &mut Board) -> bool {
+fn slide(board: &mut Board, lattice: Lattice) -> bool {
     let before = board.clone();
     for row in (0..board.rows()).rev() {
         for cell in (0..board.columns()).map(|column| Cell::new(row, column)) {
-            let loose_above =
-                |right| offset(board, cell, -1, right).filter(|&above| is_loose(board.get(above)));
+            let loose = |above: &Cell| is_loose(board.get(*above));
+            let loose_above = |right| moved(board, lattice, cell, (-1, right)).filter(loose);
             if board.get(cell) == Tile::Empty
-                && loose_above(0).is_none()
+                && offset(board, cell, -1, 0).filter(loose).is_none()
                 && let Some(from) = loose_above(-1).or(loose_above(1))
                 && is_sheltered(board, cell)
             {

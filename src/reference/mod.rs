@@ -3,10 +3,16 @@
 //! It has no watchdog, whose remedies are searches with many right answers.
 
 mod bare;
+pub(crate) mod bubble;
 pub(crate) mod collapse;
+pub(crate) mod drag;
+mod geometry;
 mod gravity;
+pub(crate) mod hex;
 mod playout;
 mod scoring;
+pub(crate) mod shift;
+pub(crate) mod slide;
 mod spawner;
 pub(crate) mod swap;
 mod twin;
@@ -19,7 +25,7 @@ pub use twin::Twin;
 
 use crate::Result;
 use crate::board::{Board, Cell, Move, Tile};
-use crate::rules::Rules;
+use crate::rules::{Cascade, Ending, Gauges, Rules};
 
 /// Called between rounds. Its error ends the move.
 pub(crate) type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
@@ -36,18 +42,54 @@ pub(crate) struct Removal {
 /// One game's own rules. Each game's module has a type `Game` that states them.
 pub(crate) trait PlainRules: Send + Sync {
     /// The legal moves, in reading order.
-    fn moves(&self, board: &Board) -> Vec<Move>;
+    fn moves(&self, board: &Board, rules: &Rules, gauges: &Gauges) -> Vec<Move>;
 
     /// Makes a move, and gives its first round. Fails, changing nothing, if it is illegal.
-    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules) -> Result<Removal>;
+    fn first_round(
+        &self,
+        board: &mut Board,
+        step: &Move,
+        rules: &Rules,
+        gauges: &Gauges,
+    ) -> Result<Removal>;
 
     /// The round that comes with no move, if one does.
     fn next_round(&self, _board: &Board, _rules: &Rules) -> Option<Removal> {
         None
     }
 
+    /// Lets things fall in the game's own way, and says whether it has one. If not, candies fall
+    /// down their columns and are refilled.
+    fn fall(&self, _board: &mut Board) -> bool {
+        false
+    }
+
     /// What follows the fall and the refill.
     fn after_refill(&self, _board: &mut Board) {}
+
+    /// What follows the last round.
+    fn after_rounds(&self, _: Aftermath) -> Sequel {
+        Sequel::Rest
+    }
+}
+
+/// A move whose rounds are over.
+pub(crate) struct Aftermath<'a> {
+    board: &'a mut Board,
+    step: &'a Move,
+    rules: &'a Rules,
+    gauges: &'a mut Gauges,
+    cascade: &'a Cascade,
+    /// There is none where a player plans as if nothing came in.
+    source: Option<&'a mut spawner::Source>,
+    /// Whether these were the move's first rounds.
+    is_first: bool,
+}
+
+pub(crate) enum Sequel {
+    Rest,
+    MoreRounds,
+    End(Ending),
 }
 
 /// The cell so far down and to the right, if it is on the board.

@@ -19,6 +19,7 @@ pub(super) fn add_round(cascade: &mut Cascade, round: Round) {
 pub(super) fn points(
     scoring: Scoring,
     cascade: &Cascade,
+    multiplier: u8,
     last: Option<&Board>,
 ) -> Result<(Score, Score)> {
     let square = |candies: u64| if candies > 2 { u128::from(candies - 2).pow(2) } else { 0 };
@@ -44,5 +45,7 @@ pub(super) fn points(
     }
     let held =
         |points: u128| u64::try_from(points).ok().filter(|&points| points < u64::MAX).map(Score);
-    held(won).zip(held(lost)).ok_or_else(|| Error::input("the score is too large to hold"))
+    held(won.saturating_mul(multiplier.into()))
+        .zip(held(lost))
+        .ok_or_else(|| Error::input("the score is too large to hold"))
 }

@@ -14,7 +14,13 @@ impl PlainRules for Game {
         shifts.filter(|&shift| shifted(board, shift).is_ok()).map(Move::from).collect()
     }
 
-    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules, _: &Gauges) -> Result<Removal> {
+    fn first_round(
+        &self,
+        board: &mut Board,
+        step: &Move,
+        rules: &Rules,
+        _: &Gauges,
+    ) -> Result<Removal> {
         let shift = Shift::try_from(step)?;
         *board = shifted(board, shift).map_err(|fault| fault.in_move(shift))?;
         Ok(swap::round(board, None, rules))

@@ -18,7 +18,13 @@ impl PlainRules for Game {
         moves
     }
 
-    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules, _: &Gauges) -> Result<Removal> {
+    fn first_round(
+        &self,
+        board: &mut Board,
+        step: &Move,
+        rules: &Rules,
+        _: &Gauges,
+    ) -> Result<Removal> {
         let &[from, to] = step.cells() else { return Err(step.misshapen(MoveForm::Slide)) };
         if !board.contains(from) || !board.contains(to) {
             return Err(Fault::OutOfRange.in_move(step));
@@ -59,7 +65,9 @@ impl PlainRules for Game {
 
     fn after_rounds(&self, Aftermath { board, rules, source, is_first, .. }: Aftermath) -> Sequel {
         let holds_any = |row| row_of(board, row).any(|cell| board.get(cell) != Tile::Empty);
-        let Some(source) = source.filter(|_| rules.spawner != Spawner::None) else { return Sequel::Rest };
+        let Some(source) = source.filter(|_| rules.spawner != Spawner::None) else {
+            return Sequel::Rest;
+        };
         if !is_first && holds_any(board.rows() - 1) {
             return Sequel::Rest;
         } else if holds_any(0) {
@@ -80,7 +88,11 @@ impl PlainRules for Game {
         }
         for cell in board.cells() {
             let below = Cell::new(cell.row + 1, cell.column);
-            let risen = if board.contains(below) { board.get(below) } else { Tile::from_number(new[cell.column]) };
+            let risen = if board.contains(below) {
+                board.get(below)
+            } else {
+                Tile::from_number(new[cell.column])
+            };
             board.set(cell, risen);
         }
         self.fall(board);
@@ -107,7 +119,8 @@ fn pieces(board: &Board, row: usize) -> Vec<Vec<Cell>> {
 fn can_slide(board: &Board, piece: &[Cell], to: Cell) -> bool {
     let from = piece[0];
     let mut swept = from.column.min(to.column)..from.column.max(to.column) + piece.len();
-    let is_free = |cell| board.contains(cell) && (piece.contains(&cell) || board.get(cell) == Tile::Empty);
+    let is_free =
+        |cell| board.contains(cell) && (piece.contains(&cell) || board.get(cell) == Tile::Empty);
     to.row == from.row && to != from && swept.all(|column| is_free(Cell::new(from.row, column)))
 }
 

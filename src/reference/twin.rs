@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::scoring::{add_round, points};
 use super::spawner::Source;
-use super::{PlainRules, Poll, Reference, Removal, gravity, is_candy, neighbours};
+use super::{Aftermath, PlainRules, Poll, Reference, Removal, Sequel, geometry, gravity, is_candy};
+use crate::Result;
 use crate::board::{Board, Cell, Layers, Move, Swap, Tile};
-use crate::rules::{Cascade, Effect, Ending, Goal, Level, Round, Spawner, Standing, in_module_of};
-use crate::{Error, Result};
+use crate::rules::{
+    Cascade, Effect, Ending, Gauges, Goal, Level, Round, Spawner, Standing, in_module_of,
+};
 
 /// Past this many cells, a level of the bare rule is played on [`Reference`].
 const LARGE: usize = 1 << 10;
@@ -24,6 +26,7 @@ pub struct Twin {
     needed: Vec<u64>,
     jelly: Vec<Vec<u8>>,
     ingredients_to_come: u16,
+    gauges: Gauges,
     halt: Option<Ending>,
 }
 
@@ -48,6 +51,7 @@ impl Twin {
             needed: standing.needed.clone(),
             jelly: standing.jelly.clone().map(|jelly| jelly.0).unwrap_or_default(),
             ingredients_to_come: level.ingredients.saturating_sub(standing.entered.unwrap_or(0)),
+            gauges: standing.gauges.clone(),
             halt: standing.halt,
             level,
         })
@@ -81,9 +85,18 @@ impl Twin {
         &self.needed
     }
 
+    /// What a player sees beside the board.
+    pub fn gauges(&self) -> &Gauges {
+        &self.gauges
+    }
+
     /// The legal moves, in reading order.
     pub fn moves(&self) -> Vec<Move> {
-        if self.halt.is_some() { Vec::new() } else { self.game.moves(self.board()) }
+        if self.halt.is_some() {
+            Vec::new()
+        } else {
+            self.game.moves(self.board(), &self.level.rules, &self.gauges)
+        }
     }
 
     /// Why the game cannot go on, if it cannot.
@@ -94,9 +107,10 @@ impl Twin {
     /// Plays a move, and calls `poll` before each round.
     pub fn play(&mut self, step: &Move, poll: Poll) -> Result<Effect> {
         if let Some(ending) = self.halt {
-            return Err(Error::check(format!("{step} comes after the game's end: {ending}")));
+            return Err(ending.before(step));
         }
         let (level, mut losses) = (self.level.clone(), Losses::default());
+        let multiplier = self.gauges.multiplier.unwrap_or(1);
         let cascade = match &mut self.board {
             Held::Numbers(reference) => reference.play_locally(Swap::try_from(step)?, poll)?,
             Held::Tiles(board) => {
@@ -108,7 +122,7 @@ impl Twin {
         };
         let is_over = level.rules.scoring.scores_the_end() && self.moves().is_empty();
         let (score, penalty) =
-            points(level.rules.scoring, &cascade, is_over.then(|| self.board()))?;
+            points(level.rules.scoring, &cascade, multiplier, is_over.then(|| self.board()))?;
         let count = |counts: &dyn Fn(Tile) -> bool| {
             losses.hit.iter().filter(|&&tile| counts(tile)).count() as u64
         };
@@ -147,25 +161,46 @@ impl Twin {
     ) -> Result<Cascade> {
         let level = self.level.clone();
         let (rules, mut cascade) = (&level.rules, Cascade::default());
-        let spawner = if self.has_chance { &rules.spawner } else { &Spawner::None };
-        let mut next = Some(self.game.first_round(board, step, rules)?);
-        while let Some(removal) = next {
-            poll()?;
-            add_round(&mut cascade, self.remove(board, removal, losses));
-            let spawn = |column| self.source.next(spawner, column).map(Tile::Candy);
-            let (left, fed) = gravity::settle(board, rules.gravity, spawn);
-            losses.ingredients += left;
-            if let Some(&column) = fed.iter().min() {
-                self.bring_in_ingredient(board, column);
+        let first = self.game.first_round(board, step, rules, &self.gauges)?;
+        let mut next = Some(first).filter(|removal| !removal.cells.is_empty());
+        for is_first in [true].into_iter().chain(std::iter::repeat(false)) {
+            while let Some(removal) = next {
+                poll()?;
+                add_round(&mut cascade, self.remove(board, removal, losses));
+                if !self.game.fall(board) {
+                    self.fall_and_refill(board, losses);
+                }
+                next = self.game.next_round(board, rules);
+                let may_be_endless = self.has_chance && rules.spawner.is_random();
+                if next.is_some() && may_be_endless && cascade.rounds == rules.max_rounds {
+                    (self.halt, next) = (Some(Ending::EndlessCascade), None);
+                }
             }
-            self.game.after_refill(board);
-            next = self.game.next_round(board, rules);
-            let may_be_endless = !matches!(spawner, Spawner::None | Spawner::Streams(_));
-            if next.is_some() && may_be_endless && cascade.rounds == rules.max_rounds {
-                (self.halt, next) = (Some(Ending::EndlessCascade), None);
+            let (gauges, source) = (&mut self.gauges, self.has_chance.then_some(&mut self.source));
+            let aftermath =
+                Aftermath { board, step, rules, gauges, cascade: &cascade, source, is_first };
+            match self.game.after_rounds(aftermath) {
+                Sequel::MoreRounds => next = self.game.next_round(board, rules),
+                Sequel::Rest => break,
+                Sequel::End(ending) => {
+                    self.halt.get_or_insert(ending);
+                    break;
+                }
             }
         }
         Ok(cascade)
+    }
+
+    fn fall_and_refill(&mut self, board: &mut Board, losses: &mut Losses) {
+        let rules = &self.level.rules;
+        let spawner = if self.has_chance { &rules.spawner } else { &Spawner::None };
+        let spawn = |column| self.source.next(spawner, column).map(Tile::Candy);
+        let (left, fed) = gravity::settle(board, rules, spawn);
+        losses.ingredients += left;
+        if let Some(&column) = fed.iter().min() {
+            self.bring_in_ingredient(board, column);
+        }
+        self.game.after_refill(board);
     }
 
     /// Takes a layer, a lock or the whole tile from each marked cell.
@@ -215,7 +250,8 @@ impl Twin {
     fn spread_chocolate(&mut self) {
         let Held::Tiles(board) = &mut self.board else { return };
         let chocolate = board.cells().filter(|&cell| board.get(cell) == Tile::Chocolate);
-        let beside = chocolate.flat_map(|cell| neighbours(board, cell));
+        let lattice = self.level.rules.game.profile().lattice;
+        let beside = chocolate.flat_map(|cell| geometry::touching(board, lattice, cell));
         let mut prey: Vec<Cell> =
             beside.filter(|&cell| matches!(board.get(cell), Tile::Candy(_))).collect();
         prey.sort_unstable();

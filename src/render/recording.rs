@@ -15,9 +15,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Board, Cell, Colour, Move, Swap, Tile};
+use crate::board::{Board, Cell, Colour, Motion, Move, Swap, Tile};
 use crate::engine::{EngineKind, Session, Task};
-use crate::rules::{Cascade, Level, Score};
+use crate::rules::{Cascade, Level, Round, Score};
 use crate::{Error, Limits, Result, Seed};
 
 /// The largest board that can be recorded. A browser needs about four bytes a cell.
@@ -93,13 +93,14 @@ impl Recording {
     fn add_move(&mut self, session: &mut Session, step: &Move, most_bytes: usize) -> Result<Score> {
         let scoring = session.level().rules.scoring;
         let (mut cascade, mut earned) = (Cascade::default(), Score(0));
+        let mut motion = Some(session.motion(step));
         let effect = session.play_watched(
             step,
             Some(&mut |round, crushed, snapshot| {
-                if cascade.rounds == 0 {
-                    self.add_opening(step);
+                motion.take().inspect(|motion| self.add_opening(motion));
+                if round != Round::default() {
+                    cascade.add(round);
                 }
-                cascade.add(round);
                 let before = std::mem::replace(&mut earned, scoring.score(&cascade)?);
                 let mut after = (!self.is_bare).then(|| self.board.clone());
                 after.iter_mut().for_each(snapshot);
@@ -113,6 +114,7 @@ impl Recording {
                 )))
             }),
         )?;
+        motion.inspect(|motion| self.add_opening(motion));
         // Chocolate may have spread, and the watchdog shuffled.
         if !self.is_bare {
             self.add_round(&[], Score(0), Some(session.board()));
@@ -121,13 +123,15 @@ impl Recording {
         Ok(effect.score)
     }
 
-    fn add_opening(&mut self, step: &Move) {
-        let cells = step.cells();
-        for number in [0, self.board.index(cells[0]), self.board.index(cells[cells.len() - 1])] {
+    fn add_opening(&mut self, motion: &Motion) {
+        // The page exchanges the two ends, and the round that follows lists any other change.
+        let cells = motion.cells(&self.board);
+        let ends = [cells.first(), cells.last()].map(|end| end.copied().unwrap_or(Cell::new(0, 0)));
+        for number in [0, self.board.index(ends[0]), self.board.index(ends[1])] {
             self.push(number as u64);
         }
         if !self.is_bare {
-            step.carry_out(&mut self.board);
+            Motion::Path(ends.into()).carry_out(&mut self.board);
         }
     }
 

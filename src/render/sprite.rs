@@ -47,6 +47,14 @@ pub(super) fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
                 Special::StripedColumn => {
                     [bar(0.4, 0.5, 0.06, 0.8), bar(0.6, 0.5, 0.06, 0.8)].concat()
                 }
+                Special::StripedRising | Special::StripedFalling => {
+                    let rise = if special == Special::StripedRising { 0.58 } else { -0.58 };
+                    let mut bars = [bar(0.5, 0.4, 0.7, 0.06), bar(0.5, 0.6, 0.7, 0.06)].concat();
+                    for point in bars.iter_mut().flat_map(|bar| &mut bar.points) {
+                        point[1] -= rise * (point[0] - 0.5);
+                    }
+                    bars
+                }
                 Special::Bomb => vec![
                     filled(radial(24, &[0.22], 0.0), Rgb::PAGE),
                     filled(radial(16, &[0.19, 0.08], 0.0), Rgb::WHITE),

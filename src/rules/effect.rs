@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use super::{Cascade, NetScore, Score};
+use crate::Error;
 
 /// What one move of any game did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +34,7 @@ impl Effect {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Ending {
-    /// The goal was reached.
+    /// The goal was reached, or in bubble the board is empty.
     Won,
     /// The limit on swaps was reached.
     OutOfSwaps,
@@ -43,6 +44,10 @@ pub enum Ending {
     EndlessCascade,
     /// The watchdog found no way to keep enough legal swaps.
     WatchdogFailed,
+    /// A piece was pushed over the top, or a bubble stuck below the last row.
+    Lost,
+    /// The clock has too few ticks left for a move.
+    OutOfTime,
 }
 
 impl Ending {
@@ -54,6 +59,8 @@ impl Ending {
             Self::NoLegalSwap => "no-legal-swap",
             Self::EndlessCascade => "endless-cascade",
             Self::WatchdogFailed => "watchdog-failed",
+            Self::Lost => "lost",
+            Self::OutOfTime => "out-of-time",
         }
     }
 
@@ -65,6 +72,11 @@ impl Ending {
         }
     }
 
+    /// The error for a move that comes after this.
+    pub(crate) fn before(self, step: impl Display) -> Error {
+        Error::check(format!("{step} comes after the game's end: {self}"))
+    }
+
     /// The ending in words, for a game that calls a move `noun`.
     pub(crate) fn described(self, noun: &str) -> String {
         match self {
@@ -72,6 +84,8 @@ impl Ending {
             Self::OutOfSwaps => format!("the limit on {noun}s was reached"),
             Self::NoLegalSwap => format!("no legal {noun} was left"),
             Self::EndlessCascade => "a cascade was stopped at the limit on rounds".into(),
+            Self::Lost => "the board overflowed".into(),
+            Self::OutOfTime => "the clock ran out".into(),
             Self::WatchdogFailed => {
                 format!("the watchdog found no way to keep enough legal {noun}s")
             }

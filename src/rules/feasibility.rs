@@ -1,7 +1,7 @@
 //! Goals that a level plainly cannot meet.
 
 use super::{Goal, Invalid, Level, Spawner, Start, require};
-use crate::board::{Board, Cell, Colour, Tile};
+use crate::board::{Board, Cell, Colour, Lattice, Tile};
 
 pub(super) fn check(level: &Level, goal: Goal) -> Result<(), Invalid> {
     let size = level.size_of(goal);
@@ -48,6 +48,10 @@ fn supply_of(level: &Level, colour: Colour) -> u64 {
         .min(dealt.supply_of(colour))
         .saturating_add(count(level, |tile| tile.colour() == Some(colour)))
         .saturating_add(level.rules.spawner.supply_of(colour));
+    if most > 0 && level.rules.draws_at_random() && level.rules.spawner == Spawner::None {
+        // Shots come in the colours of the board.
+        return u64::MAX;
+    }
     // A special candy is one more of its colour, and takes at least four to make.
     most.saturating_add(if level.rules.specials { most / 3 } else { 0 })
 }
@@ -57,7 +61,8 @@ fn jelly_out_of_reach(level: &Level) -> Option<Cell> {
     let (board, jelly) = (level.start.board(), level.jelly.as_ref()?);
     let has_blasts = level.rules.specials
         || count(level, |tile| matches!(tile, Tile::Special(..) | Tile::ColourBomb)) > 0;
-    if has_blasts || !level.rules.game.profile().has_runs {
+    let profile = level.rules.game.profile();
+    if has_blasts || !profile.has_runs || profile.lattice != Lattice::Square {
         return None;
     }
     // A run beside an obstacle takes one layer with it.

@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Deal, Goal, Invalid, Jelly, Rules, Settings, Spawner, Standing, feasibility, require};
-use crate::board::{Board, Tile};
+use super::{
+    Deal, Goal, Invalid, Jelly, Rules, Settings, Spawner, Standing, Variant, feasibility, require,
+};
+use crate::board::{Board, Lattice, Special, Tile};
 use crate::{Error, Result};
 
 /// The board on which a game begins.
@@ -159,15 +161,55 @@ impl Level {
         Ok(self.check()?)
     }
 
+    /// Fails if the board is one of another game.
+    fn check_tiles(&self) -> Result<(), Invalid> {
+        let (board, game) = (self.start.board(), self.rules.game);
+        let (lattice, is_dealt) = (game.profile().lattice, matches!(self.start, Start::Random(_)));
+        let is_staggered = lattice == Lattice::Staggered;
+        let shape = if is_staggered {
+            "whose odd rows are one cell short"
+        } else {
+            "with rows of one length"
+        };
+        let fits = board.is_staggered() == is_staggered || (is_dealt && is_staggered);
+        require(fits, "game", format_args!("{game} is played on a board {shape}"))?;
+        let fault = |tile| match tile {
+            Tile::Hole if is_staggered => None,
+            _ if !game.profile().has_runs => Some("has only plain candies, but cell @ holds more"),
+            Tile::Special(_, Special::StripedRow) if lattice == Lattice::Hexagonal => {
+                Some("has no rows for the stripe at @ to fire along: write + or - in place of h")
+            }
+            Tile::Special(_, Special::StripedRising | Special::StripedFalling)
+                if lattice == Lattice::Square =>
+            {
+                Some("has no slanting lines for the stripe at @ to fire along")
+            }
+            _ => None,
+        };
+        let first = board
+            .unusual()
+            .find_map(|(cell, tile)| Some(fault(tile)?.replace('@', &cell.to_string())));
+        first.map_or(Ok(()), |fault| Err(Invalid::new("game", format_args!("{game} {fault}"))))
+    }
+
+    /// Whether a game can end in a win.
+    pub(crate) fn can_be_won(&self) -> bool {
+        self.goal.is_some() || self.rules.game == Variant::Bubble
+    }
+
     pub(super) fn check(&self) -> Result<(), Invalid> {
         let board = self.start.board();
         self.rules.check(board.columns())?;
         require(self.swaps != Some(0), "swaps", "must be at least 1")?;
-        if let (false, Some(cell)) = (self.rules.game.profile().has_runs, board.first_unusual()) {
-            let game = self.rules.game;
-            let reason = format!("{game} has only plain candies, but cell {cell} holds more");
-            return Err(Invalid::new("game", reason));
-        }
+        let is_laid_out = || {
+            matches!(self.start, Start::Random(_))
+                && board.cells().any(|cell| board.get(cell) != Tile::Empty)
+        };
+        self.rules.check_options(&[
+            ("jelly", self.jelly.is_some()),
+            ("layout", !self.rules.game.takes("layout") && is_laid_out()),
+        ])?;
+        self.check_tiles()?;
         self.jelly.iter().chain(&self.resumed.jelly).try_for_each(|jelly| jelly.check(board))?;
         let can_enter = self.rules.spawner != Spawner::None && self.rules.game.profile().has_runs;
         require(
@@ -177,8 +219,8 @@ impl Level {
         )?;
         let Standing { needed, spawned, .. } = &self.resumed;
         let fits = |length, wanted| length == 0 || length == wanted;
-        let is_whole =
-            fits(needed.len(), self.goals().count()) && fits(spawned.len(), board.columns());
+        let is_whole = fits(needed.len(), self.goals().count())
+            && fits(spawned.len(), self.rules.feeds(board.columns()));
         require(is_whole, "resume", "the saved game does not fit the board")?;
         // Part of a saved game's goal is met already.
         if !needed.is_empty() {

@@ -3,21 +3,24 @@
 use std::str::FromStr;
 
 use super::{
-    Deal, Goal, Gravity, Invalid, Level, Remedy, Rules, Scoring, Settings, Spawner, Start, Variant,
-    Watchdog, require,
+    Deal, Dragging, Goal, Gravity, Invalid, Level, Remedy, Rules, Scoring, Settings, Spawner,
+    Start, Variant, Watchdog, require,
 };
 use crate::Error;
 use crate::board::{Board, BoardFile, Colour};
 
-const DEFAULT_SIDE: usize = 8;
-const DEFAULT_COLOURS: u16 = 6;
-
 type Result<T> = std::result::Result<T, Invalid>;
 
 pub(super) fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
+    let game = parsed(settings, "game")?.unwrap_or(Variant::Swap);
+    for key in ["steps", "diagonals", "clock", "frenzy-window", "ceiling"] {
+        if !game.takes(key) {
+            settings.refuse_unused(key, "game", &game.refusal(key))?;
+        }
+    }
     let board = match given {
         Some(board) => Some(board),
-        None => own_board(settings)?,
+        None => own_board(settings, game)?,
     };
     let weights: Option<Vec<f64>> = settings.get("weights")?;
     let stated = settings.get("colours")?;
@@ -25,9 +28,10 @@ pub(super) fn level(settings: &Settings, given: Option<Board>) -> Result<Level> 
     // Finding the colours of a board of millions of cells takes time, so it waits until needed.
     let colours = || {
         let highest = || Some(board.as_ref()?.colours().last()?.number());
-        stated.or(weighted).or_else(highest).unwrap_or(DEFAULT_COLOURS)
+        // The widths of slide's new pieces do not depend on those that the board happens to have.
+        let highest = || highest().filter(|_| game != Variant::Slide);
+        stated.or(weighted).or_else(highest).unwrap_or(game.profile().deal.2)
     };
-    let game = parsed(settings, "game")?.unwrap_or(Variant::Swap);
     let rules = Rules {
         game,
         scoring: scoring(settings, game)?,
@@ -40,10 +44,12 @@ pub(super) fn level(settings: &Settings, given: Option<Board>) -> Result<Level> 
         specials: settings.get("specials")?.unwrap_or(false),
         watchdog: watchdog(settings)?,
         max_rounds: settings.get("max-rounds")?.unwrap_or(Rules::default().max_rounds),
+        dragging: if game.takes("steps") { dragging(settings)? } else { Dragging::USUAL },
+        ceiling: settings.get("ceiling")?.filter(|_| game.takes("ceiling")),
     };
     let start = match board {
         Some(board) => Start::Board(board),
-        None => Start::Random(deal(settings, colours())?),
+        None => Start::Random(deal(settings, game, colours())?),
     };
     let mut goals = goals(settings)?.into_iter();
     Ok(Level {
@@ -84,7 +90,7 @@ pub(super) fn doubt(settings: &Settings) -> Option<Invalid> {
     require(letters.is_empty() || layout.contains("alphabet:"), "layout", reason).err()
 }
 
-fn own_board(settings: &Settings) -> Result<Option<Board>> {
+fn own_board(settings: &Settings, game: Variant) -> Result<Option<Board>> {
     for (key, others) in
         [("board", &["layout", "rows", "columns"][..]), ("layout", &["rows", "columns"])]
     {
@@ -93,15 +99,31 @@ fn own_board(settings: &Settings) -> Result<Option<Board>> {
             require(!clash, other, format_args!("cannot go with the level's `{key}`"))?;
         }
     }
-    parsed(settings, "board")
+    read(settings, "board", |text| Board::parse_on(text, Some(game.profile().lattice)))
 }
 
-fn deal(settings: &Settings, colours: u16) -> Result<Deal> {
+fn dragging(settings: &Settings) -> Result<Dragging> {
+    let clock = settings.get("clock")?;
+    require(clock.is_none_or(|ticks| ticks >= 2), "clock", "a move takes at least 2 ticks")?;
+    if clock.is_none() {
+        settings.refuse_unused("frenzy-window", "clock", "needs a clock")?;
+    }
+    Ok(Dragging {
+        steps: settings.get("steps")?.unwrap_or(Dragging::USUAL.steps),
+        diagonals: settings.get("diagonals")?.unwrap_or(false),
+        clock,
+        window: settings.get("frenzy-window")?.unwrap_or(Dragging::USUAL.window),
+    })
+}
+
+fn deal(settings: &Settings, game: Variant, colours: u16) -> Result<Deal> {
+    require(game.takes("layout") || !settings.has("layout"), "layout", game.refusal("layout"))?;
     if let Some(layout) = parsed(settings, "layout")? {
         return Deal::on_layout(layout, colours).map_err(|error| Invalid::new("layout", error));
     }
-    let [rows, columns] = ["rows", "columns"].map(|key| settings.get(key));
-    let [rows, columns] = [rows?, columns?].map(|side| side.unwrap_or(DEFAULT_SIDE));
+    let (rows, columns, _) = game.profile().deal;
+    let rows = settings.get("rows")?.unwrap_or(rows);
+    let columns = settings.get("columns")?.unwrap_or(columns);
     Deal::new(rows, columns, colours)
         .map_err(|error| Invalid::new(if rows < columns { "columns" } else { "rows" }, error))
 }
@@ -121,7 +143,9 @@ fn scoring(settings: &Settings, game: Variant) -> Result<Scoring> {
     if !matches!(scoring, Scoring::Combo { .. }) {
         settings.refuse_unused("base", "scoring", "only combo scoring has a base")?;
     }
-    if !matches!(scoring, Scoring::SameGame { .. }) || (name.is_none() && game.profile().has_runs) {
+    if !matches!(scoring, Scoring::SameGame { .. })
+        || (name.is_none() && !game.profile().scoring.scores_the_end())
+    {
         settings.refuse_unused("penalty", "scoring", "only samegame scoring has a penalty")?;
     }
     Ok(scoring)
@@ -173,8 +197,16 @@ pub(super) fn parsed<T: FromStr<Err = Error>>(
     settings: &Settings,
     key: &'static str,
 ) -> Result<Option<T>> {
+    read(settings, key, str::parse)
+}
+
+fn read<T>(
+    settings: &Settings,
+    key: &'static str,
+    parse: impl FnOnce(&str) -> crate::Result<T>,
+) -> Result<Option<T>> {
     let text: Option<String> = settings.get(key)?;
-    text.as_deref().map(str::parse).transpose().map_err(|error: Error| {
+    text.as_deref().map(parse).transpose().map_err(|error: Error| {
         // A board counts its lines from its own first, not the file's.
         let own = if error.to_string().starts_with("line ") { "its " } else { "" };
         Invalid::new(key, format_args!("{own}{error}"))

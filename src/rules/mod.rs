@@ -3,6 +3,8 @@
 mod cascade;
 mod crush;
 mod deal;
+mod directions;
+mod dragging;
 mod effect;
 mod feasibility;
 mod goal;
@@ -30,8 +32,11 @@ pub use ruleset::{Gravity, Rules};
 pub use scoring::{NetScore, Score, Scoring};
 pub use settings::Settings;
 pub use spawner::Spawner;
+pub use standing::Gauges;
 pub use watchdog::{Remedy, Watchdog};
 
+pub(crate) use directions::DIRECTIONS;
+pub(crate) use dragging::Dragging;
 pub(crate) use jelly::Jelly;
 pub(crate) use options::{Declared, Kind, OPTIONS, Scope};
 pub(crate) use registry::in_module_of;

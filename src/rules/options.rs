@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::{Crush, Jelly, Variant};
+use super::{Crush, Dragging, Jelly, Variant};
 use crate::Error;
 use crate::board::Board;
 
@@ -43,6 +43,7 @@ pub(crate) enum Scope {
 
 const UNBOUNDED: Kind = Kind::Count(i64::MAX);
 const SIDE: Kind = Kind::Count(Board::MAX_SIDE as i64);
+const TICKS: Kind = Kind::Count(u32::MAX as i64);
 const SCORINGS: Kind = Kind::Choice(&["chains", "candies", "run-length", "combo", "samegame"]);
 const REFILLS: Kind = Kind::Choice(&["none", "uniform", "throttled", "weighted", "streams"]);
 const WATCHDOGS: Kind = Kind::Choice(&["none", "bias", "shuffle"]);
@@ -58,13 +59,13 @@ options! {
     "game", Rule, Kind::Choice(Variant::NAMES), "Which game to play [default: the board file's, or swap]";
     "board", Level, Kind::Text, "The first board";
     "layout", Level, Kind::Text, "A board whose empty cells are dealt at random";
-    "rows", Size, SIDE, "The rows of a random board [default: 8]";
-    "columns", Size, SIDE, "The columns of a random board [default: 8]";
+    "rows", Size, SIDE, "The rows of a random board [default: 8, or the game's own]";
+    "columns", Size, SIDE, "The columns of a random board [default: 8, or the game's own]";
     "colours", Rule, Kind::Count(u16::MAX as i64), "New candies have the colours 1 to N [default: the board's highest, or 6]";
     "swaps", Level, UNBOUNDED, "The most moves in a game";
     "jelly", Level, Kind::Rows, "The layers of jelly under each cell";
     "goal", Rule, Kind::Texts, "What wins, all of them if several: \"500 points\", \"20 of colour 3\", \"3 ingredients\", blockers, jelly, chocolate or none";
-    "scoring", Rule, SCORINGS, "What a move is worth [default: chains, or samegame in collapse]";
+    "scoring", Rule, SCORINGS, "What a move is worth [default: chains; samegame in collapse; candies in bubble]";
     "base", Rule, UNBOUNDED, "Combo scoring gives a candy N x 2^(k-1) in round k [default: 1]";
     "penalty", Rule, Kind::Switch, "Samegame scoring takes points for the candies left at the end [default: true]";
     "refill", Rule, REFILLS, "Where new candies come from [default: none]";
@@ -77,6 +78,11 @@ options! {
     "watchdog", Rule, WATCHDOGS, "How to keep enough legal swaps on the board [default: none]";
     "min-swaps", Rule, Kind::Count(u32::MAX as i64), "The legal swaps that the watchdog keeps [default: 3]";
     "max-rounds", Rule, UNBOUNDED, "Under a random refill, a cascade of more rounds ends the game [default: 10000]";
+    "steps", Rule, Kind::Count(Dragging::MOST_STEPS as i64), "In drag, the most steps of a move [default: 50]";
+    "diagonals", Rule, Kind::Switch, "In drag, a step may be diagonal";
+    "clock", Rule, TICKS, "In drag, play a frenzy of so many ticks";
+    "frenzy-window", Rule, TICKS, "In a frenzy, the most ticks of a move that raises the multiplier [default: 8]";
+    "ceiling", Rule, TICKS, "In bubble, the ceiling comes down a row after every N shots";
 }
 
 impl Declared {

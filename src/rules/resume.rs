@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Level, Spawner, Standing};
+use super::{Ending, Level, Spawner, Standing, Variant};
 use crate::{Error, Result, Seed};
 
 /// A [`Standing`], with enough of its level to tell which parts another level can take over.
@@ -37,7 +37,10 @@ impl Resume {
         };
         let counts_moves = level.swaps.is_some() && standing.played > 0;
         let jelly = jelly_checksum(level);
-        let has_state = !goals.is_empty() || refill.or(jelly).is_some() || level.is_random();
+        let has_state = !goals.is_empty()
+            || refill.or(jelly).is_some()
+            || level.is_random()
+            || !standing.gauges.is_empty();
         (has_state || counts_moves).then_some(Self {
             seed,
             colours,
@@ -63,10 +66,15 @@ impl Resume {
         if !has_same_refill {
             lost.extend(self.refill.map(|_| "refill"));
             standing.spawned.clear();
+            standing.gauges.shots = None;
         }
+        let gauges = &standing.gauges;
+        lost.extend(gauges.clock.filter(|_| level.rules.dragging.clock.is_none()).map(|_| "clock"));
+        lost.extend(gauges.fired.filter(|_| level.rules.ceiling.is_none()).map(|_| "ceiling"));
         standing.halt = standing.halt.filter(|halt| match halt {
             Ending::EndlessCascade => has_same_refill,
             Ending::WatchdogFailed => level.rules.watchdog.is_some(),
+            Ending::Lost => matches!(level.rules.game, Variant::Slide | Variant::Bubble),
             _ => false,
         });
         (standing, lost)

@@ -1,6 +1,6 @@
 //! The rules that can be switched on.
 
-use super::{Crush, Invalid, Remedy, Scoring, Spawner, Variant, Watchdog, require};
+use super::{Crush, Dragging, Invalid, Remedy, Scoring, Spawner, Variant, Watchdog, require};
 
 /// The library can play a move under no time limit, so a cascade's length is bounded.
 const MOST_ROUNDS: u64 = 1_000_000;
@@ -36,6 +36,9 @@ pub struct Rules {
     pub watchdog: Option<Watchdog>,
     /// Under a random spawner, a run that still stands after this many rounds ends the game.
     pub max_rounds: u64,
+    pub(crate) dragging: Dragging,
+    /// In bubble, the shots after which the ceiling comes down.
+    pub(crate) ceiling: Option<u32>,
 }
 
 impl Default for Rules {
@@ -56,6 +59,8 @@ impl Rules {
             specials: false,
             watchdog: None,
             max_rounds: 10_000,
+            dragging: Dragging::USUAL,
+            ceiling: None,
         }
     }
 
@@ -101,19 +106,59 @@ impl Rules {
 
     /// Whether what follows a swap can depend on the seed.
     pub fn is_random(&self) -> bool {
-        self.spawner.is_random() || self.watchdog.is_some()
+        self.draws_at_random() || self.watchdog.is_some()
+    }
+
+    /// Whether new pieces come by chance. Bubble's shots do unless they are given.
+    pub(crate) fn draws_at_random(&self) -> bool {
+        self.spawner.is_random() || (self.game == Variant::Bubble && self.spawner == Spawner::None)
+    }
+
+    /// The places at which new pieces come into a board of so many columns.
+    pub(crate) fn feeds(&self, columns: usize) -> usize {
+        if matches!(self.game, Variant::Slide | Variant::Bubble) { 1 } else { columns }
+    }
+
+    /// Whether play can go round in a circle.
+    pub(crate) fn can_repeat(&self) -> bool {
+        match self.game {
+            Variant::Slide => self.spawner == Spawner::None,
+            Variant::Drag => self.dragging.clock.is_none(),
+            _ => false,
+        }
+    }
+
+    /// Fails if an option is in use that the game does not take.
+    pub(super) fn check_options(&self, in_use: &[(&'static str, bool)]) -> Result<(), Invalid> {
+        let stray = in_use.iter().find(|&&(key, is_used)| is_used && !self.game.takes(key));
+        stray.map_or(Ok(()), |(key, _)| Err(Invalid::new(key, self.game.refusal(key))))
     }
 
     pub(super) fn check(&self, columns: usize) -> Result<(), Invalid> {
-        self.spawner.check(columns)?;
-        let (game, has_runs) = (self.game, self.game.profile().has_runs);
-        let needs_runs = format_args!("needs a game with runs, and {game} has none");
-        require(has_runs || !self.specials, "specials", needs_runs)?;
-        require(has_runs || self.watchdog.is_none(), "watchdog", needs_runs)?;
-        require(has_runs || self.gravity == Gravity::Past, "gravity", needs_runs)?;
-        require(has_runs || self.crush == Crush::Together, "crush", needs_runs)?;
+        let (game, usual) = (self.game, Self::of(self.game));
+        let has_streams = matches!(self.spawner, Spawner::Streams(_));
+        self.check_options(&[
+            ("streams", has_streams),
+            ("refill", self.spawner.is_random()),
+            ("specials", self.specials),
+            ("watchdog", self.watchdog.is_some()),
+            ("gravity", self.gravity != usual.gravity),
+            ("crush", self.crush != usual.crush),
+            ("max-rounds", self.max_rounds != usual.max_rounds),
+            ("steps", self.dragging != usual.dragging),
+            ("ceiling", self.ceiling.is_some()),
+        ])?;
+        if let (Spawner::Streams(streams), Variant::Bubble) = (&self.spawner, game) {
+            require(
+                streams.len() == 1,
+                "streams",
+                "bubble takes one list, the colours of its shots",
+            )?;
+        }
+        self.spawner.check(self.feeds(columns))?;
+        let has_groups = usual.scoring.scores_the_end();
         let needs_groups = format_args!("samegame scores groups, and {game} has none");
-        require(!has_runs || !self.scoring.scores_the_end(), "scoring", needs_groups)?;
+        require(has_groups || !self.scoring.scores_the_end(), "scoring", needs_groups)?;
         require(self.scoring != Scoring::Combo { base: 0 }, "base", "must be at least 1")?;
         let reason = format_args!("must be from 1 to {MOST_ROUNDS}");
         require((1..=MOST_ROUNDS).contains(&self.max_rounds), "max-rounds", reason)?;

@@ -22,6 +22,11 @@ impl Score {
         Self::unless_saturated(self.0.saturating_add(other.0))
     }
 
+    #[inline]
+    pub(crate) fn times(self, factor: u64) -> Result<Self> {
+        Self::unless_saturated(self.0.saturating_mul(factor))
+    }
+
     /// What is left after a penalty.
     #[inline]
     pub fn less(self, penalty: Self) -> NetScore {

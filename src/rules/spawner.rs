@@ -44,6 +44,14 @@ impl Spawner {
         }
     }
 
+    /// The highest colour that can be drawn, or 0 if none can.
+    pub(crate) fn highest_colour(&self) -> u16 {
+        match self {
+            Self::Streams(streams) => streams.iter().flatten().max().map_or(0, |it| it.number()),
+            _ => self.colours().last().copied().unwrap_or(0),
+        }
+    }
+
     /// The colour that a random number in `0.0..1.0` stands for.
     pub(crate) fn weigh(weights: &[f64], fraction: f64) -> u16 {
         let mut left = fraction * weights.iter().sum::<f64>();

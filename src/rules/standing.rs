@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Jelly, Level};
+use crate::board::Colour;
 
 /// What a game in progress holds besides its board. A part that is left out starts afresh.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +28,33 @@ pub(crate) struct Standing {
     /// The state of the game's random numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) random: Option<u64>,
+    #[serde(skip_serializing_if = "Gauges::is_empty")]
+    pub(crate) gauges: Gauges,
+}
+
+/// What a player sees beside the board. A game has only the parts that its rules need.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Gauges {
+    /// In a frenzy, the ticks left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<u32>,
+    /// In a frenzy, what the next move's score is multiplied by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub multiplier: Option<u8>,
+    /// In bubble, the shot that is loaded and the next, as far as there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shots: Option<Vec<Colour>>,
+    /// Under a ceiling that comes down, the shots since it last did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fired: Option<u32>,
+}
+
+impl Gauges {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Standing {

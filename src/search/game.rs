@@ -80,6 +80,12 @@ pub trait Game: Sync {
         None
     }
 
+    /// Whether a line can come back to a position that it has left, having gained nothing. Exact
+    /// and beam search then remember positions, so that they end even with no limit on moves.
+    fn can_repeat(&self) -> bool {
+        false
+    }
+
     /// The bytes that a position holds on the heap, for the memory limit.
     fn heap_bytes(&self, _position: &Self::Position) -> usize {
         0

@@ -89,7 +89,8 @@ impl<G: Game> PositionGraph<G> {
 
         let graph_of_points =
             graph.map(|_, vertex| game.penalty(&vertex.position), |_, edge| edge.gain);
-        let best = Walk(graph_of_points, game.total()).best(max_moves, limits)?;
+        let best =
+            Walk(graph_of_points, game.total(), game.can_repeat()).best(max_moves, limits)?;
         Ok(Self {
             graph,
             best_path: best.moves,
@@ -140,8 +141,9 @@ fn write_dot(
     Ok(write!(out, "{}", Dot::with_attr_getters(labelled, config, &edge_style, &node_style))?)
 }
 
-/// The game of walking along a finished graph, whose nodes have penalties and whose edges gain.
-struct Walk(DiGraph<Option<Score>, Score>, Total);
+/// The game of walking along a finished graph, whose nodes have penalties and whose edges gain. It
+/// totals and repeats as the game of that graph does.
+struct Walk(DiGraph<Option<Score>, Score>, Total, bool);
 
 impl Walk {
     fn best(&self, max_moves: Option<usize>, limits: &Limits) -> Result<Answer<EdgeIndex>> {
@@ -165,6 +167,10 @@ impl Game for Walk {
 
     fn total(&self) -> Total {
         self.1
+    }
+
+    fn can_repeat(&self) -> bool {
+        self.2
     }
 
     fn penalty(&self, at: &NodeIndex) -> Option<Score> {

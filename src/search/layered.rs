@@ -51,6 +51,7 @@ pub(super) fn search<G: Game>(
         nodes: 0,
         branching: 8,
         dropped_any: false,
+        expanded: (game.can_repeat() && !query.counting).then(FxHashMap::default),
     };
     let root = Node { position: start.clone(), score: Score(0), lines: 1, link: None };
     let stop = search.run(root, width).err().map(|halt| halt.into_stop(limits)).transpose()?;
@@ -73,17 +74,28 @@ struct Search<'a, G: Game> {
     /// The children of a node in the last wave, from which the next is sized.
     branching: usize,
     dropped_any: bool,
+    /// In a game that can repeat, the best score with which each position has been expanded.
+    expanded: Option<FxHashMap<G::Position, Score>>,
 }
 
 impl<G: Game> Search<'_, G> {
     fn run(&mut self, root: Node<G>, width: usize) -> Result<(), Halt> {
         let (mut layer, mut parts) = (0, vec![vec![root]]);
         while !self.is_done() && self.query.max_moves.is_none_or(|most| layer < most as u64) {
+            if let Some(expanded) = &mut self.expanded {
+                let nodes = parts.iter().flatten();
+                expanded.extend(nodes.map(|node| (node.position.clone(), node.score)));
+            }
             self.expand(layer, parts)?;
             let next = self.shards.iter().flat_map(|shard| shard.keys()).min();
             let Some(&next) = next else { break };
             let tables = self.shards.iter_mut().filter_map(|shard| shard.remove(&next));
             (layer, parts) = (next, tables.map(|table| table.nodes).collect());
+            if let Some(expanded) = &self.expanded {
+                let is_new = |node: &Node<G>| expanded.get(&node.position) < Some(&node.score);
+                parts.iter_mut().for_each(|part| part.retain(is_new));
+                parts.retain(|part| !part.is_empty());
+            }
             if parts.iter().map(Vec::len).sum::<usize>() > width {
                 parts = vec![most_promising(self.game, parts, width)];
                 self.dropped_any = true;
@@ -198,7 +210,8 @@ impl<G: Game> Search<'_, G> {
     fn bytes(&self) -> usize {
         let tables = self.shards.iter().flat_map(|shard| shard.values()).map(Table::bytes);
         let bins = self.bins.iter().flatten().map(|bin| bin.capacity() * size_of::<Arrival<G>>());
-        tables.chain(bins).sum::<usize>() + size_of_val(self.trail.as_slice())
+        let expanded = self.expanded.as_ref().map_or(0, |all| all.capacity() * self.node_bytes);
+        tables.chain(bins).sum::<usize>() + size_of_val(self.trail.as_slice()) + expanded
     }
 
     fn answer(self, stop: Option<Stop>) -> Result<Answer<G::Move>> {

@@ -87,14 +87,14 @@ mod wave;
 pub use game::{Game, Total};
 pub use graph::{Edge, PositionGraph, Vertex};
 pub use mcts::{Recommendation, recommend};
-pub(crate) use perft::{Counters, perft};
+pub(crate) use perft::{Counters, check_depth, perft};
 pub use query::{Algorithm, Answer, Query};
 pub(crate) use table::stable_hash;
 
 // The bare rule is offered here, though nothing in this module depends on it.
 #[doc(inline)]
 pub use crate::engine::{BareRule, Objective, solve_board};
-use crate::{Error, Limits, Result};
+use crate::{Limits, Result};
 
 /// Searches `game` from `start`.
 ///
@@ -106,16 +106,12 @@ pub fn solve<G: Game>(
     algorithm: Algorithm,
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
-    let refusal = match algorithm {
-        _ if query.fewest && query.target.is_none() => "finding the fewest swaps needs a target",
-        _ if query.counting && query.target.is_some() => "counting optimal lines takes no target",
-        Algorithm::Exact => return exact::search(game, start, query, limits),
-        _ if query.fewest || query.counting => "only exact search counts or finds the fewest swaps",
-        Algorithm::Beam { width: 0 } => "a beam needs a width of at least 1",
-        Algorithm::Beam { width } => return layered::search(game, start, query, width, limits),
+    query.check(algorithm, game.can_repeat())?;
+    match algorithm {
+        Algorithm::Exact => exact::search(game, start, query, limits),
+        Algorithm::Beam { width } => layered::search(game, start, query, width, limits),
         Algorithm::Mcts { iterations, seed } => {
-            return mcts::search(game, start, query, iterations, seed, limits);
+            mcts::search(game, start, query, iterations, seed, limits)
         }
-    };
-    Err(Error::input(refusal))
+    }
 }

@@ -28,6 +28,13 @@ pub(crate) struct Counters<'a, P> {
     pub(crate) new: &'a (dyn Fn(usize) -> Counter<'a, P> + Sync),
 }
 
+pub(crate) fn check_depth(depth: usize) -> Result<()> {
+    if depth > MAX_DEPTH {
+        return Err(Error::input(format!("depth {depth} is past the limit of {MAX_DEPTH}")));
+    }
+    Ok(())
+}
+
 /// Counts the sequences of each length from 1 to `depth`, and what their last moves gain.
 pub(crate) fn perft<G: Game>(
     game: &G,
@@ -36,9 +43,7 @@ pub(crate) fn perft<G: Game>(
     limits: &Limits,
     counters: Option<Counters<G::Position>>,
 ) -> Result<Vec<PerftCount>> {
-    if depth > MAX_DEPTH {
-        return Err(Error::input(format!("depth {depth} is past the limit of {MAX_DEPTH}")));
-    }
+    check_depth(depth)?;
     let mut counts = vec![PerftCount::default(); depth];
     // Every move lowers what remains, so the counts past that depth stay zero.
     let longest = game.remaining(start).map_or(depth, |remaining| depth.min(remaining as usize));

@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::rules::{NetScore, Score};
-use crate::{Seed, Stop};
+use crate::{Error, Result, Seed, Stop};
 
 /// What to find. The default asks for the best score of the whole game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,9 +10,9 @@ pub struct Query {
     pub(crate) max_moves: Option<usize>,
     /// Whether `max_moves` only bounds the search, so that play does not end there.
     pub(super) is_cut_short: bool,
-    pub(super) target: Option<Score>,
-    pub(super) fewest: bool,
-    pub(super) counting: bool,
+    pub(crate) target: Option<Score>,
+    pub(crate) fewest: bool,
+    pub(crate) counting: bool,
 }
 
 impl Query {
@@ -42,6 +42,25 @@ impl Query {
 
     pub(crate) fn without_limit(self) -> Self {
         Self { max_moves: None, ..self }
+    }
+
+    /// Fails if `algorithm` cannot answer this, in a game that may be one that can repeat.
+    pub(crate) fn check(&self, algorithm: Algorithm, can_repeat: bool) -> Result<()> {
+        let remembers =
+            matches!(algorithm, Algorithm::Exact | Algorithm::Beam { .. }) && !self.counting;
+        Err(Error::input(match algorithm {
+            _ if self.fewest && self.target.is_none() => "finding the fewest swaps needs a target",
+            _ if self.counting && self.target.is_some() => "counting optimal lines takes no target",
+            _ if can_repeat && self.max_moves.is_none() && !remembers => {
+                "the game can go on for ever, so this search needs a limit on moves: give --swaps"
+            }
+            Algorithm::Exact => return Ok(()),
+            _ if self.fewest || self.counting => {
+                "only exact search counts or finds the fewest swaps"
+            }
+            Algorithm::Beam { width: 0 } => "a beam needs a width of at least 1",
+            _ => return Ok(()),
+        }))
     }
 
     pub(super) fn is_met_by(&self, worth: Worth) -> bool {

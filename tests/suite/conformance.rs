@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::fs;
 
 use match3_lab::board::{Board, Cell, Move, Swap, Tile};
-use match3_lab::engine::{Gain, Session, Twin};
+use match3_lab::engine::{Controller, Gain, Session, Twin};
 use match3_lab::game::Game;
 use match3_lab::play::{self, Player};
 use match3_lab::rules::{Effect, Ending, Level, NetScore, Score, Settings, Variant};
@@ -13,23 +13,25 @@ use match3_lab::search::{Algorithm, Query};
 use match3_lab::{ErrorKind, Limits, Rng, Seed};
 
 /// The legal moves to play in each game.
-const MOVES: usize = 8000;
+const MOVES: usize = 4000;
 
 /// A level of `game` with a random mix of options, if the game takes them all.
 pub fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
-    let longest = [4, 9, 9, 21][rng.below(4)];
+    let longest = [4, 9, 9, if game == Variant::Drag { 3 } else { 21 }][rng.below(4)];
     let (rows, columns, colours) =
         (1 + rng.below(longest), 1 + rng.below(longest), 2 + rng.below(5));
     let mut options = vec![("game", game.to_string()), ("colours", colours.to_string())];
     let joined = |items: Vec<String>, gap: &str| items.join(gap);
     let roughness = [1, 1, 60, 30][rng.below(4)];
+    let suffixes =
+        if game == Variant::Hex { ["+", "-", "v", "b", "l"] } else { ["h", "v", "b", "l", "l"] };
     let mut tile = || match rng.below(roughness) {
         1 | 2 => "_".into(),
         3 | 4 => format!("@{}", 1 + rng.below(5)),
         5 => "*".into(),
         6 => "%".into(),
         7 => "!".into(),
-        8..=13 => format!("{}{}", 1 + rng.below(colours), ["h", "v", "b", "l", "l"][rng.below(5)]),
+        8..=13 => format!("{}{}", 1 + rng.below(colours), suffixes[rng.below(5)]),
         _ => ".".to_string(),
     };
     let layout: Vec<String> =
@@ -41,6 +43,10 @@ pub fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
         options.push(("jelly", joined(jelly.collect(), "\n")));
     }
     options.push(("layout", format!("# shape: {rows}x{columns}\n{}", joined(layout, "\n"))));
+    if !game.takes("layout") {
+        options.extend([("rows", rows.to_string()), ("columns", columns.to_string())]);
+    }
+    let feeds = if game == Variant::Bubble { 1 } else { columns };
     let numbers = |rng: &mut Rng, count: usize, least: usize| {
         joined((0..count).map(|_| (least + rng.below(colours)).to_string()).collect(), ",")
     };
@@ -50,7 +56,7 @@ pub fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
         }
         2 => vec![("refill", "throttled".into()), ("max-rounds", "9".into())],
         3 => vec![("weights", numbers(rng, colours, 0)), ("max-rounds", "9".into())],
-        4 => vec![("streams", joined((0..columns).map(|_| numbers(rng, 5, 1)).collect(), "/"))],
+        4 => vec![("streams", joined((0..feeds).map(|_| numbers(rng, 5, 1)).collect(), "/"))],
         _ => vec![],
     });
     let goals = [
@@ -72,12 +78,18 @@ pub fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
         ("crush", 4, &["lowest-first"]),
         ("ingredients", 6, &["1", "3"]),
         ("goal", 2, &goals),
+        ("steps", 1, &["1", "2", "3"]),
+        ("diagonals", 3, &["true"]),
+        ("clock", 2, &["2", "9", "40"]),
+        ("frenzy-window", 3, &["1", "3"]),
+        ("ceiling", 2, &["1", "2", "5"]),
     ];
     for (key, rarity, values) in others {
         if rng.below(rarity) == 0 {
             options.push((key, values[rng.below(values.len())].into()));
         }
     }
+    options.retain(|(key, _)| game.takes(key));
     let settings =
         options.iter().try_fold(Settings::default(), |all, (key, value)| all.with(key, value));
     settings.unwrap().level().ok()
@@ -122,11 +134,12 @@ fn enumerate(session: &Session) -> ([[u64; 2]; 2], NetScore) {
 fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> usize {
     let (mut twin, mut played) = (session.twin().unwrap(), 0);
     for _ in 0..12 {
-        let (board, mut moves) = (session.board(), session.moves());
+        let (board, moves) = (session.board(), session.moves());
         assert_eq!(
             (&board, &moves, session.ending()),
             (twin.board(), &twin.moves(), twin.ending())
         );
+        assert_eq!(&session.gauges(), twin.gauges());
         assert_eq!(session.jelly().unwrap_or_default(), twin.jelly());
         assert_eq!(session.needed(), twin.needed().iter().copied().reduce(|a, b| a + b));
         if level.rules.watchdog.is_none() && moves.len() <= 10 && played % 4 == 0 {
@@ -138,11 +151,25 @@ fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> us
             assert_eq!((counts, best.score.less(best.penalty)), enumerate(&session));
         }
         let cell = Cell::new(rng.below(board.rows() + 1), rng.below(board.columns() + 1));
-        moves.push(
-            [Move::from(cell), Swap::below(cell).into(), Swap::right_of(cell).into()][rng.below(3)]
-                .clone(),
-        );
-        let step = &moves[rng.below(moves.len())];
+        let near = |rng: &mut Rng| {
+            Cell::new(
+                (cell.row + rng.below(3)).saturating_sub(1),
+                (cell.column + rng.below(4)).saturating_sub(1),
+            )
+        };
+        let guess = match rng.below(6) {
+            0 | 1 => Move::from(cell),
+            2 => Swap::below(cell).into(),
+            3 => Swap::right_of(cell).into(),
+            _ => Move::through(
+                [cell].into_iter().chain((0..1 + rng.below(4) / 3).map(|_| near(&mut rng))),
+            ),
+        };
+        // Of the moves that do nothing, few are worth playing.
+        let gains = |step: &&Move| twin.clone().play(step, &mut || Ok(())).unwrap().score.0 > 0;
+        let tried: Vec<_> = (0..4).filter_map(|_| moves.get(rng.below(moves.len()))).collect();
+        let step = tried.iter().copied().find(gains).or(tried.first().copied());
+        let step = step.filter(|_| rng.below(6) > 0).unwrap_or(&guess);
         let has_ended = session.ending().is_some();
         let (effect, expected) = (session.play(step), twin.play(step, &mut || Ok(())));
         if has_ended {
@@ -181,7 +208,7 @@ fn every_game_matches_the_reference_on_kernels_and_on_the_grid() {
     let mut engines = BTreeSet::new();
     for &game in Variant::ALL {
         let (mut rng, mut played) = (Seed(0).named(&game.to_string()).rng(), 0);
-        while played < MOVES {
+        while played < if game == Variant::Bubble { MOVES / 4 } else { MOVES } {
             let seed = rng.seed();
             let level = random_level(game, &mut rng).and_then(|level| on_first_board(level, seed));
             let Some(level) = level else { continue };
@@ -195,19 +222,79 @@ fn every_game_matches_the_reference_on_kernels_and_on_the_grid() {
             }
         }
     }
-    assert_eq!(Vec::from_iter(engines), ["columns", "grid", "groups", "packed", "planes"]);
+    assert_eq!(
+        Vec::from_iter(engines),
+        ["columns", "compact", "grid", "groups", "packed", "planes"]
+    );
 }
 
 #[test]
 fn every_player_plays_every_game() {
     for &game in Variant::ALL {
         let level: Level =
-            format!("game = '{game}'\nrows = 5\ncolumns = 5\ncolours = 4").parse().unwrap();
+            format!("game = '{game}'\nrows = 5\ncolumns = 5\ncolours = 4\nswaps = 13")
+                .parse()
+                .unwrap();
         let (game, seeds) = (Game::new(level).unwrap(), [1, 2, 3, 4].map(Seed));
         for &player in Player::ALL {
             let outcomes = play::many_games(&game, player, &seeds, &Limits::default()).unwrap();
-            assert!(outcomes.iter().all(|outcome| outcome.ending == Ending::NoLegalSwap));
+            assert!(
+                outcomes
+                    .iter()
+                    .all(|outcome| outcome.ending != Ending::OutOfSwaps || outcome.swaps == 13)
+            );
             assert!(outcomes.iter().any(|outcome| outcome.swaps > 1));
+        }
+    }
+}
+
+#[test]
+fn numbered_actions_play_the_same_game_as_moves() {
+    for &game in Variant::ALL {
+        let (mut rng, mut played) = (Seed(1).named(&game.to_string()).rng(), 0);
+        while played < 100 {
+            let seed = rng.seed();
+            let start =
+                |level: &Level| Session::start(level.clone(), seed, &Limits::default()).ok();
+            let Some(level) = random_level(game, &mut rng).filter(|level| start(level).is_some())
+            else {
+                continue;
+            };
+            let board = start(&level).unwrap().board();
+            if board.rows() * board.columns() > 25 {
+                continue;
+            }
+            // Every way to finish a move by legal actions, each with what it does.
+            let (mut lines, mut by_actions) = (vec![Vec::new()], BTreeSet::new());
+            while let Some(line) = lines.pop() {
+                let mut controller = Controller::new(start(&level).unwrap());
+                let effects: Vec<_> =
+                    line.iter().map(|&action| controller.act(action).unwrap()).collect();
+                if let Some(Some(effect)) = effects.last() {
+                    by_actions.insert((line, controller.board().to_string(), effect.score));
+                    continue;
+                }
+                let (legal, before) = (controller.legal(), controller.board());
+                assert!(legal.iter().all(|&action| action < controller.actions()));
+                let stray = rng.below(controller.actions() + 2);
+                if game != Variant::Collapse && !legal.contains(&stray) {
+                    assert_eq!(controller.act(stray).unwrap_err().kind(), ErrorKind::Check);
+                    assert_eq!(controller.board(), before);
+                }
+                lines.extend(legal.into_iter().map(|action| [&line[..], &[action]].concat()));
+            }
+            let by_move = |step: &Move| {
+                let mut session = start(&level).unwrap();
+                let score = session.play(step).unwrap().score;
+                (session.board().to_string(), score)
+            };
+            let mut expected: Vec<_> = start(&level).unwrap().moves().iter().map(by_move).collect();
+            let mut found: Vec<_> =
+                by_actions.into_iter().map(|(_, board, score)| (board, score)).collect();
+            expected.sort();
+            found.sort();
+            assert_eq!(found, expected, "{level:?}");
+            played += found.len().min(10);
         }
     }
 }

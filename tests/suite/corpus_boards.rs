@@ -52,7 +52,7 @@ fn every_perft_count_matches() {
 fn report(arguments: &str, board: impl AsRef<std::ffi::OsStr>, input: String) -> Value {
     let mut command = cargo_bin_cmd!("match3");
     let (name, flags) = arguments.split_once(' ').unwrap();
-    command.arg(name).arg(board).args(flags.split(' ')).args(["--game", "collapse", "--json"]);
+    command.arg(name).arg(board).args(flags.split(' ')).arg("--json");
     serde_json::from_slice(&command.write_stdin(input).assert().success().get_output().stdout)
         .unwrap()
 }
@@ -71,7 +71,9 @@ fn every_game_of_collapse_replays_to_its_score() {
         let board =
             corpus().join(format!("collapse/{:02}.txt", game["position"].as_u64().unwrap()));
         // Streams that are all empty change nothing but the engine.
-        for replay in ["replay -", "replay - --streams //////////////"] {
+        for replay in
+            ["replay - --game collapse", "replay - --game collapse --streams //////////////"]
+        {
             let replayed = report(replay, &board, game.to_string());
             assert_eq!(
                 (&replayed["score"], replayed["ending"].as_str()),
@@ -83,18 +85,61 @@ fn every_game_of_collapse_replays_to_its_score() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn collapse_has_the_published_counts_and_optima() {
-    let cases: Vec<_> =
-        cases("games/perft.jsonl").into_iter().filter(|case| case["game"] == "collapse").collect();
-    assert!(!cases.is_empty());
+fn every_game_has_the_published_counts_and_optima() {
+    let cases = cases("games/perft.jsonl");
+    assert_eq!(cases.len(), 8);
     for case in cases {
-        for depth in 1..=case["sequences"].as_array().unwrap().len() {
-            let counts = report(&format!("perft --depth={depth}"), "-", case.to_string());
-            assert_eq!(counts["depths"][depth - 1]["sequences"], case["sequences"][depth - 1]);
+        let run = |arguments: &str| report(arguments, "-", case.to_string());
+        let Some(sequences) = case["sequences"].as_array() else {
+            assert_eq!(run("moves --seed=0")["moves"], case["moves"]);
+            continue;
+        };
+        for (depth, sequences) in (1..).zip(sequences) {
             assert_eq!(
-                report(&format!("search --swaps={depth}"), "-", case.to_string())["score"],
-                case["best"][depth - 1]
+                &run(&format!("perft --depth={depth}"))["depths"][depth - 1]["sequences"],
+                sequences
             );
+            assert_eq!(run(&format!("search --swaps={depth}"))["score"], case["best"][depth - 1]);
         }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_published_path_makes_its_combos() {
+    let (cases, board) = (cases("drag/paths.jsonl"), tempfile::NamedTempFile::new().unwrap());
+    assert_eq!(cases.len(), 200);
+    for case in cases {
+        fs::write(&board, case.to_string()).unwrap();
+        assert_eq!(
+            report("replay - --game drag", board.path(), case.to_string())["score"],
+            case["score"]
+        );
+    }
+}
+
+/// With `--nocapture` it prints the rates that the manual gives.
+#[test]
+#[ignore = "needs the corpus"]
+fn the_players_win_frozen_bubble_in_order_of_skill() {
+    const GAMES: u64 = 10;
+    let text = fs::read_to_string(corpus().join("bubble/levels")).unwrap().replace('-', ".");
+    let rows: Vec<&str> = text.lines().filter(|row| !row.trim().is_empty()).collect();
+    assert_eq!(rows.len(), 100 * 10);
+    let wins = |player: &str, flags: &str| -> u64 {
+        let of_level = |rows: &[&str]| {
+            let (header, spare) =
+                ("# format: 2\n# alphabet: 0 1 2 3 4 5 6 7", ". . . . . . . .\n. . . . . . .");
+            let arguments = format!("play --game=bubble --games={GAMES} --player={player}{flags}");
+            report(&arguments, "-", format!("{header}\n{}\n{spare}", rows.join("\n")))["wins"]
+                .as_u64()
+                .unwrap()
+        };
+        rows.chunks(10).map(of_level).sum()
+    };
+    for flags in ["", " --ceiling=8"] {
+        let [random, greedy, beam] = ["random", "greedy", "beam"].map(|player| wins(player, flags));
+        println!("of {} games{flags}: random {random}, greedy {greedy}, beam {beam}", 100 * GAMES);
+        assert!(random < greedy && greedy < beam);
     }
 }

@@ -10,8 +10,8 @@ use super::doubts::{Doubts, Kind};
 use super::notation::{Notation, is_symbol};
 use super::reader::read_board;
 use super::text::{Source, content_lines, is_separator, lines, quoted, read_text};
-use super::writer::Writer;
-use crate::board::{Board, Tile};
+use super::writer::{Writer, staggered_comment};
+use crate::board::{Board, Lattice, Special, Tile};
 use crate::{Error, Result, files};
 
 /// The newest `# format:` that can be read.
@@ -64,12 +64,17 @@ impl BoardFile {
 
     /// Reads a board in any supported form. The path `-` is standard input.
     pub fn read(path: &Path) -> Result<Self> {
-        read_text(path, Self::from_text)
+        Self::read_on(path, None)
+    }
+
+    /// As [`Self::read`], for a game on this lattice, whichever game the file names.
+    pub(crate) fn read_on(path: &Path, lattice: Option<Lattice>) -> Result<Self> {
+        read_text(path, |text| Self::from_text(text, lattice))
     }
 
     /// As [`Self::read`], from a file's contents.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        files::with_text(bytes, Self::from_text)
+        files::with_text(bytes, |text| Self::from_text(text, None))
     }
 
     /// What reading left out although it could be a row or a column, such as a title as wide as
@@ -78,12 +83,12 @@ impl BoardFile {
         &self.warnings
     }
 
-    fn from_text(text: &str) -> Result<Self> {
-        let (file, doubts) = Self::with_doubts(Source(text))?;
+    fn from_text(text: &str, lattice: Option<Lattice>) -> Result<Self> {
+        let (file, doubts) = Self::with_doubts(Source(text), lattice)?;
         Ok(Self { warnings: doubts.warnings(Shape::of(&file.board)), ..file })
     }
 
-    fn with_doubts(source: Source<'_>) -> Result<(Self, Doubts<'_>)> {
+    fn with_doubts(source: Source<'_>, lattice: Option<Lattice>) -> Result<(Self, Doubts<'_>)> {
         let (mut comments, mut shape, mut format) = (Vec::new(), None, 1);
         let mut listed = None;
         for comment in leading_comments(source.0) {
@@ -110,8 +115,15 @@ impl BoardFile {
             }
         }
         late_metadata(source).for_each(|line| doubts.add(line, Kind::LateMetadata));
-        let (board, notation) = read_board(source, shape, &alphabet, &mut doubts)?;
         comments.extend(rules_of_report(source));
+        let names_bubbles = |comment: &String| {
+            let game = value_of(comment, "game").unwrap_or_default().trim_end_matches(is_separator);
+            game.eq_ignore_ascii_case(Lattice::STAGGERED_GAME)
+        };
+        let own =
+            if comments.iter().any(names_bubbles) { Lattice::Staggered } else { Lattice::Square };
+        let (board, notation) =
+            read_board(source, shape, lattice.unwrap_or(own), &alphabet, &mut doubts)?;
         Ok((Self { board, comments, notation, warnings: Vec::new() }, doubts))
     }
 
@@ -169,14 +181,23 @@ impl BoardFile {
         let has_new_names = writer.notation.needs_format_2();
         let is_new = |tile| {
             matches!(tile, Tile::Layered(_) | Tile::Chocolate | Tile::Ingredient | Tile::Locked(_))
+                || matches!(
+                    tile,
+                    Tile::Special(_, Special::StripedRising | Special::StripedFalling)
+                )
         };
-        let needs_format_2 = has_new_names || self.board.unusual_tiles().any(is_new);
+        let is_staggered = self.board.is_staggered();
+        let needs_format_2 =
+            has_new_names || is_staggered || self.board.unusual_tiles().any(is_new);
         let is_kept = |comment: &&String| !needs_format_2 || value_of(comment, "format").is_none();
         let mut comments: Vec<String> = self.comments.iter().filter(is_kept).cloned().collect();
         let alphabet = &writer.notation.alphabet;
         let is_implied = || alphabet.is_sorted() && self.board.colours().len() == alphabet.len();
         if needs_format_2 {
             comments.insert(0, format!("format: {FORMAT_VERSION}"));
+        }
+        if is_staggered && self.metadata::<String>("game") == Ok(None) {
+            comments.push(staggered_comment());
         }
         if has_new_names || (alphabet.first().is_some_and(|name| is_symbol(name)) && !is_implied())
         {
@@ -208,8 +229,15 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        Self::parse_on(text, None)
+    }
+}
+
+impl Board {
+    /// As [`str::parse`], for a game on this lattice.
+    pub(crate) fn parse_on(text: &str, lattice: Option<Lattice>) -> Result<Self> {
         files::with_text(text.as_bytes(), |text| {
-            let (file, doubts) = BoardFile::with_doubts(Source(text))?;
+            let (file, doubts) = BoardFile::with_doubts(Source(text), lattice)?;
             doubts.refusal(Shape::of(&file.board)).map_or(Ok(file.board), Err)
         })
     }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::played;
 use super::text::{Source, content_lines, is_separator, quoted, read_text};
-use crate::board::{Cell, Move, MoveForm, Swap};
+use crate::board::{Cell, Move, MoveForm, Shift, Swap};
 use crate::{Error, Result, files};
 
 /// Reads one `ROW,COLUMN ROW,COLUMN` a line, a JSON list of swaps, or a JSON object with such a
@@ -40,6 +40,9 @@ pub(crate) fn read_moves(path: &Path, form: MoveForm, game: Option<u64>) -> Resu
         }
         (false, _, MoveForm::Cell) => listed::<Cell>(text),
         (false, _, MoveForm::Swap) => listed::<Swap>(text),
+        (false, _, MoveForm::Shift) => listed::<Shift>(text),
+        (false, _, MoveForm::Slide) => listed::<Slide>(text),
+        (false, _, MoveForm::Path) => listed::<Drag>(text),
     })
 }
 
@@ -50,6 +53,8 @@ pub(crate) fn write_moves(out: &mut dyn Write, moves: &[impl Display]) -> Result
 /// A move that a line of numbers can name.
 trait Listed: DeserializeOwned {
     const FORM: MoveForm;
+    /// A line is read no further than this many numbers.
+    const MOST_NUMBERS: usize = 5;
 
     fn from_numbers(numbers: &[usize]) -> Option<Self>;
 }
@@ -68,6 +73,59 @@ impl Listed for Swap {
     fn from_numbers(numbers: &[usize]) -> Option<Self> {
         let (first, second) = numbers.split_at_checked(2)?;
         Some(Self::new(Cell::from_numbers(first)?, Cell::from_numbers(second)?))
+    }
+}
+
+impl Listed for Shift {
+    const FORM: MoveForm = MoveForm::Shift;
+
+    fn from_numbers(numbers: &[usize]) -> Option<Self> {
+        <[usize; 2]>::try_from(numbers).ok().map(|[row, by]| Self { row, by })
+    }
+}
+
+/// Unlike a swap's, its cells have an order.
+#[derive(Deserialize)]
+struct Slide([Cell; 2]);
+
+impl From<Slide> for Move {
+    fn from(Slide(ends): Slide) -> Self {
+        Self::through(ends)
+    }
+}
+
+impl Listed for Slide {
+    const FORM: MoveForm = MoveForm::Slide;
+
+    fn from_numbers(numbers: &[usize]) -> Option<Self> {
+        Drag::from_numbers(numbers)?.0.try_into().ok().map(Self)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<Cell>")]
+struct Drag(Vec<Cell>);
+
+impl TryFrom<Vec<Cell>> for Drag {
+    type Error = &'static str;
+
+    fn try_from(cells: Vec<Cell>) -> Result<Self, Self::Error> {
+        if cells.len() >= 2 { Ok(Self(cells)) } else { Err("a path has at least two cells") }
+    }
+}
+
+impl From<Drag> for Move {
+    fn from(Drag(cells): Drag) -> Self {
+        Self::through(cells)
+    }
+}
+
+impl Listed for Drag {
+    const FORM: MoveForm = MoveForm::Path;
+    const MOST_NUMBERS: usize = (1 << 12) + 1;
+
+    fn from_numbers(numbers: &[usize]) -> Option<Self> {
+        numbers.chunks(2).map(Cell::from_numbers).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 }
 
@@ -125,6 +183,7 @@ fn parse_line<M: Listed>(source: Source, line: &str) -> Result<M> {
     let fault = |place: &str| {
         source.error(place, format_args!("expected {}, found {}", M::FORM, quoted(place)))
     };
-    let numbers = fields(line).take(5).map(|field| field.parse().map_err(|_| fault(field)));
+    let numbers =
+        fields(line).take(M::MOST_NUMBERS).map(|field| field.parse().map_err(|_| fault(field)));
     M::from_numbers(&numbers.collect::<Result<Vec<usize>>>()?).ok_or_else(|| fault(line))
 }

@@ -7,17 +7,19 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::text::quoted;
 use crate::board::{Colour, Special, Tile};
 
-/// What a letter after a colour makes of its candy.
+/// What a mark after a colour makes of its candy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Suffix {
     Special(Special),
     Lock,
 }
 
-const SUFFIXES: [(char, Suffix); 4] = [
+const SUFFIXES: [(char, Suffix); 6] = [
     ('h', Suffix::Special(Special::StripedRow)),
     ('v', Suffix::Special(Special::StripedColumn)),
     ('b', Suffix::Special(Special::Bomb)),
+    ('+', Suffix::Special(Special::StripedRising)),
+    ('-', Suffix::Special(Special::StripedFalling)),
     ('l', Suffix::Lock),
 ];
 

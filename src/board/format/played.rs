@@ -16,6 +16,8 @@ struct Row {
     to_row: Option<usize>,
     #[serde(deserialize_with = "csv::invalid_option")]
     to_column: Option<usize>,
+    /// Only a drag's rows have it.
+    path: Option<String>,
 }
 
 /// Whether `text` starts with the names of those rows' columns.
@@ -41,7 +43,14 @@ pub(super) fn moves_of_game(text: &str, form: MoveForm, game: u64) -> Result<Vec
         }
         let from = Cell::new(row.row, row.column);
         moves.push(match (form, row.to_row, row.to_column) {
-            (MoveForm::Cell, None, None) => from.into(),
+            (MoveForm::Cell | MoveForm::Shift, None, None) => from.into(),
+            (MoveForm::Slide, Some(row), Some(column)) => {
+                Move::through([from, Cell::new(row, column)])
+            }
+            (MoveForm::Path, ..) if let Some(path) = &row.path => {
+                let cells = path.split(' ').map(str::parse).collect::<Result<Vec<Cell>>>();
+                Move::through(cells.map_err(|error| fault(error.to_string()))?)
+            }
             (MoveForm::Swap, Some(row), Some(column)) => {
                 Swap::new(from, Cell::new(row, column)).into()
             }

@@ -10,7 +10,7 @@ use super::row::{Row, Separator};
 use super::text::{Source, lines, quoted};
 use super::{array, table};
 use crate::Result;
-use crate::board::{Board, Cell, Colour, Tile};
+use crate::board::{Board, Cell, Colour, Lattice, Tile};
 
 const COMMENT_HINT: &str = " (# starts a comment: write @ for a blocker or _ for a hole)";
 
@@ -24,14 +24,17 @@ pub(super) fn band_height(columns: usize) -> usize {
 pub(super) fn read_board<'a>(
     source: Source<'a>,
     shape: Option<Shape>,
+    lattice: Lattice,
     alphabet: &Alphabet,
     doubts: &mut Doubts<'a>,
 ) -> Result<(Board, Notation)> {
+    let is_staggered = lattice == Lattice::Staggered;
     let ((rows, header), unbracketed) = match array::rows(source)? {
         Some((rows, above)) => ((rows, None), above),
+        None if is_staggered => ((table::unlabelled_rows(source, alphabet), None), source.0),
         None => (table::rows(source, shape, alphabet, doubts)?, source.0),
     };
-    let found = measure(source, &rows, alphabet)?;
+    let found = measure(source, &rows, is_staggered, alphabet)?;
     if let Some(stated) = shape.filter(|&stated| stated != found) {
         let message = format_args!("the board is {found}, but `# shape:` says {stated}");
         return Err(source.error(rows[0].text, message));
@@ -44,6 +47,7 @@ pub(super) fn read_board<'a>(
         band.clear();
         for (index, &row) in band_rows.iter().enumerate() {
             cells.read_row(row, found.rows - bottom + index, &mut band)?;
+            band.resize((index + 1) * found.columns, 0);
         }
         bottom -= band_rows.len();
         for (column, numbers) in board.numbers_mut().chunks_mut(found.rows).enumerate() {
@@ -54,7 +58,7 @@ pub(super) fn read_board<'a>(
         }
     }
     let is_packed = rows[0].separator == Separator::None;
-    if shape.is_none() {
+    if shape.is_none() && !is_staggered {
         let is_numbered = cells.first_number.is_some();
         let likeness = Likeness { alphabet, columns: found.columns, is_packed, is_numbered };
         likeness.find(unbracketed, rows[0], header, doubts);
@@ -62,11 +66,12 @@ pub(super) fn read_board<'a>(
     let has_names = !cells.symbols.is_empty() || !alphabet.is_symbols();
     let dots = cells.dots || (has_names && !cells.zeros);
     let alphabet = cells.finish(&mut board)?;
+    let board = if is_staggered { board.into_staggered() } else { board };
     Ok((board, Notation { alphabet, dots, packed: is_packed && found.columns > 1 }))
 }
 
-/// Checks that the rows make a rectangle within the limits, before anything is allocated for it.
-fn measure(source: Source, rows: &[Row], alphabet: &Alphabet) -> Result<Shape> {
+/// Checks the rows' lengths and the limits, before anything is allocated.
+fn measure(source: Source, rows: &[Row], is_staggered: bool, alphabet: &Alphabet) -> Result<Shape> {
     let Some(&first) = rows.first() else {
         let cause = if source.0.contains('#') { COMMENT_HINT } else { "" };
         let message = format_args!("there is no board here: the file has no rows{cause}");
@@ -74,17 +79,31 @@ fn measure(source: Source, rows: &[Row], alphabet: &Alphabet) -> Result<Shape> {
     };
     let columns = first.width();
     Board::check_size(rows.len(), columns).map_err(|error| source.error(first.text, error))?;
-    let Some(&ragged) = rows.iter().find(|row| row.width() != columns) else {
+    let misfit = |is_staggered: bool| {
+        let widths = [columns, columns - usize::from(is_staggered)].into_iter().cycle();
+        rows.iter().zip(widths).find(|(row, width)| row.width() != *width)
+    };
+    let Some((&ragged, width)) = misfit(is_staggered) else {
         return Ok(Shape { rows: rows.len(), columns });
     };
     // A stray word or mark says more about what went wrong than a count does.
     for cell in first.cells().chain(ragged.cells()) {
         alphabet.token(cell).map_err(|reason| source.error(cell, reason))?;
     }
-    let place = ragged.cells().nth(columns).unwrap_or(ragged.end());
+    let (place, game) =
+        (ragged.cells().nth(width).unwrap_or(ragged.end()), Lattice::STAGGERED_GAME);
+    if is_staggered {
+        let (found, short) = (ragged.width(), columns - 1);
+        let message = format_args!(
+            "in {game} the rows have {columns} and {short} cells in turn, but this one has {found}"
+        );
+        return Err(source.error(place, message));
+    }
     let mut message =
         format!("ragged rows: this one has {} cells, but the first has {columns}", ragged.width());
-    if rows.iter().all(|row| row.is_digits() && row.text.parse::<u16>().is_ok()) {
+    if rows.len() > 2 && misfit(true).is_none() {
+        message += &format!(" (only {game} has such rows: give --game {game})");
+    } else if rows.iter().all(|row| row.is_digits() && row.text.parse::<u16>().is_ok()) {
         message += &format!(" (for one column, put `# shape: {}x1` at the top)", rows.len());
     }
     let is_cut = |row: &Row| {

@@ -41,6 +41,13 @@ pub(super) fn rows<'a>(
     Ok((rows, dropped.certain_header))
 }
 
+/// The rows of a board whose rows differ in length, so that labels could not be told from cells.
+pub(super) fn unlabelled_rows<'a>(source: Source<'a>, alphabet: &Alphabet) -> Vec<Row<'a>> {
+    let lines = || content_lines(source.0).map(unquote).take(Board::MAX_SIDE + 1);
+    let is_separated = alphabet.has_words || lines().any(|line| line.contains(is_separator));
+    lines().map(if is_separated { Row::separated } else { Row::packed }).collect()
+}
+
 /// Whether each character is a cell. The last line decides, as no title can stand there.
 fn is_packed(source: Source, lines: &[&str], shape: Option<Shape>) -> Result<bool> {
     let Some(&last) = lines.last() else { return Ok(false) };

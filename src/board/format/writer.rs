@@ -13,7 +13,7 @@ use super::notation::{Notation, is_symbol};
 use super::reader::{band_height, read_board};
 use super::text::Source;
 use crate::Result;
-use crate::board::{Board, Cell, Colour, Tile};
+use crate::board::{Board, Cell, Colour, Lattice, Tile};
 
 /// Past this many cells a board is for programs, not eyes, and is packed if it can be.
 const SMALL_CELLS: usize = 10_000;
@@ -44,7 +44,9 @@ impl<'a> Writer<'a> {
         let shape = Shape::of(self.board);
         let is_digits = self.notation.packed && self.notation.alphabet.is_empty();
         let alphabet = Alphabet::new(self.notation.alphabet.iter().map(String::as_str));
-        let mut is_clear = if self.board.numbers().len() > SMALL_CELLS {
+        let mut is_clear = if self.board.is_staggered() {
+            true
+        } else if self.board.numbers().len() > SMALL_CELLS {
             is_digits && !self.notation.dots
         } else {
             // Asking the reader keeps its rules for labels in one place.
@@ -52,7 +54,7 @@ impl<'a> Writer<'a> {
             self.write_rows(&mut text)?;
             let source = Source(&String::from_utf8_lossy(&text));
             let mut doubts = Doubts::new(source);
-            read_board(source, None, &alphabet, &mut doubts)
+            read_board(source, None, Lattice::Square, &alphabet, &mut doubts)
                 .is_ok_and(|(read, _)| Shape::of(&read) == shape && doubts.is_empty())
         };
         let likeness = Likeness {
@@ -82,7 +84,10 @@ impl<'a> Writer<'a> {
         let mut line = String::new();
         for row in 0..self.board.rows() {
             line.clear();
-            for column in 0..self.board.columns() {
+            if self.board.width_of(row) < self.board.columns() && !self.notation.packed {
+                line.extend(std::iter::repeat_n(' ', width.div_ceil(2)));
+            }
+            for column in 0..self.board.width_of(row) {
                 let tile = self.board.get(Cell::new(row, column));
                 let name = if tile.is_plain() {
                     &self.names[usize::from(tile.colour().map_or(0, Colour::number))]
@@ -120,6 +125,11 @@ impl<'a> Writer<'a> {
     }
 }
 
+/// The line without which a staggered board would read as a ragged one.
+pub(super) fn staggered_comment() -> String {
+    format!("game: {}", Lattice::STAGGERED_GAME)
+}
+
 /// Whether some cell needs a suffix.
 fn has_suffix(board: &Board) -> bool {
     board
@@ -131,7 +141,9 @@ fn has_suffix(board: &Board) -> bool {
 impl Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        Writer::new(self, &Notation::default()).write(&[], &mut text).map_err(|_| fmt::Error)?;
+        let comments = Vec::from_iter(self.is_staggered().then(staggered_comment));
+        let writer = Writer::new(self, &Notation::default());
+        writer.write(&comments, &mut text).map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }
@@ -151,7 +163,7 @@ impl Serialize for Board {
             unusual => Entry::Unusual(Notation::default().spell(unusual)),
         };
         serializer.collect_seq((0..self.rows()).map(|row| {
-            (0..self.columns()).map(|column| entry(Cell::new(row, column))).collect::<Vec<_>>()
+            (0..self.width_of(row)).map(|column| entry(Cell::new(row, column))).collect::<Vec<_>>()
         }))
     }
 }

@@ -6,14 +6,13 @@ mod start;
 use std::sync::Arc;
 
 pub(super) use referee::{Position, Referee, Searched};
-pub(super) use start::{deal_board, settle, start};
+pub(super) use start::{deal_board, settle};
 
 use super::Gain;
 use super::interface::{Engine, Rooted, Sight, Tree, Watcher};
 use crate::board::{Board, Move, Shot};
 use crate::games::rulebook::{Rulebook, Turn};
 use crate::rules::{Effect, Ending, Level, NetScore, PerftCount, Standing};
-use crate::search::Game as _;
 use crate::{Limits, Result};
 
 /// A game by the rules `R` in progress.
@@ -31,12 +30,14 @@ impl<R: Rulebook> CompactEngine<R> {
     }
 
     /// The game as a search sees it, and this position.
-    pub(super) fn searched(&self, gain: Gain, sight: Sight) -> (Searched<'_, R>, Position<R::State>) {
-        let game = Searched { referee: self.referee(!matches!(sight, Sight::Board(_))), gain };
-        let root = match sight {
-            Sight::Board(seed) => game.imagine(&self.position, seed),
-            _ => self.position.clone(),
-        };
+    pub(super) fn searched(
+        &self,
+        gain: Gain,
+        sight: Sight,
+    ) -> (Searched<'_, R>, Position<R::State>) {
+        let referee = self.referee(!matches!(sight, Sight::Board(_)));
+        let game = Searched::new(referee, gain, &self.position);
+        let root = sight.of(&game, &self.position);
         (game, root)
     }
 
@@ -50,7 +51,8 @@ impl<R: Rulebook> CompactEngine<R> {
         if let Some(ending) = self.position.halt {
             return Err(ending.before(step));
         }
-        let (step, mut next) = (self.rules.legal(&self.position.state, step)?, self.position.clone());
+        let (step, mut next) =
+            (self.rules.legal(&self.position.state, step)?, self.position.clone());
         let play = |state: &mut _, turn: &mut Turn| self.rules.play(state, step, turn);
         Ok((self.referee(has_chance).turn(&mut next, watch, play)?, next))
     }

@@ -92,7 +92,8 @@ impl<R: Rulebook> Referee<'_, R> {
     #[inline]
     pub(super) fn conclude(&self, position: &mut Position<R::State>, halt: Option<Ending>) {
         let is_won = !position.needed.is_empty() && position.needed.iter().all(|&left| left == 0);
-        position.halt = is_won.then_some(Ending::Won).or(halt).or_else(|| self.rules.ending(&position.state));
+        position.halt =
+            is_won.then_some(Ending::Won).or(halt).or_else(|| self.rules.ending(&position.state));
     }
 
     /// Whether the board gets new pieces.
@@ -105,13 +106,19 @@ impl<R: Rulebook> Referee<'_, R> {
 pub(in crate::engine) struct Searched<'a, R> {
     pub(in crate::engine) referee: Referee<'a, R>,
     pub(in crate::engine) gain: Gain,
+    /// With no goal to count towards, a line advances by how far its distance from a win comes
+    /// under this.
+    horizon: Option<u64>,
 }
 
-impl<R: Rulebook> Searched<'_, R> {
-    /// With no goal to count towards, a line advances as far as the best outlook on its way.
-    #[inline]
-    fn goes_by_outlook(&self) -> bool {
-        self.gain == Gain::Advance && self.referee.level.goal.is_none()
+impl<'a, R: Rulebook> Searched<'a, R> {
+    /// How much worse than the first a position may be, and still count for more than a loss.
+    const SLACK: u64 = 600;
+
+    pub(super) fn new(referee: Referee<'a, R>, gain: Gain, root: &Position<R::State>) -> Self {
+        let is_unguided = gain == Gain::Advance && referee.level.goal.is_none();
+        let horizon = is_unguided.then(|| referee.rules.distance(&root.state) + Self::SLACK);
+        Self { referee, gain, horizon }
     }
 
     /// The scoring that the gain follows.
@@ -136,21 +143,22 @@ impl<R: Rulebook> search::Game for Searched<'_, R> {
 
     fn apply(&self, position: &Self::Position, step: R::Move) -> Result<(Self::Position, Score)> {
         let (rules, mut next) = (self.referee.rules, position.clone());
-        let effect = self.referee.turn(&mut next, None, |state, turn| rules.play(state, step, turn))?;
-        let gain = match next.halt {
-            _ if !self.goes_by_outlook() => self.gain.of(&effect),
-            Some(Ending::Lost) => Score(0),
-            _ => Score(rules.outlook(&next.state)),
+        let effect =
+            self.referee.turn(&mut next, None, |state, turn| rules.play(state, step, turn))?;
+        let gain = match self.horizon {
+            None => self.gain.of(&effect),
+            Some(_) if next.halt == Some(Ending::Lost) => Score(0),
+            Some(horizon) => Score(horizon.saturating_sub(rules.distance(&next.state))),
         };
         Ok((next, gain))
     }
 
     fn total(&self) -> Total {
-        if self.goes_by_outlook() { Total::Max } else { self.gain.total() }
+        if self.horizon.is_some() { Total::Max } else { self.gain.total() }
     }
 
     fn promise(&self, position: &Self::Position) -> f64 {
-        if position.halt.is_some() || self.goes_by_outlook() {
+        if position.halt.is_some() || self.horizon.is_some() {
             return 0.0;
         }
         self.referee.rules.heuristic(&position.state, self.scoring())
@@ -158,6 +166,10 @@ impl<R: Rulebook> search::Game for Searched<'_, R> {
 
     fn remaining(&self, position: &Self::Position) -> Option<u64> {
         self.referee.rules.remaining(&position.state).filter(|_| !self.referee.refills())
+    }
+
+    fn can_repeat(&self) -> bool {
+        self.referee.level.rules.can_repeat()
     }
 
     fn heap_bytes(&self, Position { state, supply, needed, .. }: &Self::Position) -> usize {

@@ -5,14 +5,10 @@ use std::sync::Arc;
 use super::CompactEngine;
 use super::referee::{Position, Spawning};
 use crate::board::Board;
-use crate::engine::Engine;
 use crate::engine::grid::{RandomBoard, Supply};
 use crate::games::rulebook::{Rulebook, Standalone, Turn};
 use crate::rules::{Cascade, Deal, Ending, Level, Rules, Standing, Start};
 use crate::{Error, Limits, Result, Seed};
-
-/// The boards that are dealt in search of one with enough moves.
-const MOST_BOARDS: usize = 10_000;
 
 impl<R: Rulebook> CompactEngine<R> {
     /// Goes on from a board and what goes with it.
@@ -27,7 +23,8 @@ impl<R: Rulebook> CompactEngine<R> {
         let feeds = level.rules.feeds(board.columns());
         let mut supply = Supply::new(spawner, feeds, seed).resuming(standing);
         let (rules, state) = R::set_up(level, board, &mut Spawning(spawner, &mut supply))?;
-        let need = |(index, goal)| standing.needed.get(index).copied().unwrap_or(level.size_of(goal));
+        let need =
+            |(index, goal)| standing.needed.get(index).copied().unwrap_or(level.size_of(goal));
         let needed = level.goals().enumerate().map(need).collect();
         let mut position = Position { state, supply, needed, halt: None };
         let engine = Self {
@@ -43,7 +40,11 @@ impl<R: Rulebook> CompactEngine<R> {
 
 impl<R: Standalone> CompactEngine<R> {
     /// The first position of the game with this seed.
-    pub(in crate::engine) fn start(level: &Arc<Level>, seed: Seed, limits: &Limits) -> Result<Self> {
+    pub(in crate::engine) fn start(
+        level: &Arc<Level>,
+        seed: Seed,
+        limits: &Limits,
+    ) -> Result<Self> {
         let mut engine = Self::lay_out(level, seed, limits)?;
         if engine.position.halt.is_some() {
             return Ok(engine);
@@ -60,7 +61,9 @@ impl<R: Standalone> CompactEngine<R> {
     fn lay_out(level: &Arc<Level>, seed: Seed, limits: &Limits) -> Result<Self> {
         let at = |board: &Board| Self::at(level, board, &level.resumed, seed, limits);
         match &level.start {
-            Start::Random(deal) => at(&deal_board::<R>(&level.rules, deal, seed.for_board(), limits)?.board),
+            Start::Random(deal) => {
+                at(&deal_board::<R>(&level.rules, deal, seed.for_board(), limits)?.board)
+            }
             Start::Board(board) | Start::Settled(board) => at(board),
         }
     }
@@ -78,14 +81,6 @@ impl<R: Standalone> CompactEngine<R> {
     }
 }
 
-pub(in crate::engine) fn start<R: Standalone>(
-    level: &Arc<Level>,
-    seed: Seed,
-    limits: &Limits,
-) -> Result<Box<dyn Engine>> {
-    Ok(Box::new(CompactEngine::<R>::start(level, seed, limits)?))
-}
-
 /// What the level's board settles to.
 pub(in crate::engine) fn settle<R: Standalone>(
     level: Level,
@@ -98,7 +93,10 @@ pub(in crate::engine) fn settle<R: Standalone>(
     if engine.position.halt == Some(Ending::EndlessCascade) {
         return Err(Error::limit(Ending::EndlessCascade));
     }
-    Ok((engine.board(), if is_scored { cascade } else { Cascade::default() }))
+    Ok((
+        engine.rules.board(&engine.position.state),
+        if is_scored { cascade } else { Cascade::default() },
+    ))
 }
 
 pub(in crate::engine) fn deal_board<R: Standalone>(
@@ -108,12 +106,14 @@ pub(in crate::engine) fn deal_board<R: Standalone>(
     limits: &Limits,
 ) -> Result<RandomBoard> {
     let mut rng = seed.rng();
-    for _ in 0..MOST_BOARDS {
+    for _ in 0..Deal::MOST_BOARDS {
         let (board, is_uniform) = R::deal(deal, &mut rng, limits)?;
         let has_moves = || {
             let level = Arc::new(Level::new(board.clone(), rules.clone()));
             let engine = CompactEngine::<R>::at(&level, &board, &level.resumed, seed, limits)?;
-            Result::<bool>::Ok(engine.rules.count_moves(&engine.position.state) >= deal.min_swaps as u64)
+            Result::<bool>::Ok(
+                engine.rules.count_moves(&engine.position.state) >= deal.min_swaps as u64,
+            )
         };
         if deal.min_swaps == 0 || has_moves()? {
             return Ok(RandomBoard { board, is_uniform });
@@ -121,5 +121,8 @@ pub(in crate::engine) fn deal_board<R: Standalone>(
         limits.check()?;
     }
     let (rows, columns) = (deal.layout.rows(), deal.layout.columns());
-    Err(Error::input(format!("found no {rows}x{columns} board with {} legal moves", deal.min_swaps)))
+    Err(Error::input(format!(
+        "found no {rows}x{columns} board with {} legal moves",
+        deal.min_swaps
+    )))
 }

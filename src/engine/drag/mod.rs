@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use search::Paths;
 
-pub(super) use super::compact::{deal_board, settle};
 use super::compact::CompactEngine;
 use super::interface::{Engine, Sight, Tree, Watcher};
 use super::{Gain, grid};
@@ -18,31 +17,24 @@ use crate::games::bits::{Chain, members};
 use crate::games::drag::{Game, Path, State};
 use crate::games::rulebook::{Rulebook, Standalone, Turn};
 use crate::games::swap;
-use crate::rules::{Deal, Effect, Ending, Level, NetScore, PerftCount, Rules, Standing, Variant};
+use crate::rules::{Deal, Effect, Ending, Level, NetScore, PerftCount, Standing, Variant};
 use crate::{Limits, Result, Rng, Seed};
 
 /// The most paths that are ever listed.
-const MOST_LISTED: u64 = 1 << 20;
-/// The width of the beam by which the greedy player finds its path.
-const GREEDY_WIDTH: usize = 3;
+const MOST_LISTED: u64 = 1 << 19;
 
 #[derive(Clone)]
 struct DragEngine(CompactEngine<Game>);
 
-/// The parameter is the game's type, which the registry gives to every engine.
-pub(super) fn start<R>(level: &Arc<Level>, seed: Seed, limits: &Limits) -> Result<Box<dyn Engine>>
-where
-    CompactEngine<R>: Into<CompactEngine<Game>>,
-    R: Standalone,
-{
-    Ok(Box::new(DragEngine(CompactEngine::<R>::start(level, seed, limits)?.into())))
+pub(super) fn start(level: &Arc<Level>, seed: Seed, limits: &Limits) -> Result<Box<dyn Engine>> {
+    Ok(Box::new(DragEngine(CompactEngine::start(level, seed, limits)?)))
 }
 
 impl Standalone for Game {
     /// The boards are those of the game of swaps.
     fn deal(deal: &Deal, rng: &mut Rng, limits: &Limits) -> Result<(Board, bool)> {
-        let (rules, deal) = (Rules::of(Variant::Swap), deal.clone().with_min_swaps(0));
-        let dealt = grid::deal_board::<swap::Game>(&rules, &deal, rng.seed(), limits)?;
+        let deal = deal.clone().with_min_swaps(0);
+        let dealt = grid::deal_board::<swap::Game>(Variant::Swap, &deal, rng.seed(), limits)?;
         Ok((dealt.board, dealt.is_uniform))
     }
 
@@ -93,12 +85,17 @@ impl Engine for DragEngine {
         self.list(1, moves);
     }
 
+    fn has_unlisted_moves(&self) -> bool {
+        self.0.rules.most_steps(self.state()) > 1
+    }
+
     fn every_move(&self) -> Option<Vec<Move>> {
-        (self.0.position.halt.is_some() || self.0.rules.count_moves(self.state()) <= MOST_LISTED).then(|| {
-            let mut moves = Vec::new();
-            self.list(usize::MAX, &mut moves);
-            moves
-        })
+        (self.0.position.halt.is_some() || self.0.rules.count_moves(self.state()) <= MOST_LISTED)
+            .then(|| {
+                let mut moves = Vec::new();
+                self.list(usize::MAX, &mut moves);
+                moves
+            })
     }
 
     /// A random walk, of any length that is allowed.
@@ -112,12 +109,6 @@ impl Engine for DragEngine {
             path.push(onward[rng.below(onward.len())]);
         }
         rules.name(path)
-    }
-
-    fn greedy_move(&self) -> Result<Option<Move>> {
-        let gain = Gain::to_win(&self.0.level);
-        let paths = Paths::new(&self.0, gain, Sight::Board(Seed::default()));
-        Ok(paths.best(GREEDY_WIDTH, &self.0.limits)?.map(|path| self.0.rules.name(path)))
     }
 
     fn play(&mut self, step: &Move, watch: Option<Watcher>) -> Result<Effect> {

@@ -7,8 +7,7 @@ use crate::games::drag::{Game, State};
 use crate::games::rulebook::{Rulebook, Turn};
 use crate::limits::Pacer;
 use crate::rules::PerftCount;
-use crate::search::MAX_PERFT_DEPTH;
-use crate::{Error, Limits, Result, parallel};
+use crate::{Error, Limits, Result, parallel, search};
 
 /// More first moves than this would take days.
 const MOST_PATHS: u64 = 1 << 44;
@@ -22,7 +21,8 @@ pub(super) fn count(
 ) -> Result<Vec<PerftCount>> {
     let (game, root) = engine.searched(Gain::Chains, Sight::Full);
     let rules = game.referee.rules;
-    if depth > MAX_PERFT_DEPTH || depth * rules.most_steps(&root.state) > MOST_NESTED {
+    search::check_depth(depth)?;
+    if depth * rules.most_steps(&root.state) > MOST_NESTED {
         return Err(Error::input(format!("depth {depth} is too deep to count paths to")));
     } else if root.halt.is_none() && rules.count_moves(&root.state) > MOST_PATHS {
         return Err(Error::input(format!(
@@ -97,7 +97,8 @@ impl Walker<'_> {
         }
         let mut after = start.clone();
         after.state = state;
-        let effect = referee.turn(&mut after, None, |state, turn| referee.rules.release(state, steps, turn))?;
+        let effect = referee
+            .turn(&mut after, None, |state, turn| referee.rules.release(state, steps, turn))?;
         if !later.is_empty() && after.halt.is_none() {
             for first in members(after.state.planes.filled()) {
                 self.carry(&after, after.state.planes, first, 1, later)?;

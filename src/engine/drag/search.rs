@@ -1,15 +1,15 @@
 //! The searches of drag, which find steps and answer in paths.
 
-use super::super::compact::{CompactEngine, Position, Searched};
-use super::super::interface::{Explored, Rooted, Sight, Tree};
 use super::super::Gain;
+use super::super::compact::{CompactEngine, Position, Searched};
+use super::super::interface::{Explored, Sight, Tree};
 use super::MOST_LISTED;
 use super::stepping::{self, Moment, Stepping};
 use crate::board::Move;
 use crate::games::drag::{Game, Path, State};
 use crate::games::rulebook::Rulebook;
 use crate::rules::{Score, Scoring};
-use crate::search::{self, Algorithm, Answer, Query, Recommendation, Total};
+use crate::search::{self, Algorithm, Answer, Game as _, Query, Recommendation, Total};
 use crate::{Error, Limits, Result, Seed};
 
 /// With no more paths than this, a player tries them all.
@@ -32,10 +32,14 @@ impl<'a> Paths<'a> {
         Self { engine, whole, root, is_blind: matches!(sight, Sight::Board(_)) }
     }
 
+    fn has_few_paths(&self) -> bool {
+        self.engine.rules.count_moves(&self.root.state) <= FEW_PATHS
+    }
+
     /// The best next move that a beam of this width finds, if any gains.
-    pub(super) fn best(&self, width: usize, limits: &Limits) -> Result<Option<Path>> {
-        let is_few = self.engine.rules.count_moves(&self.root.state) <= FEW_PATHS;
-        let algorithm = if is_few { Algorithm::Exact } else { Algorithm::Beam { width } };
+    fn best(&self, width: usize, limits: &Limits) -> Result<Option<Path>> {
+        let algorithm =
+            if self.has_few_paths() { Algorithm::Exact } else { Algorithm::Beam { width } };
         let answer = self.steps(&Query::default().max_moves(1), algorithm, limits)?;
         answer.stop.map_or(Ok(answer.moves.first().copied()), |stop| Err(stop.into()))
     }
@@ -71,7 +75,9 @@ impl<'a> Paths<'a> {
     fn bound(&self) -> Option<Score> {
         let counts_combos = match self.whole.gain {
             Gain::Chains => true,
-            Gain::Score => self.whole.scoring() == Scoring::Chains && self.root.state.clock.is_none(),
+            Gain::Score => {
+                self.whole.scoring() == Scoring::Chains && self.root.state.clock.is_none()
+            }
             _ => false,
         };
         let most = Score(stepping::most_combos(&self.root.state.planes));
@@ -133,13 +139,16 @@ const SPARE_MOVE: f64 = 1.0;
 
 impl Tree for Paths<'_> {
     fn solve(&self, query: &Query, algorithm: Algorithm, limits: &Limits) -> Result<Answer<Move>> {
-        query.check_for(algorithm)?;
+        query.check(algorithm, self.whole.can_repeat())?;
         // A player who shared the board among several moves would waste the refill.
-        let is_short_sighted = self.is_blind && self.engine.level.rules.refills();
-        let query = &if is_short_sighted { query.max_moves(1) } else { *query };
+        let query = &if self.is_blind { query.max_moves(1) } else { *query };
+        if query.max_moves.is_none() && self.whole.can_repeat() {
+            return Err(Error::input("with no clock, a search of drag needs a limit on moves"));
+        }
         let answer = match algorithm {
             Algorithm::Exact if query.fewest => self.fewest(query, limits),
             Algorithm::Exact => self.exact(query, limits),
+            _ if self.is_blind && self.has_few_paths() => self.exact(query, limits),
             _ => self.steps(query, algorithm, limits),
         };
         Ok(answer?.map(|path| self.engine.rules.name(path)))
@@ -177,14 +186,14 @@ impl Tree for Paths<'_> {
         // A refill can make room for more paths than there are now.
         let mut widest = self.root.state;
         if self.whole.referee.refills() {
-            widest.planes.0[0] = rules.frame.all();
+            widest.planes.0[0] = rules.frame.all;
         }
         if rules.count_moves(&widest) > MOST_LISTED {
             return Err(Error::input(format!(
                 "a graph has an edge for each path, and there are over {MOST_LISTED}: lower --steps"
             )));
         }
-        Rooted::explore_from(&self.whole, &self.root, |path| rules.name(path), max_moves, limits)
+        Explored::of(&self.whole, &self.root, |path| rules.name(path), max_moves, limits)
     }
 }
 
@@ -199,7 +208,8 @@ impl search::Game for Shortlist<'_> {
     type Move = usize;
 
     fn moves(&self, position: &Self::Position, moves: &mut Vec<usize>) {
-        let allows = |&index: &usize| self.whole.referee.rules.allows(&position.state, &self.paths[index]);
+        let allows =
+            |&index: &usize| self.whole.referee.rules.allows(&position.state, &self.paths[index]);
         moves.extend((0..self.paths.len()).filter(|_| position.halt.is_none()).filter(allows));
     }
 

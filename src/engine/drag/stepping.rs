@@ -72,7 +72,8 @@ impl Moment {
 
 /// The moves that a line of steps makes. One that is left unfinished is dropped.
 pub(super) fn paths(steps: &[Step]) -> Vec<Path> {
-    let whole = steps.split_inclusive(|step| step.lets_go).filter(|steps| steps[steps.len() - 1].lets_go);
+    let whole =
+        steps.split_inclusive(|step| step.lets_go).filter(|steps| steps[steps.len() - 1].lets_go);
     let path = |steps: &[Step]| {
         let mut path = Path::from(steps[0].from);
         steps.iter().for_each(|step| path.push(step.to));
@@ -137,7 +138,8 @@ impl search::Game for Stepping<'_> {
             return Ok((next, Score(0)));
         }
         let referee = &self.whole.referee;
-        let release = |state: &mut _, turn: &mut Turn| referee.rules.release(state, steps.into(), turn);
+        let release =
+            |state: &mut _, turn: &mut Turn| referee.rules.release(state, steps.into(), turn);
         let effect = referee.turn(&mut next.position, None, release)?;
         (next.hand, next.moves_left) = (None, next.moves_left.map(|moves| moves - 1));
         if next.is_over() {

@@ -5,11 +5,11 @@
 
 use super::climb;
 use super::supply::uniform;
-use crate::board::{Board, Tile};
-use crate::games::Mechanics;
+use crate::board::{Board, Lattice, Tile};
 use crate::games::grid::{Grid, Kind, Piece};
+use crate::games::{Mechanics, swap};
 use crate::limits::Pacer;
-use crate::rules::{Deal, Variant, in_module_of};
+use crate::rules::{Deal, Variant};
 use crate::{Error, Limits, Result, Rng, Seed, Stop};
 
 /// Rejection is tried if a board drawn blindly has at most this many lines of three on average.
@@ -49,18 +49,17 @@ pub fn random_board_with_runs(deal: &Deal, seed: Seed) -> Board {
 /// # Ok::<(), match3_lab::Error>(())
 /// ```
 pub fn random_board(deal: &Deal, seed: Seed) -> Result<RandomBoard> {
-    deal_board(Variant::Swap, deal, seed, Limits::none())
+    deal_board::<swap::Game>(Variant::Swap, deal, seed, Limits::none())
 }
 
 /// As [`random_board`], for any game.
-pub(crate) fn deal_board(
+pub(crate) fn deal_board<G: Mechanics>(
     game: Variant,
     deal: &Deal,
     seed: Seed,
     limits: &Limits,
 ) -> Result<RandomBoard> {
-    let (grid, is_uniform) =
-        in_module_of!(game, games, |rules| random_grid::<rules::Game>(game, deal, seed, limits))?;
+    let (grid, is_uniform) = random_grid::<G>(game, deal, seed, limits)?;
     Ok(RandomBoard { board: grid.board(), is_uniform })
 }
 
@@ -75,7 +74,8 @@ pub(super) fn random_grid<G: Mechanics>(
         return Err(Error::input(format!("the layout has a run at {}", grid.cell(place))));
     }
     let (places, profile) = (grid.places_where(|piece| piece.kind == Kind::Empty), game.profile());
-    let mut dealer = Dealer { deal, grid, places, rng: seed.rng(), limits };
+    let mut dealer =
+        Dealer { deal, lattice: profile.lattice, grid, places, rng: seed.rng(), limits };
     let is_feasible = !profile.has_runs || rejection_is_feasible(deal);
     let is_uniform = is_feasible && dealer.by_rejection::<G>()?;
     if is_uniform || (profile.has_runs && dealer.by_construction::<G>()?) {
@@ -107,6 +107,7 @@ pub(crate) fn rejection_is_feasible(deal: &Deal) -> bool {
 
 struct Dealer<'a> {
     deal: &'a Deal,
+    lattice: Lattice,
     grid: Grid,
     /// The places to fill.
     places: Vec<usize>,
@@ -142,7 +143,7 @@ impl Dealer<'_> {
                 return Ok(false);
             }
         }
-        let Self { deal, grid, places, rng, limits } = self;
+        let Self { deal, grid, places, rng, limits, .. } = self;
         let mut pacer = Pacer::new(limits);
         for &place in (0..STIRS).flat_map(|_| places.iter()) {
             pacer.spend(1)?;
@@ -157,8 +158,8 @@ impl Dealer<'_> {
         })
     }
 
-    /// Lays two colours so that each row and column repeats or inverts one sequence with no run.
-    /// Only the layout's own candies can force another colour, or make it fail.
+    /// Lays two colours so that each row and column repeats or inverts one sequence with no run,
+    /// or on hexagons three so that no neighbours are alike. Only the layout's own candies can force another colour, or make it fail.
     fn lay_pattern<G: Mechanics>(&mut self) -> bool {
         self.clear(self.places.len());
         let [rows, columns] = [self.grid.rows, self.grid.columns].map(|length| {
@@ -173,7 +174,10 @@ impl Dealer<'_> {
         });
         self.places.iter().all(|&place| {
             let cell = self.grid.cell(place);
-            let preferred = 1 + u16::from(rows[cell.row] != columns[cell.column]);
+            let preferred = 1 + match self.lattice {
+                Lattice::Hexagonal => ((2 * cell.row + cell.column % 2) % 3) as u16,
+                _ => u16::from(rows[cell.row] != columns[cell.column]),
+            };
             let colours = self.deal.colours;
             std::iter::once(preferred.min(colours)).chain(1..=colours).any(|colour| {
                 self.grid.pieces[place] = Piece::plain(colour);

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::Position;
 use crate::Rng;
 use crate::board::Cell;
-use crate::games::Marked;
 use crate::games::grid::{CRUSHED, Grid, Kind, Piece};
+use crate::games::{Marked, Mechanics};
 use crate::rules::{Cascade, Goal, Level, Round};
 
 /// What a cascade did, before it is scored.
@@ -107,10 +107,11 @@ pub(super) fn needs(level: &Level, Position { grid, jelly, .. }: &Position) -> B
 }
 
 /// Turns a random plain candy beside chocolate into chocolate, and says whether there was one.
-pub(super) fn spread_chocolate(grid: &mut Grid, rng: &mut Rng) -> bool {
-    let is_chocolate = |place: &usize| grid.pieces[*place].kind == Kind::Chocolate;
+pub(super) fn spread_chocolate<G: Mechanics>(grid: &mut Grid, rng: &mut Rng) -> bool {
+    let is_chocolate = |place: usize| grid.pieces[place].kind == Kind::Chocolate;
     let is_exposed = |&place: &usize| {
-        grid.pieces[place].kind == Kind::Plain && grid.beside(place).iter().any(is_chocolate)
+        grid.pieces[place].kind == Kind::Plain
+            && G::beside(grid, place).into_iter().any(is_chocolate)
     };
     let exposed: Vec<usize> = grid.places().filter(is_exposed).collect();
     if !exposed.is_empty() {

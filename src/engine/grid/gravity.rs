@@ -1,5 +1,6 @@
 //! What follows a crush: tiles fall, ingredients leave, and new candies come in.
 
+use crate::board::Lattice;
 use crate::games::grid::{Grid, Kind, Piece};
 use crate::limits::Pacer;
 use crate::rules::Gravity;
@@ -9,6 +10,7 @@ use crate::{Limits, Stop};
 #[derive(Clone, Copy)]
 pub(super) struct Fall<'a> {
     pub(super) gravity: Gravity,
+    pub(super) lattice: Lattice,
     pub(super) refills: bool,
     /// Whether an ingredient is waiting to come in.
     pub(super) has_ingredient: bool,
@@ -102,11 +104,13 @@ impl Fall<'_> {
         let (down, mut has_slid) = (grid.down(), false);
         for first in grid.column(0) {
             for (place, &floor) in (first..).zip(&floors) {
+                let is_lowered = self.lattice == Lattice::Hexagonal && (place - first) % 2 == 1;
                 let above = place - down;
+                let between = if is_lowered { place } else { above };
                 if place > floor
                     && grid.pieces[place].kind == Kind::Empty
                     && !grid.pieces[above].is_loose()
-                    && let Some(from) = [above - 1, above + 1]
+                    && let Some(from) = [between - 1, between + 1]
                         .into_iter()
                         .find(|&from| grid.pieces[from].is_loose())
                 {

@@ -20,7 +20,7 @@ pub(crate) use deal::{deal_board, rejection_is_feasible};
 pub use position::Position;
 pub(crate) use referee::{Chance, Referee};
 pub(crate) use search::Searched;
-use supply::Supply;
+pub(super) use supply::Supply;
 
 use super::interface::{Engine, Rooted, Sight, Tree, Watcher};
 use super::{Compass, Gain};

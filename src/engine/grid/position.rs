@@ -58,13 +58,13 @@ impl Position {
     /// All that it holds besides its board.
     pub(crate) fn standing(&self) -> Standing {
         Standing {
-            played: 0,
             needed: self.needed.to_vec(),
             jelly: self.jelly(),
             entered: Some(self.entered),
             halt: self.halt,
             spawned: self.supply.histories.to_vec(),
             random: Some(self.supply.rng.state()),
+            ..Standing::default()
         }
     }
 

@@ -130,8 +130,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         watch: Option<Watcher>,
     ) -> Result<Effect> {
         if let Some(ending) = position.halt {
-            let step: Move = step.into();
-            return Err(Error::check(format!("{step} comes after the game's end: {ending}")));
+            return Err(ending.before(Into::<Move>::into(step)));
         }
         let may_retry = self.chance == Chance::Real
             && self.watchdog().is_some_and(|watchdog| watchdog.remedy == Remedy::Bias);
@@ -208,10 +207,9 @@ impl<'a, G: Mechanics> Referee<'a, G> {
     fn fall(&self, position: &mut Position, bias: Option<Effort>, tally: &mut Tally) -> Result<()> {
         let (Position { grid, supply, entered, .. }, spawner) = (position, self.spawner());
         let fall = Fall {
-            gravity: self.level.rules.gravity,
             refills: !matches!(spawner, Spawner::None),
             has_ingredient: *entered < self.level.ingredients,
-            limits: self.limits,
+            ..self.bare_fall()
         };
         fall.drop(grid);
         let (traffic, is_biased) = match (self.watchdog(), bias) {
@@ -229,11 +227,18 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         Ok(())
     }
 
+    /// How tiles fall where nothing comes in.
+    fn bare_fall(&self) -> Fall<'a> {
+        let (gravity, lattice) =
+            (self.level.rules.gravity, self.level.rules.game.profile().lattice);
+        Fall { gravity, lattice, refills: false, has_ingredient: false, limits: self.limits }
+    }
+
     fn spread_chocolate(&self, position: &mut Position) -> bool {
         let Position { grid, supply, needed, halt, .. } = position;
         let may_spread =
             halt.is_none() && self.chance != Chance::None && !self.level.start.board().is_plain();
-        let has_spread = may_spread && goals::spread_chocolate(grid, &mut supply.rng);
+        let has_spread = may_spread && goals::spread_chocolate::<G>(grid, &mut supply.rng);
         for (goal, needed) in self.level.goals().zip(needed) {
             *needed += u64::from(has_spread && goal == Goal::ClearChocolate);
         }
@@ -272,10 +277,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
             })
             .or_else(|| G::misplaced(grid));
         if !self.level.start.board().is_plain() || gravity != Gravity::Past {
-            let (fall, mut moved) = (
-                Fall { gravity, refills: false, has_ingredient: false, limits: self.limits },
-                grid.clone(),
-            );
+            let (fall, mut moved) = (self.bare_fall(), grid.clone());
             fall.drop(&mut moved);
             fall.fill(&mut moved, |_| None)?;
             let has_moved = |&place: &usize| {

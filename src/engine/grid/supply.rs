@@ -7,21 +7,21 @@ use crate::{Rng, Seed};
 const LONGEST_STREAK: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Supply {
-    pub(super) rng: Rng,
+pub(in crate::engine) struct Supply {
+    pub(in crate::engine) rng: Rng,
     /// Empty unless the spawner needs it.
-    pub(super) histories: Box<[History]>,
+    pub(in crate::engine) histories: Box<[History]>,
 }
 
 impl Supply {
-    pub(super) fn new(spawner: &Spawner, columns: usize, seed: Seed) -> Self {
+    pub(in crate::engine) fn new(spawner: &Spawner, columns: usize, seed: Seed) -> Self {
         let remembers = matches!(spawner, Spawner::Throttled { .. } | Spawner::Streams(_));
         let histories = vec![History::default(); if remembers { columns } else { 0 }].into();
         Self { rng: seed.for_candies().rng(), histories }
     }
 
     /// The same supply, as far on as a saved game's was.
-    pub(super) fn resuming(mut self, saved: &Standing) -> Self {
+    pub(in crate::engine) fn resuming(mut self, saved: &Standing) -> Self {
         self.rng = saved.random.map_or(self.rng, Rng::from_state);
         if saved.spawned.len() == self.histories.len() {
             self.histories.copy_from_slice(&saved.spawned);
@@ -30,7 +30,7 @@ impl Supply {
     }
 
     /// Replaces what a player cannot know. Given streams have no odds to go by, so they run dry.
-    pub(super) fn determinise(&mut self, spawner: &Spawner, seed: Seed) {
+    pub(in crate::engine) fn determinise(&mut self, spawner: &Spawner, seed: Seed) {
         self.rng = seed.rng();
         if matches!(spawner, Spawner::Streams(_)) {
             self.histories.fill(History { last_colour: 0, count: usize::MAX });
@@ -46,7 +46,7 @@ impl Supply {
     }
 
     #[inline]
-    pub(super) fn draw(&mut self, spawner: &Spawner, column: usize) -> Option<u16> {
+    pub(in crate::engine) fn draw(&mut self, spawner: &Spawner, column: usize) -> Option<u16> {
         match spawner {
             Spawner::None => None,
             Spawner::Uniform { colours } => Some(uniform(&mut self.rng, *colours)),

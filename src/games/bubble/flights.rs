@@ -123,7 +123,8 @@ impl Field {
                 }
             }
         }
-        let skip = |row| brushes.iter().take_while(|(place, _)| self.cell(*place).row > row).count();
+        let skip =
+            |row| brushes.iter().take_while(|(place, _)| self.cell(*place).row > row).count();
         let skips = (0..self.rows).map(|row| skip(row) as u16).collect();
         Flight { lean, brushes, skips, ceiling: halt(at, bounces) }
     }
@@ -141,8 +142,9 @@ impl Field {
         is_wanted: impl Fn(Place) -> bool,
     ) -> Place {
         let cells = self.cells(rows).filter(|&cell| is_wanted(self.place(cell)));
-        let by_distance =
-            |a: &Cell, b: &Cell| squared_distance(point, *a).total_cmp(&squared_distance(point, *b));
+        let by_distance = |a: &Cell, b: &Cell| {
+            squared_distance(point, *a).total_cmp(&squared_distance(point, *b))
+        };
         cells.min_by(by_distance).map_or(self.end(), |cell| self.place(cell))
     }
 

@@ -108,7 +108,8 @@ impl Game {
         }
         present[0] &= !1;
         let count: u32 = present.iter().map(|word| word.count_ones()).sum();
-        let mut colours = (1..=u8::MAX).filter(|it| present[usize::from(it / 64)] >> (it % 64) & 1 == 1);
+        let mut colours =
+            (1..=u8::MAX).filter(|it| present[usize::from(it / 64)] >> (it % 64) & 1 == 1);
         if count == 0 { 0 } else { colours.nth(source.rng().below(count as usize)).unwrap_or(0) }
     }
 
@@ -134,7 +135,8 @@ fn field_of(board: &Board) -> Result<Field> {
 }
 
 fn narrow(colour: u16) -> Result<u8> {
-    u8::try_from(colour).map_err(|_| Error::input(format!("bubble has colours up to 255, not {colour}")))
+    u8::try_from(colour)
+        .map_err(|_| Error::input(format!("bubble has colours up to 255, not {colour}")))
 }
 
 impl Rulebook for Game {
@@ -144,21 +146,26 @@ impl Rulebook for Game {
     fn set_up(level: &Level, board: &Board, source: &mut dyn Source) -> Result<(Self, State)> {
         let (whole, rules, saved) = (field_of(board)?, &level.rules, &level.resumed.gauges);
         narrow(rules.spawner.highest_colour())?;
-        let game = Self { whole, ceiling: rules.ceiling, has_stream: rules.spawner != Spawner::None };
+        let game =
+            Self { whole, ceiling: rules.ceiling, has_stream: rules.spawner != Spawner::None };
         // The rows that the ceiling has taken are holes.
-        let is_gone = |&row: &usize| whole.cells(row..row + 1).all(|at| board.get(at) == Tile::Hole);
+        let is_gone =
+            |&row: &usize| whole.cells(row..row + 1).all(|at| board.get(at) == Tile::Hole);
         let rows = whole.rows - (1..whole.rows).rev().take_while(is_gone).count();
         let mut bubbles = Bubbles::from_elem(0, Field { rows, ..whole }.end().into());
         for cell in whole.cells(0..rows) {
             if !board.get(cell).is_plain() {
-                return Err(Error::input(format!("bubble has only plain bubbles, but cell {cell} holds more")));
+                return Err(Error::input(format!(
+                    "bubble has only plain bubbles, but cell {cell} holds more"
+                )));
             }
-            bubbles[usize::from(whole.place(cell))] = narrow(board.get(cell).colour().map_or(0, Colour::number))?;
+            bubbles[usize::from(whole.place(cell))] =
+                narrow(board.get(cell).colour().map_or(0, Colour::number))?;
         }
         let mut shots = [0; 2];
         for (index, shot) in shots.iter_mut().enumerate() {
-            *shot = match &saved.shots {
-                Some(saved) => narrow(saved.get(index).map_or(0, |colour| colour.number()))?,
+            *shot = match saved.shots.iter().flatten().nth(index) {
+                Some(saved) => narrow(saved.number())?,
                 None => game.next_shot(&bubbles, source),
             };
         }
@@ -167,7 +174,8 @@ impl Rulebook for Game {
     }
 
     fn board(&self, state: &State) -> Board {
-        let mut board = Board::staggered(self.whole.rows, self.whole.columns).expect("a board's size");
+        let mut board =
+            Board::staggered(self.whole.rows, self.whole.columns).expect("a board's size");
         for cell in self.whole.cells(0..self.whole.rows) {
             let colour = state.bubbles.get(usize::from(self.whole.place(cell)));
             board.set(cell, colour.map_or(Tile::Hole, |&colour| Tile::from_number(colour.into())));
@@ -216,7 +224,8 @@ impl Rulebook for Game {
             return Ok(());
         };
         *landed = colour;
-        let (mut rest, mut group) = (Bubbles::from_slice(&state.bubbles), Places::from_elem(place, 1));
+        let (mut rest, mut group) =
+            (Bubbles::from_slice(&state.bubbles), Places::from_elem(place, 1));
         self.gather(&mut rest, &mut group, |held| held == colour);
         if group.len() >= GROUP {
             let dropped = self.drop_loose(&mut rest);
@@ -257,8 +266,7 @@ impl Rulebook for Game {
     }
 
     /// Each group costs the shots that it needs, and each bubble more the lower it hangs.
-    fn outlook(&self, state: &State) -> u64 {
-        const BEST: u64 = 1 << 32;
+    fn distance(&self, state: &State) -> u64 {
         const GROUP_COST: u64 = 60;
         const LONE_COST: u64 = 40;
         const DANGER: [u64; 4] = [240, 80, 30, 10];
@@ -272,7 +280,7 @@ impl Rulebook for Game {
                 cost += GROUP_COST + if group.len() == 1 { LONE_COST } else { 0 };
             }
         }
-        BEST - cost
+        cost
     }
 
     /// The steepest of the flights that end at `place`.

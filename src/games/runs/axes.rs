@@ -1,6 +1,6 @@
 //! The lines along which runs lie and stripes fire, on each lattice.
 
-use crate::board::{Cell, Lattice};
+use crate::board::Cell;
 use crate::games::grid::{Grid, IN_COLUMN, IN_FALLING, IN_ROW, Kind};
 
 /// A direction in which runs lie. It points down or to the right.
@@ -16,8 +16,6 @@ pub(crate) struct Axis {
 
 /// A lattice on which runs lie.
 pub(crate) trait Axes: Sized {
-    const LATTICE: Lattice;
-
     /// The axes, with the vertical one last.
     fn all(grid: &Grid) -> impl AsRef<[Axis]> + use<Self>;
 
@@ -52,8 +50,6 @@ pub(crate) trait Axes: Sized {
 pub(crate) struct Squares;
 
 impl Axes for Squares {
-    const LATTICE: Lattice = Lattice::Square;
-
     #[inline(always)]
     fn all(grid: &Grid) -> impl AsRef<[Axis]> + use<> {
         [Axis { steps: [1, 1], mark: IN_ROW, stripe: Kind::StripedRow }, column(grid)]
@@ -109,13 +105,15 @@ impl Hexagons {
 }
 
 impl Axes for Hexagons {
-    const LATTICE: Lattice = Lattice::Hexagonal;
-
     #[inline(always)]
     fn all(grid: &Grid) -> impl AsRef<[Axis]> + use<> {
         let down = grid.down();
         [
-            Axis { steps: [1usize.wrapping_sub(down), 1], mark: IN_ROW, stripe: Kind::StripedRising },
+            Axis {
+                steps: [1usize.wrapping_sub(down), 1],
+                mark: IN_ROW,
+                stripe: Kind::StripedRising,
+            },
             Axis { steps: [1, 1 + down], mark: IN_FALLING, stripe: Kind::StripedFalling },
             column(grid),
         ]

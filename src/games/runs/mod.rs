@@ -43,7 +43,9 @@ pub(super) fn is_in_run<A: Axes>(grid: &Grid, place: usize) -> bool {
 pub(super) fn first<A: Axes>(grid: &Grid) -> Option<usize> {
     let axes = A::all(grid);
     grid.places().find(|&place| {
-        axes.as_ref().iter().fold(false, |found, &axis| found | starts_triple::<A>(grid, place, axis))
+        axes.as_ref()
+            .iter()
+            .fold(false, |found, &axis| found | starts_triple::<A>(grid, place, axis))
     })
 }
 
@@ -125,7 +127,12 @@ fn lowest_chain<A: Axes>(grid: &Grid) -> Option<(usize, Axis)> {
                     && lines_up::<A>(grid, grid.pieces[place].colour, place, axis)
                 {
                     let first = behind.last().unwrap_or(place);
-                    chains.push((Reverse(A::drop(grid, place)), grid.cell(first).column, order, first));
+                    chains.push((
+                        Reverse(A::drop(grid, place)),
+                        grid.cell(first).column,
+                        order,
+                        first,
+                    ));
                 }
             }
         }

@@ -5,24 +5,29 @@
 
 use std::cmp::Reverse;
 
-use crate::games::grid::{CRUSHED, GROUPED, Grid, IN_COLUMN, IN_ROW, Kind, Piece};
+use super::{Axes, alike};
+use crate::games::grid::{CRUSHED, GROUPED, Grid, IN_RUN, Kind, Piece};
 
 /// Whether swapping these two candies sets them off, run or no run.
 #[inline]
-pub(super) fn are_a_pair(a: Piece, b: Piece) -> bool {
-    (a.is_special() && b.is_special()) || a.kind.max(b.kind) == Kind::ColourBomb
+pub(in crate::games) fn are_a_pair(a: Piece, b: Piece) -> bool {
+    let takes_any = |bomb: Piece, other: Piece| bomb.kind == Kind::ColourBomb && other.is_candy();
+    (a.is_special() && b.is_special()) || takes_any(a, b) || takes_any(b, a)
 }
 
 /// The special candies that the marked runs make: at most one for each group of runs that cross.
-pub(super) fn made_by_runs(grid: &mut Grid, swapped: Option<[usize; 2]>) -> Vec<(usize, Piece)> {
+pub(super) fn made_by_runs<A: Axes>(
+    grid: &mut Grid,
+    swapped: Option<[usize; 2]>,
+) -> Vec<(usize, Piece)> {
     let mut made = Vec::new();
     let mut group = Vec::new();
     for first in grid.places() {
-        if !grid.pieces[first].has(IN_ROW | IN_COLUMN) || grid.pieces[first].has(GROUPED) {
+        if !grid.pieces[first].has(IN_RUN) || grid.pieces[first].has(GROUPED) {
             continue;
         }
-        gather_group(grid, first, &mut group);
-        if let Some((usual_place, special)) = special_of(grid, &group) {
+        gather_group::<A>(grid, first, &mut group);
+        if let Some((usual_place, special)) = special_of::<A>(grid, &group) {
             let moved = swapped.into_iter().flatten().find(|place| group.contains(place));
             // A locked candy stays in its cell.
             let mut places =
@@ -35,12 +40,8 @@ pub(super) fn made_by_runs(grid: &mut Grid, swapped: Option<[usize; 2]>) -> Vec<
     made
 }
 
-fn directions(grid: &Grid) -> [(usize, u8); 2] {
-    [(1, IN_ROW), (grid.down(), IN_COLUMN)]
-}
-
 /// Lists, in reading order, the places of all runs that are joined to `first` by crossings.
-fn gather_group(grid: &mut Grid, first: usize, group: &mut Vec<usize>) {
+fn gather_group<A: Axes>(grid: &mut Grid, first: usize, group: &mut Vec<usize>) {
     group.clear();
     group.push(first);
     grid.pieces[first].marks |= GROUPED;
@@ -48,8 +49,9 @@ fn gather_group(grid: &mut Grid, first: usize, group: &mut Vec<usize>) {
     while let Some(&place) = group.get(visited) {
         visited += 1;
         let piece = grid.pieces[place];
-        for (step, _) in directions(grid).into_iter().filter(|&(_, mark)| piece.has(mark)) {
-            for next in [place - step, place + step] {
+        for &axis in A::all(grid).as_ref().iter().filter(|axis| piece.has(axis.mark)) {
+            let [_, before, _, after, _] = A::line(grid, place, axis);
+            for next in [before, after] {
                 if grid.pieces[next].colour == piece.colour && !grid.pieces[next].has(GROUPED) {
                     grid.pieces[next].marks |= GROUPED;
                     group.push(next);
@@ -61,23 +63,22 @@ fn gather_group(grid: &mut Grid, first: usize, group: &mut Vec<usize>) {
 }
 
 /// What a group makes, and where it appears if no swapped candy is part of the group.
-fn special_of(grid: &Grid, group: &[usize]) -> Option<(usize, Piece)> {
-    let colour = grid.pieces[group[0]].colour;
-    let same = |place: usize| grid.pieces[place].colour == colour;
-    let (length, first, step) = group
+fn special_of<A: Axes>(grid: &Grid, group: &[usize]) -> Option<(usize, Piece)> {
+    let (colour, axes) = (grid.pieces[group[0]].colour, A::all(grid));
+    let (length, first, axis) = group
         .iter()
-        .flat_map(|&place| directions(grid).map(|(step, mark)| (place, step, mark)))
-        .filter(|&(place, step, mark)| grid.pieces[place].has(mark) && !same(place - step))
-        .map(|(place, step, _)| ((0..).take_while(|n| same(place + n * step)).count(), place, step))
+        .flat_map(|&place| axes.as_ref().iter().map(move |&axis| (place, axis)))
+        .filter(|&(place, axis)| grid.pieces[place].has(axis.mark))
+        .filter(|&(place, axis)| alike::<A>(grid, place, axis, false).next().is_none())
+        .map(|(place, axis)| (1 + alike::<A>(grid, place, axis, true).count(), place, axis))
         .min_by_key(|&(length, ..)| Reverse(length))?;
-    let middle = first + (length - 1) / 2 * step;
-    let is_crossing = |piece: Piece| piece.has(IN_ROW) && piece.has(IN_COLUMN);
+    let middle = alike::<A>(grid, first, axis, true).nth((length - 3) / 2)?;
+    let is_crossing = |piece: Piece| (piece.marks & IN_RUN).count_ones() > 1;
     let crossing = group.iter().find(|&&place| is_crossing(grid.pieces[place]));
     match (length, crossing) {
         (5.., _) => Some((middle, Piece::new(0, Kind::ColourBomb))),
         (_, Some(&crossing)) => Some((crossing, Piece::new(colour, Kind::Bomb))),
-        (4, None) if step == 1 => Some((middle, Piece::new(colour, Kind::StripedRow))),
-        (4, None) => Some((middle, Piece::new(colour, Kind::StripedColumn))),
+        (4, None) => Some((middle, Piece::new(colour, axis.stripe))),
         _ => None,
     }
 }
@@ -102,31 +103,30 @@ impl Blasts {
     }
 
     /// Fires every special candy that was hit, and those that they hit in turn.
-    pub(super) fn fire(mut self, grid: &mut Grid) {
+    pub(super) fn fire<A: Axes>(mut self, grid: &mut Grid) {
         let mut commonest_is_cleared = false;
         while let Some(place) = self.waiting.pop() {
             match grid.pieces[place].kind {
-                Kind::StripedRow => self.hit_around(grid, place, 0, grid.columns),
-                Kind::StripedColumn => self.hit_around(grid, place, grid.rows, 0),
-                Kind::Bomb => self.hit_around(grid, place, 1, 1),
-                Kind::ColourBomb if !commonest_is_cleared => {
+                Kind::Bomb => self.hit_all(A::near(grid, place, 1), grid),
+                Kind::ColourBomb if commonest_is_cleared => {}
+                Kind::ColourBomb => {
                     commonest_is_cleared = true;
                     if let Some(colour) = commonest_colour(grid) {
-                        self.hit_colour(grid, colour, Kind::Plain);
+                        self.hit_colour::<A>(grid, colour, Kind::Plain);
                     }
                 }
-                _ => {}
+                stripe => self.hit_all(A::band(grid, place, stripe, 0), grid),
             }
         }
     }
 
     /// Sets off two candies that were just swapped, if they combine.
-    pub(super) fn combine(&mut self, grid: &mut Grid, swapped: [usize; 2]) {
+    pub(super) fn combine<A: Axes>(&mut self, grid: &mut Grid, swapped: [usize; 2]) {
         let mut pair = swapped.map(|place| grid.pieces[place]);
         if !are_a_pair(pair[0], pair[1]) {
             return;
         }
-        pair.sort_by_key(|piece| piece.kind);
+        pair.sort_by_key(|piece| (piece.kind == Kind::ColourBomb, piece.kind == Kind::Bomb));
         let [weaker, stronger] = pair;
         // The pair's blast takes the place of their own, but a colour bomb's partner fires too.
         for place in swapped {
@@ -136,36 +136,35 @@ impl Blasts {
         }
         let centre = swapped[0];
         match (weaker.kind, stronger.kind) {
-            (Kind::ColourBomb, _) => self.hit_around(grid, centre, grid.rows, grid.columns),
-            (kind, Kind::ColourBomb) => self.hit_colour(grid, weaker.colour, kind),
-            (Kind::Bomb, _) => self.hit_around(grid, centre, 2, 2),
+            (Kind::ColourBomb, _) => self.hit_all(grid.places(), grid),
+            (kind, Kind::ColourBomb) => self.hit_colour::<A>(grid, weaker.colour, kind),
+            (Kind::Bomb, _) => self.hit_all(A::near(grid, centre, 2), grid),
             (_, kind) => {
                 let reach = usize::from(kind == Kind::Bomb);
-                self.hit_around(grid, centre, reach, grid.columns);
-                self.hit_around(grid, centre, grid.rows, reach);
+                for axis in A::all(grid).as_ref() {
+                    self.hit_all(A::band(grid, centre, axis.stripe, reach), grid);
+                }
             }
         }
     }
 
-    fn hit_around(&mut self, grid: &mut Grid, centre: usize, rows: usize, columns: usize) {
-        for place in grid.around(centre, rows, columns) {
+    fn hit_all(&mut self, places: impl Iterator<Item = usize>, grid: &mut Grid) {
+        for place in places {
             self.hit(grid, place);
         }
     }
 
     /// Hits every candy of `colour`, after turning the plain ones into `kind`.
-    fn hit_colour(&mut self, grid: &mut Grid, colour: u16, kind: Kind) {
+    fn hit_colour<A: Axes>(&mut self, grid: &mut Grid, colour: u16, kind: Kind) {
         for place in grid.places() {
             if grid.pieces[place].colour != colour {
                 continue;
             }
             if grid.pieces[place].kind == Kind::Plain {
-                let cell = grid.cell(place);
-                grid.pieces[place].kind = match (kind, (cell.row + cell.column) % 2) {
-                    (Kind::StripedRow | Kind::StripedColumn, 0) => Kind::StripedRow,
-                    (Kind::StripedRow | Kind::StripedColumn, _) => Kind::StripedColumn,
-                    _ => kind,
-                };
+                let (cell, axes) = (grid.cell(place), A::all(grid));
+                let in_turn = axes.as_ref()[(cell.row + cell.column) % axes.as_ref().len()];
+                grid.pieces[place].kind =
+                    if matches!(kind, Kind::Plain | Kind::Bomb) { kind } else { in_turn.stripe };
             }
             self.hit(grid, place);
         }

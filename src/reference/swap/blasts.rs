@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::board::{Board, Cell, Colour, Special, Swap, Tile};
+use crate::board::{Board, Cell, Colour, Lattice, Special, Swap, Tile};
+use crate::reference::geometry::point;
 
 pub(super) fn is_pair(a: Tile, b: Tile) -> bool {
     ![a, b].contains(&Tile::Ingredient)
@@ -15,6 +16,7 @@ pub(super) fn is_pair(a: Tile, b: Tile) -> bool {
 /// All that goes, given what runs have `marked` and the swap that has just been made.
 pub(super) fn spread(
     board: &Board,
+    lattice: Lattice,
     mut marked: BTreeSet<Cell>,
     swap: Option<Swap>,
 ) -> BTreeSet<Cell> {
@@ -33,14 +35,13 @@ pub(super) fn spread(
                 .map(|(cell, _)| cell),
         );
         marked.extend([a, b]);
-        marked.extend(pair_blast(&mut board, a, b));
+        marked.extend(pair_blast(&mut board, lattice, a, b));
     }
     let mut unfired: Vec<Cell> = marked.difference(&spent).copied().collect();
     while let Some(cell) = unfired.pop() {
         let blast = match board.get(cell) {
-            Tile::Special(_, Special::StripedRow) => within(&board, cell, 0, usize::MAX),
-            Tile::Special(_, Special::StripedColumn) => within(&board, cell, usize::MAX, 0),
-            Tile::Special(_, Special::Bomb) => within(&board, cell, 1, 1),
+            Tile::Special(_, Special::Bomb) => within(&board, lattice, cell, stripes(lattice), 1),
+            Tile::Special(_, stripe) => within(&board, lattice, cell, &[stripe], 0),
             Tile::ColourBomb => commonest(&board),
             _ => Vec::new(),
         };
@@ -51,9 +52,10 @@ pub(super) fn spread(
 }
 
 /// What the pair in `first` and `second` hits. A colour bomb may change plain candies on the way.
-fn pair_blast(board: &mut Board, first: Cell, second: Cell) -> Vec<Cell> {
+fn pair_blast(board: &mut Board, lattice: Lattice, first: Cell, second: Cell) -> Vec<Cell> {
+    let all = stripes(lattice);
     let cross = |reach| {
-        [within(board, first, reach, usize::MAX), within(board, first, usize::MAX, reach)].concat()
+        all.iter().flat_map(|&stripe| within(board, lattice, first, &[stripe], reach)).collect()
     };
     match (board.get(first), board.get(second)) {
         (Tile::ColourBomb, Tile::ColourBomb) => board.cells().collect(),
@@ -66,30 +68,47 @@ fn pair_blast(board: &mut Board, first: Cell, second: Cell) -> Vec<Cell> {
                 };
                 let special = match like {
                     Special::Bomb => Special::Bomb,
-                    _ if (cell.row + cell.column).is_multiple_of(2) => Special::StripedRow,
-                    _ => Special::StripedColumn,
+                    _ => all[(cell.row + cell.column) % all.len()],
                 };
                 board.set(cell, Tile::Special(colour, special));
             }
             hit
         }
         (Tile::Special(_, Special::Bomb), Tile::Special(_, Special::Bomb)) => {
-            within(board, first, 2, 2)
+            within(board, lattice, first, all, 2)
         }
         (Tile::Special(_, Special::Bomb), _) | (_, Tile::Special(_, Special::Bomb)) => cross(1),
         _ => cross(0),
     }
 }
 
-/// The cells at most so many rows and columns from `centre`.
-fn within(board: &Board, centre: Cell, rows: usize, columns: usize) -> Vec<Cell> {
-    let near = |middle: usize, reach, side| {
-        (0..side).filter(move |at: &usize| at.abs_diff(middle) <= reach)
+fn stripes(lattice: Lattice) -> &'static [Special] {
+    match lattice {
+        Lattice::Hexagonal => {
+            &[Special::StripedRising, Special::StripedFalling, Special::StripedColumn]
+        }
+        _ => &[Special::StripedRow, Special::StripedColumn],
+    }
+}
+
+/// The cells that are at most `reach` lines away from the line of each of `stripes` through `centre`.
+fn within(
+    board: &Board,
+    lattice: Lattice,
+    centre: Cell,
+    stripes: &[Special],
+    reach: usize,
+) -> Vec<Cell> {
+    let line = |cell, stripe| match (stripe, point(lattice, cell)) {
+        (Special::StripedRow, (down, _)) => down,
+        (Special::StripedRising, (down, right)) => (down + right) / 2,
+        (Special::StripedFalling, (down, right)) => (down - right) / 2,
+        (_, (_, right)) => right,
     };
-    let across = |row| {
-        near(centre.column, columns, board.columns()).map(move |column| Cell::new(row, column))
+    let is_near = |&cell: &Cell| {
+        stripes.iter().all(|&stripe| line(cell, stripe).abs_diff(line(centre, stripe)) <= reach)
     };
-    near(centre.row, rows, board.rows()).flat_map(across).collect()
+    board.cells().filter(is_near).collect()
 }
 
 fn of_colour(board: &Board, colour: Option<Colour>) -> Vec<Cell> {

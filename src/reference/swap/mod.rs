@@ -6,24 +6,38 @@ mod runs;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::geometry::{point, touching};
 use super::gravity::is_loose;
-use super::{PlainRules, Removal, neighbours};
+use super::{PlainRules, Removal};
 use crate::Result;
-use crate::board::{Board, Cell, Fault, Move, Swap, Tile};
-use crate::rules::{Crush, Rules};
+use crate::board::{Board, Cell, Fault, Lattice, Move, Swap, Tile};
+use crate::rules::{Crush, Gauges, Rules};
 
 pub(crate) struct Game;
 
 impl PlainRules for Game {
-    fn moves(&self, board: &Board) -> Vec<Move> {
-        let mut scratch = board.clone();
-        let swaps = board.cells().flat_map(|cell| [Swap::right_of(cell), Swap::below(cell)]);
-        swaps.filter(|&swap| fault(&mut scratch, swap).is_none()).map(Move::from).collect()
+    fn moves(&self, board: &Board, rules: &Rules, _: &Gauges) -> Vec<Move> {
+        let (mut scratch, lattice) = (board.clone(), rules.game.profile().lattice);
+        let later = |cell| touching(board, lattice, cell).filter(move |&other| other > cell);
+        let swaps =
+            board.cells().flat_map(|cell| later(cell).map(move |other| Swap::new(cell, other)));
+        let mut legal: Vec<Move> = swaps
+            .filter(|&swap| fault(&mut scratch, lattice, swap).is_none())
+            .map(Move::from)
+            .collect();
+        legal.sort();
+        legal
     }
 
-    fn first_round(&self, board: &mut Board, step: &Move, rules: &Rules) -> Result<Removal> {
+    fn first_round(
+        &self,
+        board: &mut Board,
+        step: &Move,
+        rules: &Rules,
+        _: &Gauges,
+    ) -> Result<Removal> {
         let swap = Swap::try_from(step)?;
-        if let Some(fault) = fault(board, swap) {
+        if let Some(fault) = fault(board, rules.game.profile().lattice, swap) {
             return Err(fault.in_move(swap));
         }
         exchange(board, swap);
@@ -36,11 +50,11 @@ impl PlainRules for Game {
 }
 
 /// What is wrong with a swap, whatever its cells hold.
-pub(super) fn fault_of_shape(board: &Board, swap: Swap) -> Option<Fault> {
+pub(super) fn fault_of_shape(board: &Board, lattice: Lattice, swap: Swap) -> Option<Fault> {
     let [a, b] = swap.cells();
     if !board.contains(a) || !board.contains(b) {
         Some(Fault::OutOfRange)
-    } else if neighbours(board, a).all(|neighbour| neighbour != b) {
+    } else if touching(board, lattice, a).all(|neighbour| neighbour != b) {
         Some(Fault::NotAdjacent)
     } else {
         None
@@ -48,8 +62,8 @@ pub(super) fn fault_of_shape(board: &Board, swap: Swap) -> Option<Fault> {
 }
 
 /// What is wrong with a swap, which is found by trying it. The board is left as it was.
-fn fault(board: &mut Board, swap: Swap) -> Option<Fault> {
-    if let Some(fault) = fault_of_shape(board, swap) {
+fn fault(board: &mut Board, lattice: Lattice, swap: Swap) -> Option<Fault> {
+    if let Some(fault) = fault_of_shape(board, lattice, swap) {
         return Some(fault);
     }
     let [a, b] = swap.cells().map(|cell| board.get(cell));
@@ -60,7 +74,7 @@ fn fault(board: &mut Board, swap: Swap) -> Option<Fault> {
         return Some(Fault::NoCandy);
     }
     exchange(board, swap);
-    let makes_run = swap.cells().iter().any(|&cell| runs::passes_through(board, cell));
+    let makes_run = swap.cells().iter().any(|&cell| runs::passes_through(board, lattice, cell));
     exchange(board, swap);
     (!makes_run && !blasts::is_pair(a, b)).then_some(Fault::NoRun)
 }
@@ -72,23 +86,28 @@ fn exchange(board: &mut Board, swap: Swap) {
     board.set(b, at_a);
 }
 
-fn round(board: &Board, swap: Option<Swap>, rules: &Rules) -> Removal {
-    let mut runs = runs::all(board);
+pub(super) fn is_in_square_run(board: &Board, cell: Cell) -> bool {
+    runs::passes_through(board, Lattice::Square, cell)
+}
+
+pub(super) fn round(board: &Board, swap: Option<Swap>, rules: &Rules) -> Removal {
+    let lattice = rules.game.profile().lattice;
+    let mut runs = runs::all(board, lattice);
     if rules.crush == Crush::LowestFirst {
         runs.sort_by_key(|run| {
-            let (first, last) = (run[0], run[run.len() - 1]);
-            (Reverse(last.row), first.column, first.column == last.column)
+            let [first, last] = [run[0], run[run.len() - 1]].map(|end| point(lattice, end));
+            (Reverse(first.0.max(last.0)), first.1, first.1 == last.1, last.0 > first.0)
         });
         runs.truncate(1);
     }
     let mut marked: BTreeSet<Cell> = runs.iter().flatten().copied().collect();
-    let beside = runs.iter().flatten().flat_map(|&cell| neighbours(board, cell));
+    let beside = runs.iter().flatten().flat_map(|&cell| touching(board, lattice, cell));
     marked.extend(beside.filter(|&cell| {
         matches!(board.get(cell), Tile::Blocker | Tile::Layered(_) | Tile::Chocolate)
     }));
     Removal {
-        cells: blasts::spread(board, marked, swap),
+        cells: blasts::spread(board, lattice, marked, swap),
         chains: runs.iter().map(Vec::len).collect(),
-        made: if rules.specials { runs::specials(board, &runs, swap) } else { Vec::new() },
+        made: if rules.specials { runs::specials(board, lattice, &runs, swap) } else { Vec::new() },
     }
 }

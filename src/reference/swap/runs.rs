@@ -2,39 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::board::{Board, Cell, Special, Swap, Tile};
-use crate::reference::offset;
+use crate::board::{Board, Cell, Lattice, Special, Swap, Tile};
+use crate::reference::geometry::{Offset, directions, moved, point};
 
-/// Three or more cells of one colour in a line, in reading order, that cannot be extended.
+/// Three or more cells of one colour in a line, from the left or the top, that cannot be extended.
 pub(super) type Run = Vec<Cell>;
-
-const DIRECTIONS: [(isize, isize); 2] = [(0, 1), (1, 0)];
 
 /// The cells after `cell` in one direction, for as long as they have its colour.
 fn alike_beyond(
     board: &Board,
+    lattice: Lattice,
     cell: Cell,
-    down: isize,
-    right: isize,
+    (down, right): Offset,
 ) -> impl Iterator<Item = Cell> {
     let colour = board.get(cell).colour();
-    let line = (1..).map_while(move |steps| offset(board, cell, steps * down, steps * right));
+    let line =
+        (1..).map_while(move |steps| moved(board, lattice, cell, (steps * down, steps * right)));
     line.take_while(move |&other| colour.is_some() && board.get(other).colour() == colour)
 }
 
-pub(super) fn passes_through(board: &Board, cell: Cell) -> bool {
-    let count = |down, right| alike_beyond(board, cell, down, right).count();
-    DIRECTIONS.iter().any(|&(down, right)| count(down, right) + count(-down, -right) >= 2)
+pub(super) fn passes_through(board: &Board, lattice: Lattice, cell: Cell) -> bool {
+    let count = |down, right| alike_beyond(board, lattice, cell, (down, right)).count();
+    directions(lattice).iter().any(|&(down, right)| count(down, right) + count(-down, -right) >= 2)
 }
 
-/// Every run, by its first cell. Of two from one cell, that along the row comes first.
-pub(super) fn all(board: &Board) -> Vec<Run> {
+/// Every run, by its first cell. Of several from one cell, the vertical one comes last.
+pub(super) fn all(board: &Board, lattice: Lattice) -> Vec<Run> {
     let mut runs = Vec::new();
     for cell in board.cells() {
-        for (down, right) in DIRECTIONS {
-            let onward = || alike_beyond(board, cell, down, right);
-            if alike_beyond(board, cell, -down, -right).next().is_none() && onward().count() >= 2 {
-                runs.push([cell].into_iter().chain(onward()).collect());
+        for &(down, right) in directions(lattice) {
+            let beyond = |down, right| alike_beyond(board, lattice, cell, (down, right));
+            if beyond(-down, -right).next().is_none() && beyond(down, right).count() >= 2 {
+                runs.push([cell].into_iter().chain(beyond(down, right)).collect());
             }
         }
     }
@@ -42,7 +41,12 @@ pub(super) fn all(board: &Board) -> Vec<Run> {
 }
 
 /// The special candy of each shape that makes one, with its cell.
-pub(super) fn specials(board: &Board, runs: &[Run], swap: Option<Swap>) -> Vec<(Cell, Tile)> {
+pub(super) fn specials(
+    board: &Board,
+    lattice: Lattice,
+    runs: &[Run],
+    swap: Option<Swap>,
+) -> Vec<(Cell, Tile)> {
     let mut runs_at: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
     for (number, run) in runs.iter().enumerate() {
         run.iter().for_each(|&cell| runs_at.entry(cell).or_default().push(number));
@@ -65,14 +69,19 @@ pub(super) fn specials(board: &Board, runs: &[Run], swap: Option<Swap>) -> Vec<(
         let middle = longest[(length - 1) / 2];
         let (usual, tile) = if length >= 5 {
             (middle, Tile::ColourBomb)
-        } else if let Some(crossing) = cells().filter(|cell| runs_at[cell].len() == 2).min() {
+        } else if let Some(crossing) = cells().filter(|cell| runs_at[cell].len() >= 2).min() {
             (crossing, Tile::Special(colour, Special::Bomb))
         } else if length == 3 {
             continue;
-        } else if longest[0].row == longest[1].row {
-            (middle, Tile::Special(colour, Special::StripedRow))
         } else {
-            (middle, Tile::Special(colour, Special::StripedColumn))
+            let [from, to] = [longest[0], longest[1]].map(|cell| point(lattice, cell));
+            let stripe = match (to.0 - from.0, to.1 - from.1) {
+                (0, _) => Special::StripedRow,
+                (_, 0) => Special::StripedColumn,
+                (..0, _) => Special::StripedRising,
+                _ => Special::StripedFalling,
+            };
+            (middle, Tile::Special(colour, stripe))
         };
         let swapped = cells().filter(|cell| swap.is_some_and(|swap| swap.cells().contains(cell)));
         let is_free = |cell: &Cell| !matches!(board.get(*cell), Tile::Locked(_));
