@@ -106,6 +106,7 @@ impl Replay {
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;
         let most = self.swaps.or(level.moves_left());
+        let hint = setup::seed_hint(&level);
         let mut session = origin.start(level, Task::Step, seed, Limits::none())?;
         if self.trace {
             file.board = session.board();
@@ -118,8 +119,10 @@ impl Replay {
                 Some(most) if number > most => {
                     Err(Error::check(format!("{step} is past the limit of {most} {noun}s")))
                 }
-                _ if self.trace => trace::play(out, &mut file, &mut session, number, step),
-                _ => session.play(step),
+                _ if self.trace => {
+                    trace::play(out, &mut file, &mut session, number, step).map_err(&hint)
+                }
+                _ => session.play(step).map_err(&hint),
             };
             played.and_then(|effect| report.add(&effect)).map_err(|error| match error.kind() {
                 ErrorKind::Io(_) => error,

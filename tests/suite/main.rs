@@ -16,6 +16,7 @@ mod kernels;
 mod limits;
 #[cfg(unix)]
 mod outputs;
+mod page_rules;
 mod parts;
 mod pictures;
 mod planes;
@@ -28,3 +29,4 @@ mod rules;
 mod search;
 #[cfg(unix)]
 mod solvers;
+mod steps;
