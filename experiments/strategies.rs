@@ -1,7 +1,7 @@
 //! How do the players compare on the same seeds, in score and in cost, with and without special
 //! candies?
 //!
-//! A trial is one game with uniform refill. A player's cost is the swaps that it tries in its head,
+//! A trial is one game with uniform refill, or in bubble with random shots. A player's cost is the swaps that it tries in its head,
 //! which is the same on any machine, and its time, which is not.
 
 use std::process::ExitCode;
@@ -11,7 +11,7 @@ use match3_lab::Result;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::game::Game;
 use match3_lab::play::{self, Player};
-use match3_lab::rules::Settings;
+use match3_lab::rules::{Settings, Variant};
 
 fn main() -> ExitCode {
     let question = "How do the players compare on the same seeds, in score and in cost?";
@@ -20,16 +20,27 @@ fn main() -> ExitCode {
     let mut scorings = Settings::choices("scoring").to_vec();
     scorings
         .retain(|name| Settings::default().with("scoring", name).and_then(|it| it.level()).is_ok());
+    let mut plain_games = Variant::ALL.to_vec();
+    plain_games.retain(|game| !game.takes("specials"));
     Experiment::new("strategies", question)
+        .any_game()
         .parameter(Parameter::whole("size", "Rows and columns", 3..=100).default("8"))
-        .parameter(Parameter::whole("colours", "Colours", 2..=100).default("6"))
+        .parameter(
+            Parameter::whole("colours", "Colours", 2..=100)
+                .default("6")
+                .default_in(&[Variant::Slide], "4"),
+        )
         .parameter(
             Parameter::whole("swaps", "Most swaps in a game", 1..=u32::MAX)
                 .default("30")
                 .quick("5"),
         )
         .parameter(Parameter::choice("scoring", "Scoring", &scorings).default("candies").paired())
-        .parameter(Parameter::choice("specials", "Special candies", &["off", "on"]).paired())
+        .parameter(
+            Parameter::choice("specials", "Special candies", &["off", "on"])
+                .default_in(&plain_games, "off")
+                .paired(),
+        )
         .parameter(Parameter::choice("player", "Player", &players).paired())
         .trials(200, 3)
         .columns(&["ending", "score", "played", "nodes", "game_seconds"])
@@ -44,7 +55,8 @@ fn main() -> ExitCode {
 }
 
 fn play_game(trial: &mut Trial) -> Result<()> {
-    let mut settings = Settings::default().with("refill", "uniform")?;
+    let refill = if trial.game().takes("refill") { "uniform" } else { "none" };
+    let mut settings = Settings::default().with("game", trial.game())?.with("refill", refill)?;
     for key in ["colours", "swaps", "scoring", "specials"] {
         settings = settings.with(key, trial.text(key)?)?;
     }

@@ -73,8 +73,7 @@ impl Render {
             return self.write_still(labelled(file, reduction), format);
         }
         let board = self.board.as_deref();
-        let Setup { level, mut file, seed, .. } =
-            self.game.setup_on(board, file, settings)?;
+        let Setup { level, mut file, seed, .. } = self.game.setup_on(board, file, settings)?;
         let game = level.rules.game;
         let reduction = reduction.filter(|_| game == Variant::Swap);
         let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));

@@ -107,7 +107,10 @@ impl Playback {
                     return reel.show(Event::Aftermath, Score(0), snapshot, view);
                 }
                 cascade.add(round);
-                let before = std::mem::replace(&mut earned, scoring.score(&cascade)?.times(multiplier.into())?);
+                let before = std::mem::replace(
+                    &mut earned,
+                    scoring.score(&cascade)?.times(multiplier.into())?,
+                );
                 reel.show(Event::Round(cleared), Score(earned.0 - before.0), snapshot, view)
             }),
         )?;

@@ -12,6 +12,7 @@ mod files;
 mod folder;
 mod formula_files;
 mod formulas;
+mod games;
 mod kernels;
 mod limits;
 #[cfg(unix)]
