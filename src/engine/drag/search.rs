@@ -145,7 +145,9 @@ impl Tree for Paths<'_> {
         if query.max_moves.is_none() && self.whole.can_repeat() {
             return Err(Error::input("with no clock, a search of drag needs a limit on moves"));
         }
+        let is_spent = !self.whole.referee.refills() && stepping::most_combos(&self.root.state.planes) == 0;
         let answer = match algorithm {
+            _ if is_spent && !query.counting => self.steps(&query.max_moves(0), Algorithm::Exact, limits).map(|found| Answer { fewest: found.reached == Some(true), ..found }),
             Algorithm::Exact if query.fewest => self.fewest(query, limits),
             Algorithm::Exact => self.exact(query, limits),
             _ if self.is_blind && self.has_few_paths() => self.exact(query, limits),
