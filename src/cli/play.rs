@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::flags::{GameFlags, PlayerFlags};
 use super::option_flags::{OptionFlags, SizeOptions};
-use super::rows::{self, GAME_HEADER, SWAP_HEADER};
+use super::rows::{self, GAME_HEADER};
 use super::setup::{Setup, read_board};
 use super::summary::Totals;
 use crate::console::{self, LimitFlags, ProgressLine};
@@ -67,7 +67,7 @@ impl Play {
         }
         let board = self.board.as_deref();
         let Setup { mut level, origin, .. } =
-            self.game.setup_on(board, read_board(board)?, settings)?;
+            self.game.setup_on(board, read_board(board, &settings)?, settings)?;
         // Each game has random numbers of its own, even from a saved position.
         level.resumed.random = None;
         let (game, progress) = (Game::new(level)?, ProgressLine::new());
@@ -127,7 +127,7 @@ impl Play {
         games_out: &mut Sink,
         swaps_out: &mut Sink,
     ) -> Result<()> {
-        swaps_out.write(SWAP_HEADER.as_bytes())?;
+        swaps_out.write(rows::swap_header(game.level()).as_bytes())?;
         let (threads, mut rows) = (rayon::current_num_threads() as u64, GAME_HEADER.into());
         let mut batch_size = threads;
         while totals.games < self.games {
@@ -166,7 +166,7 @@ impl Play {
             let mut keep = |number: usize, ply: &Ply| {
                 let rows = &mut rows[number];
                 held -= rows.capacity();
-                rows::append_swap(rows, first + (offset + number) as u64, ply);
+                rows::append_swap(rows, first + (offset + number) as u64, ply, game.level());
                 held += rows.capacity();
                 if held > limits.memory() { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
             };

@@ -60,7 +60,8 @@ enum Format {
 impl Render {
     pub(super) fn run(self) -> Result<()> {
         let format = self.format()?;
-        let file = setup::read_board(self.board.as_deref())?;
+        let settings = self.game.settings()?;
+        let file = setup::read_board(self.board.as_deref(), &settings)?;
         // An edited reduction board is still worth seeing, but its labels might lie.
         let reduction = Reduction::from_board_file(&file).unwrap_or_else(|error| {
             console::tell(format_args!("warning: no labels: {}", self.blame(error)));
@@ -72,8 +73,7 @@ impl Render {
             return self.write_still(labelled(file, reduction), format);
         }
         let board = self.board.as_deref();
-        let Setup { level, mut file, seed, .. } =
-            self.game.setup_on(board, file, self.game.settings()?)?;
+        let Setup { level, mut file, seed, .. } = self.game.setup_on(board, file, settings)?;
         let game = level.rules.game;
         let reduction = reduction.filter(|_| game == Variant::Swap);
         let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));

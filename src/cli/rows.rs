@@ -1,13 +1,24 @@
-//! The CSV rows of `play`. They hold only numbers and words that need no quotes, and a general
+//! The CSV rows of `play`. They hold only numbers and words, and a general
 //! writer would take a tenth as long as the games.
 
+use crate::board::MoveForm;
 use crate::play::{Outcome, Player, Ply};
-use crate::rules::Ending;
+use crate::rules::{Ending, Level};
 use crate::{Seed, truth};
 
 pub(super) const GAME_HEADER: &str = "game,seed,player,ending,won,swaps,score,chains,candies,rounds,deepest,progress,rescues,nodes\n";
-pub(super) const SWAP_HEADER: &str =
-    "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued\n";
+
+pub(super) fn swap_header(level: &Level) -> String {
+    let path = if has_paths(level) { ",path" } else { "" };
+    format!(
+        "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued{path}\n"
+    )
+}
+
+/// Whether a move's two ends leave it untold, so that its row also lists all its cells.
+fn has_paths(level: &Level) -> bool {
+    level.rules.game.profile().form == MoveForm::Path
+}
 
 pub(super) fn append_game(
     rows: &mut Vec<u8>,
@@ -28,19 +39,19 @@ pub(super) fn append_game(
         .end();
 }
 
-pub(super) fn append_swap(rows: &mut Vec<u8>, game: u64, ply: &Ply) {
+pub(super) fn append_swap(rows: &mut Vec<u8>, game: u64, ply: &Ply, level: &Level) {
     let &Ply { index, choices, step, effect } = ply;
     let (cells, cascade) = (step.cells(), effect.cascade);
     let row = Row(rows).numbers([game, index]).numbers([cells[0].row, cells[0].column]);
-    match cells[1..].last() {
+    let row = match cells[1..].last() {
         Some(to) => row.numbers([to.row, to.column]),
         None => row.words(["", ""]),
     }
     .numbers([choices])
     .numbers([effect.net().0])
     .numbers([cascade.chains, cascade.candies, cascade.rounds, effect.progress])
-    .words([truth::spell(effect.rescued)])
-    .end();
+    .words([truth::spell(effect.rescued)]);
+    if has_paths(level) { row.words([&format!("\"{step}\"")]) } else { row }.end();
 }
 
 struct Row<'a>(&'a mut Vec<u8>);

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use super::input::InputKind;
 use super::nearest::Nearest;
 use super::{Parameter, Plot, Statistic, Trial, flags, run};
+use crate::rules::Variant;
 use crate::{Result, console};
 
 /// An experiment: a question, a grid of parameters, and what to make of its trials.
@@ -54,6 +55,14 @@ impl Experiment {
     /// Adds a parameter. Trials run at every combination of the parameters' values.
     pub fn parameter(mut self, parameter: Parameter) -> Self {
         self.parameters.push(parameter);
+        self
+    }
+
+    /// Adds the first, [paired](Parameter::paired) parameter `game`, which a trial gets from
+    /// [`Trial::game`]. A run that leaves it out plays `swap`, and has no such column.
+    pub fn any_game(mut self) -> Self {
+        let games = Parameter::choice("game", "Games, if not swap alone", Variant::NAMES);
+        self.parameters.insert(0, games.default("").paired());
         self
     }
 

@@ -67,7 +67,7 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
     let matches = command(experiment).get_matches();
     let mut flags = Flags::from_arg_matches(&matches).map_err(Error::input)?;
     let nearest = experiment.nearest.as_ref().map(|(sought, flag)| -> Result<_> {
-        let values = factor(flag, &matches, flags.quick)?.values;
+        let values = factor(flag, &matches, flags.quick, &[])?.values;
         let wanted = values.iter().map(|value| value.parse().map_err(Error::input));
         Ok(Nearest { wanted: wanted.collect::<Result<_>>()?, ..sought.clone() })
     });
@@ -155,15 +155,29 @@ fn command(experiment: &Experiment) -> Command {
 }
 
 fn factors(parameters: &[Parameter], matches: &ArgMatches, quick: bool) -> Result<Vec<Factor>> {
-    parameters.iter().map(|parameter| factor(parameter, matches, quick)).collect()
+    let (mut factors, mut games) = (Vec::new(), Vec::new());
+    for parameter in parameters {
+        let factor = factor(parameter, matches, quick, &games)?;
+        if factor.name == "game" {
+            games.clone_from(&factor.values);
+        }
+        factors.extend(Some(factor).filter(|it| it.name != "game" || !games.is_empty()));
+    }
+    Ok(factors)
 }
 
-fn factor(parameter: &Parameter, matches: &ArgMatches, quick: bool) -> Result<Factor> {
-    let values = match (matches.get_many::<String>(parameter.name), parameter.default_list(quick)) {
-        (Some(given), _) => parameter.values(&given.cloned().collect::<Vec<_>>().join(","))?,
-        (None, "") => Vec::new(),
-        (None, list) => parameter.values(list)?,
-    };
+fn factor(
+    parameter: &Parameter,
+    matches: &ArgMatches,
+    quick: bool,
+    games: &[String],
+) -> Result<Factor> {
+    let values =
+        match (matches.get_many::<String>(parameter.name), parameter.default_list(quick, games)) {
+            (Some(given), _) => parameter.values(&given.cloned().collect::<Vec<_>>().join(","))?,
+            (None, "") => Vec::new(),
+            (None, list) => parameter.values(list)?,
+        };
     Ok(Factor { name: parameter.name.into(), values, paired: parameter.paired })
 }
 

@@ -34,6 +34,9 @@ pub(super) fn meaning(tile: Tile) -> Option<&'static str> {
         Tile::Empty | Tile::Candy(_) => return None,
         Tile::Special(_, Special::StripedRow) => "Stripes across: clears its row",
         Tile::Special(_, Special::StripedColumn) => "Stripes down: clears its column",
+        Tile::Special(_, Special::StripedRising | Special::StripedFalling) => {
+            "Slanting stripes: clears its line that way"
+        }
         Tile::Special(_, Special::Bomb) => "Bomb: clears the cells around it",
         Tile::ColourBomb => "Colour bomb: clears the colour that it is swapped with",
         Tile::Blocker => "Blocker: a match beside it removes it",

@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::board::{Board, Cell, Move, Tile};
 use crate::engine::{Session, Task};
-use crate::rules::{Cascade, Crush, Level, NetScore, Score};
+use crate::rules::{Cascade, Crush, Level, NetScore, Round, Score};
 use crate::{Limits, Result, Seed};
 
 /// What happens in a step.
 #[derive(Clone, Copy)]
 pub(super) enum Event<'a> {
-    /// A move is made, and nothing is crushed yet.
-    Move(&'a Move),
+    /// A move is made with these cells, and nothing is crushed yet.
+    Move(&'a [Cell]),
     /// These cells are cleared, and the rest fall.
     Round(&'a [Cell]),
-    /// The board changes after a cascade, as when chocolate spreads or the watchdog shuffles.
+    /// The board changes with nothing cleared, as when chocolate spreads or a row rises.
     Aftermath,
 }
 
@@ -89,24 +89,32 @@ impl Playback {
         }
         let scoring = session.level().rules.scoring;
         let (mut cascade, mut earned) = (Cascade::default(), Score(0));
+        let (motion, multiplier) = (session.motion(step), session.gauges().multiplier.unwrap_or(1));
+        let cells = motion.cells(session.level().start.board());
         // A move is shown only once the engine has taken it for legal.
-        let open = |reel: &mut Reel, view: Viewer| {
-            reel.show(Event::Move(step), Score(0), &|board| step.carry_out(board), view)
+        let mut is_open = false;
+        let mut open = |reel: &mut Reel, view: Viewer| {
+            if std::mem::replace(&mut is_open, true) {
+                return Ok(());
+            }
+            reel.show(Event::Move(&cells), Score(0), &|board| motion.carry_out(board), view)
         };
         let effect = session.play_watched(
             step,
             Some(&mut |round, cleared, snapshot| {
-                if cascade.rounds == 0 {
-                    open(reel, view)?;
+                open(reel, view)?;
+                if round == Round::default() {
+                    return reel.show(Event::Aftermath, Score(0), snapshot, view);
                 }
                 cascade.add(round);
-                let before = std::mem::replace(&mut earned, scoring.score(&cascade)?);
+                let before = std::mem::replace(
+                    &mut earned,
+                    scoring.score(&cascade)?.times(multiplier.into())?,
+                );
                 reel.show(Event::Round(cleared), Score(earned.0 - before.0), snapshot, view)
             }),
         )?;
-        if cascade.rounds == 0 {
-            open(reel, view)?;
-        }
+        open(reel, view)?;
         let at_rest = (!reel.is_bare).then(|| session.board());
         if let Some(at_rest) = at_rest.filter(|at_rest| Some(at_rest) != reel.board.as_ref()) {
             reel.show(Event::Aftermath, Score(0), &|board| board.clone_from(&at_rest), view)?;

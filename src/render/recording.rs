@@ -135,9 +135,9 @@ impl Recording {
 
     fn add(&mut self, step: &Step) {
         match step.event {
-            Event::Move(played) => {
+            Event::Move(cells) => {
                 self.push(0);
-                self.push_cells(played.cells());
+                self.push_cells(cells);
             }
             Event::Round(cleared) => {
                 let mut indices: Vec<_> = cleared.iter().map(|&at| self.board.index(at)).collect();

@@ -36,7 +36,7 @@ impl Picture {
                 } else if let (true, Some(board)) = (wanted == Some(step.number), step.before) {
                     self.file.board = board.clone();
                     let (cells, what) = match step.event {
-                        Event::Move(played) => (played.cells(), "before".into()),
+                        Event::Move(cells) => (cells, "before".into()),
                         Event::Round(cleared) => (cleared, format!("before round {round} of")),
                         Event::Aftermath => (&[][..], "after the cascade of".into()),
                     };
@@ -58,7 +58,7 @@ impl Picture {
     /// Keeps up what a board does not hold: the jelly, and where the parts are.
     fn advance(&mut self, step: &Step) {
         match step.event {
-            Event::Move(played) => self.parts.note_move(played.cells()),
+            Event::Move(cells) => self.parts.note_move(cells),
             Event::Round(cleared) => {
                 if let Some(jelly) = &mut self.jelly {
                     for cell in cleared {

@@ -116,6 +116,29 @@ fn in_every_experiment_three_shards_merged_equal_one_plain_run() {
 }
 
 #[test]
+fn three_experiments_take_every_game() {
+    let games = "swap,collapse,hex,shift,slide,drag,bubble";
+    for (name, flags, measure) in [
+        ("strategies", "--size 5 --player random,beam", "score"),
+        ("cascade-depth", "--size 5 --colours 4", "at_least"),
+        ("search-scaling", "--size 5 --widest 10", "nodes"),
+    ] {
+        let bench = Bench::new();
+        bench.run(&format!("match3-{name} --quick --game {games} {flags}"));
+        let rows = bench.rows(&format!("results/{name}.csv"));
+        let of_game = |game| {
+            rows.iter().filter(move |row| row["game"] == game).map(|row| number(row, measure))
+        };
+        let mut results: Vec<Vec<f64>> =
+            games.split(',').map(|game| of_game(game).collect()).collect();
+        assert!(results.iter().all(|values| values.iter().sum::<f64>() > 0.0), "{name}");
+        while let Some(values) = results.pop() {
+            assert!(!results.contains(&values), "{name}");
+        }
+    }
+}
+
+#[test]
 fn shards_may_outnumber_the_trials() {
     let (bench, run) =
         (Bench::new(), "match3-stable-boards --quick --size 3 --colours 4 --trials 1");

@@ -55,8 +55,8 @@ fn has_run(board: &Board) -> bool {
 
 #[test]
 fn the_examples_in_the_manual_hold() {
-    let pages =
-        ["rules", "collapse"].map(|page| fs::read_to_string(format!("docs/{page}.md")).unwrap());
+    let pages = ["rules", "collapse", "hex", "shift", "slide", "drag", "bubble"]
+        .map(|page| fs::read_to_string(format!("docs/{page}.md")).unwrap());
     let manual = pages.concat().replace('\r', "");
     let blocks = |fence| manual.split(fence).skip(1).map(|rest| rest.split("```").next().unwrap());
     assert!(blocks("```text\n").count() >= 40);
@@ -66,8 +66,8 @@ fn the_examples_in_the_manual_hold() {
         let (before, after): (Vec<_>, Vec<_>) = lines().filter_map(|l| l.split_once('|')).unzip();
         let (named, claims) = lines().last().unwrap().split_once(": ").unwrap();
         let step: Move = match named.split_once(' ').unwrap() {
-            ("tap", cell) => cell.parse::<Cell>().unwrap().into(),
-            (_, cells) => swap(cells).into(),
+            ("swap", cells) => swap(cells).into(),
+            (_, cells) => Move::through(cells.split(' ').map(|cell| cell.parse().unwrap())),
         };
         let seed = lines().find_map(|line| line.strip_prefix("seed ")).unwrap_or("0");
         let game = game(&settings.join("\n"), &before.join("/"));
@@ -83,9 +83,13 @@ fn the_examples_in_the_manual_hold() {
                 format!("legal swaps {}", session.moves().len()),
                 format!("legal moves {}", session.moves().len()),
                 format!("jelly {}", serde_json::json!(session.jelly())),
+                format!("clock {}", session.gauges().clock.unwrap_or(u32::MAX)),
+                format!("multiplier {}", session.gauges().multiplier.unwrap_or(u8::MAX)),
+                format!("shots {}", serde_json::json!(session.gauges().shots)),
             ];
             let found = format!("\n{example}gave\n{}{facts:?}", session.board());
-            assert_eq!(session.board(), board(&after.join("/")), "{found}");
+            let named = format!("# game: {}/{}", game.level().rules.game, after.join("/"));
+            assert_eq!(session.board(), board(&named), "{found}");
             assert!(claims.split(", ").all(|claim| facts.contains(&claim.into())), "{found}");
         }
     }
