@@ -69,12 +69,13 @@ impl Render {
         });
         // With nothing to play, a board is drawn as it is, whatever the rules would say of it.
         let is_played = self.moves.is_some() || self.game.settle_first || self.game.level.is_some();
-        if !is_played && format != Format::Html {
-            return self.write_still(labelled(file, reduction), format);
+        let named = settings.parsed("game")?.or_else(|| file.metadata("game").ok()?);
+        let game = named.unwrap_or(Variant::Swap);
+        if !is_played && format != Format::Html && !Picture::needs_rules_of(game) {
+            return self.write_still(labelled(file, reduction, game), format);
         }
         let board = self.board.as_deref();
-        let Setup { level, mut file, seed, .. } =
-            self.game.setup_on(board, file, settings)?;
+        let Setup { level, mut file, seed, .. } = self.game.setup_on(board, file, settings)?;
         let game = level.rules.game;
         let reduction = reduction.filter(|_| game == Variant::Swap);
         let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));
@@ -86,14 +87,15 @@ impl Render {
             let record = if self.play { Recording::playable } else { Recording::of };
             let recording = record(level, seed, &moves).map_err(blame)?;
             file.board = recording.board().clone();
-            let picture = self.framed(labelled(file, reduction))?.opening_at(self.step);
+            let picture = self.framed(labelled(file, reduction, game))?.opening_at(self.step);
             return files::write(&self.output, |out| picture.write_replay(out, &recording));
         }
         let jelly = level.first_jelly().cloned();
+        let is_as_given = moves.is_empty() && board.is_some() && self.step.is_none();
         let picture = match level.start {
-            Start::Board(given) if moves.is_empty() && board.is_some() && self.step.is_none() => {
+            Start::Board(given) if is_as_given && !Picture::needs_rules_of(game) => {
                 file.board = given;
-                labelled(file, reduction).over(jelly)
+                labelled(file, reduction, game).over(jelly)
             }
             _ => (Picture::new(file).at_step(reduction.as_ref(), level, seed, &moves, self.step))
                 .map_err(blame)?,
@@ -144,6 +146,6 @@ impl Render {
     }
 }
 
-fn labelled(file: BoardFile, reduction: Option<Reduction>) -> Picture {
-    reduction.iter().fold(Picture::new(file), Picture::labelled)
+fn labelled(file: BoardFile, reduction: Option<Reduction>, game: Variant) -> Picture {
+    reduction.iter().fold(Picture::new(file).in_game(game), Picture::labelled)
 }

@@ -11,7 +11,6 @@ use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Pixel, 
 use embedded_graphics::text::{self, Baseline};
 use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
 
-use super::Window;
 use super::palette::{LAST_BACKGROUND, Rgb};
 use super::scene::{Area, Mark, Scene, Text};
 use super::sprite::Polygon;
@@ -34,6 +33,10 @@ impl Canvas {
                     area.frame(thickness).into_iter().for_each(|side| canvas.fill(side, hue));
                 }
                 Mark::Text(ref text, hue) => canvas.write(text, hue),
+                Mark::Shapes(ref polygons) => {
+                    let (pixels, area) = rasterise(polygons, 1.0);
+                    canvas.blend(&pixels, area);
+                }
             }
         }
         canvas
@@ -80,14 +83,13 @@ impl Canvas {
 
     fn draw_shapes(&mut self, scene: &Scene, size: usize) {
         let picture = scene.picture;
-        self.fill(scene.area_of(picture.window), Rgb::BOARD);
+        scene.floor().inspect(|&floor| self.fill(floor, Rgb::BOARD));
         let mut drawn = BTreeMap::new();
         for cell in picture.window.cells() {
             let look = picture.look(cell);
-            let (sprite, area) = drawn
-                .entry(look)
-                .or_insert_with(|| rasterise(&look.sprite(&picture.palette), size as f32));
-            let Area { x, y, .. } = scene.area_of(Window::spanning(cell, cell));
+            let (sprite, area) =
+                drawn.entry(look).or_insert_with(|| rasterise(&picture.sprite(look), size as f32));
+            let Area { x, y, .. } = scene.tile_area(cell, size);
             self.blend(sprite, Area { x: x + area.x, y: y + area.y, ..*area });
         }
     }

@@ -1,22 +1,29 @@
 //! Tiles and goals in words.
 
 use super::palette::Palette;
-use super::sprite::shape_name;
+use super::skin::Skin;
+use super::sprite::{Look, shape_name};
 use crate::board::{Colour, Special, Tile};
-use crate::rules::Goal;
+use crate::rules::{Gauges, Goal, Rules};
 
 /// A colour as it looks, such as "red circle".
-fn colour_words(colour: Colour, palette: &Palette) -> String {
-    format!("{} {}", palette.name(colour), shape_name(colour))
+fn colour_words(colour: Colour, skin: Skin, palette: &Palette) -> String {
+    let (hue, shape) = (palette.name(colour), shape_name(colour));
+    match skin {
+        Skin::Candies => format!("{hue} {shape}"),
+        Skin::Hexagons => format!("{hue} hexagon with a {shape}"),
+        Skin::Bubbles => format!("{hue} bubble with a {shape}"),
+        Skin::Blocks => format!("{hue} piece, {colour} wide"),
+    }
 }
 
 /// What a tile is.
-pub(super) fn tile_words(tile: Tile, palette: &Palette) -> String {
-    let candy = |colour| colour_words(colour, palette);
+pub(super) fn tile_words(Look { skin, tile, .. }: Look, palette: &Palette) -> String {
+    let candy = |colour| colour_words(colour, skin, palette);
     match tile {
         Tile::Empty => "empty".into(),
         Tile::Candy(colour) => candy(colour),
-        Tile::Special(colour, Special::Bomb) => format!("{} with a bomb", candy(colour)),
+        Tile::Special(colour, Special::Bomb) => format!("{}, with a bomb", candy(colour)),
         Tile::Special(colour, _) => format!("striped {}", candy(colour)),
         Tile::ColourBomb => "colour bomb".into(),
         Tile::Blocker => "blocker".into(),
@@ -29,11 +36,15 @@ pub(super) fn tile_words(tile: Tile, palette: &Palette) -> String {
 }
 
 /// What a key says of all tiles like this one, if they are more than plain.
-pub(super) fn meaning(tile: Tile) -> Option<&'static str> {
+pub(super) fn meaning(Look { skin, tile, .. }: Look) -> Option<&'static str> {
     Some(match tile {
         Tile::Empty | Tile::Candy(_) => return None,
+        Tile::Hole if skin == Skin::Bubbles => return None,
         Tile::Special(_, Special::StripedRow) => "Stripes across: clears its row",
         Tile::Special(_, Special::StripedColumn) => "Stripes down: clears its column",
+        Tile::Special(_, Special::StripedRising | Special::StripedFalling) => {
+            "Slanted stripes: clears the line along them"
+        }
         Tile::Special(_, Special::Bomb) => "Bomb: clears the cells around it",
         Tile::ColourBomb => "Colour bomb: clears the colour that it is swapped with",
         Tile::Blocker => "Blocker: a match beside it removes it",
@@ -46,15 +57,23 @@ pub(super) fn meaning(tile: Tile) -> Option<&'static str> {
 }
 
 /// What a goal counts.
-pub(super) fn goal_words(goal: Goal, palette: &Palette) -> String {
+pub(super) fn goal_words(goal: Goal, skin: Skin, palette: &Palette) -> String {
     match goal {
         Goal::Score(_) => "Points".into(),
         Goal::Collect { colour, .. } => {
-            format!("Colour {colour} ({})", colour_words(colour, palette))
+            format!("Colour {colour} ({})", colour_words(colour, skin, palette))
         }
         Goal::ClearBlockers => "Blockers".into(),
         Goal::ClearJelly => "Jelly".into(),
         Goal::ClearChocolate => "Chocolate".into(),
         Goal::Ingredients(_) => "Ingredients".into(),
     }
+}
+
+/// What a player sees beside the board, but for the shots that wait.
+pub(super) fn gauge_words(gauges: &Gauges, rules: &Rules) -> Option<String> {
+    let frenzy = gauges.clock.zip(gauges.multiplier);
+    let frenzy = frenzy.map(|(ticks, times)| format!("ticks left: {ticks}, multiplier: {times}"));
+    let shots = rules.ceiling.zip(gauges.fired).map(|(every, fired)| every - fired);
+    frenzy.or(shots.map(|shots| format!("shots until the ceiling drops: {shots}")))
 }

@@ -95,7 +95,7 @@ pub(super) fn add(scene: &mut Scene) {
 fn hides_circuit(scene: &Scene, place: Area) -> bool {
     let picture = scene.picture;
     let shown = scene.shape_size.and_then(|_| scene.cells_under(place));
-    shown.into_iter().flat_map(Window::cells).map(|cell| picture.look(cell)).any(|look| {
+    shown.into_iter().flat_map(Window::cells).map(|cell| picture.look(cell).0).any(|look| {
         look.is_marked || look.tile.colour().is_some_and(|own| !picture.palette.is_background(own))
     })
 }

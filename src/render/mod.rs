@@ -21,10 +21,12 @@ mod picture;
 mod playback;
 mod recording;
 mod scene;
+mod skin;
 mod sprite;
 mod still;
 mod svg;
 mod terminal;
+mod trail;
 mod window;
 
 pub use picture::Picture;

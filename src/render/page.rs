@@ -14,8 +14,9 @@ use super::palette::LAST_BACKGROUND;
 use super::parts::{Part, Role};
 use super::playback::is_fixed;
 use super::recording::Tally;
-use super::sprite::{Look, jelly};
+use super::sprite::{Look, Polygon, backdrop};
 use super::still::require_step;
+use super::trail::arrows;
 use super::{Picture, Recording, Window, labels};
 use crate::Result;
 use crate::board::Tile;
@@ -70,30 +71,31 @@ fn script() -> String {
 }
 
 fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
-    let Recording { board, rules, .. } = recording;
+    let Recording { board, rules, skin, .. } = recording;
     let mut deflated = ZlibEncoder::new(Vec::new(), Compression::default());
     deflated.write_all(&recording.bytes)?;
     let (spell, palette) = (picture.file.speller(), &picture.palette);
-    let look = |tile| {
+    let look = |look: Look| {
         json!({
-            "name": spell(tile),
-            "words": tile_words(tile, palette),
-            "sprite": Look::of(tile).sprite(palette),
-            "marked": Look { is_marked: true, ..Look::of(tile) }.sprite(palette),
-            "flat": palette.flat(tile),
-            "isFixed": is_fixed(tile),
+            "name": spell(look.tile),
+            "words": tile_words(look, palette),
+            "sprite": look.sprite(palette),
+            "marked": Look { is_marked: true, ..look }.sprite(palette),
+            "flat": palette.flat(look.tile),
+            "isFixed": is_fixed(look.tile),
+            "isHole": look.tile == Tile::Hole,
         })
     };
     let looks: BTreeMap<_, _> =
-        recording.codes.iter().map(|(&tile, code)| (code, look(tile))).collect();
+        recording.codes.iter().map(|(&own, code)| (code, look(own))).collect();
     // Scores can pass 2^53, so they are written as text.
-    let tally = |Tally { score, needed }: &Tally| {
+    let tally = |Tally { score, needed, gauges, waiting }: &Tally| {
         let needed: Vec<_> = needed.iter().map(u64::to_string).collect();
-        json!({ "score": score.to_string(), "needed": needed })
+        json!({ "score": score.to_string(), "needed": needed, "gauges": gauges, "waiting": waiting })
     };
     let goal = |&goal: &Goal| {
         let colour = if let Goal::Collect { colour, .. } = goal { Some(colour) } else { None };
-        json!({ "words": goal_words(goal, palette), "colour": colour })
+        json!({ "words": goal_words(goal, *skin, palette), "colour": colour })
     };
     let noun = rules.game.profile().noun;
     let ending = |ending: Ending| json!({ "name": ending.name(), "words": ending.described(noun) });
@@ -101,19 +103,20 @@ fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
     Ok(json!({
         "rows": board.rows(),
         "columns": board.columns(),
-        "tiling": { "pitch": [1, 1], "stagger": [0, 0] },
+        "tiling": { "skin": skin, "pitch": skin.pitch(), "stagger": skin.stagger() },
         "window": { "row": top_left.row, "column": top_left.column, "rows": rows, "columns": columns },
         "focus": picture.focus,
         "firstStep": picture.first_step,
         "looks": looks,
         "key": key(picture, recording),
         "jelly": recording.jelly,
-        "jellySprites": [jelly(1), jelly(2)],
+        "backdrops": ([0, 1, 2].map(|layers| backdrop(*skin, layers))),
         "isBare": recording.is_bare,
         "noun": noun,
         "goals": recording.goals.iter().map(goal).collect::<Vec<_>>(),
         "limit": recording.limit.map(|limit| limit.to_string()),
         "tallies": recording.tallies.iter().map(tally).collect::<Vec<_>>(),
+        "trails": recording.trails,
         "ending": recording.ending.map(ending),
         "play": recording.is_playable.then(|| play(recording)),
         "formula": picture.reduction.as_ref().map(|made| formula(made, picture, recording)),
@@ -133,32 +136,42 @@ fn play(Recording { rules, .. }: &Recording) -> Value {
     json!({ "crush": rules.crush.to_string(), "scoring": scoring, "base": base.to_string() })
 }
 
-/// Each colour that the game shows, then one tile of each other kind, then the jelly.
+/// Each colour that the game shows, one tile of each other kind, the jelly, and the marks.
 fn key(picture: &Picture, recording: &Recording) -> Vec<Value> {
-    let (spell, palette) = (picture.file.speller(), &picture.palette);
-    let entry = |look: Look, words: &str| json!({ "sprite": look.sprite(palette), "words": words });
-    let tiles = || recording.codes.keys().copied();
-    let colours: BTreeSet<_> = tiles().filter_map(Tile::colour).collect();
+    let (spell, palette, skin) = (picture.file.speller(), &picture.palette, recording.skin);
+    let entry = |sprite: Vec<Polygon>, words: &str| json!({ "sprite": sprite, "words": words });
+    let looks = || recording.codes.keys().copied();
+    let colours: BTreeSet<_> = looks().filter_map(|look| look.tile.colour()).collect();
     let mut key = Vec::new();
     for &colour in colours.iter().take(KEY_COLOURS) {
-        let tile = Tile::Candy(colour);
+        let look = skin.look(Tile::Candy(colour));
         let note = if palette.is_background(colour) { ", background" } else { "" };
-        let words = format!("{}: {}{note}", spell(tile), tile_words(tile, palette));
-        key.push(entry(Look::of(tile), &words));
+        let words = format!("{}: {}{note}", spell(look.tile), tile_words(look, palette));
+        key.push(entry(look.sprite(palette), &words));
     }
     if colours.len() > KEY_COLOURS {
         let words = format!("{} more colours: point at a cell", colours.len() - KEY_COLOURS);
-        key.push(entry(Look::of(Tile::Empty), &words));
+        key.push(entry(Vec::new(), &words));
     }
     let mut explained = BTreeSet::new();
-    for tile in tiles() {
-        let words = meaning(tile).filter(|&words| explained.insert(words));
-        key.extend(words.map(|words| entry(Look::of(tile), words)));
+    for look in looks() {
+        let words = meaning(look).filter(|&words| explained.insert(words));
+        key.extend(words.map(|words| entry(look.sprite(palette), words)));
     }
     let deepest = recording.jelly.iter().flat_map(|jelly| jelly.0.concat()).max().unwrap_or(0);
     let jellies = ["Jelly: a match on it clears it", "Jelly of two layers"];
-    for (jelly, words) in (1..=deepest).zip(jellies) {
-        key.push(entry(Look { jelly, ..Look::of(Tile::Empty) }, words));
+    for (layers, words) in (1..=deepest).zip(jellies) {
+        key.push(entry(backdrop(skin, layers), words));
+    }
+    let outline = Look { is_marked: true, ..skin.look(Tile::Empty) };
+    key.push(entry(outline.sprite(palette), "Outline: the next step moves or clears it"));
+    if let Some(trail) = recording.trails.first() {
+        let arrow = arrows(&[[[0.1, 0.5], [1.0, 0.5]]], 1.0);
+        key.push(entry(arrow, &format!("Arrow: {}", trail.words())));
+    }
+    if let Some(loaded) = recording.tallies[0].waiting.first() {
+        let words = "Under the board: the shot that is loaded, and a smaller one for the next";
+        key.push(entry(skin.look(Tile::Candy(loaded.colour)).sprite(palette), words));
     }
     key
 }

@@ -14,6 +14,7 @@ pub(super) struct Rgb(pub [u8; 3]);
 impl Rgb {
     pub const PAGE: Self = Self::hex(0x14161d);
     pub const BOARD: Self = Self::hex(0x20232e);
+    pub const SOCKET: Self = Self::hex(0x262a37);
     pub const FAINT: Self = Self::hex(0x8a90a3);
     pub const ICING: Self = Self::hex(0xcfd8e8);
     pub const CHOCOLATE: Self = Self::hex(0x7a4a2b);
@@ -28,7 +29,7 @@ impl Rgb {
     }
 
     /// This colour laid over `under`, covering `share` of it.
-    fn over(self, under: Self, share: f32) -> Self {
+    pub fn over(self, under: Self, share: f32) -> Self {
         let mix = |i: usize| f32::from(self.0[i]) * share + f32::from(under.0[i]) * (1.0 - share);
         Self(array::from_fn(|channel| mix(channel).round() as u8))
     }

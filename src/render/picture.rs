@@ -7,11 +7,13 @@ use super::canvas::Canvas;
 use super::palette::Palette;
 use super::parts::Parts;
 use super::scene::Scene;
-use super::sprite::Look;
+use super::skin::Skin;
+use super::sprite::{Look, Polygon, backdrop};
+use super::trail::{Trail, Waiting};
 use super::{Recording, Window, page, svg};
-use crate::board::{Board, BoardFile, Cell};
+use crate::board::{Board, BoardFile, Cell, Tile};
 use crate::reduction::Reduction;
-use crate::rules::Jelly;
+use crate::rules::{Jelly, Variant};
 use crate::{Error, Result};
 
 /// The cells shown on each side of a landmark by [`Picture::around`].
@@ -23,6 +25,7 @@ const CAPTION_BYTES: usize = 200;
 /// A board to draw.
 pub struct Picture {
     pub(super) file: BoardFile,
+    pub(super) skin: Skin,
     pub(super) jelly: Option<Jelly>,
     pub(super) title: String,
     pub(super) window: Window,
@@ -34,15 +37,19 @@ pub struct Picture {
     pub(super) focus: Option<usize>,
     /// The step at which a page opens.
     pub(super) first_step: Option<usize>,
-    /// The cells that the coming step moves or clears, and that step in words.
+    /// The cells that the coming step moves or clears.
     pub(super) marked: BTreeSet<Cell>,
-    pub(super) moment: Option<String>,
+    pub(super) trail: Option<Trail>,
+    pub(super) waiting: Vec<Waiting>,
+    /// Lines of text under the board.
+    pub(super) notes: Vec<String>,
 }
 
 impl Picture {
     /// A picture of the whole board.
     pub fn new(file: BoardFile) -> Self {
         Self {
+            skin: if file.board.is_staggered() { Skin::Bubbles } else { Skin::Candies },
             jelly: None,
             title: "Board".into(),
             window: Window::whole(&file.board),
@@ -53,7 +60,9 @@ impl Picture {
             focus: None,
             first_step: None,
             marked: BTreeSet::new(),
-            moment: None,
+            trail: None,
+            waiting: Vec::new(),
+            notes: Vec::new(),
             file,
         }
     }
@@ -115,14 +124,26 @@ impl Picture {
         Self { jelly, ..self }
     }
 
+    /// Draws the cells and the tiles as that game has them.
+    pub(crate) fn in_game(self, game: Variant) -> Self {
+        Self { skin: Skin::of(game), ..self }
+    }
+
     /// Makes a page open after so many steps.
     pub(crate) fn opening_at(self, first_step: Option<usize>) -> Self {
         Self { first_step, ..self }
     }
 
-    pub(super) fn look(&self, cell: Cell) -> Look {
+    /// How a cell is drawn: its tile, and the layers of jelly behind that.
+    pub(super) fn look(&self, cell: Cell) -> (Look, u8) {
+        let is_marked = self.marked.contains(&cell);
         let jelly = self.jelly.as_ref().map_or(0, |jelly| jelly.at(cell));
-        Look { tile: self.board().get(cell), jelly, is_marked: self.marked.contains(&cell) }
+        (Look { is_marked, ..self.skin.look_at(self.board(), cell) }, jelly)
+    }
+
+    pub(super) fn sprite(&self, (look, jelly): (Look, u8)) -> Vec<Polygon> {
+        let behind = if look.tile == Tile::Hole { Vec::new() } else { backdrop(self.skin, jelly) };
+        [behind, look.sprite(&self.palette)].concat()
     }
 
     /// Writes an SVG file. Fails if the chosen cell size makes it too large.

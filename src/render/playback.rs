@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::trail::Trail;
 use crate::board::{Board, Cell, Move, Tile};
 use crate::engine::{Session, Task};
 use crate::rules::{Cascade, Crush, Level, NetScore, Round, Score};
@@ -11,7 +12,7 @@ use crate::{Limits, Result, Seed};
 #[derive(Clone, Copy)]
 pub(super) enum Event<'a> {
     /// A move is made with these cells, and nothing is crushed yet.
-    Move(&'a [Cell]),
+    Move(&'a [Cell], Option<&'a Trail>),
     /// These cells are cleared, and the rest fall.
     Round(&'a [Cell]),
     /// The board changes with nothing cleared, as when chocolate spreads or a row rises.
@@ -69,6 +70,11 @@ impl Playback {
         self.reel.steps
     }
 
+    /// The board as it stands, if it is kept up, which under the bare rule it is not.
+    pub fn board(&self) -> Option<&Board> {
+        self.reel.board.as_ref().filter(|_| !self.reel.is_bare)
+    }
+
     /// Whether the watchdog shuffled the given board before the first move.
     pub fn is_rearranged(&self) -> bool {
         let level = self.session.level();
@@ -90,14 +96,19 @@ impl Playback {
         let scoring = session.level().rules.scoring;
         let (mut cascade, mut earned) = (Cascade::default(), Score(0));
         let (motion, multiplier) = (session.motion(step), session.gauges().multiplier.unwrap_or(1));
-        let cells = motion.cells(session.level().start.board());
+        let form = session.level().rules.game.profile().form;
         // A move is shown only once the engine has taken it for legal.
         let mut is_open = false;
         let mut open = |reel: &mut Reel, view: Viewer| {
             if std::mem::replace(&mut is_open, true) {
                 return Ok(());
             }
-            reel.show(Event::Move(&cells), Score(0), &|board| motion.carry_out(board), view)
+            let (cells, trail) = match &reel.board {
+                Some(board) => Trail::of(form, &motion, board),
+                None => (step.cells().to_vec(), None),
+            };
+            let event = Event::Move(&cells, trail.as_ref());
+            reel.show(event, Score(0), &|board| motion.carry_out(board), view)
         };
         let effect = session.play_watched(
             step,
@@ -107,7 +118,10 @@ impl Playback {
                     return reel.show(Event::Aftermath, Score(0), snapshot, view);
                 }
                 cascade.add(round);
-                let before = std::mem::replace(&mut earned, scoring.score(&cascade)?.times(multiplier.into())?);
+                let before = std::mem::replace(
+                    &mut earned,
+                    scoring.score(&cascade)?.times(multiplier.into())?,
+                );
                 reel.show(Event::Round(cleared), Score(earned.0 - before.0), snapshot, view)
             }),
         )?;

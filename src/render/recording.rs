@@ -18,9 +18,13 @@
 
 use std::collections::BTreeMap;
 
+use super::key::gauge_words;
 use super::playback::{self, Event, Playback, Step};
+use super::skin::Skin;
+use super::sprite::Look;
+use super::trail::{Trail, Waiting};
 use crate::board::{Board, Cell, Colour, Move, Swap, Tile};
-use crate::rules::{Ending, Goal, Jelly, Level, NetScore, Rules};
+use crate::rules::{Ending, Goal, Jelly, Level, NetScore, Rules, Standing};
 use crate::{Error, Result, Seed};
 
 /// The largest board that can be recorded. A browser needs about four bytes a cell.
@@ -35,6 +39,7 @@ pub struct Recording {
     /// The first board.
     pub(super) board: Board,
     pub(super) rules: Rules,
+    pub(super) skin: Skin,
     pub(super) is_bare: bool,
     pub(super) is_rearranged: bool,
     /// Whether the page lets a person play on.
@@ -46,17 +51,22 @@ pub struct Recording {
     pub(super) limit: Option<u64>,
     /// How the game stands at the start, and after each move.
     pub(super) tallies: Vec<Tally>,
+    /// One for each move, in a game whose moves have them.
+    pub(super) trails: Vec<Trail>,
     pub(super) ending: Option<Ending>,
     pub(super) steps: usize,
     /// Each tile that appears, with its code.
-    pub(super) codes: BTreeMap<Tile, u64>,
+    pub(super) codes: BTreeMap<Look, u64>,
     pub(super) bytes: Vec<u8>,
 }
 
-/// A game's score at rest, and what each of its goals still needs.
+/// How a game stands at rest.
 pub(super) struct Tally {
     pub score: NetScore,
+    /// What each goal still needs.
     pub needed: Vec<u64>,
+    pub gauges: Option<String>,
+    pub waiting: Vec<Waiting>,
 }
 
 impl Recording {
@@ -88,7 +98,7 @@ impl Recording {
                     MAX_BYTES >> 20
                 )))
             })?;
-            recording.tallies.push(Tally { score, needed: playback.session.standing().needed });
+            recording.tally(&playback, score);
         }
         (recording.ending, recording.steps) = (playback.session.ending(), playback.steps());
         Ok(recording)
@@ -115,27 +125,42 @@ impl Recording {
         let mut recording = Self {
             board: playback.session.board(),
             rules: level.rules.clone(),
+            skin: Skin::of(level.rules.game),
             is_bare: playback::is_bare(level),
             is_rearranged: playback.is_rearranged(),
             is_playable: false,
             jelly: standing.jelly,
             goals: level.goals().collect(),
             limit: level.moves_left(),
-            tallies: vec![Tally { score: NetScore(0), needed: standing.needed }],
+            tallies: Vec::new(),
+            trails: Vec::new(),
             ending: None,
             steps: 0,
-            codes: BTreeMap::from([(Tile::Empty, 0)]),
+            codes: BTreeMap::from([(Skin::of(level.rules.game).look(Tile::Empty), 0)]),
             bytes: Vec::new(),
         };
         for index in 0..recording.board.numbers().len() {
-            recording.push_tile(recording.board.get(recording.board.cell_at(index)));
+            let Self { skin, board, .. } = &recording;
+            recording.push_look(skin.look_at(board, board.cell_at(index)));
         }
+        recording.tally(playback, NetScore(0));
         recording
+    }
+
+    fn tally(&mut self, playback: &Playback, score: NetScore) {
+        let Standing { needed, gauges, .. } = playback.session.standing();
+        let waiting = playback.board().map_or(Vec::new(), |board| Waiting::under(board, &gauges));
+        for shot in &waiting {
+            self.code(self.skin.look(Tile::Candy(shot.colour)));
+        }
+        let gauges = gauge_words(&gauges, &self.rules);
+        self.tallies.push(Tally { score, needed, gauges, waiting });
     }
 
     fn add(&mut self, step: &Step) {
         match step.event {
-            Event::Move(cells) => {
+            Event::Move(cells, trail) => {
+                self.trails.extend(trail.cloned());
                 self.push(0);
                 self.push_cells(cells);
             }
@@ -153,12 +178,13 @@ impl Recording {
             Event::Aftermath => self.push(2),
         }
         let Some((before, after)) = step.before.zip(step.after) else { return self.push(0) };
-        let changed: Vec<Cell> =
-            after.cells().filter(|&cell| after.get(cell) != before.get(cell)).collect();
+        let skin = self.skin;
+        let has_changed = |&cell: &Cell| skin.look_at(after, cell) != skin.look_at(before, cell);
+        let changed: Vec<Cell> = after.cells().filter(has_changed).collect();
         self.push(changed.len() as u64);
         for cell in changed {
             self.push(after.index(cell) as u64);
-            self.push_tile(after.get(cell));
+            self.push_look(skin.look_at(after, cell));
         }
     }
 
@@ -169,11 +195,16 @@ impl Recording {
         }
     }
 
-    fn push_tile(&mut self, tile: Tile) {
-        let plain = tile.colour().map_or(0, Colour::number).into();
-        let unusual = FIRST_UNUSUAL_CODE + self.codes.len() as u64;
-        let code = *self.codes.entry(tile).or_insert(if tile.is_plain() { plain } else { unusual });
+    fn push_look(&mut self, look: Look) {
+        let code = self.code(look);
         self.push(code);
+    }
+
+    fn code(&mut self, look: Look) -> u64 {
+        let plain = look.tile.colour().map_or(0, Colour::number).into();
+        let unusual = FIRST_UNUSUAL_CODE + self.codes.len() as u64;
+        let is_plain = look.tile.is_plain() && look.joins == [false; 2];
+        *self.codes.entry(look).or_insert(if is_plain { plain } else { unusual })
     }
 
     /// Appends `number`, seven bits a byte from the lowest, with the top bit set if more follow.

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::palette::Rgb;
+use super::skin::Point;
 use super::sprite::{Polygon, SHAPES};
+use super::trail::{Waiting, arrows};
 use super::{Picture, Window, labels};
 use crate::board::{Cell, Tile};
 use crate::{Error, Result};
@@ -117,6 +119,8 @@ pub(super) enum Mark {
     /// A frame of this thickness just outside the area.
     Frame(Area, isize, Rgb),
     Text(Text, Rgb),
+    /// Polygons whose points are pixels.
+    Shapes(Vec<Polygon>),
 }
 
 /// How the rows, or the columns, in view spread over pixels.
@@ -167,12 +171,17 @@ impl<'a> Scene<'a> {
         let Window { top_left, rows, columns } = picture.window;
         let [width, height] = board_pixels(picture);
         let is_square = width / columns == height / rows && width / columns >= SMALLEST_SHAPE;
+        let shape_size = is_square.then_some(width / columns);
+        let pitch = if is_square { picture.skin.pitch() } else { [1.0; 2] };
         let is_roomy = if is_square { width / columns >= 20 } else { height >= 1500.min(2 * rows) };
+        let spread =
+            |pixels: usize, pitch: f32| (pixels as f64 * f64::from(pitch)).round() as usize;
+        let (width, height) = (spread(width, pitch[0]), spread(height, pitch[1]));
         let mut scene = Self {
             picture,
             across: Axis { first: top_left.column, cells: columns, pixels: width },
             down: Axis { first: top_left.row, cells: rows, pixels: height },
-            shape_size: is_square.then_some(width / columns),
+            shape_size,
             text_scale: if is_roomy { 2 } else { 1 },
             marks: Vec::new(),
             bounds: Area { x: 0, y: 0, width: width as isize, height: height as isize },
@@ -184,12 +193,16 @@ impl<'a> Scene<'a> {
                  choose a smaller --window or --cell-size"
             )));
         }
+        if let Some(size) = shape_size {
+            scene.make_room_for_tiles(size);
+            scene.add_shots_and_trail(size as f32);
+        }
         scene.number_axes();
         scene.number_rare_colours();
         scene.mark_flat_cells();
         labels::add(&mut scene);
-        if let Some(moment) = &picture.moment {
-            let mut text = Text::new(moment, scene.text_scale);
+        for note in &picture.notes {
+            let mut text = Text::new(note, scene.text_scale);
             text.area.y = scene.bounds.bottom() + 4 * scene.text_scale;
             scene.add(Mark::Text(text, Rgb::WHITE));
         }
@@ -201,6 +214,7 @@ impl<'a> Scene<'a> {
         self.bounds = self.bounds.joined(match mark {
             Mark::Fill(area, _) | Mark::Text(Text { area, .. }, _) => area,
             Mark::Frame(area, thickness, _) => area.grown(thickness),
+            Mark::Shapes(ref polygons) => Area::around(polygons, 1.0),
         });
         self.marks.push(mark);
     }
@@ -211,6 +225,68 @@ impl<'a> Scene<'a> {
         let (x, y) = (self.across.pixel(column), self.down.pixel(row));
         let width = (self.across.pixel(column + cells.columns) - x).max(1);
         Area { x, y, width, height: (self.down.pixel(row + cells.rows) - y).max(1) }
+    }
+
+    /// The square of `size` pixels in which a cell's sprite is drawn.
+    pub fn tile_area(&self, cell: Cell, size: usize) -> Area {
+        if self.picture.skin.is_square() {
+            return self.area_of(Window::spanning(cell, cell));
+        }
+        let middle = self.pixel_of(self.picture.skin.middle(cell));
+        let [x, y] = middle.map(|middle| (middle - size as f32 / 2.0).round() as isize);
+        Area { x, y, width: size as isize, height: size as isize }
+    }
+
+    /// The floor that square cells share. Others have one each.
+    pub fn floor(&self) -> Option<Area> {
+        self.picture.skin.is_square().then(|| self.area_of(self.picture.window))
+    }
+
+    fn pixel_of(&self, Point { x, y }: Point) -> [f32; 2] {
+        let along =
+            |axis: Axis, at: f32| (at - axis.first as f32) * axis.pixels as f32 / axis.cells as f32;
+        [along(self.across, x), along(self.down, y)]
+    }
+
+    /// Cells that are not square are staggered, and their tiles reach past them.
+    fn make_room_for_tiles(&mut self, size: usize) {
+        let Picture { skin, window, .. } = *self.picture;
+        let last = window.bottom_right();
+        let before_last = Cell::new(last.row.saturating_sub(1), last.column.saturating_sub(1));
+        let overhang = if skin.is_square() { 0 } else { size.div_ceil(10) as isize };
+        let corner = Window::spanning(before_last, last).overlap(window);
+        for cell in corner.into_iter().flat_map(Window::cells).chain([window.top_left]) {
+            self.bounds = self.bounds.joined(self.tile_area(cell, size).grown(overhang));
+        }
+    }
+
+    fn add_shots_and_trail(&mut self, size: f32) {
+        let Picture { skin, window, palette, .. } = self.picture;
+        let [first, last] = [window.top_left, window.bottom_right()];
+        // The launcher is under the last row.
+        let bottom = last.row + if last.row + 1 == self.picture.board().rows() { 3 } else { 1 };
+        let is_seen = |at: &Point| {
+            (first.column..=last.column).contains(&(at.x as usize))
+                && (first.row..bottom).contains(&(at.y as usize))
+        };
+        let mut shapes = Vec::new();
+        for Waiting { colour, at, size: share } in &self.picture.waiting {
+            let [x, y] = self.pixel_of(*at);
+            let mut sprite = skin.look(Tile::Candy(*colour)).sprite(palette);
+            for point in sprite.iter_mut().flat_map(|polygon| &mut polygon.points) {
+                let [right, down] = point.map(|part| (part - 0.5) * size * share);
+                *point = [x + right, y + down];
+            }
+            shapes.extend(sprite.into_iter().filter(|_| is_seen(at)));
+        }
+        let legs = self.picture.trail.iter().flat_map(|trail| trail.points.windows(2));
+        let legs = legs.filter(|ends| ends.iter().all(is_seen));
+        let legs: Vec<_> =
+            legs.map(|ends| [ends[0], ends[1]].map(|end| self.pixel_of(end))).collect();
+        shapes.extend(arrows(&legs, size));
+        if !shapes.is_empty() {
+            self.add(Mark::Shapes(shapes));
+        }
     }
 
     /// The cells in view that an area covers, if any.
@@ -225,17 +301,17 @@ impl<'a> Scene<'a> {
     }
 
     fn number_axes(&mut self) {
-        let scale = self.text_scale;
+        let (scale, Area { x: left, y: top, .. }) = (self.text_scale, self.bounds);
         let middle = |axis: Axis, index| (axis.pixel(index) + axis.pixel(index + 1)) / 2;
         let sparseness = if self.shape_size.is_some() { 1 } else { 3 };
         let widest = Text::new(self.across.first + self.across.cells - 1, scale).area.width;
         for column in self.across.ticks(sparseness * (widest + 4 * scale) as usize) {
-            let centre = [middle(self.across, column), -8 * scale];
+            let centre = [middle(self.across, column), top - 8 * scale];
             self.add(Mark::Text(Text::new(column, scale).centred_on(centre), Rgb::FAINT));
         }
         for row in self.down.ticks(sparseness * 10 * scale as usize) {
             let text = Text::new(row, scale);
-            let centre = [-5 * scale - text.area.width / 2, middle(self.down, row)];
+            let centre = [left - 5 * scale - text.area.width / 2, middle(self.down, row)];
             self.add(Mark::Text(text.centred_on(centre), Rgb::FAINT));
         }
     }
@@ -258,7 +334,7 @@ impl<'a> Scene<'a> {
             let Tile::Candy(colour) = self.picture.board().get(cell) else { continue };
             let text = || Text::new(colour, 1);
             if colour.number() > SHAPES && text().area.width + 12 <= size as isize {
-                let text = text().centred_on(self.area_of(Window::spanning(cell, cell)).centre());
+                let text = text().centred_on(self.tile_area(cell, size).centre());
                 self.add(Mark::Fill(text.area.grown(2), Rgb::PAGE));
                 self.add(Mark::Text(text, Rgb::WHITE));
             }

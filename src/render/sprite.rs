@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use serde::Serialize;
 
 use super::palette::{Palette, Rgb};
+use super::skin::Skin;
 use crate::board::{Colour, Special, Tile};
 
 /// There is one more shape than there are hues, so a pair repeats only after 132 colours.
@@ -17,44 +18,69 @@ pub(super) struct Polygon {
     pub fill: Rgb,
 }
 
-/// All that decides how a cell is drawn.
+/// All that decides how a tile is drawn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Look {
+    pub skin: Skin,
     pub tile: Tile,
-    /// The layers of jelly behind the tile.
-    pub jelly: u8,
+    /// Whether a wide piece goes on to the left of this cell, and to the right.
+    pub joins: [bool; 2],
     /// Whether the coming step moves or clears it. Then it is outlined, and never dimmed.
     pub is_marked: bool,
 }
 
 impl Look {
-    pub fn of(tile: Tile) -> Self {
-        Self { tile, jelly: 0, is_marked: false }
-    }
-
-    /// The polygons of the cell, from the back to the front.
+    /// The polygons of the tile, from the back to the front.
     pub fn sprite(self, palette: &Palette) -> Vec<Polygon> {
         if !self.is_marked {
-            return [jelly(self.jelly), sprite(self.tile, palette)].concat();
+            return sprite(self, palette);
         }
-        let [outer, inner] = [1.0, 0.88].map(|side| rectangle(0.5, 0.5, side, side));
-        let outline = Polygon { points: ring(outer, inner), fill: Rgb::WHITE };
-        [jelly(self.jelly), sprite(self.tile, &palette.dimmed(false)), vec![outline]].concat()
+        let points = ring(self.outline(1.0), self.outline(0.88));
+        let frame = Polygon { points, fill: Rgb::WHITE };
+        [sprite(self, &palette.dimmed(false)), vec![frame]].concat()
+    }
+
+    /// The shape of the cell, at a share of its size.
+    fn outline(self, share: f32) -> Vec<[f32; 2]> {
+        match self.skin {
+            Skin::Candies => rectangle(0.5, 0.5, share, share),
+            Skin::Hexagons => radial(6, &[0.577 * share], 0.25),
+            Skin::Bubbles => radial(32, &[0.5 * share], 0.0),
+            Skin::Blocks => {
+                // The cells of a piece overlap a little, or a seam would show.
+                let [left, right] = self.joins.map(|joins| if joins { 0.54 } else { share / 2.0 });
+                rectangle(0.5 + (right - left) / 2.0, 0.5, left + right, share)
+            }
+        }
+    }
+
+    fn candy(self, colour: Colour, palette: &Palette) -> Vec<Polygon> {
+        let fill = palette.hue(colour);
+        let body = |share| Polygon { points: self.outline(share), fill };
+        match self.skin {
+            Skin::Candies => vec![Polygon { points: shape(colour), fill }],
+            Skin::Blocks => vec![body(0.84)],
+            Skin::Hexagons | Skin::Bubbles => {
+                let points = shrunk(shape(colour), 0.55);
+                vec![body(0.88), Polygon { points, fill: fill.over(Rgb::PAGE, 0.4) }]
+            }
+        }
     }
 }
 
-/// The polygons of `tile`, from the back to the front.
-fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
+fn sprite(look: Look, palette: &Palette) -> Vec<Polygon> {
     let filled = |points, fill| Polygon { points, fill };
-    let candy = |colour| filled(shape(colour), palette.hue(colour));
+    let candy = |colour| look.candy(colour, palette);
+    // What fills a square must be smaller to fit another shape.
+    let fitted = |points| if look.skin.is_square() { points } else { shrunk(points, 0.72) };
     // A dark edge keeps a white mark visible on a pale candy.
     let bar = |x: f32, y: f32, width: f32, height: f32| {
         let edge = rectangle(x, y, width + 0.05, height + 0.05);
         [filled(edge, Rgb::PAGE), filled(rectangle(x, y, width, height), Rgb::WHITE)]
     };
-    match tile {
+    match look.tile {
         Tile::Empty => Vec::new(),
-        Tile::Candy(colour) => vec![candy(colour)],
+        Tile::Candy(colour) => candy(colour),
         Tile::Special(colour, special) => {
             let marks = match special {
                 Special::StripedRow => {
@@ -76,7 +102,7 @@ fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
                     filled(radial(16, &[0.19, 0.08], 0.0), Rgb::WHITE),
                 ],
             };
-            [vec![candy(colour)], marks].concat()
+            [candy(colour), marks].concat()
         }
         Tile::ColourBomb => {
             let rim = radial(24, &[0.36], 0.0);
@@ -88,20 +114,20 @@ fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
             [filled(radial(24, &[0.42], 0.0), Rgb::WHITE)].into_iter().chain(wedges).collect()
         }
         Tile::Blocker => vec![
-            filled(rectangle(0.5, 0.5, 0.94, 0.94), Rgb::FAINT),
-            filled(radial(8, &[0.5, 0.06], 0.125), Rgb::BOARD),
+            filled(look.outline(0.94), Rgb::FAINT),
+            filled(fitted(radial(8, &[0.5, 0.06], 0.125)), Rgb::BOARD),
         ],
         Tile::Layered(layers) => {
             // The layers are counted in pips, as on a die.
             let corners = [[0.28, 0.28], [0.72, 0.72], [0.72, 0.28], [0.28, 0.72]];
             let layers = layers as usize;
             let pips = corners[..layers / 2 * 2].iter().chain(&[[0.5, 0.5]][..layers % 2]);
-            let pips = pips.map(|&[x, y]| filled(rectangle(x, y, 0.17, 0.17), Rgb::BOARD));
-            [filled(rectangle(0.5, 0.5, 0.94, 0.94), Rgb::ICING)].into_iter().chain(pips).collect()
+            let pips = pips.map(|&[x, y]| filled(fitted(rectangle(x, y, 0.17, 0.17)), Rgb::BOARD));
+            [filled(look.outline(0.94), Rgb::ICING)].into_iter().chain(pips).collect()
         }
         Tile::Chocolate => {
             let squares = [[0.27, 0.27], [0.73, 0.27], [0.27, 0.73], [0.73, 0.73]];
-            squares.map(|[x, y]| filled(rectangle(x, y, 0.42, 0.42), Rgb::CHOCOLATE)).into()
+            squares.map(|[x, y]| filled(fitted(rectangle(x, y, 0.42, 0.42)), Rgb::CHOCOLATE)).into()
         }
         Tile::Ingredient => {
             let arrow = [
@@ -116,21 +142,23 @@ fn sprite(tile: Tile, palette: &Palette) -> Vec<Polygon> {
             vec![filled(radial(24, &[0.44], 0.0), Rgb::NUT), filled(arrow.into(), Rgb::PAGE)]
         }
         Tile::Locked(colour) => {
-            let frame = ring(rectangle(0.5, 0.5, 0.94, 0.94), rectangle(0.5, 0.5, 0.8, 0.8));
+            let frame = ring(look.outline(0.94), look.outline(0.8));
             let straps = [[[0.1, 0.1], [0.9, 0.9]], [[0.9, 0.1], [0.1, 0.9]]];
-            let bars = straps.map(|[from, to]| stroke(from, to, 0.08)).into_iter().chain([frame]);
-            [candy(colour)].into_iter().chain(bars.map(|bar| filled(bar, Rgb::FAINT))).collect()
+            let bars =
+                straps.map(|[from, to]| fitted(stroke(from, to, 0.08))).into_iter().chain([frame]);
+            candy(colour).into_iter().chain(bars.map(|bar| filled(bar, Rgb::FAINT))).collect()
         }
-        Tile::Hole => vec![filled(rectangle(0.5, 0.5, 1.0, 1.0), Rgb::PAGE)],
+        Tile::Hole if look.skin.is_square() => vec![filled(look.outline(1.0), Rgb::PAGE)],
+        Tile::Hole => Vec::new(),
     }
 }
 
-/// What lies behind the tile of a cell that has so many layers of jelly.
-pub(super) fn jelly(layers: u8) -> Vec<Polygon> {
-    let sheets = [(1.0, Rgb::JELLY), (0.86, Rgb::DEEP_JELLY)];
-    let sheet =
-        |&(side, fill): &(f32, Rgb)| Polygon { points: rectangle(0.5, 0.5, side, side), fill };
-    sheets.iter().take(layers.into()).map(sheet).collect()
+/// What lies behind the tile of a cell that is no hole, and has so many layers of jelly.
+pub(super) fn backdrop(skin: Skin, jelly: u8) -> Vec<Polygon> {
+    let floor = (!skin.is_square()).then_some((0.94, Rgb::SOCKET));
+    let sheets = [(1.0, Rgb::JELLY), (0.86, Rgb::DEEP_JELLY)].into_iter().take(jelly.into());
+    let sheet = |(share, fill)| Polygon { points: skin.look(Tile::Empty).outline(share), fill };
+    floor.into_iter().chain(sheets).map(sheet).collect()
 }
 
 pub(super) fn shape_name(colour: Colour) -> &'static str {
@@ -160,13 +188,17 @@ fn shape(colour: Colour) -> Vec<[f32; 2]> {
 }
 
 /// Corners evenly spaced round the centre, at each of `radii` in turn, from `start` turns past noon.
-fn radial(corners: u8, radii: &[f32], start: f32) -> Vec<[f32; 2]> {
+pub(super) fn radial(corners: u8, radii: &[f32], start: f32) -> Vec<[f32; 2]> {
     let corner = |(index, radius): (u8, &f32)| {
         let (sine, cosine) = (TAU * (start + f32::from(index) / f32::from(corners))).sin_cos();
         // Rounding hides the last bit, in which maths libraries differ.
         [sine, -cosine].map(|part| (500.0 + 1000.0 * radius * part).round() / 1000.0)
     };
     (0..corners).zip(radii.iter().cycle()).map(corner).collect()
+}
+
+fn shrunk(points: Vec<[f32; 2]>, share: f32) -> Vec<[f32; 2]> {
+    points.into_iter().map(|point| point.map(|part| 0.5 + (part - 0.5) * share)).collect()
 }
 
 /// What lies between two outlines, as one polygon: round the outer, and back round the inner.
@@ -176,7 +208,7 @@ fn ring(outer: Vec<[f32; 2]>, inner: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
 }
 
 /// A straight line of this width.
-fn stroke(from: [f32; 2], to: [f32; 2], width: f32) -> Vec<[f32; 2]> {
+pub(super) fn stroke(from: [f32; 2], to: [f32; 2], width: f32) -> Vec<[f32; 2]> {
     let [right, down] = [to[0] - from[0], to[1] - from[1]];
     let share = width / 2.0 / (right * right + down * down).sqrt().max(f32::EPSILON);
     let beside =

@@ -1,14 +1,23 @@
 //! One moment of a game, as a still picture.
 
+use super::key::gauge_words;
 use super::parts::Parts;
 use super::playback::{Event, Playback, Step};
+use super::skin::Skin;
+use super::trail::{Kind, Trail, Waiting};
 use super::{Picture, Window};
 use crate::board::Move;
 use crate::reduction::Reduction;
-use crate::rules::Level;
+use crate::rules::{Gauges, Level, Rules, Variant};
 use crate::{Error, Result, Seed};
 
 impl Picture {
+    /// Whether a board of this game cannot be drawn as it is: only its rules can tell that its
+    /// pieces are whole, or which shots wait.
+    pub(crate) fn needs_rules_of(game: Variant) -> bool {
+        matches!(Skin::of(game), Skin::Blocks | Skin::Bubbles)
+    }
+
     /// Shows a game after so many steps, with the cells of the next one marked, or else at its end.
     /// It takes the place of the picture's own board, and the parts of `reduction` are followed.
     pub(crate) fn at_step(
@@ -22,43 +31,67 @@ impl Picture {
         if let Some(reduction) = reduction {
             self = self.with_parts(reduction, Parts::of(reduction, level.start.board()));
         }
-        let noun = level.rules.game.profile().noun;
+        let rules = level.rules.clone();
+        let noun = rules.game.profile().noun;
+        self = self.in_game(rules.game);
         let mut playback = Playback::start(level, seed, wanted)?;
         self.jelly = playback.session.standing().jelly;
         if playback.is_rearranged() {
             self.parts = Parts::default();
         }
         for (number, played) in (1..).zip(moves) {
-            let mut round = 0;
+            let (gauges, mut rounds) = (playback.session.gauges(), 0);
             playback.play(played, &mut |step| {
+                rounds += usize::from(matches!(step.event, Event::Round(_)));
                 if wanted.is_none_or(|wanted| step.number < wanted) {
                     self.advance(&step);
                 } else if let (true, Some(board)) = (wanted == Some(step.number), step.before) {
                     self.file.board = board.clone();
-                    let (cells, what) = match step.event {
-                        Event::Move(cells) => (cells, "before".into()),
-                        Event::Round(cleared) => (cleared, format!("before round {round} of")),
-                        Event::Aftermath => (&[][..], "after the cascade of".into()),
+                    let when = match step.event {
+                        Event::Move(..) => "before".into(),
+                        Event::Round(_) => format!("before round {rounds} of"),
+                        Event::Aftermath => "during".into(),
                     };
-                    self.marked = cells.iter().copied().collect();
-                    self.moment = Some(format!("step {}, {what} {noun} {number}", step.number));
+                    self.notes.push(format!("step {}, {when} {noun} {number}", step.number));
+                    self.mark(step.event);
+                    if let Event::Move(..) = step.event {
+                        self.show_gauges(&gauges, &rules);
+                    }
                 }
-                round += 1;
                 Ok(())
             })?;
         }
         require_step(wanted, playback.steps())?;
-        if self.moment.is_none() {
+        if wanted.is_none_or(|wanted| wanted == playback.steps()) {
             self.file.board = playback.session.board();
+            self.show_gauges(&playback.session.gauges(), &rules);
         }
         self.window = Window::whole(self.board());
         Ok(self)
     }
 
+    /// Points out what is about to happen.
+    fn mark(&mut self, event: Event) {
+        let (cells, trail) = match event {
+            Event::Move(path, trail @ Some(Trail { kind: Kind::Drag, .. })) => (&path[..1], trail),
+            Event::Move(cells, trail) => (cells, trail),
+            Event::Round(cleared) => (cleared, None),
+            Event::Aftermath => return,
+        };
+        self.marked = cells.iter().copied().collect();
+        self.notes.extend(trail.map(|trail| format!("arrow: {}", trail.words())));
+        self.trail = trail.cloned();
+    }
+
+    fn show_gauges(&mut self, gauges: &Gauges, rules: &Rules) {
+        self.waiting = Waiting::under(self.board(), gauges);
+        self.notes.extend(gauge_words(gauges, rules));
+    }
+
     /// Keeps up what a board does not hold: the jelly, and where the parts are.
     fn advance(&mut self, step: &Step) {
         match step.event {
-            Event::Move(cells) => self.parts.note_move(cells),
+            Event::Move(cells, _) => self.parts.note_move(cells),
             Event::Round(cleared) => {
                 if let Some(jelly) = &mut self.jelly {
                     for cell in cleared {

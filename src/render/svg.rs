@@ -5,14 +5,12 @@ use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::Window;
 use super::canvas::Canvas;
 use super::markup::escape;
 use super::palette::Rgb;
 use super::scene::{Area, Mark, Scene, Text};
-use super::sprite::{Look, Polygon};
+use super::sprite::Polygon;
 use crate::Result;
-use crate::board::Tile;
 
 const NAMESPACES: &str =
     r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
@@ -31,6 +29,7 @@ pub(super) fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
     for mark in &scene.marks {
         match *mark {
             Mark::Fill(area, hue) => write_rectangle(out, area, hue)?,
+            Mark::Shapes(ref polygons) => write_polygons(out, "", polygons)?,
             Mark::Frame(area, thickness, hue) => {
                 let ring = outline(area.grown(thickness)) + &outline(area);
                 writeln!(out, r#"<path d="{ring}" fill-rule="evenodd" fill="{hue}"/>"#)?;
@@ -57,28 +56,35 @@ fn write_rectangle(out: &mut dyn Write, area: Area, hue: Rgb) -> Result<()> {
 /// Defines each kind of tile once, and places it in its cells.
 fn write_shapes(out: &mut dyn Write, scene: &Scene, size: usize) -> Result<()> {
     let picture = scene.picture;
-    let filled = || {
-        let tiles = picture.window.cells().map(|cell| (cell, picture.look(cell)));
-        tiles.filter(|&(_, tile)| tile != Look::of(Tile::Empty))
-    };
-    let tiles: BTreeSet<_> = filled().map(|(_, tile)| tile).collect();
-    let ids: BTreeMap<_, usize> = tiles.into_iter().zip(0..).collect();
+    let looks: BTreeSet<_> = picture.window.cells().map(|cell| picture.look(cell)).collect();
+    let mut ids = BTreeMap::new();
     writeln!(out, "<defs>")?;
-    for (&tile, id) in &ids {
-        write!(out, r#"<g id="t{id}" transform="scale({size})">"#)?;
-        for Polygon { points, fill } in tile.sprite(&picture.palette) {
-            let points: Vec<_> = points.iter().map(|[x, y]| format!("{x:.3},{y:.3}")).collect();
-            write!(out, r#"<polygon points="{}" fill="{fill}"/>"#, points.join(" "))?;
+    for look in looks {
+        let (sprite, id) = (picture.sprite(look), ids.len());
+        if !sprite.is_empty() {
+            ids.insert(look, id);
+            write_polygons(out, &format!(r#" id="t{id}" transform="scale({size})""#), &sprite)?;
         }
-        writeln!(out, "</g>")?;
     }
     writeln!(out, "</defs>")?;
-    write_rectangle(out, scene.area_of(picture.window), Rgb::BOARD)?;
-    for (cell, tile) in filled() {
-        let Area { x, y, .. } = scene.area_of(Window::spanning(cell, cell));
-        writeln!(out, r##"<use xlink:href="#t{}" x="{x}" y="{y}"/>"##, ids[&tile])?;
+    if let Some(floor) = scene.floor() {
+        write_rectangle(out, floor, Rgb::BOARD)?;
+    }
+    for cell in picture.window.cells() {
+        let Some(id) = ids.get(&picture.look(cell)) else { continue };
+        let Area { x, y, .. } = scene.tile_area(cell, size);
+        writeln!(out, r##"<use xlink:href="#t{id}" x="{x}" y="{y}"/>"##)?;
     }
     Ok(())
+}
+
+fn write_polygons(out: &mut dyn Write, attributes: &str, polygons: &[Polygon]) -> Result<()> {
+    write!(out, "<g{attributes}>")?;
+    for Polygon { points, fill } in polygons {
+        let points: Vec<_> = points.iter().map(|[x, y]| format!("{x:.3},{y:.3}")).collect();
+        write!(out, r#"<polygon points="{}" fill="{fill}"/>"#, points.join(" "))?;
+    }
+    Ok(writeln!(out, "</g>")?)
 }
 
 /// Embeds the cells as one image, since a viewer cannot cope with a million elements.

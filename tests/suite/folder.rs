@@ -47,6 +47,10 @@ impl Folder {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
     pub fn run(&self, arguments: &str) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_match3"));
         let output = command.current_dir(self.0.path()).args(words(arguments)).output().unwrap();

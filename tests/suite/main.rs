@@ -10,6 +10,7 @@ mod crush;
 mod experiments;
 mod files;
 mod folder;
+mod game_pictures;
 mod formula_files;
 mod formulas;
 mod kernels;

@@ -6,6 +6,7 @@ import { clamp } from "./data.js";
 
 /** The pixels that the numbers of the rows and of the columns take. */
 export const GUTTER = { x: 40, y: 22 };
+const LAUNCHER_ROWS = 1.5;
 const LARGEST_TILE = 96;
 const LARGEST_FITTED_TILE = 72;
 
@@ -103,18 +104,23 @@ export class Camera {
     return { row, column, rows, columns: Math.min(this.data.columns, Math.ceil(to.x)) - column };
   }
 
+  /** How far below the last row the picture reaches, in rows: by lowered columns, or the launcher. */
+  get skirt() {
+    return this.data.tiling.skin === "bubbles" ? LAUNCHER_ROWS : this.data.tiling.stagger[1];
+  }
+
   /** @param {Area} area */
   zoomToFit({ rows, columns }) {
-    const { pitch, stagger } = this.data.tiling;
+    const { pitch } = this.data.tiling;
     // A tile may be larger than its cell.
-    const width = (columns - 1 + stagger[0]) * pitch[0] + Math.max(1, 1 / pitch[0]);
-    const height = (rows - 1 + stagger[1]) * pitch[1] + 1;
+    const width = (columns - 1) * pitch[0] + 1 / pitch[0];
+    const height = (rows - 1 + this.skirt) * pitch[1] + 1;
     return Math.min(LARGEST_FITTED_TILE, this.room.x / width, this.room.y / height);
   }
 
   /** @param {Area} area */
   centreOn({ row, column, rows, columns }) {
-    this.centre = { x: column + columns / 2, y: row + (rows + this.data.tiling.stagger[1]) / 2 };
+    this.centre = { x: column + columns / 2, y: row + (rows + this.skirt) / 2 };
   }
 
   /** @param {Area} area */

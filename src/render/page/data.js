@@ -12,6 +12,7 @@
  * @property {Sprite} marked Its sprite when the coming step moves or clears it.
  * @property {string} flat Its colour when it is too small for a shape.
  * @property {boolean} isFixed
+ * @property {boolean} isHole
  */
 
 /**
@@ -44,9 +45,18 @@
 
 /**
  * @typedef {object} Tiling
+ * @property {"candies" | "hexagons" | "bubbles" | "blocks"} skin
  * @property {[number, number]} pitch The distance between columns and between rows, in tiles.
  * @property {[number, number]} stagger How far odd rows lie to the right, and odd columns lower, in cells.
  */
+
+/**
+ * The line that a move follows.
+ * @typedef {{points: Point[]} & ({kind: "drag"} | {kind: "shift" | "slide", by: number} | {kind: "shot", colour: number})} Trail
+ */
+
+/** @typedef {{colour: number, at: Point, size: number}} Waiting A bubble that is still to be shot. */
+/** @typedef {{score: string, needed: string[], gauges: string | null, waiting: Waiting[]}} Standing */
 
 /**
  * @typedef {object} Data
@@ -59,12 +69,13 @@
  * @property {Record<number, Look>} looks By code.
  * @property {{sprite: Sprite, words: string}[]} key
  * @property {number[][] | null} jelly
- * @property {Sprite[]} jellySprites For one layer and for two.
+ * @property {Sprite[]} backdrops What lies behind a tile, by its layers of jelly.
  * @property {boolean} isBare
  * @property {string} noun What the game calls a move.
  * @property {{words: string, colour: number | null}[]} goals
  * @property {string | null} limit The most moves.
- * @property {{score: string, needed: string[]}[]} tallies At the start, and after each move.
+ * @property {Standing[]} tallies At the start, and after each move.
+ * @property {Trail[]} trails One for each move, in a game whose moves have them.
  * @property {{name: string, words: string} | null} ending
  * @property {Rules | null} play
  * @property {Formula | null} formula

@@ -22,11 +22,13 @@ const between = (from, to, share) => ({
  * @param {number} progress How far the coming step has gone, from 0 to 1.
  */
 export function placeTiles(timeline, camera, progress) {
-  const { board, next } = timeline;
+  const { board, next, trail } = timeline;
   const { seen } = camera;
-  const isFalling = next !== undefined && next.kind !== "move" && progress > CRUSH_SHARE;
-  if (isFalling) return falling(timeline, camera, next, ((progress - CRUSH_SHARE) / (1 - CRUSH_SHARE)) ** 2);
-  const marked = new Set(next?.cells);
+  const wait = next?.kind === "round" ? CRUSH_SHARE : 0;
+  const isFalling = next !== undefined && next.kind !== "move" && progress > wait;
+  const shots = placeShots(timeline, progress);
+  if (isFalling) return [...falling(timeline, camera, next, ((progress - wait) / (1 - wait)) ** 2), ...shots];
+  const marked = new Set(trail?.kind === "drag" ? next?.cells.slice(0, 1) : next?.cells);
   /** @type {Map<number, Placed>} */
   const placed = new Map();
   for (let column = seen.column; column < seen.column + seen.columns; column++) {
@@ -37,13 +39,55 @@ export function placeTiles(timeline, camera, progress) {
       placed.set(index, { code: board.cells[index], at: camera.middleOf(row, column), size, isMarked });
     }
   }
-  if (next?.kind === "move") {
-    next.cells.forEach((index, place) => {
-      const [tile, other] = [placed.get(index), next.cells[next.cells.length - 1 - place]];
-      if (tile) tile.at = between(tile.at, camera.middleOf(board.row(other), board.column(other)), progress);
-    });
+  if (trail?.kind === "shift" || trail?.kind === "slide") {
+    for (const index of marked) {
+      const at = placed.get(index)?.at;
+      if (at) at.x = (at.x + trail.by * progress) % board.columns;
+    }
+  } else if (next?.kind === "move") {
+    carry(placed, next.cells, progress, (index) => camera.middleOf(board.row(index), board.column(index)));
   }
-  return [...placed.values()];
+  return [...placed.values(), ...shots];
+}
+
+/**
+ * Moves the first tile of a path along it. It changes places with each tile that it meets.
+ * @param {Map<number, Placed>} placed
+ * @param {number[]} path
+ * @param {number} progress
+ * @param {(index: number) => Point} middleOf
+ */
+function carry(placed, path, progress, middleOf) {
+  const tileAt = new Map(path.map((index) => [index, placed.get(index)]));
+  const legs = progress * (path.length - 1);
+  for (let leg = 0; leg < legs; leg++) {
+    const [from, to, share] = [path[leg], path[leg + 1], Math.min(1, legs - leg)];
+    const [held, met] = [tileAt.get(from), tileAt.get(to)];
+    if (held) held.at = between(middleOf(from), middleOf(to), share);
+    if (met) met.at = between(middleOf(to), middleOf(from), share);
+    tileAt.set(from, met).set(to, held);
+  }
+}
+
+/**
+ * The point at a share of the way along a line.
+ * @type {(points: Point[], share: number) => Point}
+ */
+function along(points, share) {
+  const lengths = points.slice(1).map(({ x, y }, leg) => Math.hypot(x - points[leg].x, y - points[leg].y));
+  let [leg, left] = [0, share * lengths.reduce((sum, length) => sum + length)];
+  while (leg + 1 < lengths.length && left > lengths[leg]) left -= lengths[leg++];
+  return between(points[leg], points[leg + 1], left / lengths[leg]);
+}
+
+/**
+ * The bubbles that wait to be shot, of which the first may be in flight or gone.
+ * @type {(timeline: Timeline, progress: number) => Placed[]}
+ */
+function placeShots({ standing, trail, isAtRest }, progress) {
+  const shots = (standing?.waiting ?? []).map(({ colour, at, size }) => ({ code: colour, at, size, isMarked: false }));
+  if (trail?.kind === "shot") shots[0].at = along(trail.points, progress);
+  return shots.slice(isAtRest ? 0 : 1);
 }
 
 /**
@@ -93,12 +137,16 @@ function recordedFalls({ board, data }, step, column) {
   const isLoose = (code) => code !== 0 && !data.looks[code].isFixed;
   const upward = Array.from({ length: board.rows }, (_, height) => column * board.rows + height);
   const removed = new Set(step.removed);
-  const survivors = upward.filter((index) => isLoose(board.cells[index]) && !removed.has(index));
+  // Blocks come in from below, so they are matched from the top.
+  const isRising = data.tiling.skin === "blocks";
+  const cells = isRising ? upward.toReversed() : upward;
+  const survivors = cells.filter((index) => isLoose(board.cells[index]) && !removed.has(index));
   let [taken, spawned] = [0, 0];
-  return upward.map((index) => {
+  return cells.map((index) => {
     const [code, row] = [step.changes?.get(index) ?? board.cells[index], board.row(index)];
     if (!isLoose(code)) return { code, row, drop: 0 };
     const source = survivors[taken];
+    if (source === undefined && isRising) return { code, row, drop: -1 };
     if (source === undefined) return { code, row, drop: step.kind === "round" ? row + ++spawned : 0 };
     if (board.cells[source] !== code && !step.cells.includes(source)) {
       return { code, row, drop: Number(code !== board.cells[index] && step.kind === "round") };

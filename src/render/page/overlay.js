@@ -1,4 +1,4 @@
-// What is drawn over and beside the board: the parts' frames and labels, and the axes.
+// What is drawn over and beside the board: the parts' frames and labels, a move's trail, and the axes.
 
 import { GUTTER } from "./camera.js";
 import { areaOf, literalName } from "./circuit.js";
@@ -7,6 +7,7 @@ import { SMALLEST_SHAPE } from "./tiles.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Circuit, Part } from "./circuit.js" */
+/** @import { Trail } from "./data.js" */
 
 const PAGE_HUE = "#14161d";
 const LABEL_HEIGHT = 16;
@@ -84,6 +85,33 @@ export function drawParts(context, camera, circuit) {
     context.fillStyle = part.hue;
     context.fillText(label, x + 3, y);
   }
+}
+
+/**
+ * An arrow for each leg, and a dot where the first begins.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Trail} trail
+ */
+export function drawTrail(context, camera, { points }) {
+  const [pixels, size] = [points.map((point) => camera.pixelOf(point)), camera.zoom];
+  context.lineJoin = "round";
+  pixels.slice(1).forEach((to, leg) => {
+    const from = pixels[leg];
+    const length = Math.hypot(to.x - from.x, to.y - from.y);
+    const [right, down] = [(to.x - from.x) / length, (to.y - from.y) / length];
+    /** @type {(back: number, aside: number) => [number, number]} */
+    const fromTip = (back, aside) => [to.x - (back * right + aside * down) * size, to.y - (back * down - aside * right) * size];
+    const side = [[0.26, 0.13], [0.26, 0.035], [length / size, 0.035]];
+    context.beginPath();
+    for (const [back, aside] of [[0, 0], ...side]) context.lineTo(...fromTip(back, aside));
+    for (const [back, aside] of side.toReversed()) context.lineTo(...fromTip(back, -aside));
+    context.closePath();
+    if (leg === 0) context.roundRect(from.x - size / 8, from.y - size / 8, size / 4, size / 4, size / 8);
+    [context.strokeStyle, context.fillStyle, context.lineWidth] = [PAGE_HUE, "white", 0.06 * size];
+    context.stroke();
+    context.fill();
+  });
 }
 
 /**

@@ -115,7 +115,9 @@ export class Report {
     const { data, circuit, last, tally, movesLeft } = timeline;
     say("score", `${tally.score}`);
     say("target", data.formula?.target ? ` of ${data.formula.target}` : "");
-    const round = last?.kind === "round" ? `, round ${last.round}` : last?.round ? ", at rest" : "";
+    const rounds = timeline.cascade.filter(({ kind }) => kind === "round").length;
+    const round = last?.kind === "round" ? `, round ${rounds}` : last?.round && timeline.isAtRest ? ", at rest" : "";
+    say("gauges", timeline.standing?.gauges ?? "");
     say("status", `Step ${timeline.at} of ${timeline.steps.length}: ${data.noun} ${timeline.played} of ${timeline.moves}${round}`);
     if (movesLeft !== null) {
       say("left", movesLeft < 0n ? `${counted(-movesLeft, data.noun)} past the limit` : `${counted(movesLeft, data.noun)} left`);
@@ -152,7 +154,7 @@ export class Report {
     }
     const { ending } = this.timeline;
     if (!ending) return { words: "", outcome: "" };
-    const outcome = ending.name === "won" ? "won" : data.goals.length > 0 ? "lost" : "over";
+    const outcome = ending.name === "won" ? "won" : ending.name === "lost" || data.goals.length > 0 ? "lost" : "over";
     return { words: `${{ won: "Won", lost: "Lost", over: "Game over" }[outcome]}: ${ending.words}`, outcome };
   }
 }

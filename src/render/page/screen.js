@@ -3,7 +3,7 @@
 import { Camera } from "./camera.js";
 import { areaOf } from "./circuit.js";
 import { clamp } from "./data.js";
-import { drawAxes, drawParts } from "./overlay.js";
+import { drawAxes, drawParts, drawTrail } from "./overlay.js";
 import { Report, element, say } from "./report.js";
 import { Tiles } from "./tiles.js";
 
@@ -13,6 +13,8 @@ import { Tiles } from "./tiles.js";
 
 /** The cells shown on each side of a part. */
 const SURROUNDINGS = 10;
+/** A long path is given the time of a step for this many of its legs. */
+const LEGS_PER_STEP = 3;
 /** Browsers refuse to change the address many times a second. */
 const ADDRESS_DELAY = 350;
 
@@ -62,9 +64,10 @@ export class Screen {
 
   /** @param {Point} pixel */
   indexAt(pixel) {
-    const { board } = this.timeline;
+    const { board, data } = this.timeline;
     const { row, column } = this.camera.cellAt(pixel);
-    return board.contains(row, column) ? board.index(row, column) : null;
+    const isShort = data.tiling.skin === "bubbles" && row % 2 === 1;
+    return board.contains(row, column) && board.contains(row, column + Number(isShort)) ? board.index(row, column) : null;
   }
 
   /** A step of a game that is still being made up would lead nowhere, so only a replay has one. */
@@ -92,7 +95,7 @@ export class Screen {
       const seconds = clamp((now - this.lastFrame) / 1000, 0, 0.1);
       const steps = seconds * Number(this.speed.value);
       this.lastFrame = now;
-      this.progress += steps;
+      this.progress += steps / Math.max(1, (timeline.trail?.points.length ?? 0) / LEGS_PER_STEP);
       timeline.seek(timeline.at + Math.floor(this.progress));
       this.isPlaying = timeline.next !== undefined;
       this.progress = this.isPlaying ? this.progress % 1 : 0;
@@ -112,6 +115,7 @@ export class Screen {
     context.textBaseline = "middle";
     if (camera.seen.rows <= 0 || camera.seen.columns <= 0) return;
     this.tiles.draw(this.progress);
+    if (this.timeline.trail) drawTrail(context, camera, this.timeline.trail);
     this.decorate();
     drawAxes(context, camera);
     if (circuit?.isIntact) drawParts(context, camera, circuit);

@@ -78,11 +78,15 @@ export class Tiles {
     const { context, camera, timeline } = this;
     const { data, board, jelly } = timeline;
     const { seen } = camera;
-    context.fillStyle = data.looks[0].flat;
-    context.fillRect(...camera.box(seen));
-    for (let column = seen.column; jelly && column < seen.column + seen.columns; column++) {
+    if (data.backdrops[0].length === 0) {
+      context.fillStyle = data.looks[0].flat;
+      context.fillRect(...camera.box(seen));
+    }
+    for (let column = seen.column; column < seen.column + seen.columns; column++) {
       for (let row = seen.row; row < seen.row + seen.rows; row++) {
-        this.stamp(data.jellySprites[jelly[board.index(row, column)] - 1] ?? [], camera.middleOf(row, column));
+        const index = board.index(row, column);
+        if (data.looks[board.cells[index]].isHole) continue;
+        this.stamp(data.backdrops[Math.max(0, jelly?.[index] ?? 0)], camera.middleOf(row, column));
       }
     }
     const placed = placeTiles(timeline, camera, progress);

@@ -61,12 +61,26 @@ export class Timeline {
     return !this.next?.round;
   }
 
+  /** The trail of the coming step, if that is a move that has one. */
+  get trail() {
+    return this.next?.kind === "move" ? this.data.trails.at(this.played) : undefined;
+  }
+
+  /** The steps of the last move so far, without the move itself. */
+  get cascade() {
+    return this.steps.slice(this.at - (this.last?.round ?? 0), this.at);
+  }
+
+  /** How a recorded game stood when it was last at rest. */
+  get standing() {
+    return this.data.tallies.at(this.played - Number(!this.isAtRest));
+  }
+
   /** The score so far, and what the goals needed when the board was last at rest. */
   get tally() {
     if (this.isAtRest) return this.tallies[this.played];
     const { score, needed } = this.tallies[this.played - 1];
-    const rounds = this.steps.slice(this.at - (this.last?.round ?? 0), this.at);
-    return { score: rounds.reduce((sum, { points }) => sum + points, score), needed };
+    return { score: this.cascade.reduce((sum, { points }) => sum + points, score), needed };
   }
 
   /** The moves that the level still allows, which is below 0 past its limit. */
