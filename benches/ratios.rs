@@ -5,6 +5,7 @@
 //! Arguments choose rows by a part of their names.
 
 mod common;
+mod games;
 
 use std::fmt::Debug;
 use std::process::Command;
@@ -174,4 +175,5 @@ fn main() {
         eight.compare("Perft 8x8, the reference simulator", &|| eight.perft.plain());
     }
     play_table(&Saved::new(Perft::of_size(300_000, 8, 8, 6)), best);
+    games::print_table();
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::rules::Variant;
 use crate::{Error, Result};
 
 const MAX_VALUES: usize = 10_000;
@@ -21,6 +22,7 @@ pub struct Parameter {
     domain: Domain,
     usual: String,
     quick: Option<String>,
+    by_game: Vec<(Variant, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +37,7 @@ enum Domain {
 
 impl Parameter {
     fn new(name: &'static str, about: &'static str, domain: Domain, usual: String) -> Self {
-        Self { name, paired: false, about, domain, usual, quick: None }
+        Self { name, paired: false, about, domain, usual, quick: None, by_game: Vec::new() }
     }
 
     /// A whole number within `bounds`. The default is the lowest.
@@ -65,6 +67,13 @@ impl Parameter {
         Self { quick: Some(list.into()), ..self }
     }
 
+    /// Sets the default values for a run in which [`--game`](super::Experiment::any_game) names one
+    /// of `games`. Of several such lists, the first that applies is used.
+    pub fn default_in(mut self, games: &[Variant], list: &str) -> Self {
+        self.by_game.extend(games.iter().map(|&game| (game, list.into())));
+        self
+    }
+
     /// Leaves this parameter out of a trial's seed, so its values are compared on the same seeds.
     pub fn paired(self) -> Self {
         Self { paired: true, ..self }
@@ -76,11 +85,21 @@ impl Parameter {
 
     pub(super) fn help(&self) -> String {
         let help = format!("{}: {}", self.about, self.domain.describe());
-        if self.usual.is_empty() { help } else { format!("{help} [default: {}]", self.usual) }
+        let others = self.by_game.chunk_by(|a, b| a.1 == b.1).map(|alike| {
+            let games: Vec<_> = alike.iter().map(|(game, _)| game.to_string()).collect();
+            format!("; {} in {}", alike[0].1, games.join(", "))
+        });
+        let others: String = others.collect();
+        if self.usual.is_empty() {
+            help
+        } else {
+            format!("{help} [default: {}{others}]", self.usual)
+        }
     }
 
-    pub(super) fn default_list(&self, quick: bool) -> &str {
-        self.quick.as_ref().filter(|_| quick).unwrap_or(&self.usual)
+    pub(super) fn default_list(&self, quick: bool, games: &[String]) -> &str {
+        let own = self.by_game.iter().find(|(game, _)| games.contains(&game.to_string()));
+        own.map(|(_, list)| list).or(self.quick.as_ref().filter(|_| quick)).unwrap_or(&self.usual)
     }
 
     /// The values in `list`, each once, in one order and one spelling however they were typed.

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::Value;
 use super::design::{Design, TrialId};
 use super::flags::Flags;
+use crate::rules::Variant;
 use crate::{Error, Limits, Result, Seed};
 
 /// One trial: its parameters and seed, and the rows that it has recorded.
@@ -31,6 +32,11 @@ impl<'a> Trial<'a> {
     /// The value of the parameter `name`, as a number, a `String` or any type that parses it.
     pub fn get<T: FromStr>(&self, name: &str) -> Result<T> {
         parse(name, self.text(name)?)
+    }
+
+    /// The game, in an experiment that takes [any](super::Experiment::any_game).
+    pub fn game(&self) -> Variant {
+        self.get("game").unwrap_or(Variant::Swap)
     }
 
     /// The values of the [list](super::Experiment::list) `name`. Numbers are in rising order.

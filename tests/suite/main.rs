@@ -13,6 +13,7 @@ mod folder;
 mod game_pictures;
 mod formula_files;
 mod formulas;
+mod games;
 mod kernels;
 mod limits;
 #[cfg(unix)]
