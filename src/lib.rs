@@ -29,7 +29,8 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 //!
-//! [`engine`] plays and searches any game under any rules, [`reduction`] turns a formula into a board, [`play`] runs players on whole games, and
+//! [`engine`] plays and searches any game under any rules, [`reduction`] turns a formula into a
+//! board and [`encode`] a board into a formula, [`play`] runs players on whole games, and
 //! [`experiment`] is the harness for an experiment of your own.
 
 mod error;
@@ -44,6 +45,7 @@ mod reference;
 mod truth;
 
 pub mod board;
+pub mod encode;
 pub mod engine;
 pub mod experiment;
 pub mod game;

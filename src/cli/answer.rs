@@ -1,6 +1,7 @@
 //! What `match3 search` prints. As text it is a list of moves under comments, which `replay` reads.
 
 use std::io::Write;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::json;
@@ -27,6 +28,14 @@ pub(super) struct Question {
 pub(super) struct Dealt {
     pub(super) board: Board,
     pub(super) seed: Seed,
+}
+
+/// What a search cost besides nodes, where that is reported.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// A solver's, which plays no move.
+    pub(super) lemmas: Option<u64>,
+    pub(super) time: Option<Duration>,
 }
 
 impl Question {
@@ -61,10 +70,11 @@ pub(super) fn print(
     out: &mut dyn Write,
     question: &Question,
     answer: &Answer<Move>,
+    effort: Effort,
     as_json: bool,
 ) -> Result<()> {
     if as_json {
-        let report = json!({
+        let mut report = json!({
             "score": answer.net(),
             "moves": answer.moves,
             "optimal": answer.optimal,
@@ -78,9 +88,15 @@ pub(super) fn print(
             "optimal_lines": answer.optimal_count,
             "stop": answer.stop,
         });
+        if let Some(lemmas) = effort.lemmas {
+            report["lemmas"] = lemmas.into();
+        }
+        if let Some(time) = effort.time {
+            report["seconds"] = time.as_secs_f64().into();
+        }
         console::print_json(out, &report)?;
     } else {
-        print_text(out, question, answer)?;
+        print_text(out, question, answer, effort)?;
     }
     match (answer.stop, answer.reached) {
         (_, Some(true)) if answer.fewest || !question.fewest => Ok(()),
@@ -92,7 +108,7 @@ pub(super) fn print(
     }
 }
 
-fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Move>) -> Result<()> {
+fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Move>, effort: Effort) -> Result<()> {
     question.print_start(out)?;
     let (objective, within) = (question.objective(), question.within());
     if let Some(target) = question.target {
@@ -112,7 +128,10 @@ fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Move>) -
     if let Some(count) = answer.optimal_count {
         writeln!(out, "# optimal lines: {count}")?;
     }
-    writeln!(out, "# nodes: {}", answer.nodes)?;
+    match effort.lemmas {
+        Some(lemmas) => writeln!(out, "# lemmas: {lemmas}")?,
+        None => writeln!(out, "# nodes: {}", answer.nodes)?,
+    }
     board::write_moves(out, &answer.moves)
 }
 

@@ -3,6 +3,7 @@
 mod answer;
 mod check_gadgets;
 mod decode;
+mod encode;
 mod flags;
 mod formula;
 mod formula_flags;
@@ -59,6 +60,7 @@ enum Command {
     Reduce(reduce::Command),
     Verify(verify::Command),
     Decode(decode::Command),
+    Encode(encode::Command),
     CheckGadgets(check_gadgets::Command),
     Render(render::Render),
     Merge(merge::Merge),
@@ -89,6 +91,7 @@ pub fn main() -> ExitCode {
             Command::Reduce(command) => command.run(out),
             Command::Verify(command) => command.run(out),
             Command::Decode(command) => command.run(out),
+            Command::Encode(command) => command.run(out),
             Command::CheckGadgets(command) => command.run(out),
             Command::Render(command) => command.run(),
             Command::Merge(command) => command.run(out),

@@ -2,18 +2,19 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use clap::ValueEnum;
 
-use super::answer::{self, Dealt, Question};
+use super::answer::{self, Dealt, Effort, Question};
 use super::flags::{GameFlags, positive};
 use super::setup::{Setup, is_on_given_board};
-use crate::board::BoardFile;
 use crate::console::{LimitFlags, ProgressLine};
 use crate::engine::{Gain, Task};
 use crate::rules::{Level, Score, Scoring, Start};
+use crate::sat::Solver;
 use crate::search::{Algorithm, Query};
-use crate::{Error, Result, Seed};
+use crate::{Error, Result, Seed, encode};
 
 /// Find the moves that score most, or decide whether a score can be reached
 #[derive(clap::Args)]
@@ -51,6 +52,9 @@ pub(super) struct Search {
     /// The lines that tree search plays out [default: 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     iterations: Option<u64>,
+    /// Solve with this program, such as "cadical -q", under --algorithm sat [default: varisat]
+    #[arg(long, value_name = "PROGRAM")]
+    solver: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -65,15 +69,24 @@ enum Method {
     Exact,
     Beam,
     Mcts,
+    DepthFirst,
+    Sat,
+}
+
+/// A [`Method`] with its settings.
+enum Searcher {
+    Tree(Algorithm),
+    Solver(Solver),
 }
 
 impl Search {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let progress = ProgressLine::new();
         let limits = progress.watch(self.limits.start());
-        let Setup { level, file, origin, seed } = self.game.setup(self.board.as_deref())?;
-        let algorithm = self.algorithm(&level, seed)?;
-        let mut question = origin.blame(self.question(&level, &file))?;
+        let setup = self.game.setup(self.board.as_deref())?;
+        let searcher = self.searcher(&setup.level, setup.seed)?;
+        let mut question = setup.origin.blame(self.question(&setup))?;
+        let Setup { level, origin, seed, .. } = setup;
         let session = origin.start(level, Task::Search, seed, &limits)?;
         let level = session.level();
         // Under the bare rule a board settles the same for every seed.
@@ -81,7 +94,7 @@ impl Search {
         if !goes_without_saying && !is_on_given_board(&session) {
             question.start = Some(Dealt { board: session.board(), seed });
         }
-        if let (true, Algorithm::Mcts { iterations, seed }) = (level.is_random(), algorithm) {
+        if level.is_random() && let Searcher::Tree(Algorithm::Mcts { iterations, seed }) = searcher {
             let Some(horizon) = question.swaps else {
                 return Err(Error::input("in a game of chance, --swaps must say how far to look"));
             };
@@ -102,44 +115,62 @@ impl Search {
                 question.target.get_or_insert(needed);
             }
         }
-        let found = session.solve(question.gain, &self.query(&question), algorithm)?;
+        let (query, started) = (self.query(&question), Instant::now());
+        let (found, lemmas) = match &searcher {
+            Searcher::Tree(algorithm) => (session.solve(question.gain, &query, *algorithm)?, None),
+            Searcher::Solver(solver) => {
+                let solved = encode::solve(&session, &query, solver)?;
+                (solved.answer, Some(solved.lemmas))
+            }
+        };
         drop(progress);
-        answer::print(out, &question, &found, self.json)
+        // The other methods' reports are the same on every run.
+        let is_timed = matches!(self.algorithm, Some(Method::DepthFirst | Method::Sat));
+        let effort = Effort { lemmas, time: is_timed.then(|| started.elapsed()) };
+        answer::print(out, &question, &found, effort, self.json)
     }
 
-    fn algorithm(&self, level: &Level, seed: Seed) -> Result<Algorithm> {
+    fn searcher(&self, level: &Level, seed: Seed) -> Result<Searcher> {
         let is_random = level.is_random();
         let method = self.algorithm.unwrap_or(if is_random { Method::Mcts } else { Method::Exact });
         let refusal = match method {
-            Method::Exact | Method::Beam if is_random => {
-                "exact and beam search would see what chance is to bring: \
+            _ if is_random && method != Method::Mcts => {
+                "this search would see what chance is to bring: \
                 use --algorithm mcts, or give the candies with --streams"
             }
             _ if is_random && (self.target.is_some() || self.fewest || self.count) => {
                 "--target, --fewest and --count need a game with no chance in it"
             }
-            Method::Exact | Method::Mcts if self.width.is_some() => {
+            _ if self.width.is_some() && method != Method::Beam => {
                 "--width needs --algorithm beam"
             }
-            Method::Exact | Method::Beam if self.iterations.is_some() => {
+            _ if self.iterations.is_some() && method != Method::Mcts => {
                 "--iterations needs --algorithm mcts"
             }
-            Method::Exact => return Ok(Algorithm::Exact),
-            Method::Beam => return Ok(Algorithm::Beam { width: self.width.unwrap_or(1000) }),
-            Method::Mcts => {
-                let iterations = self.iterations.unwrap_or(100_000);
-                return Ok(Algorithm::Mcts { iterations, seed: seed.for_player() });
-            }
+            _ if self.solver.is_some() && method != Method::Sat => "--solver needs --algorithm sat",
+            Method::Sat if self.deepest => "a formula counts chains: --deepest needs another search",
+            _ => return Ok(self.settings_of(method, seed)),
         };
         Err(Error::input(refusal))
     }
 
-    fn question(&self, level: &Level, file: &BoardFile) -> Result<Question> {
-        let level_swaps = level.moves_left().map(|swaps| swaps as usize);
-        let swaps = match self.swaps.or(level_swaps) {
-            None => file.metadata("swaps")?,
-            given => given,
-        };
+    fn settings_of(&self, method: Method, seed: Seed) -> Searcher {
+        Searcher::Tree(match method {
+            Method::Exact => Algorithm::Exact,
+            Method::DepthFirst => Algorithm::DepthFirst,
+            Method::Beam => Algorithm::Beam { width: self.width.unwrap_or(1000) },
+            Method::Mcts => {
+                let iterations = self.iterations.unwrap_or(100_000);
+                Algorithm::Mcts { iterations, seed: seed.for_player() }
+            }
+            Method::Sat => {
+                return Searcher::Solver(self.solver.clone().map_or(Solver::Varisat, Solver::Program));
+            }
+        })
+    }
+
+    fn question(&self, setup: &Setup) -> Result<Question> {
+        let (Setup { level, file, .. }, swaps) = (setup, setup.max_moves(self.swaps)?);
         let gain = match (self.deepest, level.goal) {
             (true, Some(_)) => {
                 return Err(Error::input(

@@ -40,6 +40,12 @@ impl Formula {
         Ok(formula)
     }
 
+    /// A formula from clauses whose literals are known to name its variables.
+    pub(crate) fn from_literals(variables: usize, clauses: Vec<Vec<Literal>>) -> Result<Self> {
+        Self::check_size(variables, clauses.len(), clauses.iter().map(Vec::len).sum())?;
+        Ok(Self { variables, clauses })
+    }
+
     pub(super) fn check_size(variables: usize, clauses: usize, literals: usize) -> Result<()> {
         for (count, things, limit) in [
             (variables, "variables", Self::MAX_VARIABLES),

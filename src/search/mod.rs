@@ -1,4 +1,4 @@
-//! Search over sequences of moves: exact, beam and Monte Carlo tree search.
+//! Search over sequences of moves: exact, depth-first, beam and Monte Carlo tree search.
 //!
 //! [`solve_board`] searches a match-3 board under the bare rule. [`solve`] searches any [`Game`].
 //! Both use rayon's current thread pool, and give the same answer on any number of threads.
@@ -73,6 +73,7 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
+mod depth_first;
 mod exact;
 mod game;
 mod graph;
@@ -109,7 +110,8 @@ pub fn solve<G: Game>(
         _ if query.fewest && query.target.is_none() => "finding the fewest swaps needs a target",
         _ if query.counting && query.target.is_some() => "counting optimal lines takes no target",
         Algorithm::Exact => return exact::search(game, start, query, limits),
-        _ if query.fewest || query.counting => "only exact search counts or finds the fewest swaps",
+        _ if query.needs_exact_search() => Query::ONLY_EXACT,
+        Algorithm::DepthFirst => return depth_first::search(game, start, query, limits),
         Algorithm::Beam { width: 0 } => "a beam needs a width of at least 1",
         Algorithm::Beam { width } => return layered::search(game, start, query, width, limits),
         Algorithm::Mcts { iterations, seed } => {

@@ -10,12 +10,14 @@ pub struct Query {
     pub(crate) max_moves: Option<usize>,
     /// Whether `max_moves` only bounds the search, so that play does not end there.
     pub(super) is_cut_short: bool,
-    pub(super) target: Option<Score>,
+    pub(crate) target: Option<Score>,
     pub(super) fewest: bool,
     pub(super) counting: bool,
 }
 
 impl Query {
+    pub(crate) const ONLY_EXACT: &str = "only exact search counts or finds the fewest swaps";
+
     /// Considers only lines of at most `moves` moves. A game that can go on for ever needs this.
     #[must_use]
     pub fn max_moves(self, moves: usize) -> Self {
@@ -38,6 +40,10 @@ impl Query {
     #[must_use]
     pub fn counting(self) -> Self {
         Self { counting: true, ..self }
+    }
+
+    pub(crate) fn needs_exact_search(&self) -> bool {
+        self.fewest || self.counting
     }
 
     pub(crate) fn without_limit(self) -> Self {
@@ -105,6 +111,8 @@ pub enum Algorithm {
         /// The source of its random choices.
         seed: Seed,
     },
+    /// Tries every move too, but one line at a time: on one thread, and in fixed memory.
+    DepthFirst,
 }
 
 /// The best line that a search found, and what it proved.
@@ -145,6 +153,11 @@ impl<Move> Answer<Move> {
             nodes: 0,
             stop: None,
         }
+    }
+
+    /// The line with no move, in a game where it may end there.
+    pub(crate) fn without_moves() -> Self {
+        Self::unproved(&Query::default(), Worth::of(Score(0), Some(Score(0))), Vec::new())
     }
 
     pub(crate) fn net(&self) -> NetScore {

@@ -1,0 +1,95 @@
+//! On random boards, how does the chance of reaching a target fall as the target rises, and what
+//! does it cost to decide?
+//!
+//! A trial is one random board with no refill, and has a row for each target. Depth-first search
+//! decides them all. The solver is far slower, so it gets a random share of the smaller boards.
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use match3_lab::board::Move;
+use match3_lab::engine::{Gain, Session};
+use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
+use match3_lab::rules::{Deal, Level, Rules, Score};
+use match3_lab::sat::Solver;
+use match3_lab::search::{Algorithm, Answer, Query};
+use match3_lab::{Error, Result, encode, game};
+
+fn main() -> ExitCode {
+    let question = "Where does a target on a random board go out of reach, and what does that cost?";
+    let by_target = |title| Plot::new(title).x("target", "Target, in chains").panels("size");
+    Experiment::new("board-threshold", question)
+        .parameter(Parameter::whole("size", "Rows and columns", 3..=100).default("5..8").quick("5"))
+        .parameter(Parameter::whole("colours", "Colours", 2..=100).default("4,6").quick("5"))
+        .parameter(
+            Parameter::whole("swaps", "Swaps allowed", 1..=1000).default("2,4").quick("2").paired(),
+        )
+        .parameter(
+            Parameter::whole("solver_limit", "Largest size that the solver gets", 0..=100)
+                .default("6")
+                .paired(),
+        )
+        .parameter(
+            Parameter::decimal("solver_share", "Share of those boards that it gets", 0.0..=1.0)
+                .default("0.05")
+                .quick("1")
+                .paired(),
+        )
+        .list(
+            Parameter::whole("targets", "Targets, in chains", 1..=10_000)
+                .default("1..20")
+                .quick("1..5"),
+        )
+        .trials(400, 3)
+        .key("target")
+        .columns(&["reachable", "search_nodes", "search_seconds"])
+        .columns(&["solver_lemmas", "solver_seconds"])
+        .check("agree")
+        .statistic(Statistic::share("reachable_share", "reachable"))
+        .statistic(Statistic::mean("search_nodes", "search_nodes").within("0.."))
+        .statistic(Statistic::mean("solver_lemmas", "solver_lemmas").within("0.."))
+        .statistic(Statistic::total("solved", "agree"))
+        .statistic(Statistic::median("search_seconds", "search_seconds"))
+        .statistic(Statistic::median("solver_seconds", "solver_seconds"))
+        .plot(by_target("Threshold").y("reachable_share", "Share that can reach it"))
+        .plot(by_target("Depth-first search").y("search_nodes", "Mean nodes").log_y())
+        .plot(by_target("The solver").y("solver_lemmas", "Mean lemmas").log_y())
+        .run(decide_targets)
+}
+
+fn decide_targets(trial: &mut Trial) -> Result<()> {
+    const MILLION: usize = 1_000_000;
+
+    let (size, seed) = (trial.get("size")?, trial.seed());
+    let board = game::random_board(&Deal::new(size, size, trial.get("colours")?)?, seed)?.board;
+    let session = Session::start(Level::new(board, Rules::default()), seed, trial.limits())?;
+    let lot = seed.child(0).rng().below(MILLION) as f64 / MILLION as f64;
+    let goes_to_solver = size <= trial.get("solver_limit")? && lot < trial.get("solver_share")?;
+    for target in trial.list::<Score>("targets")? {
+        let query = Query::default().max_moves(trial.get("swaps")?).target(target);
+        let started = Instant::now();
+        let searched = session.solve(Gain::Score, &query, Algorithm::DepthFirst)?;
+        let (search_time, reachable) = (started.elapsed(), verdict(&searched)?);
+
+        let started = Instant::now();
+        let solve = || encode::solve(&session, &query, &Solver::Varisat);
+        let solved = goes_to_solver.then(solve).transpose()?;
+        let solver_time = goes_to_solver.then(|| started.elapsed());
+        let solver_verdict = solved.as_ref().map(|solved| verdict(&solved.answer)).transpose()?;
+        trial.record([
+            ("target", target.into()),
+            ("reachable", reachable.into()),
+            ("search_nodes", searched.nodes.into()),
+            ("search_seconds", search_time.into()),
+            ("solver_lemmas", solved.map(|solved| solved.lemmas).into()),
+            ("solver_seconds", solver_time.into()),
+            ("agree", solver_verdict.map(|verdict| verdict == reachable).into()),
+        ])?;
+    }
+    Ok(())
+}
+
+fn verdict(answer: &Answer<Move>) -> Result<bool> {
+    let undecided = || answer.stop.map_or(Error::limit("the search did not finish"), Error::from);
+    answer.reached.ok_or_else(undecided)
+}

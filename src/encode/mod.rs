@@ -1,0 +1,24 @@
+//! From a board to a formula that is satisfiable exactly if a target can be reached.
+//!
+//! ```
+//! use match3_lab::encode::Encoding;
+//! use match3_lab::engine::Session;
+//! use match3_lab::rules::Score;
+//! use match3_lab::sat::Solver;
+//! use match3_lab::{Limits, Seed};
+//!
+//! let limits = Limits::default();
+//! let session = Session::start("board = '1 2 1 1 3 4 3 3'".parse()?, Seed(0), &limits)?;
+//! let encoding = Encoding::new(&session, Some(2), Score(2))?;
+//! let model = Solver::Varisat.solve(encoding.formula(), &limits)?.model;
+//! assert_eq!(encoding.swaps(&model.unwrap()).len(), 2);
+//! # Ok::<(), match3_lab::Error>(())
+//! ```
+
+mod encoding;
+mod gates;
+mod position;
+mod search;
+
+pub use encoding::Encoding;
+pub use search::{Solved, solve};
