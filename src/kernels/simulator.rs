@@ -2,15 +2,19 @@
 
 use super::columns::{Columns, Follower};
 use crate::board::{Board, Cell, Colour, Fault, IllegalSwap, Swap};
-use crate::rules::{Cascade, Round};
+use crate::rules::{Cascade, Crush, Round};
 use crate::{Error, Result};
 
 /// Plays rounds on `board` until one finds no run. Fails unless the board is plain.
 ///
 /// A board with no run stays as it is, even if candies float.
 pub fn settle(board: &mut Board) -> Result<Cascade> {
+    settle_under(board, Crush::Together)
+}
+
+pub(crate) fn settle_under(board: &mut Board, crush: Crush) -> Result<Cascade> {
     board.require_plain()?;
-    let mut columns = Columns::new(board);
+    let mut columns = Columns::new(board).with_crush(crush);
     let cascade = if columns.can_sweep() {
         columns.sweep()
     } else {
@@ -22,12 +26,16 @@ pub fn settle(board: &mut Board) -> Result<Cascade> {
 
 /// As [`settle`], but floating candies fall even if there is no run, so that play can start.
 pub fn bring_to_rest(board: &mut Board) -> Result<()> {
-    if settle(board)?.rounds == 0 {
+    bring_to_rest_under(board, Crush::Together)
+}
+
+pub(crate) fn bring_to_rest_under(board: &mut Board, crush: Crush) -> Result<()> {
+    if settle_under(board, crush)?.rounds == 0 {
         let rows = board.rows();
         for column in board.numbers_mut().chunks_mut(rows) {
             column.sort_by_key(|&number| number == 0);
         }
-        settle(board)?;
+        settle_under(board, crush)?;
     }
     Ok(())
 }
@@ -57,8 +65,13 @@ impl Simulator {
     /// Starts play. Fails, naming the cell, unless the board is plain and at rest: with no run and
     /// no floating candy.
     pub fn new(board: &Board) -> Result<Self> {
+        Self::under(board, Crush::Together)
+    }
+
+    /// As [`Self::new`], for either way to crush.
+    pub fn under(board: &Board, crush: Crush) -> Result<Self> {
         board.require_plain()?;
-        let columns = Columns::new(board);
+        let columns = Columns::new(board).with_crush(crush);
         let refuse = |cell, fault| {
             Err(Error::input(format!(
                 "the candy at {cell} {fault}, but play starts from a board at rest: use --settle-first"

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::{BoardSize, Goal, Reduction};
 use crate::board::BoardFile;
+use crate::rules::Crush;
 use crate::sat::{Formula, WeightedFormula};
 use crate::{Error, Limits, Result};
 
@@ -12,7 +13,7 @@ const GOALS: [(Goal, &str); 2] = [(Goal::Satisfy, "satisfy"), (Goal::MaxSat, "ma
 
 impl Reduction {
     /// Builds the board, under the metadata `swaps`, `target`, `lemon`, `goal` and `formula`, and
-    /// `weights` if it has any.
+    /// `weights` or `crush` where they are needed.
     pub fn board_file(&self) -> BoardFile {
         self.describe(BoardFile::new(self.board()))
     }
@@ -29,6 +30,9 @@ impl Reduction {
         }
         if let Some((_, name)) = GOALS.iter().find(|(goal, _)| *goal == self.goal()) {
             file.set_metadata("goal", name);
+        }
+        if self.crush() != Crush::Together {
+            file.set_vital_metadata("crush", self.crush());
         }
         let formula = self.weighted.as_ref().map_or(self.formula(), WeightedFormula::formula);
         file.set_metadata("formula", formula.to_one_line());
@@ -51,27 +55,42 @@ impl Reduction {
         let found = BoardSize { rows: file.board.rows(), columns: file.board.columns() };
         let weighted =
             read_weights(file, &formula, goal).map_err(|error| error.at("`# weights:`"))?;
-        let size =
-            weighted.as_ref().map_or(Ok(BoardSize::of(&formula, goal)), BoardSize::of_weighted)?;
-        if found != size {
-            return Err(Error::input(format!(
-                "the board is {found}, but its formula gives {size}"
-            )));
-        }
-        let reduction =
-            weighted.as_ref().map_or_else(|| Self::new(&formula, goal), Self::weighted)?;
+        let require_size = |size: BoardSize| {
+            let cause = || Error::input(format!("the board is {found}, but its formula gives {size}"));
+            (found == size).then_some(()).ok_or_else(cause)
+        };
+        let reduction = match (weighted, read_crush(file)?) {
+            (Some(weighted), Crush::Together) => {
+                require_size(BoardSize::of_weighted(&weighted)?)?;
+                Self::weighted(&weighted)?
+            }
+            (None, Crush::Together) => {
+                require_size(BoardSize::of(&formula, goal))?;
+                Self::new(&formula, goal)?
+            }
+            (_, crush) => Self::under(&formula, goal, crush)?,
+        };
+        require_size(reduction.size())?;
         require_metadata(file, "swaps", reduction.swaps())?;
         require_metadata(file, "target", reduction.target())?;
         if let Some(cell) = reduction.lemon_square() {
             require_metadata(file, "lemon", cell)?;
         }
         file.board.require_plain()?;
-        match reduction.first_difference(&file.board) {
+        match reduction.first_difference(&file.board)? {
             None => Ok(Some(reduction)),
             Some(cell) => Err(Error::input(format!(
                 "cell {cell} is not what the board's formula gives: it was played or edited"
             ))),
         }
+    }
+}
+
+fn read_crush(file: &BoardFile) -> Result<Crush> {
+    match file.metadata("crush") {
+        // In format 1 the key was free for any use.
+        Err(_) if file.metadata("format") != Ok(Some(2)) => Ok(Crush::Together),
+        stated => stated.map(Option::unwrap_or_default),
     }
 }
 

@@ -1,10 +1,10 @@
-//! The pieces from which every board is made, as strips of candies written from the bottom up.
+//! The pieces of a board whose runs all crush together, as strips of candies written from the bottom up.
 //!
 //! `G` is green and `Y` yellow. `a` and `b` are the column's two background colours, `b` being the
 //! one that the next background cell above takes. `.` leaves a cell to the background.
 //!
 //! The strips and their spacings are delicate: most changes give a stray legal swap, sometimes in
-//! only one order of play. After any change, run `match3 check-gadgets --family full`.
+//! only one order of play. After any change, run `match3 check-gadgets --prove`.
 
 use crate::board::Colour;
 
@@ -28,7 +28,7 @@ pub(super) struct Segment {
 }
 
 pub(super) const A: Segment = Segment { strip: "GY..babaGYaabbaabbGY", descent: 4 };
-const B: Segment = Segment { strip: "GY...babaGYaabbaabbGY", descent: 5 };
+pub(super) const B: Segment = Segment { strip: "GY...babaGYaabbaabbGY", descent: 5 };
 const C: Segment = Segment { strip: "GYabbaabbGYbabaGYa", descent: 4 };
 
 /// How a wire crosses a clause that holds its literal. For one round the three columns have sunk

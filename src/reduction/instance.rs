@@ -3,10 +3,10 @@
 use std::fmt::{self, Display};
 
 use super::circuit::Circuit;
-use super::gadgets::{CLAUSE, CLAUSE_CHAINS, SEGMENT_CHAINS, SINK};
-use super::layout::Layout;
+use super::layout::{Construction, Layout, Progress};
+use super::{lowest_first, padding, together};
 use crate::board::{Board, Cell, Swap};
-use crate::rules::Score;
+use crate::rules::{Crush, Score};
 use crate::sat::{Assignment, Formula, Literal, WeightedFormula};
 use crate::{Error, Result};
 
@@ -32,9 +32,9 @@ pub struct BoardSize {
 }
 
 impl BoardSize {
-    /// The size of the board for `formula`, however large. It takes no time to find.
+    /// The size of the board of [`Reduction::new`], however large. It takes no time to find.
     pub fn of(formula: &Formula, goal: Goal) -> Self {
-        Self::of_layout(Layout::new(formula.variables(), formula.clauses().len(), goal))
+        together::Layout::new(formula.variables(), formula.clauses().len(), goal).size()
     }
 
     /// The size of the board of [`Reduction::weighted`], found without repeating any clause. Fails
@@ -49,11 +49,7 @@ impl BoardSize {
             )));
         }
         let variables = weighted.formula().variables();
-        Ok(Self::of_layout(Layout::new(variables, clauses as usize, Goal::MaxSat)))
-    }
-
-    fn of_layout(layout: Layout) -> Self {
-        Self { rows: layout.rows(), columns: layout.columns() }
+        Ok(together::Layout::new(variables, clauses as usize, Goal::MaxSat).size())
     }
 
     /// The number of cells.
@@ -88,6 +84,7 @@ pub struct Reduction {
     formula: Formula,
     /// The problem whose clauses `formula` repeats, if it has weights.
     pub(super) weighted: Option<WeightedFormula>,
+    goal: Goal,
     /// The formula that is on the board.
     pub(super) padded: Formula,
     pub(super) circuit: Circuit,
@@ -96,17 +93,47 @@ pub struct Reduction {
 }
 
 impl Reduction {
-    /// Plans the board for `formula`. Fails if it would pass [`Board::MAX_CELLS`].
+    /// Plans the board for `formula`, on which all runs crush together. Fails if it would pass
+    /// [`Board::MAX_CELLS`].
     pub fn new(formula: &Formula, goal: Goal) -> Result<Self> {
-        BoardSize::of(formula, goal).require_at_most(u64::MAX)?;
-        let layout = Layout::new(formula.variables(), formula.clauses().len(), goal);
-        let numbers = |clause: &[Literal]| clause.iter().map(|literal| literal.number()).collect();
-        let always_true = (formula.clauses().len() == 0).then(|| vec![1, -1]);
-        let clauses = formula.clauses().map(numbers).chain(always_true);
-        let padded = Formula::new(layout.variables, clauses)?;
-        let target = score(layout, 0..layout.variables, layout.clauses, layout.clauses);
+        Self::under(formula, goal, Crush::Together)
+    }
+
+    /// As [`Self::new`], for either way to crush. Each has a construction of its own.
+    ///
+    /// [`Crush::LowestFirst`] takes only [`Goal::Satisfy`]. It splits a clause of more than three
+    /// literals with new variables, each of which takes a swap.
+    pub fn under(formula: &Formula, goal: Goal, crush: Crush) -> Result<Self> {
+        Self::within(formula, goal, crush, u64::MAX)
+    }
+
+    pub(crate) fn within(formula: &Formula, goal: Goal, crush: Crush, max_cells: u64) -> Result<Self> {
+        let (padded, layout) = match (crush, goal) {
+            (Crush::Together, _) => {
+                let layout = together::Layout::new(formula.variables(), formula.clauses().len(), goal);
+                (padding::pad(formula, usize::MAX)?, Layout::Together(layout))
+            }
+            (Crush::LowestFirst, Goal::Satisfy) => {
+                let padded = padding::pad(formula, lowest_first::WIDEST_CLAUSE)
+                    .map_err(|error| error.at("once its long clauses are split"))?;
+                let layout = lowest_first::Layout::new(&padded);
+                (padded, Layout::LowestFirst(layout))
+            }
+            (Crush::LowestFirst, Goal::MaxSat) => {
+                return Err(Error::input(
+                    "under lowest-first a satisfied clause scores nothing, so there is no MAX-SAT board",
+                ));
+            }
+        };
+        layout.size().require_at_most(max_cells)?;
+        let clauses = padded.clauses().len();
+        let target = Score(layout.score(&Progress {
+            set_variables: (0..padded.variables()).collect(),
+            satisfied_clauses: clauses,
+            leading_clauses: clauses,
+        }) as u64);
         let circuit = Circuit::new(&padded, goal);
-        Ok(Self { formula: formula.clone(), weighted: None, padded, circuit, layout, target })
+        Ok(Self { formula: formula.clone(), weighted: None, goal, padded, circuit, layout, target })
     }
 
     /// Plans the [`Goal::MaxSat`] board whose best plays have the least cost. A soft clause is
@@ -129,17 +156,25 @@ impl Reduction {
 
     /// What the score tells about the formula.
     pub fn goal(&self) -> Goal {
-        self.layout.goal
+        self.goal
+    }
+
+    /// The way to crush under which the board works.
+    pub fn crush(&self) -> Crush {
+        match self.layout {
+            Layout::Together(_) => Crush::Together,
+            Layout::LowestFirst(_) => Crush::LowestFirst,
+        }
     }
 
     /// The size of the board.
     pub fn size(&self) -> BoardSize {
-        BoardSize::of(&self.formula, self.goal())
+        self.layout.size()
     }
 
     /// The number of swaps allowed: one a variable.
     pub fn swaps(&self) -> usize {
-        self.layout.variables
+        self.padded.variables()
     }
 
     /// The number of chains that a play scores if it sets every variable and satisfies every clause.
@@ -159,7 +194,8 @@ impl Reduction {
     }
 
     /// The swaps that play `assignment`, in the order of the variables. Fails if it sets a variable
-    /// that the formula lacks.
+    /// that the formula lacks. If it sets all that the formula has, they go on to set any that the
+    /// board adds.
     pub fn encode(&self, assignment: &Assignment) -> Result<Vec<Swap>> {
         let mut literals: Vec<_> = assignment.literals().collect();
         let variables = self.formula.variables();
@@ -168,8 +204,8 @@ impl Reduction {
                 format!("the assignment sets more than the formula's {variables} variables");
             return Err(Error::input(cause));
         }
-        if variables == 0 {
-            literals.push(Literal::of(0, false));
+        if literals.len() == variables {
+            literals = padding::extend(&self.padded, variables, assignment).literals().collect();
         }
         Ok(literals.iter().enumerate().map(|(below, &literal)| self.swap(literal, below)).collect())
     }
@@ -201,34 +237,18 @@ impl Reduction {
         })
     }
 
-    /// The swap that sets `literal` when this many of the variables before it are set. Their wires
-    /// ran underneath, so its gadget has sunk.
+    /// The swap that sets `literal` when this many of the variables before it are set.
     fn swap(&self, literal: Literal, set_below: usize) -> Swap {
-        let (column, height) = self.layout.switch(literal.variable());
-        let left = column - usize::from(!literal.value());
-        Swap::right_of(self.layout.cell(left, height - SINK * set_below))
+        let Cell { row, column } = self.layout.switch(literal.variable(), set_below);
+        Swap::right_of(Cell::new(row, column - usize::from(!literal.value())))
     }
 
     /// What any play that sets `played` should score.
     pub(super) fn expected_score(&self, played: &Assignment) -> Score {
-        let leading = self.padded.clause_values(played).take_while(|&satisfied| satisfied).count();
-        let set = played.literals().map(Literal::variable);
-        score(self.layout, set, self.padded.satisfied_clauses(played), leading)
+        Score(self.layout.score(&Progress {
+            set_variables: played.literals().map(Literal::variable).collect(),
+            satisfied_clauses: self.padded.satisfied_clauses(played),
+            leading_clauses: self.padded.clause_values(played).take_while(|&holds| holds).count(),
+        }) as u64)
     }
-}
-
-/// The score when these variables are set and `satisfied` clauses hold, of which `leading` come
-/// before the first that does not.
-fn score(
-    layout: Layout,
-    set: impl Iterator<Item = usize>,
-    satisfied: usize,
-    leading: usize,
-) -> Score {
-    let wire_columns: usize = set.map(|variable| layout.wire_length(variable) - 1).sum();
-    let verdict_columns = match layout.goal {
-        Goal::Satisfy => CLAUSE.len() * leading + usize::from(leading == layout.clauses),
-        Goal::MaxSat => 0,
-    };
-    Score((SEGMENT_CHAINS * (wire_columns + verdict_columns) + CLAUSE_CHAINS * satisfied) as u64)
 }

@@ -11,12 +11,12 @@ use crate::board::Cell;
 pub enum LandmarkKind {
     /// The three columns in which a swap sets a variable.
     Variable,
-    /// A literal's wire or the verdict wire. It is a staircase from the top left corner of its
-    /// rectangle to the bottom right, so the rectangles of different wires overlap.
+    /// A literal's wire or the verdict wire. It is a staircase between opposite corners of its
+    /// rectangle, so the rectangles of different wires overlap.
     Wire,
     /// The stretch of a literal's wire that satisfies the clause above it.
     Tap,
-    /// The candies that a tap lines up.
+    /// The candies that a tap lines up. Under lowest-first an empty clause has none, and no landmark.
     Clause,
     /// The one cell on which the lemon drop lands if the formula is satisfied.
     LemonSquare,
@@ -47,13 +47,14 @@ impl Reduction {
                 Part::Wire(_) | Part::Verdict => LandmarkKind::Wire,
                 Part::Clause(_) => LandmarkKind::Clause,
             };
-            landmarks.push(self.around(&strips, kind, part.to_string()));
+            landmarks.extend(self.around(&strips, kind, part.to_string()));
             if let Part::Wire(_) = part {
                 for clause in linked {
                     let columns = self.layout.clause_columns(clause);
-                    let tap = &strips[columns.start - strips[0].column..][..columns.len()];
+                    let first_in = |column| strips.partition_point(|strip| strip.column < column);
+                    let tap = &strips[first_in(columns.start)..first_in(columns.end)];
                     let label = format!("{part} taps {}", Part::Clause(clause));
-                    landmarks.push(self.around(tap, LandmarkKind::Tap, label));
+                    landmarks.extend(self.around(tap, LandmarkKind::Tap, label));
                 }
             }
         }
@@ -67,12 +68,12 @@ impl Reduction {
     }
 
     /// The smallest rectangle that holds `strips`, which run from left to right.
-    fn around(&self, strips: &[Strip], kind: LandmarkKind, label: String) -> Landmark {
+    fn around(&self, strips: &[Strip], kind: LandmarkKind, label: String) -> Option<Landmark> {
         let (bottom, top) = strips.iter().fold((usize::MAX, 0), |(bottom, top), strip| {
-            (bottom.min(strip.height), top.max(strip.height + strip.candies.len() - 1))
+            (bottom.min(strip.height), top.max(strip.end() - 1))
         });
-        let top_left = self.layout.cell(strips[0].column, top);
-        let bottom_right = self.layout.cell(strips[strips.len() - 1].column, bottom);
-        Landmark { kind, label, top_left, bottom_right }
+        let top_left = self.layout.cell(strips.first()?.column, top);
+        let bottom_right = self.layout.cell(strips.last()?.column, bottom);
+        Some(Landmark { kind, label, top_left, bottom_right })
     }
 }

@@ -2,8 +2,8 @@
 //! satisfiable.
 //!
 //! The problem and the scheme of variables, wires and clauses are Walsh's (arXiv 1403.1911). The
-//! cell layouts are this project's own. `docs/reduction.md` says what is proved about them, what is
-//! checked by machine and what is argued.
+//! cell layouts are this project's own. `docs/reduction.md` says what is proved about them, and what
+//! is only checked by machine. There is one construction for each way to crush.
 //!
 //! ```
 //! use match3_lab::reduction::{Goal, Reduction};
@@ -29,19 +29,24 @@ mod gadgets;
 mod instance;
 mod landmark;
 mod layout;
+mod lowest_first;
+mod padding;
 mod paint;
 mod play;
+mod proof;
 mod sample;
 #[cfg(test)]
 mod tests;
+mod together;
 mod verify;
 mod window;
 mod window_check;
 
-pub(crate) use family::{Family, FamilyReport};
+pub(crate) use family::{Family, FamilyCheck, FamilyReport};
 pub(crate) use gadgets::LEMON;
 pub use instance::{BoardSize, Goal, Reduction};
 pub use landmark::{Landmark, LandmarkKind};
 pub use play::Disagreement;
+pub(crate) use proof::{ProofReport, prove};
 pub use verify::{Method, Verification, VerifyOptions, verify};
 pub(crate) use window_check::{WindowCheck, WindowReport};

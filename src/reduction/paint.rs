@@ -1,10 +1,10 @@
 //! From strips to candies, one column at a time, so that no second copy of a board is ever needed.
 
-use super::Reduction;
 use super::gadgets::{GREEN, YELLOW, background};
 use super::layout::Strip;
+use super::{BoardSize, Reduction};
 use crate::board::{Board, Cell};
-use crate::{Limits, Result};
+use crate::{Error, Limits, Result};
 
 impl Reduction {
     /// Builds the board, which takes two bytes a cell.
@@ -14,42 +14,52 @@ impl Reduction {
     }
 
     pub(crate) fn board_within(&self, limits: &Limits) -> Result<Board> {
-        let (rows, columns) = (self.layout.rows(), self.layout.columns());
-        let mut board = Board::empty(rows, columns)?;
-        let blank_columns = board.numbers_mut().chunks_exact_mut(rows);
-        for (column, (cells, strips)) in blank_columns.zip(self.strips_by_column()).enumerate() {
-            limits.check()?;
-            limits.report("columns", column as u64, Some(columns as u64));
-            paint(column, strips, cells);
-        }
-        Ok(board)
+        board(self.size(), self.strips(), limits)
     }
 
     /// A cell in which `board`, which has the right size, differs from this reduction's.
-    pub(super) fn first_difference(&self, board: &Board) -> Option<Cell> {
+    pub(super) fn first_difference(&self, board: &Board) -> Result<Option<Cell>> {
         let mut expected = vec![0; board.rows()];
         let columns = board.numbers().chunks_exact(board.rows());
-        columns.zip(self.strips_by_column()).enumerate().find_map(|(column, (cells, strips))| {
-            paint(column, strips, &mut expected);
-            let height = cells.iter().zip(&expected).position(|(found, wanted)| found != wanted)?;
-            Some(self.layout.cell(column, height))
-        })
-    }
-
-    fn strips_by_column(&self) -> Vec<Vec<Strip>> {
-        let mut columns = vec![Vec::new(); self.layout.columns()];
-        for (part, linked) in self.circuit.parts() {
-            for strip in self.layout.strips(part, &linked) {
-                columns[strip.column].push(strip);
+        for (column, (cells, strips)) in columns.zip(by_column(self.size(), self.strips())).enumerate() {
+            paint(column, strips, &mut expected)?;
+            if let Some(height) = cells.iter().zip(&expected).position(|(found, own)| found != own) {
+                return Ok(Some(self.layout.cell(column, height)));
             }
         }
-        columns
+        Ok(None)
     }
+
+    fn strips(&self) -> impl Iterator<Item = Strip> {
+        self.circuit.parts().flat_map(|(part, linked)| self.layout.strips(part, &linked))
+    }
+}
+
+/// The background with `strips` set into it.
+pub(super) fn board(
+    size: BoardSize,
+    strips: impl Iterator<Item = Strip>,
+    limits: &Limits,
+) -> Result<Board> {
+    let mut board = Board::empty(size.rows, size.columns)?;
+    let blank_columns = board.numbers_mut().chunks_exact_mut(size.rows);
+    for (column, (cells, strips)) in blank_columns.zip(by_column(size, strips)).enumerate() {
+        limits.check()?;
+        limits.report("columns", column as u64, Some(size.columns as u64));
+        paint(column, strips, cells)?;
+    }
+    Ok(board)
+}
+
+fn by_column(size: BoardSize, strips: impl Iterator<Item = Strip>) -> Vec<Vec<Strip>> {
+    let mut columns = vec![Vec::new(); size.columns];
+    strips.for_each(|strip| columns[strip.column].push(strip));
+    columns
 }
 
 /// Fills one column from the bottom. Only background cells advance the alternation of background
 /// colours, so it is unbroken once the strips have been crushed.
-fn paint(column: usize, mut strips: Vec<Strip>, cells: &mut [u16]) {
+fn paint(column: usize, mut strips: Vec<Strip>, cells: &mut [u16]) -> Result<()> {
     strips.sort_unstable_by_key(|strip| strip.height);
     let [mut next, mut other] = background(column);
     let mut colour = |symbol| match symbol {
@@ -63,12 +73,16 @@ fn paint(column: usize, mut strips: Vec<Strip>, cells: &mut [u16]) {
         }
     };
     let mut painted = 0;
-    for Strip { height, candies, .. } in strips {
+    for strip @ Strip { height, candies, .. } in strips {
+        if height < painted || strip.end() > cells.len() {
+            return Err(Error::check(format!("column {column} has no room for {candies}")));
+        }
         cells[painted..height].fill_with(|| colour(b'.'));
-        painted = height + candies.len();
+        painted = strip.end();
         for (cell, symbol) in cells[height..painted].iter_mut().zip(candies.bytes()) {
             *cell = colour(symbol);
         }
     }
     cells[painted..].fill_with(|| colour(b'.'));
+    Ok(())
 }

@@ -5,19 +5,24 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
-use super::Reduction;
+use super::{LEMON, Reduction, padding};
 use super::play::{Disagreement, Play};
 use super::sample::sample;
 use crate::board::{Board, Swap};
-use crate::rules::{Score, Scoring};
+use crate::engine::{Gain, Session, Task};
+use crate::reference::Reference;
+use crate::rules::{Crush, Level, Rules, Score};
 use crate::sat::{Literal, Solution, Solver};
-use crate::search::{self, Algorithm, Objective, Query};
-use crate::{Error, Limits, Result, Seed, parallel};
+use crate::search::{Algorithm, Query};
+use crate::{Error, ErrorKind, Limits, Result, Seed, parallel};
 
 /// By default a board is searched if it takes at most this many swaps...
 const MAX_SEARCHED_SWAPS: usize = 6;
 /// ...and its positions hold at most this many cells together.
 const MAX_SEARCHED_CELLS: u64 = 1 << 30;
+/// By default a model is replayed on the reference if its chains times the board's rows are at most
+/// this, which takes a few seconds.
+const MAX_REPLAYED_WORK: u64 = 1 << 33;
 
 /// What a [`Verification`] that found no disagreement established.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,7 +34,7 @@ pub enum Method {
     /// The solver's model was played on the board and reached the target.
     Witness,
     /// A proof of unsatisfiability was checked, and sampled assignments fell short of the target
-    /// with no stray legal swap on the way. That no play reaches it rests on the gadget check.
+    /// with no stray legal swap on the way. That no play reaches it rests on the construction.
     Refutation,
 }
 
@@ -47,6 +52,8 @@ pub struct VerifyOptions {
     pub solver: Solver,
     /// Whether to search the board. `None` searches a small board of up to six variables.
     pub exhaustive: Option<bool>,
+    /// Whether to replay a model on the reference too. `None` does unless the board is very large.
+    pub replay: Option<bool>,
     /// How many assignments to play if the formula is unsatisfiable: at least 1, by default 4.
     pub samples: u16,
     /// The seed of those assignments and of the order in which they are played.
@@ -55,7 +62,7 @@ pub struct VerifyOptions {
 
 impl Default for VerifyOptions {
     fn default() -> Self {
-        Self { solver: Solver::Varisat, exhaustive: None, samples: 4, seed: Seed::default() }
+        Self { solver: Solver::Varisat, exhaustive: None, replay: None, samples: 4, seed: Seed::default() }
     }
 }
 
@@ -73,6 +80,8 @@ pub struct Verification {
     pub score: Score,
     /// The swaps that play the solver's model, if there is one.
     pub moves: Option<Vec<Swap>>,
+    /// Whether the reference, which shares no code with the simulator, played them to the target too.
+    pub replayed: bool,
     /// The nodes that the exhaustive search visited, if it ran.
     pub nodes: Option<u64>,
     /// The first thing that was found wrong.
@@ -131,8 +140,8 @@ pub(super) fn verify_board(
     Ok(verification)
 }
 
-/// Finds the best play of at most this many swaps.
-type Search = fn(&Board, usize, &Limits) -> Result<Optimum>;
+/// Finds the best play on a board that stands for the reduction's.
+type Search = fn(&Board, &Reduction, &Limits) -> Result<Optimum>;
 
 /// A play that no other beats.
 pub(super) struct Optimum {
@@ -142,7 +151,7 @@ pub(super) struct Optimum {
 }
 
 /// Why the checks on a board ended early.
-enum Halt {
+pub(super) enum Halt {
     Found(Disagreement),
     Failed(Error),
 }
@@ -167,14 +176,23 @@ fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Res
     }
     let moves = solution.model.as_ref().map(|model| reduction.encode(model)).transpose()?;
     let is_small = reduction.swaps() <= MAX_SEARCHED_SWAPS
-        && 3u64.pow(reduction.swaps() as u32) * reduction.size().cells() <= MAX_SEARCHED_CELLS;
+        && most_positions(reduction) * reduction.size().cells() <= MAX_SEARCHED_CELLS;
     let method = match (options.exhaustive.unwrap_or(is_small), &moves) {
         (true, _) => Method::Exhaustive,
         (false, Some(_)) => Method::Witness,
         (false, None) => Method::Refutation,
     };
     let score = Score(0);
-    Ok(Verification { solution, method, reachable: None, score, moves, nodes: None, disagreement })
+    Ok(Verification { solution, method, reachable: None, score, moves, replayed: false, nodes: None, disagreement })
+}
+
+/// One for each partial assignment, or under lowest-first for each order of playing it.
+fn most_positions(reduction: &Reduction) -> u64 {
+    let swaps = reduction.swaps() as u64;
+    match reduction.crush() {
+        Crush::Together => 3u64.pow(swaps as u32),
+        Crush::LowestFirst => (1..=swaps).fold(1, |later, unset| 1 + 2 * unset * later),
+    }
 }
 
 fn check_board(
@@ -187,11 +205,13 @@ fn check_board(
 ) -> Result<(), Halt> {
     let start = Play::start(reduction, &board)?;
     if verification.method == Method::Exhaustive {
-        let optimum = search(&board, reduction.swaps(), limits).map_err(Halt::Failed)?;
+        let optimum = search(&board, reduction, limits).map_err(Halt::Failed)?;
         judge_optimum(reduction, optimum, verification)?;
     }
-    // The simulator is a fifth of the board's size.
-    drop(board);
+    let is_quick = reduction.target().0 * board.rows() as u64 <= MAX_REPLAYED_WORK;
+    // The simulator is a fifth of the board's size, so the board is kept only if it is needed.
+    let to_replay = verification.moves.clone().filter(|_| options.replay.unwrap_or(is_quick));
+    let to_replay = to_replay.zip(Some(board));
     let plays = if verification.satisfiable() { 1 } else { options.samples };
     let referee = Referee {
         // A play that reaches the target shows that it can be reached, whatever else is legal.
@@ -201,7 +221,8 @@ fn check_board(
         limits,
     };
     if let Some(model) = &verification.solution.model {
-        let score = referee.play(start, model.completed(reduction.swaps()).literals())?;
+        let model = padding::extend(&reduction.padded, reduction.formula().variables(), model);
+        let score = referee.play(start, model.literals())?;
         verification.score = verification.score.max(score);
         verification.reachable = Some(score >= reduction.target());
     } else {
@@ -213,20 +234,55 @@ fn check_board(
             verification.score = verification.score.max(score?);
         }
     }
+    if let Some((moves, board)) = to_replay {
+        replay(reduction, board, moves, limits)?;
+        verification.replayed = true;
+    }
     Ok(())
 }
 
+/// Plays a model's swaps on the reference, where they must score the target and land the lemon drop.
+pub(super) fn replay(
+    reduction: &Reduction,
+    board: Board,
+    moves: Vec<Swap>,
+    limits: &Limits,
+) -> Result<(), Halt> {
+    let (mut reference, mut score) = (Reference::new(board).map_err(Halt::Failed)?, Score(0));
+    for (number, &swap) in (0..).zip(&moves) {
+        limits.report("swaps on the reference", number, Some(moves.len() as u64));
+        match reference.play_locally(swap, reduction.crush(), &mut || Ok(limits.check()?)) {
+            Ok(cascade) => score.0 += cascade.chains,
+            Err(error) if error.kind() == ErrorKind::Limit => return Err(Halt::Failed(error)),
+            Err(error) => {
+                return Err(Disagreement { cause: format!("on the reference, {error}"), moves }.into());
+            }
+        }
+    }
+    let is_yellow = |cell| reference.board().get(cell).colour() == LEMON;
+    let cause = if score != reduction.target() {
+        format!("on the reference a model scores {score}, not {}", reduction.target())
+    } else if !reduction.lemon_square().is_none_or(is_yellow) {
+        "on the reference the lemon square is not yellow".into()
+    } else {
+        return Ok(());
+    };
+    Err(Disagreement { cause, moves }.into())
+}
+
 /// Finds the best score with the general search, which knows nothing of formulas.
-fn search_exactly(board: &Board, swaps: usize, limits: &Limits) -> Result<Optimum> {
+fn search_exactly(board: &Board, reduction: &Reduction, limits: &Limits) -> Result<Optimum> {
     // Given the target, the search could stop before it has tried every swap.
-    let query = Query::default().max_moves(swaps);
-    let objective = Objective::Score(Scoring::Chains);
-    let answer = search::solve_board(board, objective, &query, Algorithm::Exact, limits)?;
+    let query = Query::default().max_moves(reduction.swaps());
+    let level = Level::new(board.clone(), Rules::default().with_crush(reduction.crush()));
+    let session = Session::for_task(level, Task::Search, Seed::default(), limits)?;
+    let answer = session.solve(Gain::Score, &query, Algorithm::Exact)?;
     if !answer.optimal {
         let unfinished = || Error::limit("the search did not finish");
         return Err(answer.stop.map_or_else(unfinished, Error::from));
     }
-    Ok(Optimum { score: answer.score, moves: answer.moves, nodes: answer.nodes })
+    let moves = answer.moves.iter().map(Swap::try_from).collect::<Result<_>>()?;
+    Ok(Optimum { score: answer.score, moves, nodes: answer.nodes })
 }
 
 /// Records a board's best score, which must be the target exactly if the formula is satisfiable.

@@ -10,7 +10,6 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::BoardSize;
-use super::gadgets::{GREEN, background};
 use super::play::{Disagreement, Play};
 use crate::board::Cell;
 use crate::sat::Literal;
@@ -35,33 +34,6 @@ impl Window {
 
     fn colour(self, column: usize, height: usize) -> u16 {
         (self.0 >> Self::shift(column, height) & 7) as u16
-    }
-
-    /// The same window with each column's background colours renamed in order of appearance.
-    ///
-    /// That changes no run and no legal swap, as long as neighbouring columns share no background
-    /// colour. A window in which a swap has carried one into the next column is left as it is.
-    pub(super) fn renamed(self) -> Self {
-        let places = (0..SIDE).flat_map(|column| (0..SIDE).map(move |height| (column, height)));
-        let plain =
-            places.filter(|&(column, height)| (1..GREEN).contains(&self.colour(column, height)));
-        let is_at_home = |parity: usize| {
-            let mut plain = plain.clone();
-            plain.all(|(column, height)| {
-                background(column + parity).contains(&self.colour(column, height))
-            })
-        };
-        if !is_at_home(0) && !is_at_home(1) {
-            return self;
-        }
-        let (mut bits, mut lowest) = (self.0, [None; SIDE]);
-        for (column, height) in plain {
-            let colour = self.colour(column, height);
-            let is_second = *lowest[column].get_or_insert(colour) != colour;
-            let name = background(column)[usize::from(is_second)];
-            bits ^= u64::from(colour ^ name) << Self::shift(column, height);
-        }
-        Self(bits)
     }
 }
 
@@ -191,15 +163,5 @@ mod tests {
             expected.iter().find(|found| !gathered(found.0) && !gathered(found.0 | at_rest));
         assert_eq!(missed, None);
         assert_eq!(collector.windows.difference(&expected).next(), None);
-    }
-
-    #[test]
-    fn renaming_merges_backgrounds_unless_a_colour_has_crossed() {
-        // An octal digit is a cell, and a group of four is a column from the top.
-        let renamed = |bits| Window(bits).renamed();
-        assert_eq!(renamed(0o1212_3434_5612_0033), Window(0o2121_4343_5621_0033));
-        assert_eq!(renamed(0o4343_1212_5634_0022), Window(0o2121_4343_5621_0033));
-        assert_ne!(renamed(0o1122_3434_5612_0033), renamed(0o1212_3434_5612_0033));
-        assert_eq!(renamed(0o1212_5562_1212_3434), Window(0o1212_5562_1212_3434));
     }
 }

@@ -1,15 +1,11 @@
 //! The window check: do large boards show anything, close up, that the boards of family F do not?
-//!
-//! Which of its two background colours a column has at some height depends on the size of the board,
-//! and F does not show every combination. So windows are compared with those colours renamed, and
-//! the report also counts the windows that were met in no other way.
 
 use serde::Serialize;
 
-use super::family::explore_formula;
+use super::family::{explore_board, family_f};
 use super::play::Play;
 use super::window::{Collector, Windows};
-use super::{BoardSize, Family, Goal, Reduction};
+use super::{Goal, Reduction};
 use crate::sat::{Formula, Literal};
 use crate::{Error, Limits, Result, Seed, parallel};
 
@@ -30,11 +26,11 @@ pub(crate) struct WindowCheck {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct WindowReport {
     pub(crate) large_boards: usize,
-    /// Different windows on the large boards, all of which F has, up to renaming.
+    /// Different windows on the large boards, all of which F has.
     pub(crate) large_windows: usize,
     /// The formulas of F that it took to meet them all.
     pub(crate) small_boards: usize,
-    /// The large boards' windows that those formulas show only with the background renamed.
+    /// Scripts read this field. Windows must match cell for cell, so it is 0.
     pub(crate) renamed_windows: usize,
 }
 
@@ -42,7 +38,7 @@ impl WindowCheck {
     /// Collects the windows of the large boards, then explores F in a random order until it has met
     /// each of them. Fails if F ends first.
     pub(crate) fn run(self, limits: &Limits) -> Result<WindowReport> {
-        let mut formulas = Family::Full.formulas();
+        let mut formulas: Vec<_> = family_f().collect();
         self.seed.named("order").rng().shuffle(&mut formulas);
         self.run_against(&formulas, limits)
     }
@@ -58,7 +54,7 @@ impl WindowCheck {
             )?;
         }
         let (mut small, mut small_boards) = (Windows::default(), 0);
-        let (mut missing, all) = (large.clone(), large.len());
+        let (all, mut missing) = (large.len(), large);
         let mut batches = formulas.chunks(BATCH);
         while let Some(example) = missing.iter().min() {
             let lack = format!(
@@ -71,14 +67,13 @@ impl WindowCheck {
             limits.report("windows", (all - missing.len()) as u64, Some(all as u64));
             add_all(&mut small, parallel::map(batch, |formula| self.explore_small_board(formula)))?;
             small_boards += batch.len();
-            let renamed: Windows = small.iter().map(|window| window.renamed()).collect();
-            missing.retain(|window| !renamed.contains(&window.renamed()));
+            missing.retain(|window| !small.contains(window));
         }
         Ok(WindowReport {
             large_boards: self.boards,
             large_windows: all,
             small_boards,
-            renamed_windows: large.difference(&small).count(),
+            renamed_windows: 0,
         })
     }
 
@@ -116,8 +111,9 @@ impl WindowCheck {
     }
 
     fn explore_small_board(self, formula: &Formula) -> Result<Windows> {
-        let mut collector = Collector::new(BoardSize::of(formula, self.goal));
-        explore_formula(formula, self.goal, |play, literal| collector.set(play, literal))?;
+        let reduction = Reduction::new(formula, self.goal)?;
+        let mut collector = Collector::new(reduction.size());
+        explore_board(&reduction, |play, literal| collector.set(play, literal))?;
         Ok(collector.windows)
     }
 }

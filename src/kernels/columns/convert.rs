@@ -3,6 +3,7 @@
 use super::{Columns, Shape};
 use crate::board::Board;
 use crate::kernels::lanes::{Kernel, Lanes, dispatch};
+use crate::rules::Crush;
 
 impl Columns {
     /// The planes of a plain board.
@@ -78,8 +79,9 @@ impl Kernel for Load<'_> {
             8..256 => 8,
             _ => 16,
         };
-        let shape = Shape { rows: board.rows(), columns: board.columns(), depth };
-        let mut columns = Columns { shape, planes: vec![0; depth * shape.span() + shape.margin()] };
+        let shape = Shape { rows: board.rows(), columns: board.columns(), depth, crush: Crush::Together };
+        let planes = vec![0; usize::from(depth) * shape.span() + shape.margin()];
+        let mut columns = Columns { shape, planes };
         for_depth!(depth, columns.load_planes::<V>(board.numbers()));
         columns
     }

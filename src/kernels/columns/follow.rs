@@ -1,13 +1,15 @@
 //! Cascades whose cost a round follows what moved.
 //!
-//! A round removes every run, so each run of the next round holds a cell that has just moved. Only
-//! the stretches of columns in which such a run can begin are scanned.
+//! Each run of the next round holds a cell that has just moved, or was left standing by lowest-first.
+//! Only the stretches of columns in which such a run can begin are scanned.
+
+use std::iter::successors;
 
 use super::Columns;
 use crate::board::{Cell, Swap};
 use crate::kernels::lanes::{Kernel, Lanes, Ones, dispatch};
-use crate::kernels::pattern::{HERE, Neighbourhood, Step};
-use crate::rules::Round;
+use crate::kernels::pattern::{HERE, Neighbourhood, Offset, Step};
+use crate::rules::{Crush, Round};
 
 /// A column from one of its words to its top.
 #[derive(Clone, Copy)]
@@ -28,6 +30,8 @@ struct Gap {
 pub(in crate::kernels) struct Follower {
     /// Where a run may begin: by rising column, each at most once.
     suspects: Vec<Stretch>,
+    /// Under lowest-first, the suspects in which a run did begin, from its word up.
+    standing: Vec<Stretch>,
     /// What the last round removed: by rising index, each at most once.
     gaps: Vec<Gap>,
     may_float: bool,
@@ -80,7 +84,10 @@ impl Follower {
 
     #[inline(always)]
     fn play<V: Lanes, const P: usize>(&mut self, board: &mut Columns) -> Option<Round> {
-        let mut round = self.find_runs::<V, P>(board);
+        let mut round = match board.shape.crush {
+            Crush::Together => self.find_runs::<V, P>(board),
+            Crush::LowestFirst => self.find_lowest_chain::<V, P>(board),
+        };
         if round.chains == 0 {
             return None;
         }
@@ -96,6 +103,9 @@ impl Follower {
             merge(&mut self.gaps);
         }
         self.fall::<V, P>(board);
+        if !self.standing.is_empty() {
+            self.suspect_standing_runs();
+        }
         Some(round)
     }
 
@@ -127,6 +137,53 @@ impl Follower {
             }
         }
         round
+    }
+
+    /// As [`Self::find_runs`] for the one chain that lowest-first takes, and fills `standing`.
+    #[inline(always)]
+    fn find_lowest_chain<V: Lanes, const P: usize>(&mut self, board: &Columns) -> Round {
+        let mut lowest: Option<(usize, Step, usize)> = None;
+        for &Stretch { column, word } in &self.suspects {
+            let (start, end) = (board.shape.start(column), board.shape.start(column + 1));
+            for first in (start + word..end).step_by(V::COUNT) {
+                let hits = board.window::<V, P, true>(first).any_triples().nonzero();
+                let Some(lane) = Ones(hits.into()).next().filter(|lane| first + lane < end) else {
+                    continue;
+                };
+                let (window, word) = (board.window::<u64, P, true>(first + lane), first + lane - start);
+                let [across, upward] = [window.triples(Step::RIGHT), window.triples(Step::UP)];
+                let bit = (across | upward).trailing_zeros() as usize;
+                if lowest.is_none_or(|(height, ..)| 64 * word + bit < height) {
+                    let step = if across >> bit & 1 == 1 { Step::RIGHT } else { Step::UP };
+                    lowest = Some((64 * word + bit, step, column));
+                }
+                self.standing.push(Stretch { column, word });
+                break;
+            }
+        }
+        self.gaps.clear();
+        lowest.map_or_else(Round::default, |(height, step, column)| {
+            self.take_chain(board, Cell::new(board.shape.rows - 1 - height, column), step)
+        })
+    }
+
+    /// Fills `gaps` with the chain that starts at `first`, and counts it and its triples.
+    fn take_chain(&mut self, board: &Columns, first: Cell, step: Step) -> Round {
+        let (Offset { right, up }, colour) = (step.offset(), board.number(first));
+        let next = |cell: &Cell| {
+            Some(Cell::new(cell.row.checked_sub(up as usize)?, cell.column + right as usize))
+        };
+        for cell in successors(Some(first), next).take_while(|&cell| board.number(cell) == colour) {
+            let (index, bit) = board.shape.locate(cell);
+            add_gap(&mut self.gaps, index, 1 << bit);
+        }
+        Round { chains: 1, triples: self.gaps.len() as u64 - 2, candies: 0 }
+    }
+
+    fn suspect_standing_runs(&mut self) {
+        self.suspects.append(&mut self.standing);
+        self.suspects.sort_by_key(|stretch| (stretch.column, stretch.word));
+        self.suspects.dedup_by_key(|stretch| stretch.column);
     }
 
     #[inline(always)]

@@ -25,7 +25,10 @@ mod window;
 pub(super) use follow::Follower;
 
 use super::lanes::MAX_LANES;
+use std::hash::{Hash, Hasher};
+
 use crate::board::{Cell, Swap};
+use crate::rules::Crush;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Columns {
@@ -33,12 +36,21 @@ pub(super) struct Columns {
     planes: Vec<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// All that play leaves as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Shape {
     pub(super) rows: usize,
     pub(super) columns: usize,
     /// The number of planes: 3, 8 or 16.
-    depth: usize,
+    depth: u8,
+    crush: Crush,
+}
+
+impl Hash for Shape {
+    /// A beam's ties follow this hash, so it takes in no more than it did in the first release.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.rows, self.columns, usize::from(self.depth)).hash(state);
+    }
 }
 
 impl Shape {
@@ -85,6 +97,10 @@ impl Columns {
         self.shape
     }
 
+    pub(super) fn with_crush(self, crush: Crush) -> Self {
+        Self { shape: Shape { crush, ..self.shape }, ..self }
+    }
+
     /// The bytes held on the heap.
     pub(super) fn heap_bytes(&self) -> usize {
         size_of_val(self.planes.as_slice())
@@ -102,7 +118,7 @@ impl Columns {
         }
         let (index, bit) = self.shape.locate(cell);
         let bit_of = |plane| (self.planes[plane * self.shape.span() + index] >> bit) as u16 & 1;
-        (0..self.shape.depth).map(|plane| bit_of(plane) << plane).sum()
+        (0..self.shape.depth.into()).map(|plane| bit_of(plane) << plane).sum()
     }
 
     pub(super) fn exchange(&mut self, swap: Swap) {
