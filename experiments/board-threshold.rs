@@ -16,7 +16,8 @@ use match3_lab::search::{Algorithm, Answer, Query};
 use match3_lab::{Error, Result, encode, game};
 
 fn main() -> ExitCode {
-    let question = "Where does a target on a random board go out of reach, and what does that cost?";
+    let question =
+        "Where does a target on a random board go out of reach, and what does that cost?";
     let by_target = |title| Plot::new(title).x("target", "Target, in chains").panels("size");
     Experiment::new("board-threshold", question)
         .parameter(Parameter::whole("size", "Rows and columns", 3..=100).default("5..8").quick("5"))

@@ -108,7 +108,12 @@ pub(super) fn print(
     }
 }
 
-fn print_text(out: &mut dyn Write, question: &Question, answer: &Answer<Move>, effort: Effort) -> Result<()> {
+fn print_text(
+    out: &mut dyn Write,
+    question: &Question,
+    answer: &Answer<Move>,
+    effort: Effort,
+) -> Result<()> {
     question.print_start(out)?;
     let (objective, within) = (question.objective(), question.within());
     if let Some(target) = question.target {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::formula_flags::CrushFlag;
 use super::setup::keep_apart;
 use crate::console::{ProgressLine, print_json};
 use crate::reduction::{Goal, Reduction};
 use crate::rules::Score;
-use crate::sat::Assignment;
+use crate::sat::{Assignment, Formula};
 use crate::sim::Simulator;
 use crate::{Error, Limits, Result};
 
@@ -21,6 +22,8 @@ pub(super) struct Command {
     board: PathBuf,
     /// A list of swaps, or - for standard input
     moves: PathBuf,
+    #[command(flatten)]
+    crush: CrushFlag,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -31,6 +34,8 @@ struct Report {
     assignment: Assignment,
     satisfied: usize,
     clauses: usize,
+    /// The numbers, from 1, of the clauses in which no literal holds.
+    false_clauses: Vec<usize>,
     score: Score,
     target: Score,
     reached: bool,
@@ -48,13 +53,28 @@ struct Cost {
 
 impl Command {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        let report = self.decode()?;
+        let (report, formula) = self.decode()?;
         if self.json {
             return print_json(out, &report);
         }
-        let Report { assignment, satisfied, clauses, score, target, reached, max_sat } = report;
+        let Report {
+            assignment,
+            satisfied,
+            clauses,
+            false_clauses,
+            score,
+            target,
+            reached,
+            max_sat,
+        } = report;
         writeln!(out, "assignment: {assignment}")?;
         writeln!(out, "satisfied: {satisfied} of {clauses} clauses")?;
+        for (number, clause) in (1..).zip(formula.clauses()) {
+            if false_clauses.binary_search(&number).is_ok() {
+                let literals: Vec<_> = clause.iter().map(ToString::to_string).collect();
+                writeln!(out, "false: clause {number} ({})", literals.join(" "))?;
+            }
+        }
         match max_sat {
             Some(Cost { cost: Some(cost), .. }) => writeln!(out, "cost: {cost}")?,
             Some(Cost { false_hard_clauses, .. }) => {
@@ -66,7 +86,7 @@ impl Command {
         Ok(writeln!(out, "score: {score}, which {verb} the target {target}")?)
     }
 
-    fn decode(&self) -> Result<Report> {
+    fn decode(&self) -> Result<(Report, Formula)> {
         let swaps =
             keep_apart(Some(&self.board), &self.moves).and_then(crate::board::read_swaps)?;
         let file = super::setup::read_board(Some(&self.board))?;
@@ -74,7 +94,12 @@ impl Command {
         let reduction = Reduction::from_board_file(&file)
             .and_then(|found| found.ok_or_else(no_formula))
             .map_err(|error| error.in_file(&self.board))?;
-        let mut simulator = Simulator::new(&file.board)?;
+        let crush = reduction.crush();
+        if let Some(other) = self.crush.crush.filter(|&asked| asked != crush) {
+            let cause = format!("the board was built for --crush {crush}, not {other}");
+            return Err(Error::input(cause).in_file(&self.board));
+        }
+        let mut simulator = Simulator::under(&file.board, crush)?;
         drop(file);
         let progress = ProgressLine::new();
         let limits = progress.watch(Limits::default());
@@ -94,16 +119,20 @@ impl Command {
             cost: problem.cost(&assignment).map(|cost| cost as u64),
             false_hard_clauses: problem.false_hard_clauses(&assignment),
         });
-        let (satisfied, clauses) =
-            (formula.satisfied_clauses(&assignment), formula.clauses().len());
-        Ok(Report {
+        let numbered = (1..).zip(formula.clause_values(&assignment));
+        let false_clauses: Vec<_> =
+            numbered.filter(|(_, holds)| !holds).map(|(at, _)| at).collect();
+        let clauses = formula.clauses().len();
+        let report = Report {
             assignment,
-            satisfied,
+            satisfied: clauses - false_clauses.len(),
             clauses,
+            false_clauses,
             score,
             target,
             reached: score >= target,
             max_sat,
-        })
+        };
+        Ok((report, formula.clone()))
     }
 }

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use crate::reduction::{BoardSize, Goal, Reduction};
+use crate::rules::Crush;
 use crate::sat::{Format, Reading, WeightedFormula};
 use crate::{Error, Result, console};
 
@@ -17,6 +20,8 @@ pub(super) struct FormulaFlags {
     /// Refuse a formula whose board would have more cells; a cell takes about 2.5 bytes
     #[arg(long, value_name = "N", default_value_t = 1 << 30)]
     max_cells: u64,
+    #[command(flatten)]
+    crush: CrushFlag,
 }
 
 impl FormulaFlags {
@@ -39,13 +44,22 @@ impl FormulaFlags {
     }
 
     fn plan(&self, problem: &WeightedFormula, goal: Goal) -> Result<Reduction> {
-        if goal == Goal::MaxSat {
+        let crush = self.crush.crush.unwrap_or_default();
+        if goal == Goal::MaxSat && crush == Crush::Together {
             BoardSize::of_weighted(problem)?.require_at_most(self.max_cells)?;
             return Reduction::weighted(problem);
         }
-        BoardSize::of(problem.formula(), goal).require_at_most(self.max_cells)?;
-        Reduction::new(problem.formula(), goal)
+        Reduction::within(problem.formula(), goal, crush, self.max_cells)
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct CrushFlag {
+    /// Whether a round removes every run or only the lowest chain, each with a construction of its
+    /// own [default: a board file's, or together]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(Crush::NAMES).try_map(|name| name.parse::<Crush>()))]
+    pub(super) crush: Option<Crush>,
 }
 
 #[derive(clap::Args)]

@@ -90,11 +90,14 @@ impl Search {
         let session = origin.start(level, Task::Search, seed, &limits)?;
         let level = session.level();
         // Under the bare rule a board settles the same for every seed.
-        let goes_without_saying = level.is_bare() && !matches!(level.start, Start::Random(_));
+        let goes_without_saying =
+            level.is_bare_but_for_crush() && !matches!(level.start, Start::Random(_));
         if !goes_without_saying && !is_on_given_board(&session) {
             question.start = Some(Dealt { board: session.board(), seed });
         }
-        if level.is_random() && let Searcher::Tree(Algorithm::Mcts { iterations, seed }) = searcher {
+        if level.is_random()
+            && let Searcher::Tree(Algorithm::Mcts { iterations, seed }) = searcher
+        {
             let Some(horizon) = question.swaps else {
                 return Err(Error::input("in a game of chance, --swaps must say how far to look"));
             };
@@ -141,14 +144,14 @@ impl Search {
             _ if is_random && (self.target.is_some() || self.fewest || self.count) => {
                 "--target, --fewest and --count need a game with no chance in it"
             }
-            _ if self.width.is_some() && method != Method::Beam => {
-                "--width needs --algorithm beam"
-            }
+            _ if self.width.is_some() && method != Method::Beam => "--width needs --algorithm beam",
             _ if self.iterations.is_some() && method != Method::Mcts => {
                 "--iterations needs --algorithm mcts"
             }
             _ if self.solver.is_some() && method != Method::Sat => "--solver needs --algorithm sat",
-            Method::Sat if self.deepest => "a formula counts chains: --deepest needs another search",
+            Method::Sat if self.deepest => {
+                "a formula counts chains: --deepest needs another search"
+            }
             _ => return Ok(self.settings_of(method, seed)),
         };
         Err(Error::input(refusal))
@@ -164,7 +167,9 @@ impl Search {
                 Algorithm::Mcts { iterations, seed: seed.for_player() }
             }
             Method::Sat => {
-                return Searcher::Solver(self.solver.clone().map_or(Solver::Varisat, Solver::Program));
+                return Searcher::Solver(
+                    self.solver.clone().map_or(Solver::Varisat, Solver::Program),
+                );
             }
         })
     }

@@ -45,6 +45,12 @@ pub(super) struct Command {
     /// Never search the board
     #[arg(long, conflicts_with = "exhaustive")]
     no_exhaustive: bool,
+    /// Replay a model on the reference too, whatever the board's size [default: unless it is huge]
+    #[arg(long)]
+    replay: bool,
+    /// Play a model only on the simulator
+    #[arg(long, conflicts_with = "replay")]
+    no_replay: bool,
     /// Solve with this program, such as "cadical -q", which must answer in the SAT competition's
     /// format or as minisat does
     #[arg(long, value_name = "PROGRAM")]
@@ -84,6 +90,7 @@ struct Report {
     confirmed: Option<bool>,
     score: Score,
     nodes: Option<u64>,
+    replayed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     assignment: Option<Assignment>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -156,6 +163,7 @@ impl Command {
         let options = VerifyOptions {
             solver: self.solver.clone().map_or(Solver::Varisat, Solver::Program),
             exhaustive: (self.exhaustive || self.no_exhaustive).then_some(self.exhaustive),
+            replay: (self.replay || self.no_replay).then_some(self.replay),
             samples: self.samples,
             seed: self.seed,
         };
@@ -177,6 +185,7 @@ impl Command {
             confirmed: found.confirmed(),
             score: found.score,
             nodes: found.nodes,
+            replayed: found.replayed,
             assignment: found.solution.model,
             moves: found.moves,
             disagreement: found.disagreement,
@@ -198,11 +207,16 @@ impl Command {
             Method::Exhaustive => format!("every legal swap was tried; the best score is {score}"),
             Method::Witness => format!("the model was played and scored {score}"),
             Method::Refutation => format!(
-                "{} sampled plays scored at most {score}; the rest relies on the gadget check",
+                "{} sampled plays scored at most {score}; the rest relies on the construction",
                 self.samples
             ),
         };
         writeln!(out, "method: {method} ({finding})")?;
+        match (report.replayed, report.satisfiable) {
+            (true, _) => writeln!(out, "reference: the model's swaps score {target} there too")?,
+            (false, true) => writeln!(out, "reference: not asked; --replay plays the model there")?,
+            (false, false) => {}
+        }
         let conclusion = match report.reachable {
             Some(true) => "solver and board agree: the target is reached and the lemon drop lands",
             Some(false) => "solver and board agree: the target is out of reach",

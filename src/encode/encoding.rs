@@ -39,8 +39,7 @@ impl Encoding {
     pub fn new(session: &Session, max_swaps: Option<usize>, target: Score) -> Result<Self> {
         let (level, limits) = (session.level(), session.limits());
         let crush = level.rules.crush;
-        let is_bare = level.is_plain() && level.rules.clone().with_crush(Crush::Together).is_bare();
-        if !is_bare || level.rules.scoring != Scoring::Chains {
+        if !level.is_bare_but_for_crush() || level.rules.scoring != Scoring::Chains {
             return Err(Error::input(
                 "a formula can state only the bare rule: swaps of plain candies that score chains, \
                  with no refill and no goal",
@@ -127,7 +126,13 @@ impl Play {
         Self { gates, target, choices, rests, score, has_crushed: TRUE }
     }
 
-    fn add_rounds(&mut self, start: Position, rounds: usize, crush: Crush, limits: &Limits) -> Result<()> {
+    fn add_rounds(
+        &mut self,
+        start: Position,
+        rounds: usize,
+        crush: Crush,
+        limits: &Limits,
+    ) -> Result<()> {
         let mut position = start;
         for number in 1..=rounds {
             limits.check()?;

@@ -92,7 +92,7 @@ impl Position {
 
     /// Whether two cells hold candies of one colour.
     fn alike(&mut self, gates: &mut Gates, a: Cell, b: Cell) -> Bit {
-        let [first, second] = [a, b].map(|cell| &self.cells[self.index(cell)][1..]);
+        let [first, second] = [self.index(a), self.index(b)].map(|at| &self.cells[at][1..]);
         *self.alike.entry([a.min(b), a.max(b)]).or_insert_with(|| gates.agree(first, second))
     }
 
@@ -123,7 +123,8 @@ impl Position {
         let mut choices = Vec::new();
         for (a, line) in self.lowest_first().flat_map(|cell| LINES.map(|line| (cell, line))) {
             let Some(b) = self.along(a, line, 1) else { continue };
-            let runs = [self.runs_on_moving(gates, a, b), self.runs_on_moving(gates, b, a)].concat();
+            let runs =
+                [self.runs_on_moving(gates, a, b), self.runs_on_moving(gates, b, a)].concat();
             if runs.iter().any(|&run| run != FALSE) {
                 let chosen = gates.input();
                 gates.require(runs.into_iter().chain([!chosen]));
@@ -156,12 +157,14 @@ impl Position {
             sources[a].push((chosen, b));
             sources[b].push((chosen, a));
         }
-        let after = sources.into_iter().zip(&self.cells).enumerate().map(|(own, (mut from, bits))| {
-            from.push((!gates.any(from.iter().map(|&(chosen, _)| chosen)), own));
-            let colours = (1..bits.len())
-                .map(|bit| gates.select(from.iter().map(|&(on, at)| (on, self.cells[at][bit]))));
-            [bits[0]].into_iter().chain(colours).collect()
-        });
+        let after =
+            sources.into_iter().zip(&self.cells).enumerate().map(|(own, (mut from, bits))| {
+                from.push((!gates.any(from.iter().map(|&(chosen, _)| chosen)), own));
+                let colours = (1..bits.len()).map(|bit| {
+                    gates.select(from.iter().map(|&(on, at)| (on, self.cells[at][bit])))
+                });
+                [bits[0]].into_iter().chain(colours).collect()
+            });
         self.with_cells(after.collect())
     }
 
@@ -180,7 +183,8 @@ impl Position {
                 let mut any_earlier = FALSE;
                 for place in 0..triples.len() {
                     let is_alike = triples[place].taken;
-                    let has_turn = gates.any([!any_earlier, taken_before(&triples, triples[place])]);
+                    let has_turn =
+                        gates.any([!any_earlier, taken_before(&triples, triples[place])]);
                     triples[place].taken = gates.both(is_alike, has_turn);
                     any_earlier = gates.any([any_earlier, is_alike]);
                 }

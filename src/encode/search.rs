@@ -40,7 +40,8 @@ pub fn solve(session: &Session, query: &Query, solver: &Solver) -> Result<Solved
             Ok(None) => solved.answer.optimal = true,
             Err(error) => {
                 let is_full = (error == Stop::MemoryLimit.into()).then_some(Stop::MemoryLimit);
-                solved.answer.stop = Some(session.limits().cause_of(&error).or(is_full).ok_or(error)?);
+                solved.answer.stop =
+                    Some(session.limits().cause_of(&error).or(is_full).ok_or(error)?);
                 break;
             }
         }

@@ -103,8 +103,8 @@ pub(super) struct BareEngine {
 }
 
 impl BareEngine {
-    pub(super) fn start(board: &Board, scoring: Scoring, packs: bool) -> Result<Self> {
-        Ok(Self { simulator: Simulator::new(board)?, scoring, packs })
+    pub(super) fn start(board: &Board, rules: &Rules, packs: bool) -> Result<Self> {
+        Ok(Self { simulator: Simulator::under(board, rules.crush)?, scoring: rules.scoring, packs })
     }
 
     /// The board and its layout, if searches are to pack it.

@@ -54,11 +54,16 @@ pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
     let (rules, is_dealt) = (&level.rules, matches!(level.start, Start::Random(_)));
     let is_plain = level.is_plain()
         && rules.gravity == Gravity::Past
-        && rules.crush == Crush::Together
         && !rules.specials
         && rules.watchdog.is_none();
     match (rules.game, &rules.spawner, task) {
         _ if !is_plain => EngineKind::Grid,
+        (Variant::Swap, Spawner::None, Task::Step | Task::Search | Task::Count)
+            if rules.crush == Crush::LowestFirst && !is_dealt =>
+        {
+            EngineKind::Columns
+        }
+        _ if rules.crush != Crush::Together => EngineKind::Grid,
         (Variant::Swap, Spawner::None, Task::Step) if !is_dealt => EngineKind::Columns,
         (Variant::Swap, Spawner::None, Task::Search | Task::Count)
             if !is_dealt || task == Task::Count =>
@@ -111,7 +116,7 @@ pub(crate) fn start(
             Ok(Referee::<rules::Game>::new(level, Chance::Real, limits).start(seed)?.board())
         })
     };
-    let bare = |board: &Board| BareEngine::start(board, scoring, kind == EngineKind::Packed);
+    let bare = |board: &Board| BareEngine::start(board, &level.rules, kind == EngineKind::Packed);
     Ok(match (kind, &level.start) {
         (EngineKind::Grid, _) => in_module_of!(game, games, |rules| {
             Box::new(GridEngine::<rules::Game>::start(level, seed, limits)?)
@@ -121,7 +126,7 @@ pub(crate) fn start(
         (_, Start::Board(board)) => Box::new(bare(board)?),
         (_, Start::Settled(board)) => {
             let mut board = board.clone();
-            kernels::bring_to_rest(&mut board)?;
+            kernels::bring_to_rest_under(&mut board, level.rules.crush)?;
             Box::new(bare(&board)?)
         }
     })
@@ -131,10 +136,11 @@ pub(crate) fn start(
 pub(crate) fn settle(level: Level, seed: Seed, limits: &Limits) -> Result<(Board, Cascade)> {
     match (choose(&level, Task::Step), level.start) {
         (EngineKind::Columns, Start::Board(mut board)) => {
-            kernels::settle(&mut board).map(|cascade| (board, cascade))
+            kernels::settle_under(&mut board, level.rules.crush).map(|cascade| (board, cascade))
         }
         (EngineKind::Columns, Start::Settled(mut board)) => {
-            kernels::bring_to_rest(&mut board).map(|()| (board, Cascade::default()))
+            kernels::bring_to_rest_under(&mut board, level.rules.crush)
+                .map(|()| (board, Cascade::default()))
         }
         (_, start) => in_module_of!(level.rules.game, games, |rules| {
             GridEngine::<rules::Game>::settle(&Level { start, ..level }, seed, limits)

@@ -8,3 +8,4 @@ mod simulator;
 
 pub use lanes::InstructionSet;
 pub use simulator::{Simulator, bring_to_rest, has_run, settle};
+pub(crate) use simulator::{bring_to_rest_under, settle_under};

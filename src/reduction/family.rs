@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::Serialize;
 
 use super::explore::{Explored, explore};
-use super::play::{Disagreement, Play};
 use super::lowest_first::WIDEST_CLAUSE;
+use super::play::{Disagreement, Play};
 use super::{Goal, Reduction, padding};
 use crate::rules::Crush;
 use crate::sat::{Formula, Literal};
@@ -108,7 +108,9 @@ pub(super) fn random_formula(seed: Seed) -> Formula {
         let variables = 1 + rng.below(5);
         let clauses = (0..rng.below(15)).map(|_| -> Vec<_> {
             let width = [0, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 5][rng.below(20)];
-            (0..width).map(|_| Literal::of(rng.below(variables), rng.below(2) == 1).number()).collect()
+            (0..width)
+                .map(|_| Literal::of(rng.below(variables), rng.below(2) == 1).number())
+                .collect()
         });
         let formula = Formula::new(variables, clauses).expect("the literals are in range");
         if padding::pad(&formula, WIDEST_CLAUSE).is_ok_and(|split| split.variables() <= 5) {
@@ -139,7 +141,8 @@ fn every_formula((variables, clauses): (usize, usize)) -> impl Iterator<Item = F
 /// count of clauses, are odd. So the two clauses in the middle also come one place later.
 pub(super) fn family_f() -> impl Iterator<Item = Formula> {
     let middle = every_clause(3);
-    let short: Vec<_> = middle.iter().filter(|it| it.iter().flatten().count() <= 1).cloned().collect();
+    let short: Vec<_> =
+        middle.iter().filter(|it| it.iter().flatten().count() <= 1).cloned().collect();
     let side = [&short[..], &[None]].concat();
     let always_true = vec![Some(vec![1, -1])];
     let later = vec![always_true, short.clone(), middle.clone(), middle.clone(), short];
@@ -147,7 +150,10 @@ pub(super) fn family_f() -> impl Iterator<Item = Formula> {
 }
 
 /// Every formula that takes one choice from each slot, where `None` adds no clause.
-pub(super) fn product(variables: usize, slots: Vec<Vec<Option<Vec<i32>>>>) -> impl Iterator<Item = Formula> {
+pub(super) fn product(
+    variables: usize,
+    slots: Vec<Vec<Option<Vec<i32>>>>,
+) -> impl Iterator<Item = Formula> {
     (0..slots.iter().map(Vec::len).product()).map(move |mut index: usize| {
         let clauses = slots.iter().filter_map(|choices| {
             let choice = &choices[index % choices.len()];
@@ -167,7 +173,8 @@ mod tests {
     #[test]
     fn the_quick_family_keeps_every_guarantee() {
         for goal in [Goal::Satisfy, Goal::MaxSat] {
-            let check = FamilyCheck { family: Family::Quick, goal, crush: Crush::Together, seed: Seed(0) };
+            let check =
+                FamilyCheck { family: Family::Quick, goal, crush: Crush::Together, seed: Seed(0) };
             let report = check.run(&Limits::default()).unwrap();
             // 84, 272 and 193 formulas of 1, 2 and 3 variables, with 3^n positions each.
             assert_eq!(report, FamilyReport { formulas: 549, positions: 7911, swaps: 13_854 });

@@ -56,7 +56,8 @@ impl Reduction {
         let weighted =
             read_weights(file, &formula, goal).map_err(|error| error.at("`# weights:`"))?;
         let require_size = |size: BoardSize| {
-            let cause = || Error::input(format!("the board is {found}, but its formula gives {size}"));
+            let cause =
+                || Error::input(format!("the board is {found}, but its formula gives {size}"));
             (found == size).then_some(()).ok_or_else(cause)
         };
         let reduction = match (weighted, read_crush(file)?) {

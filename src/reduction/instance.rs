@@ -107,10 +107,16 @@ impl Reduction {
         Self::within(formula, goal, crush, u64::MAX)
     }
 
-    pub(crate) fn within(formula: &Formula, goal: Goal, crush: Crush, max_cells: u64) -> Result<Self> {
+    pub(crate) fn within(
+        formula: &Formula,
+        goal: Goal,
+        crush: Crush,
+        max_cells: u64,
+    ) -> Result<Self> {
         let (padded, layout) = match (crush, goal) {
             (Crush::Together, _) => {
-                let layout = together::Layout::new(formula.variables(), formula.clauses().len(), goal);
+                let layout =
+                    together::Layout::new(formula.variables(), formula.clauses().len(), goal);
                 (padding::pad(formula, usize::MAX)?, Layout::Together(layout))
             }
             (Crush::LowestFirst, Goal::Satisfy) => {

@@ -150,8 +150,10 @@ impl Layout {
 
     /// The height above every strip. Much padding can rise past the verdict wire.
     fn highest_end(&self) -> usize {
-        let literals = (0..self.variables()).flat_map(|at| [false, true].map(|to| Literal::of(at, to)));
-        let ends = literals.map(|literal| self.wire(literal)).flat_map(|wire| wire.candies(wire.last));
+        let literals =
+            (0..self.variables()).flat_map(|at| [false, true].map(|to| Literal::of(at, to)));
+        let ends =
+            literals.map(|literal| self.wire(literal)).flat_map(|wire| wire.candies(wire.last));
         let gates = (0..self.clauses.len()).flat_map(|clause| self.gate(clause));
         ends.chain(gates).map(Strip::end).fold(self.lemon_drop().end(), usize::max)
     }

@@ -53,7 +53,8 @@ mod tests {
 
     #[test]
     fn splitting_keeps_the_models() {
-        let clauses = [&[1, 2, -3, 4, 5, -6][..], &[-1, -1, -2, 3, 3], &[6, -5, -4, -2], &[2, -2, 1, 3]];
+        let clauses =
+            [&[1, 2, -3, 4, 5, -6][..], &[-1, -1, -2, 3, 3], &[6, -5, -4, -2], &[2, -2, 1, 3]];
         let formula = Formula::new(6, clauses).unwrap();
         let padded = pad(&formula, 3).unwrap();
         assert_eq!((padded.variables(), padded.clauses().len()), (11, 9));

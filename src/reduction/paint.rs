@@ -21,9 +21,12 @@ impl Reduction {
     pub(super) fn first_difference(&self, board: &Board) -> Result<Option<Cell>> {
         let mut expected = vec![0; board.rows()];
         let columns = board.numbers().chunks_exact(board.rows());
-        for (column, (cells, strips)) in columns.zip(by_column(self.size(), self.strips())).enumerate() {
+        for (column, (cells, strips)) in
+            columns.zip(by_column(self.size(), self.strips())).enumerate()
+        {
             paint(column, strips, &mut expected)?;
-            if let Some(height) = cells.iter().zip(&expected).position(|(found, own)| found != own) {
+            if let Some(height) = cells.iter().zip(&expected).position(|(found, own)| found != own)
+            {
                 return Ok(Some(self.layout.cell(column, height)));
             }
         }

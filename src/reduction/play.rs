@@ -54,7 +54,8 @@ impl<'a> Play<'a> {
         if board.numbers().contains(&0) {
             return Err(at_start("the board is not full".into()));
         }
-        let simulator = Simulator::under(board, reduction.crush()).map_err(|error| at_start(error.to_string()))?;
+        let simulator = Simulator::under(board, reduction.crush())
+            .map_err(|error| at_start(error.to_string()))?;
         let played = Assignment::unset(reduction.swaps());
         Ok(Self { reduction, simulator, played, moves: Vec::new(), score: Score(0) })
     }

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::circuit::Part;
 use super::explore::explore;
+use super::family::random_formula;
 use super::gadgets::{GREEN, YELLOW};
-use super::layout::{Layout, Strip};
-use super::verify::{Optimum, verify_board};
+use super::layout::{Construction, Strip};
+use super::together::Layout;
+use super::verify::{Halt, Optimum, replay, verify_board};
 use super::*;
 use crate::board::{Board, Cell, Swap, Tile};
-use crate::rules::Score;
-use crate::sat::{Formula, Literal};
+use crate::rules::{Crush, Score};
+use crate::sat::{Assignment, Formula, Literal};
 use crate::sim::{Reference, Simulator};
 use crate::{Limits, Result, Seed};
 
@@ -18,12 +20,12 @@ use crate::{Limits, Result, Seed};
 const SATISFIABLE: &[&[i32]] = &[&[1], &[-1, 2]];
 const UNSATISFIABLE: &[&[i32]] = &[&[1], &[-1]];
 
-fn reduce(clauses: &[&[i32]]) -> Reduction {
-    Reduction::new(&Formula::new(2, clauses).unwrap(), Goal::Satisfy).unwrap()
+fn reduce(clauses: &[&[i32]], crush: Crush) -> Reduction {
+    Reduction::under(&Formula::new(2, clauses).unwrap(), Goal::Satisfy, crush).unwrap()
 }
 
 /// Stands in for the general search, which is slow to compile a second time.
-fn brute_force(board: &Board, swaps: usize, _: &Limits) -> Result<Optimum> {
+fn brute_force(board: &Board, reduction: &Reduction, _: &Limits) -> Result<Optimum> {
     fn best(position: &Simulator, swaps: usize) -> (u64, Vec<Swap>) {
         let legal = if swaps == 0 { Vec::new() } else { position.legal_swaps() };
         let lines = legal.into_iter().map(|swap| {
@@ -34,7 +36,7 @@ fn brute_force(board: &Board, swaps: usize, _: &Limits) -> Result<Optimum> {
         });
         lines.max_by_key(|&(chains, _)| chains).unwrap_or_default()
     }
-    let (chains, moves) = best(&Simulator::new(board)?, swaps);
+    let (chains, moves) = best(&Simulator::under(board, reduction.crush())?, reduction.swaps());
     Ok(Optimum { score: Score(chains), moves, nodes: 0 })
 }
 
@@ -83,20 +85,26 @@ fn small_formula(seed: Seed) -> Formula {
 
 #[test]
 fn sound_boards_pass_every_check() {
-    for reduction in [reduce(SATISFIABLE), reduce(UNSATISFIABLE)] {
-        assert_eq!(faults(&reduction, &reduction.board()), [None, None, None]);
+    for &crush in Crush::ALL {
+        for reduction in [reduce(SATISFIABLE, crush), reduce(UNSATISFIABLE, crush)] {
+            assert_eq!(faults(&reduction, &reduction.board()), [None, None, None]);
+        }
     }
 }
 
 #[test]
 fn a_removed_tap_is_caught() {
-    let found = faults(&reduce(SATISFIABLE), &reduce(&[&[1], &[-1]]).board());
+    let found = faults(
+        &reduce(SATISFIABLE, Crush::Together),
+        &reduce(&[&[1], &[-1]], Crush::Together).board(),
+    );
     assert_caught(&found, &["the score is", "satisfiable, but the best score", "the score is"]);
 }
 
 #[test]
 fn an_added_tap_is_caught_with_the_swaps_that_cheat() {
-    let (reduction, board) = (reduce(UNSATISFIABLE), reduce(SATISFIABLE).board());
+    let (reduction, board) =
+        (reduce(UNSATISFIABLE, Crush::Together), reduce(SATISFIABLE, Crush::Together).board());
     let found = faults(&reduction, &board);
     assert_caught(&found[..2], &["the score is", "unsatisfiable, but the best score"]);
     assert_eq!(reference_score(&board, &found[1].as_ref().unwrap().moves), reduction.target());
@@ -104,67 +112,158 @@ fn an_added_tap_is_caught_with_the_swaps_that_cheat() {
 
 #[test]
 fn a_stray_legal_swap_is_caught() {
-    let reduction = reduce(UNSATISFIABLE);
-    let mut board = reduction.board();
-    let last = board.columns() - 1;
-    for row in [0, 1, 3] {
-        board.set(Cell::new(row, last), Tile::from_number(GREEN));
+    for &crush in Crush::ALL {
+        let reduction = reduce(UNSATISFIABLE, crush);
+        let mut board = reduction.board();
+        let last = board.columns() - 1;
+        for row in [0, 1, 3] {
+            board.set(Cell::new(row, last), Tile::from_number(GREEN));
+        }
+        let found = faults(&reduction, &board);
+        assert_caught(&found, &["a stray swap is legal"; 3]);
+        assert_eq!(found[0].as_ref().unwrap().moves, [Swap::below(Cell::new(2, last))]);
     }
-    let found = faults(&reduction, &board);
-    assert_caught(&found, &["a stray swap is legal"; 3]);
-    assert_eq!(found[0].as_ref().unwrap().moves, [Swap::below(Cell::new(2, last))]);
 }
 
 #[test]
 fn a_lowered_target_is_caught() {
-    let mut reduction = reduce(UNSATISFIABLE);
-    reduction.target = Score(reduction.target.0 - 100);
-    let found = faults(&reduction, &reduction.board());
-    assert_caught(&found, &["not a model reaches", "but the best score", "not a model reaches"]);
+    for &crush in Crush::ALL {
+        let mut reduction = reduce(UNSATISFIABLE, crush);
+        reduction.target = Score(reduction.target.0 * 3 / 4);
+        let found = faults(&reduction, &reduction.board());
+        assert_caught(
+            &found,
+            &["not a model reaches", "but the best score", "not a model reaches"],
+        );
 
-    let mut reduction = reduce(SATISFIABLE);
-    reduction.target.0 -= 1;
-    assert_caught(&faults(&reduction, &reduction.board())[1..2], &["but the best score"]);
+        let mut reduction = reduce(SATISFIABLE, crush);
+        reduction.target.0 -= 1;
+        assert_caught(&faults(&reduction, &reduction.board())[1..2], &["but the best score"]);
+    }
 }
 
 #[test]
 fn a_raised_target_is_caught() {
-    let mut reduction = reduce(SATISFIABLE);
-    reduction.target.0 += 1;
-    let found = faults(&reduction, &reduction.board());
-    assert_caught(&found, &["short of the target", "but the best score", "short of the target"]);
+    for &crush in Crush::ALL {
+        let mut reduction = reduce(SATISFIABLE, crush);
+        reduction.target.0 += 1;
+        let found = faults(&reduction, &reduction.board());
+        assert_caught(
+            &found,
+            &["short of the target", "but the best score", "short of the target"],
+        );
+    }
 }
 
 #[test]
 fn a_missing_lemon_drop_is_caught() {
-    let reduction = reduce(SATISFIABLE);
-    let mut board = reduction.board();
-    let column = reduction.lemon_square().unwrap().column;
-    let is_yellow = |cell: &Cell| board.get(*cell) == Tile::from_number(YELLOW);
-    let drop = (0..board.rows()).map(|row| Cell::new(row, column)).find(is_yellow).unwrap();
-    board.set(drop, Tile::from_number(GREEN));
-    assert_caught(&faults(&reduction, &board), &["the lemon square is not yellow"; 3]);
+    for &crush in Crush::ALL {
+        let reduction = reduce(SATISFIABLE, crush);
+        let mut board = reduction.board();
+        let column = reduction.lemon_square().unwrap().column;
+        let is_yellow = |cell: &Cell| board.get(*cell) == Tile::from_number(YELLOW);
+        let drop = (0..board.rows()).map(|row| Cell::new(row, column)).find(is_yellow).unwrap();
+        board.set(drop, Tile::from_number(GREEN));
+        assert_caught(&faults(&reduction, &board), &["the lemon square is not yellow"; 3]);
+    }
 }
 
 #[test]
 fn a_long_chain_is_caught() {
-    let reduction = reduce(SATISFIABLE);
+    let reduction = reduce(SATISFIABLE, Crush::Together);
     let mut board = reduction.board();
     // The first variable's left column holds two greens just under its switch. Add one above.
-    let (column, height) = reduction.layout.switch(0);
-    board.set(reduction.layout.cell(column - 1, height + 1), Tile::from_number(GREEN));
+    let Cell { row, column } = reduction.layout.switch(0, 0);
+    board.set(Cell::new(row - 1, column - 1), Tile::from_number(GREEN));
     let mut play = play::Play::start(&reduction, &board).unwrap();
     assert_caught(&[play.set(Literal::of(0, false)).err()], &["longer than three"]);
 }
 
 #[test]
 fn a_board_that_is_not_full_or_not_stable_is_caught() {
-    let reduction = reduce(SATISFIABLE);
-    for (number, cause) in [(0, "not full"), (GREEN, "run")] {
-        let mut board = reduction.board();
-        (0..3).for_each(|column| board.set(Cell::new(0, column), Tile::from_number(number)));
-        assert_caught(&faults(&reduction, &board), &[cause; 3]);
+    for &crush in Crush::ALL {
+        let reduction = reduce(SATISFIABLE, crush);
+        for (number, cause) in [(0, "not full"), (GREEN, "run")] {
+            let mut board = reduction.board();
+            (0..3).for_each(|column| board.set(Cell::new(0, column), Tile::from_number(number)));
+            assert_caught(&faults(&reduction, &board), &[cause; 3]);
+        }
     }
+}
+
+#[test]
+fn under_lowest_first_a_damaged_tap_or_gate_is_caught() {
+    let reduction = reduce(&[&[1, 2], &[-1, 2], &[1, -2]], Crush::LowestFirst);
+    let (sound, mut caught) = (reduction.board(), 0);
+    let marks = reduction.landmarks().into_iter();
+    for mark in marks.filter(|mark| matches!(mark.kind, LandmarkKind::Tap | LandmarkKind::Clause)) {
+        // Each end of a tap or gate is a candy that some play needs.
+        for cell in [mark.top_left, mark.bottom_right] {
+            let mut board = sound.clone();
+            board.set(cell, Tile::from_number(7));
+            let fault = explore(&reduction, &board, |play, literal| play.set(literal)).err();
+            caught += usize::from(fault.is_some_and(|fault| fault.cause.contains("the score is")));
+        }
+    }
+    assert_eq!(caught, 18);
+}
+
+#[test]
+fn neither_construction_works_under_the_other_rule() {
+    let clauses: &[&[i32]] = &[&[1, 2], &[-1, 2], &[1, -2]];
+    for (built, played) in
+        [(Crush::Together, Crush::LowestFirst), (Crush::LowestFirst, Crush::Together)]
+    {
+        let reduction = reduce(clauses, built);
+        let start = Simulator::under(&reduction.board(), played).unwrap();
+        let score_of = |values: Assignment| -> Option<Score> {
+            let mut simulator = start.clone();
+            let swaps = reduction.encode(&values).unwrap().into_iter();
+            swaps.map(|swap| Some(simulator.play(swap).ok()?.chains)).sum::<Option<_>>().map(Score)
+        };
+        let is_right = |values: Assignment| {
+            score_of(values.clone()) == Some(reduction.expected_score(&values))
+        };
+        assert!(!reduction.formula().assignments().all(is_right), "{built}");
+    }
+}
+
+#[test]
+fn the_reference_refuses_a_witness_on_a_damaged_board() {
+    for &crush in Crush::ALL {
+        let reduction = reduce(SATISFIABLE, crush);
+        let moves = reduction.encode(&Assignment::from_values([true, true])).unwrap();
+        let cause = |board| match replay(&reduction, board, moves.clone(), Limits::none()) {
+            Err(Halt::Found(disagreement)) => Some(disagreement.cause),
+            Err(Halt::Failed(error)) => panic!("{error}"),
+            Ok(()) => None,
+        };
+        assert_eq!(cause(reduction.board()), None);
+        let mut board = reduction.board();
+        let Landmark { top_left, .. } = reduction
+            .landmarks()
+            .into_iter()
+            .rfind(|mark| mark.kind == LandmarkKind::Clause)
+            .unwrap();
+        (0..board.rows()).take(top_left.row + 30).for_each(|row| {
+            board.set(Cell::new(row, top_left.column), Tile::from_number(7 + row as u16 % 2))
+        });
+        assert!(cause(board).unwrap().contains("a model scores"), "{crush}");
+        let mut board = reduction.board();
+        board.set(reduction.layout.switch(1, 0), Tile::from_number(7));
+        assert!(cause(board).unwrap().contains("is illegal"), "{crush}");
+    }
+}
+
+#[test]
+fn the_random_family_has_every_kind_of_clause() {
+    let formulas: Vec<_> = (0..100).map(|index| random_formula(Seed(0).child(index))).collect();
+    let any =
+        |test: &dyn Fn(&[Literal]) -> bool| formulas.iter().flat_map(Formula::clauses).any(test);
+    assert!(any(&<[Literal]>::is_empty));
+    assert!(any(&|clause| clause.iter().any(|&literal| clause.contains(&!literal))));
+    let split = |formula| Reduction::under(formula, Goal::Satisfy, Crush::LowestFirst).unwrap();
+    assert!(formulas.iter().any(|formula| split(formula).swaps() > formula.variables()));
 }
 
 #[test]

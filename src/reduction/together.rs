@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use super::layout::{Construction, Progress, Strip};
-use super::{BoardSize, Goal};
 use super::circuit::Part;
 use super::gadgets::{self, A, BYPASS, CLAUSE, CLAUSE_CHAINS, SEGMENT_CHAINS, SINK, TAP, VARIABLE};
+use super::layout::{Construction, Progress, Strip};
+use super::{BoardSize, Goal};
 use crate::board::Cell;
 use crate::sat::Literal;
 

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
-use super::{LEMON, Reduction, padding};
 use super::play::{Disagreement, Play};
 use super::sample::sample;
+use super::{LEMON, Reduction, padding};
 use crate::board::{Board, Swap};
 use crate::engine::{Gain, Session, Task};
 use crate::reference::Reference;
@@ -62,7 +62,13 @@ pub struct VerifyOptions {
 
 impl Default for VerifyOptions {
     fn default() -> Self {
-        Self { solver: Solver::Varisat, exhaustive: None, replay: None, samples: 4, seed: Seed::default() }
+        Self {
+            solver: Solver::Varisat,
+            exhaustive: None,
+            replay: None,
+            samples: 4,
+            seed: Seed::default(),
+        }
     }
 }
 
@@ -183,7 +189,16 @@ fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Res
         (false, None) => Method::Refutation,
     };
     let score = Score(0);
-    Ok(Verification { solution, method, reachable: None, score, moves, replayed: false, nodes: None, disagreement })
+    Ok(Verification {
+        solution,
+        method,
+        reachable: None,
+        score,
+        moves,
+        replayed: false,
+        nodes: None,
+        disagreement,
+    })
 }
 
 /// One for each partial assignment, or under lowest-first for each order of playing it.
@@ -255,7 +270,9 @@ pub(super) fn replay(
             Ok(cascade) => score.0 += cascade.chains,
             Err(error) if error.kind() == ErrorKind::Limit => return Err(Halt::Failed(error)),
             Err(error) => {
-                return Err(Disagreement { cause: format!("on the reference, {error}"), moves }.into());
+                return Err(
+                    Disagreement { cause: format!("on the reference, {error}"), moves }.into()
+                );
             }
         }
     }

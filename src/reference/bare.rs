@@ -1,8 +1,5 @@
 //! The bare rule on plain numbers, for boards too large for the full reference.
 
-use std::ops::Range;
-
-use super::Poll;
 use super::scoring::add_round;
 use super::swap::fault_of_shape;
 use crate::Result;
@@ -15,7 +12,7 @@ use crate::rules::{Cascade, Round};
 /// allocates only when it is made.
 #[derive(Debug)]
 pub struct Reference {
-    board: Board,
+    pub(super) board: Board,
     crushed: Vec<bool>,
 }
 
@@ -71,26 +68,6 @@ impl Reference {
         Ok(self.settle_with_refill(max_rounds, spawn))
     }
 
-    /// As [`Self::play`] on a board with no floating candy, but looks for runs only within two
-    /// columns of a change. That makes it quick enough to check boards of millions of cells.
-    pub(super) fn play_locally(&mut self, swap: Swap, poll: Poll) -> Result<Cascade> {
-        self.begin(swap)?;
-        let mut cascade = Cascade::default();
-        let [mut first, mut last] = swap.cells().map(|cell| cell.column);
-        loop {
-            poll()?;
-            let near = first.saturating_sub(2)..self.board.columns().min(last + 3);
-            let round = self.mark_runs(near.clone());
-            let rows = self.board.rows();
-            let mut hit =
-                near.filter(|column| self.crushed[column * rows..][..rows].contains(&true));
-            let Some(leftmost) = hit.next() else { return Ok(cascade) };
-            (first, last) = (leftmost, hit.next_back().unwrap_or(leftmost));
-            add_round(&mut cascade, round);
-            self.fall(first..last + 1, |_| None);
-        }
-    }
-
     /// Replaces the contents of `swaps` with the legal swaps of a board with no run, in order.
     pub fn legal_swaps(&mut self, swaps: &mut Vec<Swap>) {
         swaps.clear();
@@ -110,10 +87,10 @@ impl Reference {
 
     /// Whether a run still stands, as after a cascade that was stopped.
     pub(super) fn has_run(&self) -> bool {
-        self.clone().mark_runs(0..self.board.columns()).chains > 0
+        self.clone().mark_runs().chains > 0
     }
 
-    fn begin(&mut self, swap: Swap) -> Result<(), IllegalSwap> {
+    pub(super) fn begin(&mut self, swap: Swap) -> Result<(), IllegalSwap> {
         if let Some(fault) = fault_of_shape(&self.board, swap).or_else(|| self.fault(swap)) {
             return Err(swap.illegal(fault));
         }
@@ -165,21 +142,20 @@ impl Reference {
     ) -> Cascade {
         let mut cascade = Cascade::default();
         while cascade.rounds < max_rounds {
-            let round = self.mark_runs(0..self.board.columns());
+            let round = self.mark_runs();
             if round.chains == 0 {
                 break;
             }
             add_round(&mut cascade, round);
-            self.fall(0..self.board.columns(), &mut spawn);
+            self.fall(&mut spawn);
         }
         cascade
     }
 
-    /// Marks every line of three that lies within `columns`.
-    fn mark_runs(&mut self, columns: Range<usize>) -> Round {
+    /// Marks every line of three.
+    fn mark_runs(&mut self) -> Round {
         let rows = self.board.rows();
-        let cells = columns.start * rows..columns.end * rows;
-        let (numbers, crushed) = (&self.board.numbers()[cells.clone()], &mut self.crushed[cells]);
+        let (numbers, crushed) = (self.board.numbers(), &mut self.crushed[..]);
         let mut round = Round::default();
         mark_line(numbers, crushed, rows, &mut round);
         for (numbers, crushed) in numbers.chunks_exact(rows).zip(crushed.chunks_exact_mut(rows)) {
@@ -189,9 +165,9 @@ impl Reference {
     }
 
     /// Removes the marked candies, drops the rest, and fills the cells left above them.
-    fn fall(&mut self, columns: Range<usize>, mut spawn: impl FnMut(usize) -> Option<Colour>) {
+    fn fall(&mut self, mut spawn: impl FnMut(usize) -> Option<Colour>) {
         let rows = self.board.rows();
-        for column in columns {
+        for column in 0..self.board.columns() {
             let numbers = &mut self.board.numbers_mut()[column * rows..][..rows];
             let crushed = &mut self.crushed[column * rows..][..rows];
             let mut landed = 0;

@@ -60,10 +60,12 @@ impl Reference {
 /// In order, the triples that have a cell in `columns`, at the height `lowest` or above.
 fn triples_near(board: &Board, columns: Range<usize>, lowest: usize) -> Vec<Triple> {
     let (rows, mut triples) = (board.rows(), Vec::new());
-    let from = |column: usize, height: usize| &board.numbers()[column * rows..][height.min(rows)..rows];
+    let from =
+        |column: usize, height: usize| &board.numbers()[column * rows..][height.min(rows)..rows];
     for column in columns.start.saturating_sub(2)..columns.end {
         let mut scan = |first: Triple| {
-            let cells = [0, 1, 2].map(|steps| first.further(steps)).map(|at| from(at.column, at.height));
+            let cells =
+                [0, 1, 2].map(|steps| first.further(steps)).map(|at| from(at.column, at.height));
             for_each_match(cells, |up| triples.push(Triple { height: first.height + up, ..first }));
         };
         if column + 2 < board.columns() {
@@ -81,7 +83,8 @@ fn triples_near(board: &Board, columns: Range<usize>, lowest: usize) -> Vec<Trip
 fn for_each_match([a, b, c]: [&[u16]; 3], mut found: impl FnMut(usize)) {
     let blocks = a.chunks(BLOCK).zip(b.chunks(BLOCK)).zip(c.chunks(BLOCK));
     for (block, ((a, b), c)) in blocks.enumerate() {
-        let matches = || a.iter().zip(b).zip(c).map(|((&a, &b), &c)| (a != 0) & (a == b) & (b == c));
+        let matches =
+            || a.iter().zip(b).zip(c).map(|((&a, &b), &c)| (a != 0) & (a == b) & (b == c));
         if matches().map(u16::from).fold(0, |any, this| any | this) != 0 {
             let places = matches().enumerate().filter(|&(_, is_match)| is_match);
             places.for_each(|(place, _)| found(block * BLOCK + place));

@@ -5,6 +5,7 @@
 mod bare;
 pub(crate) mod collapse;
 mod gravity;
+mod large;
 mod playout;
 mod scoring;
 mod spawner;

@@ -35,7 +35,8 @@ enum Held {
 
 impl Twin {
     pub(crate) fn new(level: Arc<Level>, board: Board, standing: &Standing) -> Result<Self> {
-        let is_large_and_bare = level.is_bare() && board.rows() * board.columns() > LARGE;
+        let is_large_and_bare =
+            level.is_bare_but_for_crush() && board.rows() * board.columns() > LARGE;
         Ok(Self {
             game: in_module_of!(level.rules.game, reference, |plain| &plain::Game),
             has_chance: true,
@@ -98,7 +99,9 @@ impl Twin {
         }
         let (level, mut losses) = (self.level.clone(), Losses::default());
         let cascade = match &mut self.board {
-            Held::Numbers(reference) => reference.play_locally(Swap::try_from(step)?, poll)?,
+            Held::Numbers(reference) => {
+                reference.play_locally(Swap::try_from(step)?, level.rules.crush, poll)?
+            }
             Held::Tiles(board) => {
                 let mut board = board.clone();
                 let cascade = self.rounds(&mut board, step, &mut losses, poll)?;

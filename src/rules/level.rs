@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Deal, Goal, Invalid, Jelly, Rules, Settings, Spawner, Standing, feasibility, require};
+use super::{
+    Crush, Deal, Goal, Invalid, Jelly, Rules, Settings, Spawner, Standing, feasibility, require,
+};
 use crate::board::{Board, Tile};
 use crate::{Error, Result};
 
@@ -104,6 +106,11 @@ impl Level {
     /// Whether [`crate::sim`] can play this level: plain candies, the bare rule and no goal.
     pub fn is_bare(&self) -> bool {
         self.rules.is_bare() && self.is_plain()
+    }
+
+    /// As [`Self::is_bare`], whichever way it crushes.
+    pub(crate) fn is_bare_but_for_crush(&self) -> bool {
+        self.rules.clone().with_crush(Crush::Together).is_bare() && self.is_plain()
     }
 
     /// Whether there are only plain candies, with nothing under them and no goal.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use match3_lab::reduction::{BoardSize, Goal, Reduction, VerifyOptions, verify};
+use match3_lab::rules::Crush;
 use match3_lab::sat::{Formula, Solver};
 use match3_lab::{ErrorKind, Limits};
 use serde::Deserialize;
@@ -46,11 +47,15 @@ fn is_satisfiable(formula: &Formula, file: &str) -> bool {
     if BoardSize::of(formula, Goal::Satisfy).cells() > MAX_PLAYED_CELLS {
         return Solver::Varisat.solve(formula, &limits).unwrap().model.is_some();
     }
-    let reduction = Reduction::new(formula, Goal::Satisfy).unwrap();
-    let found = verify(&reduction, &VerifyOptions::default(), &limits).unwrap();
-    assert_eq!(found.disagreement, None, "{file}");
-    assert_eq!(found.score == reduction.target(), found.satisfiable(), "{file}");
-    found.satisfiable()
+    let plans =
+        Crush::ALL.iter().flat_map(|&crush| Reduction::under(formula, Goal::Satisfy, crush));
+    let verdicts = plans.filter(|plan| plan.size().cells() <= MAX_PLAYED_CELLS).map(|reduction| {
+        let found = verify(&reduction, &VerifyOptions::default(), &limits).unwrap();
+        assert_eq!(found.disagreement, None, "{file}");
+        assert_eq!(found.score == reduction.target(), found.satisfiable(), "{file}");
+        found.satisfiable()
+    });
+    verdicts.reduce(|first, _| first).unwrap()
 }
 
 #[test]

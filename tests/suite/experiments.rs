@@ -103,6 +103,7 @@ fn in_every_experiment_three_shards_merged_equal_one_plain_run() {
         ("search-scaling", "--size 5,6"),
         ("reduction-check", "--variables 3"),
         ("phase-transition", "--variables 3"),
+        ("board-threshold", "--targets 2,4"),
         ("levels", "--swaps 2,4"),
     ] {
         let (bench, run) = (Bench::new(), format!("match3-{name} --quick --trials 2 {flags}"));

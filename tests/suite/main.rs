@@ -7,6 +7,7 @@ mod conformance;
 mod corpus_boards;
 mod corpus_formulas;
 mod crush;
+mod encode;
 mod experiments;
 mod files;
 mod folder;

@@ -6,10 +6,13 @@ use match3_lab::board::{BoardFile, Swap};
 use match3_lab::reduction::{
     BoardSize, Goal, LandmarkKind, Method, Reduction, VerifyOptions, verify,
 };
-use match3_lab::rules::{Score, Scoring};
+use match3_lab::rules::{Crush, Score, Scoring};
 use match3_lab::sat::{Assignment, Formula, WeightedFormula};
 use match3_lab::search::{self, Algorithm, Answer, Objective, Query};
 use match3_lab::{Limits, Seed};
+use serde_json::json;
+
+use crate::folder::Folder;
 
 /// A formula of up to four variables with clauses of any kind, perhaps with none of either.
 fn small_formula(seed: Seed) -> Formula {
@@ -41,13 +44,14 @@ fn best_play(reduction: &Reduction) -> Answer<Swap> {
 
 #[test]
 fn exhaustive_verdicts_match_brute_force() {
-    for index in 0..20 {
+    for (index, crush) in (0..20).flat_map(|index| Crush::ALL.iter().map(move |&it| (index, it))) {
         let formula = small_formula(Seed(100 + index));
         let expected = assignments(&formula).any(|values| formula.is_satisfied_by(&values));
-        let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
+        let reduction = Reduction::under(&formula, Goal::Satisfy, crush).unwrap();
         let found = verify(&reduction, &VerifyOptions::default(), &Limits::default()).unwrap();
         assert_eq!((found.method, found.reachable), (Method::Exhaustive, Some(expected)));
         assert_eq!((found.satisfiable(), found.disagreement), (expected, None));
+        assert_eq!(found.replayed, expected);
     }
 }
 
@@ -74,6 +78,85 @@ fn sizes_and_targets_are_pinned() {
         let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
         assert_eq!(reduction.size(), BoardSize { rows, columns });
         assert_eq!(reduction.target(), Score(target));
+    }
+}
+
+#[test]
+fn sizes_and_targets_under_lowest_first_are_pinned() {
+    let two: &[&[i32]] = &[&[1, 2], &[-1, 2], &[1, -2]];
+    let three: &[&[i32]] = &[&[1, 2, 3], &[-1, -2, -3], &[1, -2, 3], &[2, -3]];
+    for (variables, clauses, rows, columns, target) in
+        [(2, two, 539, 47, 107), (3, three, 784, 65, 219)]
+    {
+        let formula = Formula::new(variables, clauses).unwrap();
+        let reduction = Reduction::under(&formula, Goal::Satisfy, Crush::LowestFirst).unwrap();
+        assert_eq!(
+            (reduction.size(), reduction.target()),
+            (BoardSize { rows, columns }, Score(target))
+        );
+    }
+}
+
+#[test]
+fn padding_that_rises_past_the_verdict_wire_has_room() {
+    let formula = Formula::new(1, [[1]; 40]).unwrap();
+    let reduction = Reduction::under(&formula, Goal::Satisfy, Crush::LowestFirst).unwrap();
+    let highest = reduction.landmarks().into_iter().min_by_key(|mark| mark.top_left.row).unwrap();
+    assert_eq!((&*highest.label, highest.top_left.row), ("x1 = false", 2));
+    let found = verify(&reduction, &VerifyOptions::default(), &Limits::default()).unwrap();
+    assert_eq!(found.confirmed(), Some(true));
+}
+
+#[test]
+fn every_command_follows_a_board_for_lowest_first_with_a_split_clause() {
+    let folder = Folder::with(&[("f.cnf", "p cnf 4 4\n1 2 3 4 0\n-1 0\n-2 0\n-4 0\n")]);
+    let reduce = "reduce f.cnf --crush lowest-first";
+    let size = folder.json(&format!("{reduce} -o board.txt"));
+    assert_eq!(size["swaps"], 5);
+    assert!(folder.read("board.txt").contains("# crush: lowest-first\n"));
+
+    folder.write("found.txt", &folder.out("search board.txt"));
+    let decoded = folder.json("decode board.txt found.txt");
+    assert_eq!(
+        (&decoded["assignment"], &decoded["score"]),
+        (&json!([-1, -2, 3, -4]), &size["target"])
+    );
+    assert_eq!(decoded["false_clauses"], json!([]));
+    assert_eq!(folder.json("replay board.txt found.txt")["score"], size["target"]);
+
+    folder.write("wrong.txt", &folder.out(&format!("{reduce} --assignment=-1,-2,-3,-4")));
+    assert_eq!(folder.json("decode board.txt wrong.txt")["false_clauses"], json!([1]));
+    assert!(folder.out("decode board.txt wrong.txt").contains("false: clause 1 (1 2 3 4)\n"));
+
+    let verified = folder.json("verify f.cnf --crush lowest-first --no-exhaustive");
+    assert_eq!((&verified["confirmed"], &verified["replayed"]), (&json!(true), &json!(true)));
+    assert_eq!(folder.json("verify f.cnf --no-replay")["replayed"], false);
+
+    folder.assert_fails(
+        "decode board.txt found.txt --crush together",
+        2,
+        "built for --crush lowest",
+    );
+    folder.assert_fails(&format!("{reduce} --max-sat"), 2, "no MAX-SAT board");
+    folder.assert_fails(&format!("{reduce} --max-cells 1000"), 2, "past --max-cells");
+    folder.assert_fails("check-gadgets --crush lowest-first --prove", 2, "only --crush together");
+    folder.write("edited.txt", &folder.read("board.txt").replace("lowest-first", "together"));
+    folder.assert_fails("decode edited.txt found.txt", 2, "but its formula gives");
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn every_position_of_2000_random_formulas_keeps_the_guarantees_under_lowest_first() {
+    let report = Folder::with(&[]).json("check-gadgets --crush lowest-first --family random");
+    assert_eq!(report["formulas"], 2000);
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn every_local_case_of_the_proof_holds() {
+    for goal in ["", "--max-sat"] {
+        let report = Folder::with(&[]).json(&format!("check-gadgets --prove {goal}"));
+        assert_eq!(report["proof"]["boards"], 8912);
     }
 }
 

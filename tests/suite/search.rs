@@ -1,6 +1,7 @@
 //! Every search against plain enumeration on the reference simulator.
 
 use std::collections::HashSet;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -120,11 +121,18 @@ proptest! {
         let full = solve(&game, &start, &within(most).counting(), Algorithm::Exact, &Limits::default());
         prop_assert_eq!(full.map(|full| (full.score, full.optimal_count)), Ok((optimum, Some(count))));
 
+        let deep = run(&board, objective, within(most), Algorithm::DepthFirst);
+        prop_assert_eq!((deep.score, deep.optimal), (optimum, true));
+        prop_assert!(deep.moves.len() <= most.unwrap_or(usize::MAX));
+
         for target in [optimum.0 / 2, optimum.0, optimum.0 + 1].map(Score) {
             let reaching = lines.iter().filter(|line| line.score >= target);
             let fewest = reaching.map(|line| line.swaps).min();
             let query = within(most).target(target);
             prop_assert_eq!(run(&board, objective, query, Algorithm::Exact).reached, Some(fewest.is_some()));
+            let deep = run(&board, objective, query, Algorithm::DepthFirst);
+            prop_assert_eq!(deep.reached, Some(fewest.is_some()));
+            prop_assert!(!deep.optimal || deep.score == optimum);
             let shortest = run(&board, objective, query.fewest(), Algorithm::Exact);
             prop_assert_eq!(shortest.fewest.then_some(shortest.moves.len()), fewest);
 
@@ -211,6 +219,81 @@ fn a_limit_leaves_the_question_open() {
     let interrupted =
         search(Limits::default().with_interrupt(Arc::new(AtomicBool::new(true)))).unwrap();
     assert_eq!((interrupted.stop, interrupted.reached), (Some(Stop::Interrupt), None));
+}
+
+/// A random graph of moves with gains and penalties, in which every position has the same hash.
+struct Maze(Seed);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Room(u64);
+
+impl Hash for Room {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl Game for Maze {
+    type Position = Room;
+    type Move = u64;
+
+    fn moves(&self, room: &Room, moves: &mut Vec<u64>) {
+        moves.extend((room.0 + 1..12).filter(|&to| self.0.child(room.0).child(to).0 % 5 < 2));
+    }
+
+    fn apply(&self, room: &Room, to: u64) -> Result<(Room, Score)> {
+        Ok((Room(to), Score(self.0.child(to).child(room.0).0 % 7)))
+    }
+
+    fn penalty(&self, room: &Room) -> Option<Score> {
+        let mut moves = Vec::new();
+        self.moves(room, &mut moves);
+        (moves.is_empty() || room.0.is_multiple_of(3)).then_some(Score(room.0 % 4))
+    }
+}
+
+#[test]
+fn depth_first_search_rests_on_no_hash() {
+    /// The best net score of the lines that go on from `room`.
+    fn best(maze: &Maze, room: &Room, moves_left: usize) -> Option<i64> {
+        let mut moves = Vec::new();
+        maze.moves(room, &mut moves);
+        let lines = moves.into_iter().filter(|_| moves_left > 0).flat_map(|to| {
+            let (next, gain) = maze.apply(room, to).unwrap();
+            let penalty = maze.penalty(&next).or((moves_left == 1).then_some(Score(0)));
+            let rest = penalty.map(|lost| -(lost.0 as i64)).max(best(maze, &next, moves_left - 1));
+            rest.map(|rest| gain.0 as i64 + rest)
+        });
+        lines.max()
+    }
+    for (seed, most) in (0..400).zip([None, Some(2), Some(3), Some(5)].into_iter().cycle()) {
+        let maze = Maze(Seed(seed));
+        let expected = best(&maze, &Room(0), most.unwrap_or(99)).unwrap_or(0).max(0);
+        let found =
+            solve(&maze, &Room(0), &within(most), Algorithm::DepthFirst, &Limits::default())
+                .unwrap();
+        assert_eq!(
+            (found.score.0 as i64 - found.penalty.0 as i64, found.optimal),
+            (expected, true)
+        );
+    }
+}
+
+#[test]
+fn depth_first_search_finishes_in_memory_that_is_too_small_for_exact_search() {
+    let (board, query) = (six_colours(8, 8, 7), Query::default().max_moves(7));
+    let search = |algorithm, limits: &Limits| {
+        solve_board(&board, Objective::default(), &query, algorithm, limits).unwrap()
+    };
+    let cramped = Limits::default().with_memory(1 << 20);
+    assert_eq!(search(Algorithm::Exact, &cramped).stop, Some(Stop::MemoryLimit));
+    let [small, large] =
+        [&cramped, &Limits::default()].map(|limits| search(Algorithm::DepthFirst, limits));
+    let exact = search(Algorithm::Exact, &Limits::default());
+    assert_eq!((small.score, small.optimal, large.score), (exact.score, true, exact.score));
+    assert!(large.nodes < small.nodes);
+
+    let stopped = Limits::default().with_interrupt(Arc::new(AtomicBool::new(true)));
+    let stopped = search(Algorithm::DepthFirst, &stopped);
+    assert_eq!((stopped.stop, stopped.optimal), (Some(Stop::Interrupt), false));
 }
 
 /// One move: guess a hidden coin for 10 points, or take 7.

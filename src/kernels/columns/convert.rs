@@ -79,7 +79,8 @@ impl Kernel for Load<'_> {
             8..256 => 8,
             _ => 16,
         };
-        let shape = Shape { rows: board.rows(), columns: board.columns(), depth, crush: Crush::Together };
+        let shape =
+            Shape { rows: board.rows(), columns: board.columns(), depth, crush: Crush::Together };
         let planes = vec![0; usize::from(depth) * shape.span() + shape.margin()];
         let mut columns = Columns { shape, planes };
         for_depth!(depth, columns.load_planes::<V>(board.numbers()));

@@ -150,7 +150,8 @@ impl Follower {
                 let Some(lane) = Ones(hits.into()).next().filter(|lane| first + lane < end) else {
                     continue;
                 };
-                let (window, word) = (board.window::<u64, P, true>(first + lane), first + lane - start);
+                let (window, word) =
+                    (board.window::<u64, P, true>(first + lane), first + lane - start);
                 let [across, upward] = [window.triples(Step::RIGHT), window.triples(Step::UP)];
                 let bit = (across | upward).trailing_zeros() as usize;
                 if lowest.is_none_or(|(height, ..)| 64 * word + bit < height) {

@@ -3,13 +3,15 @@
 use super::Columns;
 use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, Ones, dispatch};
 use crate::kernels::pattern::{HERE, Neighbourhood, Step, UP};
-use crate::rules::{Cascade, Round};
+use crate::rules::{Cascade, Crush, Round};
 
 const MAX_COLUMNS: usize = 64;
 
 impl Columns {
     pub(in crate::kernels) fn can_sweep(&self) -> bool {
-        self.shape.words() == 1 && self.shape.columns <= MAX_COLUMNS
+        self.shape.words() == 1
+            && self.shape.columns <= MAX_COLUMNS
+            && self.shape.crush == Crush::Together
     }
 
     /// Plays rounds until one finds no run. The board must be one that [`Self::can_sweep`].

@@ -101,7 +101,8 @@ impl Case {
         let mut reduction = Reduction::new(&self.formula, goal)?;
         reduction.layout = Layout::Together(layout);
         let parts = reduction.circuit.parts();
-        let parts: Vec<_> = parts.map(|(part, linked)| (part, build(layout, part, &linked))).collect();
+        let parts: Vec<_> =
+            parts.map(|(part, linked)| (part, build(layout, part, &linked))).collect();
         let script = Script::new(&reduction, &parts)
             .map_err(|part| Error::check(format!("the strips of {part} have no script")))?;
         let strips = parts.into_iter().flat_map(|(_, strips)| strips);
@@ -183,7 +184,8 @@ fn follows(
             Cell::new(rows - 1 - (candy.height - sunk), candy.column)
         });
         let is_line = |up: usize, right: usize| {
-            let follows = |from: Cell, to: Cell| (to.row + up, to.column) == (from.row, from.column + right);
+            let follows =
+                |from: Cell, to: Cell| (to.row + up, to.column) == (from.row, from.column + right);
             follows(a, b) && follows(b, c)
         };
         // Neighbouring columns have no background colour in common.

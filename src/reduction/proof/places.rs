@@ -67,7 +67,9 @@ impl Table {
         // Each clause is tapped by some wires and bypassed by others, beside either kind.
         let wires = (0..self.n).flat_map(|at| [false, true].map(|value| Literal::of(at, value)));
         let tapped = |literal: Literal| -> Vec<_> {
-            (0..self.m).filter(|j| (j >> (literal.variable() % 2) & 1 == 1) == literal.value()).collect()
+            (0..self.m)
+                .filter(|j| (j >> (literal.variable() % 2) & 1 == 1) == literal.value())
+                .collect()
         };
         let parts = ((0..self.n).map(|variable| (Part::Variable(variable), Vec::new())))
             .chain(wires.map(|literal| (Part::Wire(literal), tapped(literal))))
@@ -138,7 +140,12 @@ impl Table {
         }
     }
 
-    fn segment(self, column: usize, level: isize, tapped: &[usize]) -> (usize, isize, &'static str) {
+    fn segment(
+        self,
+        column: usize,
+        level: isize,
+        tapped: &[usize],
+    ) -> (usize, isize, &'static str) {
         if !(self.k(0)..self.k(self.m)).contains(&column) {
             return (column, level, A.strip);
         }

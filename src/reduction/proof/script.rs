@@ -59,7 +59,8 @@ impl Fuse {
         let [_, middle, top] = pairs(segment)[..] else { return None };
         let mut remains = Remains::of(segment);
         remains.take_pair(middle);
-        let mut chains: Vec<_> = (1..).map_while(|round| Some((round, remains.collapse()?))).collect();
+        let mut chains: Vec<_> =
+            (1..).map_while(|round| Some((round, remains.collapse()?))).collect();
         let delay = chains.len() + 1;
         remains.take_pair(top);
         chains.extend((delay + 1..).map_while(|round| Some((round, remains.collapse()?))));
@@ -111,7 +112,8 @@ fn switching(gadget: &[Strip], value: bool) -> Option<Vec<Cue>> {
     let (mut remains, place) = (Remains::of(side.candies), green.height.checked_sub(side.height)?);
     let symbol = candy(green, 0).symbol;
     remains.0.get_mut(place)?.1 = symbol;
-    let swapped = |at| if at == place { Candy { symbol, ..candy(side, at) } } else { candy(side, at) };
+    let swapped =
+        |at| if at == place { Candy { symbol, ..candy(side, at) } } else { candy(side, at) };
     let cue = |round| Some(Cue { round, chain: remains.collapse()?.map(swapped) });
     Some((1..).map_while(cue).collect())
 }
@@ -136,7 +138,10 @@ pub(super) struct Script<'a> {
 
 impl<'a> Script<'a> {
     /// Fails with a part whose strips lack the pairs or the cells that the script needs.
-    pub(super) fn new(reduction: &'a Reduction, parts: &[(Part, Vec<Strip>)]) -> Result<Self, Part> {
+    pub(super) fn new(
+        reduction: &'a Reduction,
+        parts: &[(Part, Vec<Strip>)],
+    ) -> Result<Self, Part> {
         let (literals, clauses, verdict) = Default::default();
         let (mut script, mut gadget) = (Self { reduction, literals, clauses, verdict }, &[][..]);
         for &(part, ref strips) in parts {
@@ -177,12 +182,14 @@ impl<'a> Script<'a> {
 
         let mut after = before.clone();
         after.set(literal);
-        let [held, holds] = [before, &after].map(|at| formula.clause_values(at).collect::<Vec<_>>());
+        let [held, holds] =
+            [before, &after].map(|at| formula.clause_values(at).collect::<Vec<_>>());
         // The verdict wire has three stages a clause, and one after the last.
         let reach = |holds: &[bool]| {
             holds.iter().position(|holds| !holds).map_or(usize::MAX, |stalled| 3 * stalled)
         };
-        for (place, stage) in self.verdict.iter().enumerate().take(reach(&holds)).skip(reach(&held)) {
+        for (place, stage) in self.verdict.iter().enumerate().take(reach(&holds)).skip(reach(&held))
+        {
             if place % 3 == 0 && place / 3 < holds.len() {
                 round = passes(place / 3) + 1;
             }

@@ -20,7 +20,8 @@ fn failures(cases: &[Case], damage: Damage) -> (bool, bool) {
         strips
     };
     let fails = |result: Result<()>| result.is_err_and(|error| error.kind() == ErrorKind::Check);
-    let case_fails = |case| fails(cases::check(case, Goal::Satisfy, build, Limits::none()).map(drop));
+    let case_fails =
+        |case| fails(cases::check(case, Goal::Satisfy, build, Limits::none()).map(drop));
     (fails(places::check(Goal::Satisfy, build)), cases.chunks(1).any(case_fails))
 }
 
