@@ -25,7 +25,7 @@ pub(super) struct Command {
     goal: GoalFlag,
     #[command(flatten)]
     crush: CrushFlag,
-    /// Also check every local case of the induction that proves the guarantees for all sizes
+    /// Also check the premises and every local case of the written induction for all sizes
     #[arg(long)]
     prove: bool,
     /// Also check that large random boards show no 4x4 window that family F lacks
@@ -90,7 +90,7 @@ impl Command {
             writeln!(out, "local cases: {boards} boards, {swaps} swaps, {rounds} rounds")?;
             writeln!(
                 out,
-                "every premise and every case held, so the guarantees hold at every size"
+                "every premise and case held, as the induction in docs/reduction-proof.md requires"
             )?;
         }
         if let Some(WindowReport { large_windows, small_boards, .. }) = windows? {

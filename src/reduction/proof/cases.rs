@@ -201,3 +201,26 @@ fn follows(
     }
     is_exact
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Seed;
+
+    #[test]
+    fn the_script_holds_on_boards_larger_than_the_cases() {
+        const LARGER: Kind = Kind {
+            variables: 6,
+            literals: &[],
+            sides: &[],
+            opening: Some(-3),
+            own: &[1, -4, 5, 6, -6],
+            beneath: -2,
+        };
+        for index in 0..20 {
+            let formula = Formula::random(6, 5 + index, 4, Seed(index as u64)).unwrap();
+            let case = Case { kind: &LARGER, formula };
+            case.check(Goal::Satisfy, &|layout, part, linked| layout.strips(part, linked)).unwrap();
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! The proof's checks can fail, and its script holds on boards larger than its cases.
+//! The proof's checks can fail.
 
 use super::cases::{self, Case};
 use super::*;
