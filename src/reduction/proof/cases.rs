@@ -206,6 +206,7 @@ fn follows(
 mod tests {
     use super::*;
     use crate::Seed;
+    use crate::reduction::layout::Construction;
 
     #[test]
     fn the_script_holds_on_boards_larger_than_the_cases() {
