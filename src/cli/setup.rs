@@ -56,6 +56,17 @@ impl Origin {
     }
 }
 
+/// What explains an illegal move in a level. Moves from another seed's game are soon illegal.
+pub(super) fn seed_hint(level: &Level) -> impl Fn(Error) -> Error + use<> {
+    let is_seeded = level.is_random() || matches!(level.start, Start::Random(_));
+    move |error| match error.kind() {
+        crate::ErrorKind::Check if is_seeded => Error::check(format_args!(
+            "{error} (the candies are random, so give the --seed that the moves were made with)"
+        )),
+        _ => error,
+    }
+}
+
 /// Whether a game that has just started is on the very board that was given.
 pub(super) fn is_on_given_board(session: &Session) -> bool {
     let Level { start: Start::Board(given), rules, .. } = session.level() else { return false };

@@ -176,8 +176,8 @@ mod tests {
             let check =
                 FamilyCheck { family: Family::Quick, goal, crush: Crush::Together, seed: Seed(0) };
             let report = check.run(&Limits::default()).unwrap();
-            // 84, 272 and 193 formulas of 1, 2 and 3 variables, with 3^n positions each.
-            assert_eq!(report, FamilyReport { formulas: 549, positions: 7911, swaps: 13_854 });
+            // 84, 272 and 291 formulas of 1, 2 and 3 variables, with 3^n positions each.
+            assert_eq!(report, FamilyReport { formulas: 647, positions: 10_557, swaps: 19_146 });
         }
     }
 

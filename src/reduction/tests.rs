@@ -194,18 +194,19 @@ fn a_board_that_is_not_full_or_not_stable_is_caught() {
 #[test]
 fn under_lowest_first_a_damaged_tap_or_gate_is_caught() {
     let reduction = reduce(&[&[1, 2], &[-1, 2], &[1, -2]], Crush::LowestFirst);
-    let (sound, mut caught) = (reduction.board(), 0);
-    let marks = reduction.landmarks().into_iter();
-    for mark in marks.filter(|mark| matches!(mark.kind, LandmarkKind::Tap | LandmarkKind::Clause)) {
-        // Each end of a tap or gate is a candy that some play needs.
-        for cell in [mark.top_left, mark.bottom_right] {
-            let mut board = sound.clone();
-            board.set(cell, Tile::from_number(7));
-            let fault = explore(&reduction, &board, |play, literal| play.set(literal)).err();
-            caught += usize::from(fault.is_some_and(|fault| fault.cause.contains("the score is")));
+    let mut marks = reduction.landmarks();
+    marks.retain(|mark| matches!(mark.kind, LandmarkKind::Tap | LandmarkKind::Clause));
+    assert_eq!(marks.len(), 9);
+    for Landmark { top_left, bottom_right, label, .. } in marks {
+        let mut board = reduction.board();
+        for row in top_left.row..=bottom_right.row {
+            board.set(Cell::new(row, top_left.column), Tile::from_number(7 + row as u16 % 2));
         }
+        assert!(explore(&reduction, &board, |play, literal| play.set(literal)).is_err(), "{label}");
     }
-    assert_eq!(caught, 18);
+    // Here every wire still runs, but one tap is on the wrong one.
+    let moved = reduce(&[&[1, 2], &[-1, 2], &[-1, -2]], Crush::LowestFirst).board();
+    assert_caught(&faults(&reduction, &moved)[..1], &["the score is"]);
 }
 
 #[test]

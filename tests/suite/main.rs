@@ -17,6 +17,7 @@ mod kernels;
 mod limits;
 #[cfg(unix)]
 mod outputs;
+mod page_rules;
 mod parts;
 mod pictures;
 mod play;
@@ -28,3 +29,4 @@ mod rules;
 mod search;
 #[cfg(unix)]
 mod solvers;
+mod steps;

@@ -7,9 +7,7 @@ use super::Builder;
 use super::script::Fuse;
 use crate::reduction::Goal;
 use crate::reduction::circuit::Part;
-use crate::reduction::gadgets::{
-    A, B, BYPASS, CLAUSE, LEMON_DROP, Segment, TAP, TRIGGER, VARIABLE, WIRE_HEAD,
-};
+use crate::reduction::gadgets::{A, B, BYPASS, CLAUSE, Segment, TAP, VARIABLE};
 use crate::reduction::layout::{Construction, Strip};
 use crate::reduction::together::Layout;
 use crate::sat::Literal;
@@ -25,6 +23,10 @@ const PITCH: usize = 90;
 const DEEPEST: usize = 28;
 const HIGHEST: usize = 49;
 const SINK: usize = 18;
+/// The table spells these out, since a spare candy in one may break no local case.
+pub(super) const TRIGGER: &str = "GY";
+pub(super) const WIRE_HEAD: &str = "GY..GY";
+pub(super) const LEMON_DROP: &str = "Y";
 
 pub(super) fn check(goal: Goal, build: Builder) -> Result<()> {
     check_segments()?;

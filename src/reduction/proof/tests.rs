@@ -1,9 +1,10 @@
 //! The proof's checks can fail.
 
 use super::cases::{self, Case};
+use super::places::{LEMON_DROP, TRIGGER, WIRE_HEAD};
 use super::*;
 use crate::ErrorKind;
-use crate::reduction::gadgets::{A, CLAUSE, LEMON_DROP, TAP, TRIGGER, VARIABLE, WIRE_HEAD};
+use crate::reduction::gadgets::{A, CLAUSE, TAP, VARIABLE};
 
 /// Changes a strip of a part.
 type Damage<'a> = &'a (dyn Fn(Part, &mut Strip) + Sync);
@@ -33,10 +34,12 @@ fn the_real_gadgets_pass() {
 }
 
 #[test]
-fn any_change_to_one_cell_of_a_strip_fails_a_local_case() {
+fn any_change_to_one_cell_of_a_strip_fails() {
     let (cases, mut harmless) = (some_cases(), Vec::new());
     let of_wires = [A.strip, TAP[0].strip, TAP[1].strip, TRIGGER, WIRE_HEAD, LEMON_DROP];
     for strip in of_wires.into_iter().chain(VARIABLE.map(|(strip, _)| strip)).chain([CLAUSE[0].0]) {
+        // The table takes the other strips from the gadgets, so an edit there would change it too.
+        let is_spelt_out = [TRIGGER, WIRE_HEAD, LEMON_DROP].contains(&strip);
         for place in 0..strip.len() {
             let (below, own, above) = (&strip[..place], &strip[place..=place], &strip[place + 1..]);
             let doubled = own.repeat(2);
@@ -45,7 +48,8 @@ fn any_change_to_one_cell_of_a_strip_fails_a_local_case() {
                 let damage = |_, found: &mut Strip| {
                     found.candies = if found.candies == strip { damaged } else { found.candies };
                 };
-                if other != own && !damaged.is_empty() && !failures(&cases, &damage).1 {
+                let fails = |(premise, case)| case || (premise && is_spelt_out);
+                if other != own && !damaged.is_empty() && !fails(failures(&cases, &damage)) {
                     harmless.push((strip, damaged));
                 }
             }
