@@ -27,12 +27,12 @@ fn main() -> ExitCode {
         )
         .parameter(
             Parameter::whole("solver_limit", "Largest size that the solver gets", 0..=100)
-                .default("6")
+                .default("5")
                 .paired(),
         )
         .parameter(
             Parameter::decimal("solver_share", "Share of those boards that it gets", 0.0..=1.0)
-                .default("0.05")
+                .default("0.04")
                 .quick("1")
                 .paired(),
         )

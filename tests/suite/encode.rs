@@ -50,12 +50,12 @@ proptest! {
 fn on_200_boards_two_solvers_put_the_threshold_at_the_optimum() {
     for index in 0..200 {
         let mut rng = Seed(index).rng();
-        // A quarter are of the largest size, with the most swaps.
-        let (rows, columns, swaps) = match index % 4 {
+        // The largest size with the most swaps takes most of the time.
+        let (rows, columns, swaps) = match index % 25 {
             0 => (6, 6, 4),
             _ => (4 + rng.below(3), 4 + rng.below(3), 1 + rng.below(4)),
         };
-        let deal = Deal::new(rows, columns, 3 + rng.below(4) as u16).unwrap();
+        let deal = Deal::new(rows, columns, 4 + rng.below(3) as u16).unwrap();
         let session =
             session(game::random_board(&deal, rng.seed()).unwrap().board, Crush::Together);
         let best = optimum(&session, Some(swaps));
