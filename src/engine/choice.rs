@@ -55,10 +55,8 @@ impl EngineKind {
 /// seed decides a search, a change here changes results.
 pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
     let (rules, is_dealt) = (&level.rules, matches!(level.start, Start::Random(_)));
-    let has_plain_rules = rules.gravity == Gravity::Past
-        && rules.crush == Crush::Together
-        && !rules.specials
-        && rules.watchdog.is_none();
+    let has_plain_rules =
+        rules.gravity == Gravity::Past && !rules.specials && rules.watchdog.is_none();
     let general = || {
         if task != Task::Step && packed::suits(level) {
             EngineKind::Planes
@@ -67,10 +65,15 @@ pub(crate) fn choose(level: &Level, task: Task) -> EngineKind {
         }
     };
     match (rules.game, &rules.spawner, task) {
-        (Variant::Hex | Variant::Shift, ..) if has_plain_rules && Lines::suits(level) => {
-            EngineKind::Compact
+        _ if !has_plain_rules => general(),
+        (Variant::Swap, Spawner::None, Task::Step | Task::Search | Task::Count)
+            if rules.crush == Crush::LowestFirst && level.is_plain() && !is_dealt =>
+        {
+            EngineKind::Columns
         }
-        _ if !(has_plain_rules && level.is_plain()) => general(),
+        _ if rules.crush != Crush::Together => general(),
+        (Variant::Hex | Variant::Shift, ..) if Lines::suits(level) => EngineKind::Compact,
+        _ if !level.is_plain() => general(),
         (Variant::Swap, Spawner::None, Task::Step) if !is_dealt => EngineKind::Columns,
         (Variant::Swap, Spawner::None, Task::Search | Task::Count)
             if !is_dealt || task == Task::Count =>
@@ -109,7 +112,7 @@ pub(crate) fn start(
     let (home, scoring) = (Home::of(level.rules.game), level.rules.scoring);
     let at_home = || (home.start)(level, seed, limits);
     let board_at_rest = || at_home().map(|engine| engine.board());
-    let bare = |board: &Board| BareEngine::start(board, scoring, kind == EngineKind::Packed);
+    let bare = |board: &Board| BareEngine::start(board, &level.rules, kind == EngineKind::Packed);
     Ok(match (kind, &level.start) {
         _ if kind == home.kind => at_home()?,
         (EngineKind::Compact, _) => {
@@ -128,7 +131,7 @@ pub(crate) fn start(
         (_, Start::Board(board)) => Box::new(bare(board)?),
         (_, Start::Settled(board)) => {
             let mut board = board.clone();
-            kernels::bring_to_rest(&mut board)?;
+            kernels::bring_to_rest_under(&mut board, level.rules.crush)?;
             Box::new(bare(&board)?)
         }
     })
@@ -138,10 +141,11 @@ pub(crate) fn start(
 pub(crate) fn settle(level: Level, seed: Seed, limits: &Limits) -> Result<(Board, Cascade)> {
     match (choose(&level, Task::Step), level.start) {
         (EngineKind::Columns, Start::Board(mut board)) => {
-            kernels::settle(&mut board).map(|cascade| (board, cascade))
+            kernels::settle_under(&mut board, level.rules.crush).map(|cascade| (board, cascade))
         }
         (EngineKind::Columns, Start::Settled(mut board)) => {
-            kernels::bring_to_rest(&mut board).map(|()| (board, Cascade::default()))
+            kernels::bring_to_rest_under(&mut board, level.rules.crush)
+                .map(|()| (board, Cascade::default()))
         }
         (_, start) => (Home::of(level.rules.game).settle)(Level { start, ..level }, seed, limits),
     }

@@ -9,6 +9,7 @@ pub(crate) mod drag;
 mod geometry;
 mod gravity;
 pub(crate) mod hex;
+mod large;
 mod playout;
 mod scoring;
 pub(crate) mod shift;

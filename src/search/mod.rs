@@ -1,4 +1,4 @@
-//! Search over sequences of moves: exact, beam and Monte Carlo tree search.
+//! Search over sequences of moves: exact, depth-first, beam and Monte Carlo tree search.
 //!
 //! [`solve_board`] searches a match-3 board under the bare rule. [`solve`] searches any [`Game`].
 //! Both use rayon's current thread pool, and give the same answer on any number of threads.
@@ -73,6 +73,7 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
+mod depth_first;
 mod exact;
 mod game;
 mod graph;
@@ -110,6 +111,7 @@ pub fn solve<G: Game>(
     match algorithm {
         Algorithm::Exact => exact::search(game, start, query, limits),
         Algorithm::Beam { width } => layered::search(game, start, query, width, limits),
+        Algorithm::DepthFirst => depth_first::search(game, start, query, limits),
         Algorithm::Mcts { iterations, seed } => {
             mcts::search(game, start, query, iterations, seed, limits)
         }

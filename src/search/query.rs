@@ -16,6 +16,8 @@ pub struct Query {
 }
 
 impl Query {
+    pub(crate) const ONLY_EXACT: &str = "only exact search counts or finds the fewest swaps";
+
     /// Considers only lines of at most `moves` moves. A game that can go on for ever needs this.
     #[must_use]
     pub fn max_moves(self, moves: usize) -> Self {
@@ -40,6 +42,10 @@ impl Query {
         Self { counting: true, ..self }
     }
 
+    pub(crate) fn needs_exact_search(&self) -> bool {
+        self.fewest || self.counting
+    }
+
     pub(crate) fn without_limit(self) -> Self {
         Self { max_moves: None, ..self }
     }
@@ -55,9 +61,7 @@ impl Query {
                 "the game can go on for ever, so this search needs a limit on moves: give --swaps"
             }
             Algorithm::Exact => return Ok(()),
-            _ if self.fewest || self.counting => {
-                "only exact search counts or finds the fewest swaps"
-            }
+            _ if self.needs_exact_search() => Self::ONLY_EXACT,
             Algorithm::Beam { width: 0 } => "a beam needs a width of at least 1",
             _ => return Ok(()),
         }))
@@ -124,6 +128,8 @@ pub enum Algorithm {
         /// The source of its random choices.
         seed: Seed,
     },
+    /// Tries every move too, but one line at a time: on one thread, and in fixed memory.
+    DepthFirst,
 }
 
 /// The best line that a search found, and what it proved.
@@ -164,6 +170,11 @@ impl<Move> Answer<Move> {
             nodes: 0,
             stop: None,
         }
+    }
+
+    /// The line with no move, in a game where it may end there.
+    pub(crate) fn without_moves() -> Self {
+        Self::unproved(&Query::default(), Worth::of(Score(0), Some(Score(0))), Vec::new())
     }
 
     pub(crate) fn net(&self) -> NetScore {
