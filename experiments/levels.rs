@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::game::{Ending, Game};
 use match3_lab::play::{self, Outcome, Player};
-use match3_lab::rules::Level;
+use match3_lab::rules::{Level, Variant};
 use match3_lab::{Error, Result};
 
 const MAX_SWAPS: u32 = 10_000;
@@ -39,7 +39,7 @@ fn main() -> ExitCode {
 
 fn vet_level(trial: &Trial) -> Result<()> {
     let level: Level = trial.input()?.parse()?;
-    if level.goal.is_none() {
+    if level.goal.is_none() && level.rules.game != Variant::Bubble {
         return Err(Error::input("the level has no goal, so no game of it can be won"));
     }
     swap_limits(trial, &level)?;

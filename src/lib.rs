@@ -60,6 +60,8 @@ pub mod sim;
 #[doc(hidden)]
 pub mod cli;
 mod console;
+#[cfg(feature = "python")]
+mod python;
 
 pub use error::{Error, ErrorKind, Result};
 pub use limits::{Limits, Progress, Stop};

@@ -4,16 +4,16 @@ use std::io::Write;
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::board::{self, Board, Move};
 use crate::engine::Gain;
 use crate::rules::Score;
 use crate::search::{Answer, Recommendation};
-use crate::{Error, Result, Seed, console};
+use crate::{Error, Result, Seed};
 
 /// What was asked, once the defaults are filled in.
-pub(super) struct Question {
+pub(crate) struct Question {
     pub(super) gain: Gain,
     /// What the game calls a move.
     pub(super) noun: &'static str,
@@ -32,7 +32,7 @@ pub(super) struct Dealt {
 
 /// What a search cost besides nodes, where that is reported.
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(crate) struct Effort {
     /// A solver's, which plays no move.
     pub(super) lemmas: Option<u64>,
     pub(super) time: Option<Duration>,
@@ -65,56 +65,84 @@ impl Question {
     }
 }
 
-/// Prints the answer, and then fails if the question is still open.
-pub(super) fn print(
-    out: &mut dyn Write,
-    question: &Question,
-    answer: &Answer<Move>,
-    effort: Effort,
-    as_json: bool,
-) -> Result<()> {
-    if as_json {
-        let mut report = json!({
-            "score": answer.net(),
-            "moves": answer.moves,
-            "optimal": answer.optimal,
-            "nodes": answer.nodes,
-            "objective": question.objective(),
-            "start": question.start,
-            "max_swaps": question.swaps,
-            "target": question.target,
-            "reached": answer.reached,
-            "fewest_swaps": (question.fewest && answer.fewest).then_some(answer.moves.len()),
-            "optimal_lines": answer.optimal_count,
-            "stop": answer.stop,
-        });
-        if let Some(lemmas) = effort.lemmas {
-            report["lemmas"] = lemmas.into();
+/// What a search found.
+pub(crate) enum Finding {
+    Line(Answer<Move>, Effort),
+    /// In a game of chance, the next move.
+    Advice(Recommendation<Move>),
+}
+
+impl Finding {
+    pub(crate) fn report(&self, question: &Question) -> Value {
+        match self {
+            Self::Line(answer, effort) => {
+                let mut report = json!({
+                    "score": answer.net(),
+                    "moves": answer.moves,
+                    "optimal": answer.optimal,
+                    "nodes": answer.nodes,
+                    "objective": question.objective(),
+                    "start": question.start,
+                    "max_swaps": question.swaps,
+                    "target": question.target,
+                    "reached": answer.reached,
+                    "fewest_swaps": (question.fewest && answer.fewest).then_some(answer.moves.len()),
+                    "optimal_lines": answer.optimal_count,
+                    "stop": answer.stop,
+                });
+                if let Some(lemmas) = effort.lemmas {
+                    report["lemmas"] = lemmas.into();
+                }
+                if let Some(time) = effort.time {
+                    report["seconds"] = time.as_secs_f64().into();
+                }
+                report
+            }
+            Self::Advice(advice) => json!({
+                "score": estimate(advice),
+                "moves": advice.step.as_slice(),
+                "optimal": false,
+                "nodes": advice.nodes,
+                "objective": question.objective(),
+                "start": question.start,
+                "max_swaps": question.swaps,
+                "playouts": advice.playouts,
+                "stop": advice.stop,
+            }),
         }
-        if let Some(time) = effort.time {
-            report["seconds"] = time.as_secs_f64().into();
-        }
-        console::print_json(out, &report)?;
-    } else {
-        print_text(out, question, answer, effort)?;
     }
-    match (answer.stop, answer.reached) {
-        (_, Some(true)) if answer.fewest || !question.fewest => Ok(()),
-        (Some(stop), _) => Err(Error::limit(format!("{stop}, so the question is still open"))),
-        (None, None) if question.target.is_some() => {
-            Err(Error::limit("the target was not reached, and only exact search can rule it out"))
+
+    pub(super) fn print(&self, out: &mut dyn Write, question: &Question) -> Result<()> {
+        question.print_start(out)?;
+        match self {
+            Self::Line(answer, effort) => print_line(out, question, answer, *effort),
+            Self::Advice(advice) => print_advice(out, question, advice),
         }
-        (None, _) => Ok(()),
+    }
+
+    /// Fails if the question is still open.
+    pub(super) fn require_settled(&self, question: &Question) -> Result<()> {
+        let answer = match self {
+            Self::Line(answer, _) => answer,
+            Self::Advice(advice) => return advice.stop.map_or(Ok(()), |stop| Err(stop.into())),
+        };
+        match (answer.stop, answer.reached) {
+            (_, Some(true)) if answer.fewest || !question.fewest => Ok(()),
+            (Some(stop), _) => Err(Error::limit(format!("{stop}, so the question is still open"))),
+            (None, None) if question.target.is_some() => Err(Error::limit(
+                "the target was not reached, and only exact search can rule it out",
+            )),
+            (None, _) => Ok(()),
+        }
     }
 }
 
-fn print_text(
+fn print_line(
     out: &mut dyn Write,
     question: &Question,
     answer: &Answer<Move>,
     effort: Effort,
 ) -> Result<()> {
-    question.print_start(out)?;
     let (objective, within) = (question.objective(), question.within());
     if let Some(target) = question.target {
         let verdict = match answer.reached {
@@ -140,39 +168,24 @@ fn print_text(
     board::write_moves(out, &answer.moves)
 }
 
-pub(super) fn print_advice(
+fn estimate(advice: &Recommendation<Move>) -> Option<f64> {
+    (advice.playouts > 0).then_some(advice.value)
+}
+
+fn print_advice(
     out: &mut dyn Write,
     question: &Question,
     advice: &Recommendation<Move>,
-    as_json: bool,
 ) -> Result<()> {
-    let Recommendation { ref step, value, playouts, nodes, stop, .. } = *advice;
-    let estimate = (playouts > 0).then_some(value);
-    if as_json {
-        let report = json!({
-            "score": estimate,
-            "moves": step.as_slice(),
-            "optimal": false,
-            "nodes": nodes,
-            "objective": question.objective(),
-            "start": question.start,
-            "max_swaps": question.swaps,
-            "playouts": playouts,
-            "stop": stop,
-        });
-        console::print_json(out, &report)?;
-    } else {
-        question.print_start(out)?;
-        let (objective, within) = (question.objective(), question.within());
-        match estimate {
-            Some(mean) => writeln!(
-                out,
-                "# estimated {objective}: {mean:.2} {within}, the mean of {playouts} playouts"
-            ),
-            None => writeln!(out, "# no estimate: no playout began with a {}", question.noun),
-        }?;
-        writeln!(out, "# nodes: {nodes}")?;
-        board::write_moves(out, step.as_slice())?;
-    }
-    stop.map_or(Ok(()), |stop| Err(stop.into()))
+    let Recommendation { ref step, playouts, nodes, .. } = *advice;
+    let (objective, within) = (question.objective(), question.within());
+    match estimate(advice) {
+        Some(mean) => writeln!(
+            out,
+            "# estimated {objective}: {mean:.2} {within}, the mean of {playouts} playouts"
+        ),
+        None => writeln!(out, "# no estimate: no playout began with a {}", question.noun),
+    }?;
+    writeln!(out, "# nodes: {nodes}")?;
+    board::write_moves(out, step.as_slice())
 }

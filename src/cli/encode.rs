@@ -44,7 +44,8 @@ impl Command {
             return Err(Error::input("only one output can go to standard output: name a file"));
         }
         let setup = self.game.setup(self.board.as_deref())?;
-        let swaps = setup.origin.blame(setup.max_moves(self.swaps))?;
+        let swaps =
+            setup.origin.blame(super::setup::max_moves(&setup.level, &setup.file, self.swaps))?;
         let Setup { level, file, origin, seed } = setup;
         let target = match self.target {
             None => origin.blame(file.metadata("target"))?,

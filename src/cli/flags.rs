@@ -59,12 +59,7 @@ pub(super) struct PlayerFlags {
 
 impl PlayerFlags {
     pub(super) fn player(&self) -> Player {
-        let Self { player, depth, width, iterations } = *self;
-        match player {
-            Player::Beam { .. } => Player::Beam { width, depth },
-            Player::Tree { .. } => Player::Tree { iterations, depth },
-            simple => simple,
-        }
+        self.player.with(self.depth, self.width, self.iterations)
     }
 }
 

@@ -19,13 +19,15 @@ pub(super) struct Setup {
     pub(super) seed: Seed,
 }
 
-impl Setup {
-    /// The limit on a search's moves: the flag's, or else the level's, or else the board file's.
-    pub(super) fn max_moves(&self, flag: Option<usize>) -> Result<Option<usize>> {
-        match flag.or(self.level.moves_left().map(|moves| moves as usize)) {
-            None => self.file.metadata("swaps"),
-            given => Ok(given),
-        }
+/// The limit on a search's moves: the flag's, or else the level's, or else the board file's.
+pub(super) fn max_moves(
+    level: &Level,
+    file: &BoardFile,
+    flag: Option<usize>,
+) -> Result<Option<usize>> {
+    match flag.or(level.moves_left().map(|moves| moves as usize)) {
+        None => file.metadata("swaps"),
+        given => Ok(given),
     }
 }
 

@@ -52,7 +52,7 @@ fn state<T: FromStr>(file: &mut BoardFile, key: &str, value: Option<&str>) {
 }
 
 /// Lays the rules that a board file states over `settings`, unless flags overrule them.
-pub(super) fn follow(file: &BoardFile, settings: Settings) -> Result<Settings> {
+pub(crate) fn follow(file: &BoardFile, settings: Settings) -> Result<Settings> {
     follow_line::<Crush>(file, follow_line::<Variant>(file, settings, "game")?, "crush")
 }
 
@@ -80,6 +80,6 @@ where
     }
 }
 
-pub(super) fn is_format_2(file: &BoardFile) -> bool {
+pub(crate) fn is_format_2(file: &BoardFile) -> bool {
     file.metadata("format") == Ok(Some(2))
 }

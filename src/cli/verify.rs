@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use super::formula_flags::FormulaFlags;
 use crate::board::Swap;
 use crate::console::{self, LimitFlags, ProgressLine, print_json};
-use crate::reduction::{Disagreement, Goal, Method, VerifyOptions, verify};
+use crate::reduction::{
+    Disagreement, Goal, Method, Reduction, Verification, VerifyOptions, verify,
+};
 use crate::rules::Score;
 use crate::sat::{Assignment, FILE_ENDINGS, Solver};
 use crate::{Error, ErrorKind, Limits, Result, Seed, files, inputs, truth};
@@ -75,7 +77,7 @@ pub(super) struct Command {
 }
 
 #[derive(Serialize)]
-struct Report {
+pub(crate) struct Report {
     file: String,
     variables: usize,
     clauses: usize,
@@ -97,6 +99,31 @@ struct Report {
     moves: Option<Vec<Swap>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     disagreement: Option<Disagreement>,
+}
+
+impl Report {
+    pub(crate) fn of(file: String, reduction: &Reduction, found: Verification) -> Self {
+        Self {
+            file,
+            variables: reduction.formula().variables(),
+            clauses: reduction.formula().clauses().len(),
+            rows: reduction.size().rows,
+            columns: reduction.size().columns,
+            swaps: reduction.swaps(),
+            target: reduction.target(),
+            satisfiable: found.satisfiable(),
+            reachable: found.reachable,
+            method: found.method,
+            agree: found.agree(),
+            confirmed: found.confirmed(),
+            score: found.score,
+            nodes: found.nodes,
+            replayed: found.replayed,
+            assignment: found.solution.model,
+            moves: found.moves,
+            disagreement: found.disagreement,
+        }
+    }
 }
 
 impl Command {
@@ -170,26 +197,7 @@ impl Command {
         let progress = ProgressLine::new();
         let found = verify(&reduction, &options, &progress.watch(limits.clone()))
             .map_err(|error| error.in_file(path))?;
-        Ok(Report {
-            file: files::display_name(path),
-            variables: reduction.formula().variables(),
-            clauses: reduction.formula().clauses().len(),
-            rows: reduction.size().rows,
-            columns: reduction.size().columns,
-            swaps: reduction.swaps(),
-            target: reduction.target(),
-            satisfiable: found.satisfiable(),
-            reachable: found.reachable,
-            method: found.method,
-            agree: found.agree(),
-            confirmed: found.confirmed(),
-            score: found.score,
-            nodes: found.nodes,
-            replayed: found.replayed,
-            assignment: found.solution.model,
-            moves: found.moves,
-            disagreement: found.disagreement,
-        })
+        Ok(Report::of(files::display_name(path), &reduction, found))
     }
 
     fn print(&self, out: &mut dyn Write, report: &Report) -> Result<()> {

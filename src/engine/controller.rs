@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::board::{Board, Cell, Lattice, Motion, Move, MoveForm, Swap, Tile};
-use crate::rules::Effect;
+use crate::rules::{Effect, Level};
 use crate::{Error, Result};
 
 /// A drag's steps, as rows down and columns to the right. The first four are not diagonal.
@@ -34,6 +34,7 @@ const STEPS: [(isize, isize); 8] =
 /// assert_eq!(release?.map(|effect| effect.score.0), Some(1));
 /// # Ok::<(), match3_lab::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Controller {
     session: Session,
     numbering: Numbering,
@@ -51,6 +52,17 @@ struct Numbering {
 }
 
 impl Numbering {
+    fn of(level: &Level) -> Self {
+        let (board, profile) = (level.start.board(), level.rules.game.profile());
+        Self {
+            form: profile.form,
+            is_hex: profile.lattice == Lattice::Hexagonal,
+            rows: board.rows() + usize::from(profile.lattice == Lattice::Staggered),
+            columns: board.columns(),
+            directions: if level.rules.dragging.diagonals { 8 } else { 4 },
+        }
+    }
+
     /// The actions that begin at each cell.
     fn per_cell(self) -> usize {
         match self.form {
@@ -103,16 +115,7 @@ impl Numbering {
 impl Controller {
     /// Takes over a game.
     pub fn new(session: Session) -> Self {
-        let (board, rules) = (session.level().start.board(), &session.level().rules);
-        let (form, lattice) = (rules.game.profile().form, rules.game.profile().lattice);
-        let numbering = Numbering {
-            form,
-            is_hex: lattice == Lattice::Hexagonal,
-            rows: board.rows() + usize::from(lattice == Lattice::Staggered),
-            columns: board.columns(),
-            directions: if rules.dragging.diagonals { 8 } else { 4 },
-        };
-        Self { session, numbering, path: Vec::new() }
+        Self { numbering: Numbering::of(session.level()), session, path: Vec::new() }
     }
 
     /// The game, as of its last whole move.
@@ -122,11 +125,13 @@ impl Controller {
 
     /// How many actions there are, legal or not.
     pub fn actions(&self) -> usize {
-        if self.numbering.form == MoveForm::Path {
-            self.release() + 1
-        } else {
-            self.numbering.at_cells()
-        }
+        Self::actions_of(self.session.level())
+    }
+
+    pub(crate) fn actions_of(level: &Level) -> usize {
+        let numbering = Numbering::of(level);
+        let of_paths = if numbering.form == MoveForm::Path { numbering.directions + 1 } else { 0 };
+        numbering.at_cells() + of_paths
     }
 
     /// The legal actions, in rising order. Of a group's taps, only that of its first cell is listed.
@@ -162,15 +167,25 @@ impl Controller {
     ///
     /// Fails as [`Session::play`] does: an illegal action changes nothing.
     pub fn act(&mut self, action: usize) -> Result<Option<Effect>> {
+        self.choose(action)?.map(|step| self.play(&step)).transpose()
+    }
+
+    /// Plays a whole move. Any held candy goes back first.
+    pub(crate) fn play(&mut self, step: &Move) -> Result<Effect> {
+        self.session.play(step).inspect(|_| self.path.clear())
+    }
+
+    /// The move that an action names or completes, to be played. A pick or a step is taken at once.
+    pub(crate) fn choose(&mut self, action: usize) -> Result<Option<Move>> {
         let illegal = || Error::check(format!("action {action} is illegal"));
         let at_cell = Some(action).filter(|&action| action < self.numbering.at_cells());
         let step = at_cell.and_then(|action| self.numbering.step(action));
         if self.numbering.form != MoveForm::Path {
-            return self.session.play(&step.ok_or_else(illegal)?).map(Some);
+            return step.map(Some).ok_or_else(illegal);
         } else if !self.legal().contains(&action) {
             return Err(illegal());
         } else if action == self.release() {
-            return self.session.play(&Move::through(self.path.drain(..))).map(Some);
+            return Ok(Some(Move::through(self.path.iter().copied())));
         }
         self.path.push(match step {
             Some(pick) => pick.cells()[0],

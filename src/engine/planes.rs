@@ -8,7 +8,7 @@ use super::compass::Terrain;
 use super::grid::{self, Chance, GridEngine, Position, Referee};
 use super::interface::{Rooted, Tree, Watcher};
 use super::{Compass, Engine, Gain, Sight};
-use crate::board::{Board, Move, Swap};
+use crate::board::{Board, Lattice, Move, Swap};
 use crate::games::swap;
 use crate::kernels::packed::{self, Record, Rulebook};
 use crate::rules::{Effect, Ending, Level, NetScore, PerftCount, Score, Spawner, Standing, Start};
@@ -28,10 +28,14 @@ pub(crate) struct Court {
 
 impl Court {
     pub(crate) fn new(level: &Arc<Level>, limits: &Limits) -> Arc<Self> {
-        let deals =
-            matches!(&level.start, Start::Random(deal) if grid::rejection_is_feasible(deal));
+        let deals = matches!(&level.start, Start::Random(deal) if grid::rejection_is_feasible(deal, Lattice::Square));
         let (compass, book) = (Compass::of(level), packed::rulebook(level, deals));
         Arc::new(Self { level: level.clone(), limits: limits.silent(), compass, book })
+    }
+
+    /// The first position of a seed's game.
+    pub(crate) fn start(&self, seed: Seed) -> Result<Record> {
+        self.book.start(seed, &self.limits)?.map_or_else(|| self.start_on_grid(seed), Ok)
     }
 
     /// The first position of a seed's game, as the grid engine lays it out.
@@ -54,7 +58,12 @@ impl Court {
 
     /// Plays a legal swap.
     #[inline]
-    fn play(&self, record: &Record, swap: Swap, chance: Chance) -> Result<(Record, Effect)> {
+    pub(crate) fn play(
+        &self,
+        record: &Record,
+        swap: Swap,
+        chance: Chance,
+    ) -> Result<(Record, Effect)> {
         if let Some(played) = self.book.play(record, swap, chance == Chance::None, &self.limits)? {
             return Ok(played);
         }
@@ -103,8 +112,7 @@ pub(crate) struct PlanesEngine {
 
 impl PlanesEngine {
     pub(crate) fn start(court: &Arc<Court>, seed: Seed) -> Result<Self> {
-        let dealt = court.book.start(seed, &court.limits)?;
-        let record = dealt.map_or_else(|| court.start_on_grid(seed), Ok)?;
+        let record = court.start(seed)?;
         let heap_bytes = court.unpack(&record).heap_bytes();
         let mut engine = Self { court: court.clone(), record, legal: Vec::new(), heap_bytes };
         engine.list_swaps();
@@ -142,7 +150,7 @@ impl Engine for PlanesEngine {
     }
 
     fn standing(&self) -> Standing {
-        self.court.book.unpack(&self.record).1.as_needed_by(&self.court.level)
+        self.court.book.unpack(&self.record).1.trimmed_for(&self.court.level)
     }
 
     fn ending(&self) -> Option<Ending> {

@@ -23,6 +23,13 @@ pub struct Session {
     played: Option<u64>,
 }
 
+impl Clone for Session {
+    fn clone(&self) -> Self {
+        let (level, limits) = (self.level.clone(), self.limits.clone());
+        Self { level, limits, engine: self.engine.fork(), ..*self }
+    }
+}
+
 impl Session {
     /// The first position of the game with this seed. All that the session does is under `limits`.
     ///

@@ -11,7 +11,8 @@ use super::input::{self, Input, InputKind};
 use super::nearest::Nearest;
 use super::shard::Shard;
 use super::{Experiment, Parameter, Trial, Value};
-use crate::console::{LimitFlags, ThreadFlags};
+use crate::console::{self, LimitFlags, ThreadFlags};
+use crate::rules::Settings;
 use crate::{Error, Limits, Result, Seed, files, inputs};
 
 #[derive(Args, Debug)]
@@ -116,6 +117,10 @@ fn vet_inputs(kind: &InputKind, design: &Design, flags: &Flags) -> Result<()> {
     flags.inputs.iter().zip(0..).try_for_each(|(input, place)| {
         let point = place * design.points() / flags.inputs.len() as u64;
         let trial = Trial::new(design, TrialId { point, number: 0 }, flags, Limits::none());
+        let as_level = Settings::of_file(input.text.as_bytes(), &input.path).ok();
+        if let Some(warning) = as_level.and_then(|settings| settings.warning()) {
+            console::tell(format_args!("warning: {warning}"));
+        }
         (kind.vet)(&trial).map_err(|error| error.in_file(&input.path))
     })
 }

@@ -74,7 +74,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(super) const UNPLAYED: Self = Self {
+    pub(crate) const UNPLAYED: Self = Self {
         ending: Ending::OutOfSwaps,
         swaps: 0,
         score: Score(0),
@@ -88,7 +88,7 @@ impl Outcome {
         nodes: 0,
     };
 
-    fn add(&mut self, turn: &Effect) -> Result<()> {
+    pub(crate) fn add(&mut self, turn: &Effect) -> Result<()> {
         self.swaps += 1;
         self.score = self.score.plus(turn.score)?;
         self.penalty = turn.penalty;

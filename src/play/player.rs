@@ -50,6 +50,15 @@ impl Player {
     pub(crate) const WIDTH: usize = 10;
     pub(crate) const ITERATIONS: u64 = 200;
 
+    /// The same kind of player, with those of these settings that it has.
+    pub(crate) fn with(self, depth: usize, width: usize, iterations: u64) -> Self {
+        match self {
+            Self::Beam { .. } => Self::Beam { width, depth },
+            Self::Tree { .. } => Self::Tree { iterations, depth },
+            simple => simple,
+        }
+    }
+
     /// The name of this kind of player.
     pub const fn name(self) -> &'static str {
         match self {

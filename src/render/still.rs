@@ -70,6 +70,14 @@ impl Picture {
         Ok(self)
     }
 
+    /// Shows the picture's board as a position of a game in progress.
+    #[cfg(feature = "python")]
+    pub(crate) fn of_position(mut self, rules: &Rules, standing: crate::rules::Standing) -> Self {
+        self = self.in_game(rules.game).over(standing.jelly);
+        self.show_gauges(&standing.gauges, rules);
+        self
+    }
+
     /// Points out what is about to happen.
     fn mark(&mut self, event: Event) {
         let (cells, trail) = match event {

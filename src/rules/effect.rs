@@ -51,6 +51,18 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// In the order of their declaration.
+    #[cfg(feature = "python")]
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Won,
+        Self::OutOfSwaps,
+        Self::NoLegalSwap,
+        Self::EndlessCascade,
+        Self::WatchdogFailed,
+        Self::Lost,
+        Self::OutOfTime,
+    ];
+
     /// The name in CSV and JSON, such as `no-legal-swap`.
     pub const fn name(self) -> &'static str {
         match self {

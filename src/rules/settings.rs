@@ -61,17 +61,25 @@ impl Settings {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let settings = files::read(path, |input| {
+        Self::of_file(&Self::bytes_of(path)?, path)
+    }
+
+    pub(crate) fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+        files::read(path, |input| {
             let mut bytes = Vec::new();
             if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
                 return Err(Error::input("a level file may hold at most 16 MiB"));
             }
-            let settings = files::with_text(&bytes, Self::parse)?;
-            if settings.entries.is_empty() {
-                return Err(Error::input("the level file sets nothing"));
-            }
-            Ok(settings)
-        })?;
+            Ok(bytes)
+        })
+    }
+
+    /// The settings in the `bytes` of the file at `path`.
+    pub(crate) fn of_file(bytes: &[u8], path: &Path) -> Result<Self> {
+        let settings = files::with_text(bytes, Self::parse).map_err(|error| error.in_file(path))?;
+        if settings.entries.is_empty() {
+            return Err(Error::input("the level file sets nothing").in_file(path));
+        }
         Ok(Self { file: Some(path.into()), ..settings })
     }
 

@@ -59,7 +59,7 @@ impl Gauges {
 
 impl Standing {
     /// Without the parts that make no difference in `level`.
-    pub(crate) fn as_needed_by(self, level: &Level) -> Self {
+    pub(crate) fn trimmed_for(self, level: &Level) -> Self {
         let entered = self.entered.filter(|_| level.ingredients > 0);
         Self { entered, random: self.random.filter(|_| level.is_random()), ..self }
     }

@@ -43,6 +43,17 @@ export const formulas = {
     assert.deepEqual([await tab.text("score"), await tab.text("target")], [`${small.target}`, ` of ${small.target}`]);
   },
 
+  async "a board for one chain at a time is played by its variables too"(tab) {
+    const { target } = json("reduce data/formulas/satisfiable.cnf --crush lowest-first -o lowest");
+    await tab.open("lowest --play");
+    await set(tab, 3, -1, 2);
+    assert.equal(await tab.text("news"), "The lemon drop has not landed: 3 of 4 clauses satisfied");
+    await tab.page.click("#restart");
+    await set(tab, 2, -3, -1);
+    assert.equal(await tab.text("news"), "The lemon drop has landed: 4 of 4 clauses satisfied");
+    assert.equal(await tab.text("score"), `${target}`);
+  },
+
   async "a MAX-SAT page ends with its count"(tab) {
     await tab.open("weighted --moves data/formulas/weighted.moves", { hash: "#end" });
     assert.equal(await tab.text("news"), "3 of 4 clauses satisfied, at a cost of 2");

@@ -20,6 +20,9 @@ pub fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
     let longest = [4, 9, 9, if game == Variant::Drag { 3 } else { 21 }][rng.below(4)];
     let (rows, columns, colours) =
         (1 + rng.below(longest), 1 + rng.below(longest), 2 + rng.below(5));
+    // Few boards of hexagons in two colours have no run, and the search for one is long.
+    let colours =
+        if game == Variant::Hex && rows * columns > 16 { colours.max(3) } else { colours };
     let mut options = vec![("game", game.to_string()), ("colours", colours.to_string())];
     let joined = |items: Vec<String>, gap: &str| items.join(gap);
     let roughness = [1, 1, 60, 30][rng.below(4)];
@@ -203,10 +206,27 @@ fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> us
     played
 }
 
+/// These are the games that use vectors, and so are played again on each instruction set.
+const VECTOR_GAMES: [Variant; 2] = [Variant::Swap, Variant::Collapse];
+
 #[test]
-fn every_game_matches_the_reference_on_kernels_and_on_the_grid() {
+fn swap_and_collapse_match_the_reference_on_kernels_and_on_the_grid() {
+    assert_eq!(
+        engines_that_conform(VECTOR_GAMES),
+        ["columns", "grid", "groups", "packed", "planes"]
+    );
+}
+
+#[test]
+fn every_other_game_matches_the_reference_on_each_engine() {
+    let others = Variant::ALL.iter().copied().filter(|game| !VECTOR_GAMES.contains(game));
+    assert_eq!(engines_that_conform(others), ["compact", "grid"]);
+}
+
+/// Plays random levels on every engine beside the reference, and names the engines.
+fn engines_that_conform(games: impl IntoIterator<Item = Variant>) -> Vec<&'static str> {
     let mut engines = BTreeSet::new();
-    for &game in Variant::ALL {
+    for game in games {
         let (mut rng, mut played) = (Seed(0).named(&game.to_string()).rng(), 0);
         while played < if game == Variant::Bubble { MOVES / 4 } else { MOVES } {
             let seed = rng.seed();
@@ -222,10 +242,7 @@ fn every_game_matches_the_reference_on_kernels_and_on_the_grid() {
             }
         }
     }
-    assert_eq!(
-        Vec::from_iter(engines),
-        ["columns", "compact", "grid", "groups", "packed", "planes"]
-    );
+    Vec::from_iter(engines)
 }
 
 #[test]

@@ -53,5 +53,5 @@ fn a_board_file_keeps_its_rule_and_commands_follow_it() {
     );
     folder.assert_fails("settle odd.txt", 2, "`# crush:` has a bad value");
     folder.assert_fails("settle stated.txt --level level.toml", 2, "choose with --crush");
-    folder.assert_fails("play --game collapse --crush lowest-first", 2, "needs a game with runs");
+    folder.assert_fails("play --game collapse --crush lowest-first", 2, "is not for collapse");
 }

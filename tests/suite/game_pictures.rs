@@ -91,7 +91,12 @@ fn every_shot_flies_from_the_launcher_at_its_angle_and_ends_in_its_cell() {
         let launcher = [2.5, (28.0 * 4.0 + 10.0 + 14.0) / 32.0];
         assert_eq!(still.at(launcher[0] + 0.2 * right, launcher[1] - 0.2 * up), WHITE);
         let end = [cell[1].as_f64().unwrap() + 1.0, 1.5 * 0.875];
-        let before_end = [0, 1].map(|axis| end[axis] + 0.06 * (launcher[axis] - end[axis]));
-        assert_eq!(still.at(before_end[0], before_end[1]), WHITE, "{cell}");
+        // The last leg turns from where the shot touches, so the arrow may come from any side.
+        let mut around =
+            (0..32).map(|part| (f64::from(part) * std::f64::consts::TAU / 32.0).sin_cos());
+        assert!(
+            around.any(|(x, y)| still.at(end[0] + 0.1 * x, end[1] + 0.1 * y) == WHITE),
+            "{cell}"
+        );
     }
 }

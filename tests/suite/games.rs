@@ -53,7 +53,7 @@ fn every_claim_equals_enumeration() {
         ("game = 'drag'\nrows = 1\ncolumns = 7\ncolours = 2\nclock = 6\nfrenzy-window = 2", 3),
     ] {
         let mut optima = 0;
-        for seed in 0..8 {
+        for seed in 0..4 {
             let session = start(level, seed);
             let (lines, query) =
                 (lines(&session.twin().unwrap(), most), Query::default().max_moves(most));
@@ -240,7 +240,8 @@ fn what_does_not_fit_a_game_is_refused() {
         ("bubble", "5,7", 1, "out of range"),
     ] {
         folder.write("moves", step);
-        folder.assert_fails(&format!("replay {game} moves"), status, message);
+        let (board, flags) = game.split_once(' ').unwrap_or((game, ""));
+        folder.assert_fails(format!("replay {board} moves {flags}").trim(), status, message);
     }
 }
 

@@ -115,7 +115,7 @@ fn an_impossible_level_is_refused_by_key_and_line() {
             "layout = '. _ . . .'\njelly = '1 0 1 0 0'\ngoal = 'jelly'",
             "line 2: jelly: no run can pass through cell 0,0",
         ),
-        ("game = 'collapse'\ngravity = 'around'", "line 2: gravity: needs a game with runs"),
+        ("game = 'collapse'\ngravity = 'around'", "line 2: gravity: is not for collapse"),
     ];
     for (text, message) in cases {
         let error = text.parse::<Level>().unwrap_err();

@@ -74,7 +74,12 @@ impl BoardFile {
 
     /// As [`Self::read`], from a file's contents.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        files::with_text(bytes, |text| Self::from_text(text, None))
+        Self::parse_on(bytes, None)
+    }
+
+    /// As [`Self::parse`], for a game on this lattice.
+    pub(crate) fn parse_on(bytes: &[u8], lattice: Option<Lattice>) -> Result<Self> {
+        files::with_text(bytes, |text| Self::from_text(text, lattice))
     }
 
     /// What reading left out although it could be a row or a column, such as a title as wide as

@@ -76,7 +76,7 @@ pub(super) fn random_grid<G: Mechanics>(
     let (places, profile) = (grid.places_where(|piece| piece.kind == Kind::Empty), game.profile());
     let mut dealer =
         Dealer { deal, lattice: profile.lattice, grid, places, rng: seed.rng(), limits };
-    let is_feasible = !profile.has_runs || rejection_is_feasible(deal);
+    let is_feasible = !profile.has_runs || rejection_is_feasible(deal, profile.lattice);
     let is_uniform = is_feasible && dealer.by_rejection::<G>()?;
     if is_uniform || (profile.has_runs && dealer.by_construction::<G>()?) {
         return Ok((dealer.grid, is_uniform));
@@ -91,7 +91,7 @@ pub(super) fn random_grid<G: Mechanics>(
     Err(Error::input(format!("found no {rows}x{columns} board with {wants} (colours: {colours})")))
 }
 
-pub(crate) fn rejection_is_feasible(deal: &Deal) -> bool {
+pub(crate) fn rejection_is_feasible(deal: &Deal, lattice: Lattice) -> bool {
     let grid = Grid::new(&deal.layout);
     let is_open = |place: usize| !grid.pieces[place].is_fixed();
     let lines = |step: usize| {
@@ -102,7 +102,10 @@ pub(crate) fn rejection_is_feasible(deal: &Deal) -> bool {
         };
         grid.places().filter(starts_line).count() as u64
     };
-    lines(1) + lines(grid.down()) <= MOST_EXPECTED_TRIPLES * u64::from(deal.colours).pow(2)
+    // Each slanting axis of hexagons has about as many lines as the rows of squares.
+    let sideways = if lattice == Lattice::Hexagonal { 2 } else { 1 };
+    sideways * lines(1) + lines(grid.down())
+        <= MOST_EXPECTED_TRIPLES * u64::from(deal.colours).pow(2)
 }
 
 struct Dealer<'a> {
@@ -159,7 +162,8 @@ impl Dealer<'_> {
     }
 
     /// Lays two colours so that each row and column repeats or inverts one sequence with no run,
-    /// or on hexagons three so that no neighbours are alike. Only the layout's own candies can force another colour, or make it fail.
+    /// or on hexagons three so that no neighbours are alike. Only the layout's own candies can force
+    /// another colour, or make it fail.
     fn lay_pattern<G: Mechanics>(&mut self) -> bool {
         self.clear(self.places.len());
         let [rows, columns] = [self.grid.rows, self.grid.columns].map(|length| {

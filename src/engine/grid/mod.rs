@@ -100,7 +100,7 @@ impl<G: Mechanics> Engine for GridEngine<G> {
     }
 
     fn standing(&self) -> Standing {
-        self.position.standing().as_needed_by(&self.level)
+        self.position.standing().trimmed_for(&self.level)
     }
 
     fn ending(&self) -> Option<Ending> {

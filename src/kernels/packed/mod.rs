@@ -42,6 +42,8 @@ mod words;
 pub(crate) use board::{Packed, PackedSwap};
 pub(crate) use groups::Heap;
 pub(crate) use layout::Layout;
+#[cfg(feature = "python")]
+pub(crate) use level::{Glance, Turn};
 pub(crate) use level::{Match, Played, Policy, Record, Rulebook, Totals, rulebook, suits};
 pub(crate) use perft::Pipeline;
 pub(crate) use settle::Refill;

@@ -143,24 +143,25 @@ impl<const W: usize, const P: usize> One<W, P> {
         let mut board =
             Board::empty(book.layout.rows, book.layout.columns).expect("the size of a board");
         for (&cell, &place) in book.order.cells.iter().zip(&book.order.places) {
-            let here = Words::single(place.into());
-            let has = |cells| read(&[cells], here) == 1;
-            let tile = match (Colour::new(read(&self.colours.0, here)), read(&self.kinds.0, here)) {
-                (Some(colour), 1) => Tile::Special(colour, Special::StripedRow),
-                (Some(colour), 2) => Tile::Special(colour, Special::StripedColumn),
-                (Some(colour), 3) => Tile::Special(colour, Special::Bomb),
-                (Some(colour), _) if has(self.masks[LOCKS]) => Tile::Locked(colour),
-                (Some(colour), _) => Tile::Candy(colour),
-                (None, 1) => Tile::ColourBomb,
-                (None, 2) => Tile::Ingredient,
-                _ if has(self.masks[CHOCOLATE]) => Tile::Chocolate,
-                _ if has(Words(book.holes)) => Tile::Hole,
-                _ => Tile::blocker(read(&self.masks[LAYERS..JELLY], here) as u8)
-                    .unwrap_or(Tile::Empty),
-            };
-            board.set(cell, tile);
+            board.set(cell, self.tile(book, Words::single(place.into())));
         }
         board
+    }
+
+    pub(super) fn tile(&self, book: &Book<W, P>, here: Words<u64, W>) -> Tile {
+        let has = |cells| read(&[cells], here) == 1;
+        match (Colour::new(read(&self.colours.0, here)), read(&self.kinds.0, here)) {
+            (Some(colour), 1) => Tile::Special(colour, Special::StripedRow),
+            (Some(colour), 2) => Tile::Special(colour, Special::StripedColumn),
+            (Some(colour), 3) => Tile::Special(colour, Special::Bomb),
+            (Some(colour), _) if has(self.masks[LOCKS]) => Tile::Locked(colour),
+            (Some(colour), _) => Tile::Candy(colour),
+            (None, 1) => Tile::ColourBomb,
+            (None, 2) => Tile::Ingredient,
+            _ if has(self.masks[CHOCOLATE]) => Tile::Chocolate,
+            _ if has(Words(book.holes)) => Tile::Hole,
+            _ => Tile::blocker(read(&self.masks[LAYERS..JELLY], here) as u8).unwrap_or(Tile::Empty),
+        }
     }
 
     pub(super) fn standing(&self, book: &Book<W, P>) -> Standing {

@@ -14,6 +14,8 @@ use crate::{Limits, Result, Seed};
 /// Each step waits on the one before. Taking a few tables through it in turn hides that wait.
 const TABLES: usize = 6;
 
+type Watcher<'a> = &'a mut dyn FnMut(&Played) -> Result<()>;
+
 /// Games to be played.
 pub(crate) struct Match<'a> {
     pub(crate) seeds: &'a [Seed],
@@ -22,7 +24,7 @@ pub(crate) struct Match<'a> {
     /// The first position of a game, by its number, where the kernel cannot deal it.
     pub(crate) start: &'a dyn Fn(usize) -> Result<Record>,
     /// Sees each game's swaps in order, but the games in any.
-    pub(crate) watch: Option<&'a mut dyn FnMut(&Played) -> Result<()>>,
+    pub(crate) watch: Option<Watcher<'a>>,
     pub(crate) limits: &'a Limits,
 }
 

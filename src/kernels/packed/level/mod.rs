@@ -11,6 +11,8 @@ mod convert;
 mod deal;
 mod fall;
 mod games;
+#[cfg(feature = "python")]
+mod in_step;
 mod policy;
 mod refill;
 mod rescue;
@@ -25,6 +27,8 @@ use smallvec::SmallVec;
 use book::Book;
 pub(crate) use book::suits;
 pub(crate) use games::{Match, Played, Totals};
+#[cfg(feature = "python")]
+pub(crate) use in_step::{Glance, Turn};
 pub(crate) use policy::Policy;
 
 use crate::board::{Board, Swap};
@@ -77,6 +81,15 @@ pub(crate) trait Rulebook: Send + Sync {
         is_preview: bool,
         limits: &Limits,
     ) -> Result<Option<(Record, Effect)>>;
+
+    /// Plays the swap that is due in each position, a vector at a time. One that is declined stays
+    /// due.
+    #[cfg(feature = "python")]
+    fn play_each(&self, records: &mut [Record], turns: &mut [Turn], limits: &Limits) -> Result<()>;
+
+    /// Shows a position without building its board, and says whether a swap is legal.
+    #[cfg(feature = "python")]
+    fn glance(&self, record: &Record, glance: Glance) -> bool;
 
     /// Plays each seed's game to its end, or until it is declined.
     fn games(&self, terms: Match) -> Result<Vec<Option<Totals>>>;

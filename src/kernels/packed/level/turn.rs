@@ -5,6 +5,8 @@ use super::super::words::Words;
 use super::book::{Book, MOST_POINTS};
 use super::games::{Games, Match, Totals};
 use super::state::{CHOCOLATE, JELLY, LAYERS, LOCKS, One, Tally};
+#[cfg(feature = "python")]
+use super::{Glance, Turn};
 use super::{Record, Rulebook};
 use crate::board::{Board, Swap};
 use crate::kernels::lanes::Ones;
@@ -12,7 +14,7 @@ use crate::rules::{Cascade, Effect, Ending, Remedy, Standing};
 use crate::{Limits, Result, Seed};
 
 /// A cascade looks at the limits after each so many rounds.
-const ROUNDS_A_CHECK: u64 = 256;
+pub(super) const ROUNDS_A_CHECK: u64 = 256;
 
 impl<const W: usize, const P: usize> Book<W, P> {
     /// The one swap in `swap`.
@@ -30,6 +32,30 @@ impl<const W: usize, const P: usize> Book<W, P> {
         let may_shuffle = is_past_refills || self.has_remedy(Remedy::Shuffle);
         *state = may_shuffle.then(|| state.shuffled(self))??;
         Some(true)
+    }
+
+    /// Does all that follows a swap's cascade, and gives the swap's effect, unless it is declined.
+    #[inline(always)]
+    pub(super) fn finish(
+        &self,
+        state: &mut One<W, P>,
+        mut tally: Tally<u64>,
+        cascade: Cascade,
+        halt: &mut Option<Ending>,
+        is_preview: bool,
+    ) -> Result<Option<Effect>> {
+        let score = self.scoring.score(&cascade)?;
+        state.credit_points(self, score.0.min(MOST_POINTS), &mut tally);
+        let mut rescued = tally.biased_refills > 0;
+        if state.has_won(self) != 0 {
+            *halt = Some(Ending::Won);
+        } else if halt.is_none() && !is_preview {
+            let may_spread = self.has.chocolate && tally.chocolate == 0;
+            let has_spread = may_spread && state.spread_chocolate(self, u64::MAX) != 0;
+            let Some(is_shuffled) = self.conclude(state, has_spread) else { return Ok(None) };
+            rescued |= is_shuffled;
+        }
+        Ok(Some(Effect { cascade, score, progress: tally.progress, rescued, ..Effect::default() }))
     }
 }
 
@@ -103,20 +129,18 @@ impl<const W: usize, const P: usize> Rulebook for Book<W, P> {
             }
             opening = Swaps::none();
         }
-        let score = self.scoring.score(&cascade)?;
-        state.credit_points(self, score.0.min(MOST_POINTS), &mut tally);
-        let mut rescued = tally.biased_refills > 0;
-        if state.has_won(self) != 0 {
-            halt = Some(Ending::Won);
-        } else if halt.is_none() && !is_preview {
-            let may_spread = self.has.chocolate && tally.chocolate == 0;
-            let has_spread = may_spread && state.spread_chocolate(self, u64::MAX) != 0;
-            let Some(is_shuffled) = self.conclude(&mut state, has_spread) else { return Ok(None) };
-            rescued |= is_shuffled;
-        }
-        let effect =
-            Effect { cascade, score, progress: tally.progress, rescued, ..Effect::default() };
-        Ok(Some((state.record(self, halt), effect)))
+        let effect = self.finish(&mut state, tally, cascade, &mut halt, is_preview)?;
+        Ok(effect.map(|effect| (state.record(self, halt), effect)))
+    }
+
+    #[cfg(feature = "python")]
+    fn play_each(&self, records: &mut [Record], turns: &mut [Turn], limits: &Limits) -> Result<()> {
+        super::in_step::play(self, records, turns, limits)
+    }
+
+    #[cfg(feature = "python")]
+    fn glance(&self, record: &Record, glance: Glance) -> bool {
+        One::of(self, record).glance(self, record.halt.is_none(), glance)
     }
 
     fn games(&self, terms: Match) -> Result<Vec<Option<Totals>>> {

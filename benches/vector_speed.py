@@ -1,0 +1,86 @@
+"""Times the Gymnasium environments beside tile-match-gym, in turns within one run.
+
+    pip install . tile-match-gym==1.0.6 && python benches/vector_speed.py
+
+Every game is 8x8 with six colours and 30 random legal swaps. Only `step` is timed, with the resets
+that it needs. `MATCH3_BASELINE` names a textbook perft to time too, as in the ratios benchmark.
+"""
+
+import os
+import random
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+
+import gymnasium
+import numpy as np
+from tile_match_gym.tile_match_env import TileMatchEnv
+
+import match3_lab
+
+GAMES, STEPS, TURNS = 1024, 620, 9
+
+Rate = Callable[[], float]
+
+
+def vector(threads: int) -> Rate:
+    """Counts only the steps that play a swap, and not those that begin a game."""
+    envs = gymnasium.make_vec("Match3Lab/Swap-v0", GAMES, threads=threads)
+    rng, script, swaps = np.random.default_rng(0), [], 0
+    info = envs.reset(seed=0)[1]
+    for _ in range(STEPS):
+        script.append((info["action_mask"] * rng.random((GAMES, 128))).argmax(axis=1))
+        _, rewards, _, _, info = envs.step(script[-1])
+        swaps += int(np.count_nonzero(rewards))
+
+    def rate() -> float:
+        began = time.perf_counter()
+        envs.reset(seed=0)
+        for actions in script:
+            envs.step(actions)
+        return swaps / (time.perf_counter() - began)
+
+    return rate
+
+
+def single(env: gymnasium.Env[object, object], legal: Callable[..., list[int]], games: int) -> Rate:
+    def rate() -> float:
+        player, swaps, spent = random.Random(0), 0, 0.0
+        for seed in range(games):
+            began = time.perf_counter()
+            info, is_over = env.reset(seed=seed)[1], False
+            spent += time.perf_counter() - began
+            while not is_over:
+                action, began = player.choice(legal(info) or [0]), time.perf_counter()
+                _, _, terminated, truncated, info = env.step(action)
+                spent += time.perf_counter() - began
+                swaps, is_over = swaps + 1, terminated or truncated
+        return swaps / spent
+
+    rate()  # tile-match-gym compiles its kernels in its first game.
+    return rate
+
+
+def textbook() -> float:
+    command = [os.environ["MATCH3_BASELINE"], "perft", "data/boards/8x8.txt", "6"]
+    began = time.perf_counter()
+    rows = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    swaps = sum(int(row.split(",")[1]) for row in rows if row[0].isdigit())
+    return swaps / (time.perf_counter() - began)
+
+
+jobs: dict[str, Rate] = {"Textbook perft": textbook} if "MATCH3_BASELINE" in os.environ else {}
+jobs["tile-match-gym"] = single(
+    TileMatchEnv(8, 8, 6, 30, [], []), lambda info: info["effective_actions"], games=5
+)
+jobs["One `Swap-v0`"] = single(
+    gymnasium.make("Match3Lab/Swap-v0"), lambda info: list(info["action_mask"].nonzero()[0]), 100
+)
+jobs |= {f"{GAMES} of them, threads={threads}": vector(threads) for threads in (1, 2)}
+turns = np.array([[rate() for rate in jobs.values()] for _ in range(TURNS)])
+print(f"| match3-lab {match3_lab.__version__} | Swaps a second | Ratio to the first row |")
+print("|---|--:|--:|")
+for name, rates in zip(jobs, turns.T, strict=True):
+    ratio = statistics.median(rates / turns[:, 0])
+    print(f"| {name} | {statistics.median(rates):,.0f} | {ratio:.4g} |")

@@ -1,0 +1,85 @@
+"""Checks of arguments, whose errors name the argument."""
+
+import numbers
+import operator
+import os
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+FilePath: TypeAlias = str | os.PathLike[str]
+T = TypeVar("T")
+
+MOST_SEED = 2**64 - 1
+MOST_THREADS = 1024
+
+
+def instance(name: str, value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def switch(name: str, value: object) -> bool:
+    return bool(value) if isinstance(value, np.bool_) else instance(name, value, bool)
+
+
+def whole(name: str, value: Any, least: int = 0, most: int = 2**63 - 1) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if not least <= number <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {number}")
+    return number
+
+
+def optional_whole(name: str, value: object, least: int = 0) -> int | None:
+    return None if value is None else whole(name, value, least)
+
+
+def seed(value: object) -> int:
+    return whole("seed", value, most=MOST_SEED)
+
+
+def path(name: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise TypeError(f"{name} must be a path, not {type(value).__name__}")
+    return os.fsdecode(value)
+
+
+def integers(name: str, value: object) -> NDArray[Any]:
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} must have rows of one length") from None
+    if array.dtype.kind not in "iu" and array.size > 0:
+        raise TypeError(f"{name} must hold integers, not {array.dtype}")
+    return array
+
+
+def grid(name: str, value: object) -> NDArray[np.uint16]:
+    array = integers(name, value)
+    if array.ndim != 2 or array.size == 0:
+        raise ValueError(f"{name} must have rows and columns, but its shape is {array.shape}")
+    for extreme in array.min(), array.max():
+        whole(f"each number of {name}", extreme, most=2**16 - 1)
+    return array.astype(np.uint16)
+
+
+def allowance(
+    threads: object, time_limit: object, memory_limit: object
+) -> tuple[int, float | None, int | None]:
+    """The threads (0 for all), seconds and bytes that a call may spend."""
+    seconds = None
+    if time_limit is not None:
+        if isinstance(time_limit, bool) or not isinstance(time_limit, numbers.Real):
+            raise TypeError(f"time_limit must be seconds, not {type(time_limit).__name__}")
+        seconds = float(time_limit)
+        if not seconds >= 0:
+            raise ValueError(f"time_limit must be 0 or more, not {seconds}")
+    count = 0 if threads is None else whole("threads", threads, 1, MOST_THREADS)
+    return count, seconds, optional_whole("memory_limit", memory_limit, 1)

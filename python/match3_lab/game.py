@@ -1,0 +1,292 @@
+"""One game in progress, and searches from its position."""
+
+import enum
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _checks, _native
+from .level import Level
+from .observation import Observation, observe
+from .picture import Picture
+
+Cell: TypeAlias = tuple[int, int]
+"""A row, counted from the top, and a column."""
+
+Move: TypeAlias = tuple[Cell, ...]
+"""One pair for a tap, a shot or a shift, two for a swap or a slide, and a drag's whole path."""
+
+
+class Tile(enum.IntEnum):
+    """What a cell holds apart from its colour. A blocker's name has its layers."""
+
+    PLAIN = 0
+    STRIPED_ROW = 1
+    STRIPED_COLUMN = 2
+    STRIPED_RISING = 3
+    STRIPED_FALLING = 4
+    BOMB = 5
+    COLOUR_BOMB = 6
+    INGREDIENT = 7
+    LOCKED = 8
+    CHOCOLATE = 9
+    HOLE = 10
+    BLOCKER_1 = 11
+    BLOCKER_2 = 12
+    BLOCKER_3 = 13
+    BLOCKER_4 = 14
+    BLOCKER_5 = 15
+
+
+class Effect(NamedTuple):
+    """What a move did. `progress` is towards the goals; `rescued` means by the watchdog."""
+
+    score: int
+    chains: int
+    candies: int
+    rounds: int
+    progress: int
+    rescued: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a search found, in the fields of `match3 search --json`.
+
+    `optimal` and `reached=False` are proved. `stop` names a limit that ended the search early. In
+    a game of chance, `moves` is the next move alone and `score` the mean of `playouts` playouts.
+    """
+
+    moves: tuple[Move, ...]
+    score: float | None
+    objective: str
+    optimal: bool
+    max_swaps: int | None
+    target: int | None
+    reached: bool | None
+    fewest_swaps: int | None
+    optimal_lines: int | None
+    nodes: int
+    playouts: int | None
+    stop: str | None
+
+
+class Game:
+    """A game in progress. It can be copied and pickled, and shows in a notebook.
+
+    With `game_number`, it is that game of `match3 play --seed SEED`. Without, `seed` is the game's
+    own, as in that command's `seed` column.
+
+    >>> game = Game(Level(refill="uniform", swaps=5), seed=1)
+    >>> while game.ending is None:
+    ...     effect = game.play(game.legal_moves()[0])
+    >>> game.ending, len(game.history)
+    ('out-of-swaps', 5)
+    """
+
+    def __init__(self, level: Level, seed: int = 0, game_number: int | None = None) -> None:
+        self._level = _checks.instance("level", level, Level)
+        number = _checks.optional_whole("game_number", game_number)
+        self._native = _native.Game(level._native, _checks.seed(seed), number)
+        self._unreleased: tuple[int, ...] = ()  # The actions of a drag in progress.
+
+    @property
+    def level(self) -> Level:
+        """The level that is being played."""
+        return self._level
+
+    @property
+    def board(self) -> NDArray[np.uint16]:
+        """A new array of each cell's colour, or 0 for none, with the top row first."""
+        return self._native.colours()
+
+    @property
+    def tiles(self) -> NDArray[np.uint8]:
+        """A new array of each cell's `Tile`."""
+        return self._native.tiles()
+
+    @property
+    def jelly(self) -> NDArray[np.uint8]:
+        """A new array of the layers of jelly under each cell."""
+        rows = json.loads(self._native.standing()).get("jelly")
+        return np.array(rows, np.uint8) if rows else np.zeros(self.level.shape, np.uint8)
+
+    @property
+    def needed(self) -> tuple[int, ...]:
+        """What each of the level's goals still needs."""
+        return tuple(json.loads(self._native.standing()).get("needed", ()))
+
+    @property
+    def score(self) -> int:
+        """The points so far, less any penalty for how the game ended."""
+        return self._native.row()[2]
+
+    @property
+    def moves_left(self) -> int | None:
+        """The moves that the level's limit still allows, if it has one."""
+        return None if self.level.swaps is None else self.level.swaps - self._played()
+
+    @property
+    def ending(self) -> str | None:
+        """Why the game is over, such as "won" or "out-of-swaps", or None while it goes on."""
+        return self._native.ending()
+
+    @property
+    def history(self) -> tuple[Move, ...]:
+        """The moves played."""
+        return tuple(map(tuple, self._native.history()))
+
+    @property
+    def path(self) -> Move:
+        """The cells of a drag that `act` has begun and not released."""
+        return tuple(self._native.path())
+
+    def legal_moves(self) -> list[Move]:
+        """The legal moves in reading order. Raises ValueError past 2**19 paths of drag."""
+        return list(map(tuple, self._native.moves()))
+
+    def play(self, move: ArrayLike) -> Effect:
+        """Plays a move and all that follows. An illegal one raises ValueError and changes nothing."""
+        effect = Effect(*self._native.play(_cells(move)))
+        self._unreleased = ()
+        return effect
+
+    def preview(self, move: ArrayLike) -> Effect:
+        """What a move would do if nothing refilled. Unlike a copy, this cannot see the future."""
+        return Effect(*self._native.preview(_cells(move)))
+
+    def legal_actions(self) -> list[int]:
+        """The legal actions, numbered as in the Gymnasium environments."""
+        return self._native.legal_actions()
+
+    def action_mask(self) -> NDArray[np.bool_]:
+        """For every action, whether it is legal."""
+        mask = np.zeros(self._native.actions(), np.bool_)
+        mask[self.legal_actions()] = True
+        return mask
+
+    def act(self, action: int) -> Effect | None:
+        """Takes a numbered action, and gives None if that only begins or continues a drag.
+
+        An illegal one raises ValueError and changes nothing.
+        """
+        is_legal, effect = self._attempt(action)
+        if not is_legal:
+            raise ValueError(f"action {action} is not legal in this position")
+        return effect
+
+    def observation(self) -> Observation:
+        """The position as the Gymnasium environments show it."""
+        limit = self.level.swaps or _native.DEFAULT_SWAPS
+        return observe(self._native, self.level, max(limit - self._played(), 0))[0]
+
+    def search(
+        self,
+        algorithm: str | None = None,
+        *,
+        swaps: int | None = None,
+        target: int | None = None,
+        maximise: bool = False,
+        fewest: bool = False,
+        count: bool = False,
+        deepest: bool = False,
+        width: int | None = None,
+        iterations: int | None = None,
+        solver: str | None = None,
+        threads: int | None = None,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> Answer:
+        """Finds the best moves from here, as `match3 search` does. The game does not change.
+
+        `algorithm` is "exact", "depth-first", "beam" (with `width`), "mcts" (with `iterations`) or
+        "sat" (with `solver`). The default is "exact", or "mcts" in a game of chance.
+
+        It looks up to `swaps` moves ahead, and no further than the level allows. It stops at a
+        line that reaches `target`, or else the level's goals unless told to `maximise`. `fewest`
+        finds the shortest such line, `count` counts the optimal ones, and `deepest` scores a line
+        by its longest cascade. `time_limit` is in seconds and `memory_limit` in bytes. A limit
+        gives the best line so far, and Ctrl-C raises KeyboardInterrupt.
+        """
+        keywords: dict[str, object] = {
+            "swaps": _checks.optional_whole("swaps", swaps),
+            "target": _checks.optional_whole("target", target),
+            "width": _checks.optional_whole("width", width, 1),
+            "iterations": _checks.optional_whole("iterations", iterations, 1),
+        }
+        for name, text in {"algorithm": algorithm, "solver": solver}.items():
+            keywords[name] = None if text is None else _checks.instance(name, text, str)
+        switches = {"maximise": maximise, "fewest": fewest, "count": count, "deepest": deepest}
+        keywords |= {name: _checks.switch(name, value) for name, value in switches.items()}
+        if maximise and (fewest or target is not None):
+            raise ValueError("maximise cannot go with target or fewest")
+        allowance = _checks.allowance(threads, time_limit, memory_limit)
+        report = json.loads(self._native.search(keywords, allowance))
+        report["moves"] = moves_of(report["moves"])
+        return Answer(**{field.name: report.get(field.name) for field in fields(Answer)})
+
+    def picture(self) -> Picture:
+        """A drawing of the position."""
+        return Picture(self._native.picture())
+
+    def copy(self) -> Self:
+        """The same game, with the same candies to come, to be played apart from this one."""
+        other = type(self).__new__(type(self))
+        other.__dict__ |= self.__dict__ | {"_native": self._native.copy()}
+        return other
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.copy()
+
+    # A seed's game is the same in every release, so its moves are all that a pickle needs.
+    def __getstate__(self) -> dict[str, Any]:
+        seed, actions = self._native.row()[0], self._unreleased
+        return {"level": self.level, "seed": seed, "moves": self.history, "actions": actions}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Game.__init__(self, state["level"], state["seed"])
+        for move in state["moves"]:
+            self.play(move)
+        for action in state["actions"]:
+            self.act(action)
+
+    def __str__(self) -> str:
+        return self._native.text()
+
+    def __repr__(self) -> str:
+        state = f"{self._played()} moves played, score {self.score}, ending {self.ending}"
+        return f"<Game of {self.level.game}: {state}>"
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().png()
+
+    def _played(self) -> int:
+        return self._native.row()[3][0]
+
+    def _attempt(self, action: object) -> tuple[bool, Effect | None]:
+        """Whether an action was legal, and what its move did."""
+        number = _checks.whole("action", action, most=self._native.actions() - 1)
+        is_legal, did = self._native.act(number)
+        if is_legal:
+            self._unreleased = () if did else (*self._unreleased, number)
+        return is_legal, did and Effect(*did)
+
+
+def moves_of(lists: Iterable[ArrayLike]) -> tuple[Move, ...]:
+    return tuple(tuple(_cells(move)) for move in lists)
+
+
+def _cells(move: ArrayLike) -> list[Cell]:
+    pairs = np.atleast_2d(_checks.integers("a move", move))
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.size == 0:
+        raise ValueError(f"a move must be pairs of numbers, such as ((0, 1), (0, 2)), not {move!r}")
+    cells = [(row, column) for row, column in pairs.tolist()]
+    if min(map(min, cells)) < 0:
+        raise ValueError(f"a move counts rows and columns from 0, unlike {move!r}")
+    return cells

@@ -1,0 +1,114 @@
+"""Levels: a first board, rules, goals and a limit on moves."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any, Self
+
+from . import _checks, _native
+
+_KEYWORDS = [key.replace("-", "_") for key in _native.OPTIONS]
+
+
+class Level:
+    """Everything about a game but its seed and its player. It cannot be changed.
+
+    The keywords are the keys of a level file, with `_` for `-`. One that is None is left out.
+    `board`, `layout` and `jelly` take a 2-D array of integers, or text as in a board file, which
+    can also spell special candies and obstacles.
+
+    >>> level = Level(game="hex", colours=5, refill="uniform", swaps=20, goal="30 of colour 1")
+    >>> level.shape, level.goals
+    ((8, 8), ('30 of colour 1',))
+    """
+
+    def __init__(self, **options: object) -> None:
+        self._build(None, _spell_all(options))
+        self._warn()
+
+    @classmethod
+    def read(cls, path: _checks.FilePath, **options: object) -> Self:
+        """Reads a TOML level file. Keywords override its keys."""
+        name = _checks.path("path", path)
+        level = cls.__new__(cls)
+        level._build((name, _native.Level.read_file(name)), _spell_all(options))
+        level._warn()
+        return level
+
+    def replace(self, **options: object) -> Self:
+        """The same level with these keywords laid over its own."""
+        level = type(self).__new__(type(self))
+        kept = {key: value for key, value in self._options.items() if key not in options}
+        level._build(self._file, kept | _spell_all(options))
+        level._warn()
+        return level
+
+    @property
+    def game(self) -> str:
+        """The game's name: swap, collapse, hex, shift, slide, drag or bubble."""
+        return self._native.game
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The board's rows and columns."""
+        return self._native.shape
+
+    @property
+    def swaps(self) -> int | None:
+        """The most moves in a game, if there is a limit."""
+        return self._native.swaps
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        """What wins a game, in words."""
+        return tuple(self._native.goals)
+
+    def __repr__(self) -> str:
+        rows, columns = self.shape
+        return f"<Level of {self.game}, {rows}x{columns}, swaps={self.swaps}, goals={self.goals}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"file": self._file, "options": self._options}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._build(state["file"], state["options"])
+
+    def _build(self, file: tuple[str, bytes] | None, options: dict[str, Any]) -> None:
+        self._file, self._options = file, options
+        flags = [(key.replace("_", "-"), text) for key, text in options.items() if key != "board"]
+        self._native = _native.Level(file, flags, options.get("board"))
+
+    def _warn(self) -> None:
+        for message in self._native.warnings:
+            warnings.warn(message, stacklevel=3)
+
+
+def _spell_all(options: dict[str, object]) -> dict[str, Any]:
+    for key in options:
+        if key not in _KEYWORDS:
+            raise TypeError(f"unexpected keyword {key!r}: a level takes {', '.join(_KEYWORDS)}")
+    return {key: _spell(key, value) for key, value in options.items() if value is not None}
+
+
+def _spell(key: str, value: object) -> object:
+    """A value as the text that would follow its flag. A board's array stays an array."""
+    if isinstance(value, str):
+        return value
+    if key in ("board", "layout", "jelly"):
+        grid = _checks.grid(key, value)
+        if key == "board":
+            return grid
+        rows = "\n".join(" ".join(map(str, row)) for row in grid.tolist())
+        return rows if key == "jelly" else "# shape: {}x{}\n{}".format(*grid.shape, rows)
+    if key == "streams":
+        return "/".join(_join("each stream", stream) for stream in _items(key, value))
+    return _join(key, value) if key in ("goal", "weights") else str(value)
+
+
+def _join(name: str, values: object) -> str:
+    return ",".join(map(str, _items(name, values)))
+
+
+def _items(name: str, values: object) -> Iterable[object]:
+    if not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list, not {type(values).__name__}")
+    return values

@@ -1,0 +1,106 @@
+//! A formula's board, and the check of it against a solver.
+
+use std::path::PathBuf;
+
+use numpy::PyArray2;
+use pyo3::prelude::*;
+
+use super::errors::in_python_terms;
+use super::game::cells_of;
+use super::level::colours_of;
+use super::picture::PyPicture;
+use super::work::Allowance;
+use crate::cli::formula_flags::{CrushFlag, FormulaFlags};
+use crate::cli::verify::Report;
+use crate::reduction::{Goal, Reduction, VerifyOptions, verify};
+use crate::render::Picture;
+use crate::sat::{Formula, Solver};
+use crate::{Error, Result, Seed};
+
+#[pyclass(name = "Reduction", module = "match3_lab._native", frozen)]
+pub(super) struct PyReduction {
+    reduction: Reduction,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
+
+#[derive(FromPyObject)]
+enum Source {
+    File(PathBuf),
+    Clauses(Vec<Vec<i32>>),
+}
+
+#[pymethods]
+impl PyReduction {
+    #[new]
+    fn new(
+        py: Python,
+        source: Source,
+        max_sat: bool,
+        crush: &str,
+        relaxed: bool,
+        format: Option<String>,
+        max_cells: u64,
+    ) -> Result<Self> {
+        let goal = if max_sat { Goal::MaxSat } else { Goal::Satisfy };
+        let format = format.map(|name| {
+            let refusal = format!("format must be cnf or wcnf, not {name:.40?}");
+            clap::ValueEnum::from_str(&name, true).map_err(|_| Error::input(refusal))
+        });
+        let crush = CrushFlag { crush: Some(crush.parse()?) };
+        let flags = FormulaFlags { relaxed, format: format.transpose()?, max_cells, crush };
+        let mut warnings = Vec::new();
+        let reduction = py.detach(|| match source {
+            Source::File(path) => {
+                flags.read(&path, goal, &mut |doubt| warnings.push(in_python_terms(&doubt)))
+            }
+            Source::Clauses(clauses) => {
+                let variables =
+                    clauses.iter().flatten().map(|literal| literal.unsigned_abs()).max();
+                flags.plan(&Formula::new(variables.unwrap_or(0) as usize, clauses)?.into(), goal)
+            }
+        })?;
+        Ok(Self { reduction, warnings })
+    }
+
+    #[getter]
+    fn swaps(&self) -> usize {
+        self.reduction.swaps()
+    }
+
+    #[getter]
+    fn target(&self) -> u64 {
+        self.reduction.target().0
+    }
+
+    fn board<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<u16>> {
+        colours_of(py, &py.detach(|| self.reduction.board()))
+    }
+
+    fn moves(&self, literals: &str) -> Result<Vec<Vec<(usize, usize)>>> {
+        let swaps = self.reduction.encode(&self.reduction.formula().parse_assignment(literals)?)?;
+        Ok(swaps.into_iter().map(|swap| cells_of(&swap.into())).collect())
+    }
+
+    fn picture(&self) -> PyPicture {
+        PyPicture(Picture::new(self.reduction.board_file()).labelled(&self.reduction))
+    }
+
+    /// The report of `match3 verify --json`.
+    fn verify(
+        &self,
+        py: Python,
+        solver: Option<PathBuf>,
+        exhaustive: Option<bool>,
+        samples: u16,
+        seed: u64,
+        allowance: Allowance,
+    ) -> PyResult<String> {
+        let solver = solver.map_or(Solver::Varisat, Solver::Program);
+        let options = VerifyOptions { solver, exhaustive, replay: None, samples, seed: Seed(seed) };
+        allowance.spend(py, |limits| {
+            let found = verify(&self.reduction, &options, limits)?;
+            Ok(serde_json::to_string(&Report::of(String::new(), &self.reduction, found))?)
+        })
+    }
+}

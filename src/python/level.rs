@@ -1,0 +1,149 @@
+//! A level, from a file's bytes and keywords.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use numpy::ndarray::{Array2, ArrayView2};
+use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use super::errors::in_python_terms;
+use super::frames::Shape;
+use super::game::{Row, row};
+use super::work::Allowance;
+use crate::board::{Board, BoardFile, Cell, Colour, Lattice, Tile};
+use crate::cli::stamp;
+use crate::game::Game;
+use crate::play::{self, Player};
+use crate::rules::{Level, Settings, Variant};
+use crate::{Error, Result, Seed};
+
+#[pyclass(name = "Level", module = "match3_lab._native", frozen)]
+pub(super) struct PyLevel {
+    pub(super) level: Arc<Level>,
+    /// The comments of a board that came as text, which hold a search's defaults.
+    pub(super) header: BoardFile,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
+
+#[derive(FromPyObject)]
+enum GivenBoard<'py> {
+    Text(String),
+    Colours(PyReadonlyArray2<'py, u16>),
+}
+
+#[pymethods]
+impl PyLevel {
+    /// Each option's value is spelled as after its flag.
+    #[new]
+    fn new(
+        file: Option<(PathBuf, Vec<u8>)>,
+        options: Vec<(String, String)>,
+        board: Option<GivenBoard>,
+    ) -> Result<Self> {
+        let mut settings = match &file {
+            Some((path, bytes)) => Settings::of_file(bytes, path)?,
+            None => Settings::default(),
+        };
+        for (key, value) in options {
+            settings = settings.with(&key, value)?;
+        }
+        let mut warnings = Vec::from_iter(settings.warning().as_ref().map(in_python_terms));
+        let lattice = settings.parsed::<Variant>("game")?.map(|game| game.profile().lattice);
+        let mut header = BoardFile::new(Board::empty(1, 1)?);
+        let board = match board {
+            Some(GivenBoard::Text(text)) => {
+                header = read_board(&text, lattice).map_err(|error| error.at("board"))?;
+                warnings.extend(header.warnings().iter().map(|doubt| format!("board: {doubt}")));
+                settings = stamp::follow(&header, settings)?;
+                Some(std::mem::replace(&mut header.board, Board::empty(1, 1)?))
+            }
+            Some(GivenBoard::Colours(colours)) => Some(board_of(colours.as_array(), lattice)?),
+            None => None,
+        };
+        let level = settings.checked(settings.unchecked_level(board)?)?;
+        Ok(Self { level: Arc::new(level), header, warnings })
+    }
+
+    #[staticmethod]
+    fn read_file(path: PathBuf) -> Result<Vec<u8>> {
+        Settings::bytes_of(&path)
+    }
+
+    #[getter]
+    fn game(&self) -> String {
+        self.level.rules.game.to_string()
+    }
+
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        (self.level.start.board().rows(), self.level.start.board().columns())
+    }
+
+    #[getter]
+    fn swaps(&self) -> Option<u64> {
+        self.level.swaps
+    }
+
+    #[getter]
+    fn goals(&self) -> Vec<String> {
+        self.level.goals().map(|goal| goal.to_string()).collect()
+    }
+
+    /// The actions, the highest colour, the most moves, the gauges, and the most that each goal needs.
+    fn bounds(&self) -> Result<(usize, u8, i64, usize, Vec<i64>)> {
+        let shape = Shape::of(&self.level)?;
+        Ok((shape.actions, shape.colours, shape.moves, shape.gauges, shape.needs))
+    }
+
+    /// The rows of a built-in player, whose settings are a depth, a width and iterations.
+    fn play(
+        &self,
+        py: Python,
+        player: &str,
+        settings: (Option<usize>, Option<usize>, Option<u64>),
+        seed: u64,
+        games: u64,
+        allowance: Allowance,
+    ) -> PyResult<Vec<Row>> {
+        let player = player.parse::<Player>()?.with(
+            settings.0.unwrap_or(Player::DEPTH),
+            settings.1.unwrap_or(Player::WIDTH),
+            settings.2.unwrap_or(Player::ITERATIONS),
+        );
+        allowance.spend(py, |limits| {
+            let seeds: Vec<_> = (0..games).map(|number| Seed(seed).child(number)).collect();
+            let game = Game { level: self.level.clone() };
+            let outcomes = play::many_games(&game, player, &seeds, limits)?;
+            Ok(seeds.into_iter().zip(outcomes).map(|(seed, outcome)| row(seed, &outcome)).collect())
+        })
+    }
+}
+
+fn read_board(text: &str, lattice: Option<Lattice>) -> Result<BoardFile> {
+    let file = BoardFile::parse_on(text.as_bytes(), lattice)?;
+    if stamp::is_format_2(&file) && file.metadata::<String>("resume")?.is_some() {
+        return Err(Error::input("its `# resume:` line holds a saved game, not a first board"));
+    }
+    Ok(file)
+}
+
+fn board_of(colours: ArrayView2<u16>, lattice: Option<Lattice>) -> Result<Board> {
+    let blank = if lattice == Some(Lattice::Staggered) { Board::staggered } else { Board::empty };
+    let mut board = blank(colours.nrows(), colours.ncols()).map_err(|error| error.at("board"))?;
+    for ((row, column), &colour) in colours.indexed_iter().filter(|&(_, &colour)| colour != 0) {
+        if column >= board.width_of(row) {
+            let reason = format!("row {row} is one cell short, so its last number must be 0");
+            return Err(Error::input(reason).at("board"));
+        }
+        board.set(Cell::new(row, column), Tile::from_number(colour));
+    }
+    Ok(board)
+}
+
+pub(super) fn colours_of<'py>(py: Python<'py>, board: &Board) -> Bound<'py, PyArray2<u16>> {
+    let colour =
+        |(row, column)| board.get(Cell::new(row, column)).colour().map_or(0, Colour::number);
+    Array2::from_shape_fn((board.rows(), board.columns()), colour).into_pyarray(py)
+}
