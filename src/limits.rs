@@ -59,6 +59,8 @@ pub struct Limits {
     memory: Option<usize>,
     /// How many other jobs run at once on the same memory.
     sharers: usize,
+    /// The bytes of this job's share that it holds already.
+    held: usize,
     interrupt: Option<Arc<AtomicBool>>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -69,8 +71,14 @@ impl Limits {
 
     /// The default, for work that its caller cannot limit.
     pub(crate) fn none() -> &'static Self {
-        static NONE: Limits =
-            Limits { deadline: None, memory: None, sharers: 0, interrupt: None, listener: None };
+        static NONE: Limits = Limits {
+            deadline: None,
+            memory: None,
+            sharers: 0,
+            held: 0,
+            interrupt: None,
+            listener: None,
+        };
         &NONE
     }
 
@@ -104,6 +112,12 @@ impl Limits {
         Self { sharers: jobs.saturating_sub(1), ..self.silent() }
     }
 
+    /// The limits for the rest of a job that holds so many bytes.
+    #[must_use]
+    pub(crate) fn holding(self, bytes: usize) -> Self {
+        Self { held: bytes, ..self }
+    }
+
     /// The same limits with no listener, for one part of a larger job that reports for itself.
     #[must_use]
     pub(crate) fn silent(&self) -> Self {
@@ -112,7 +126,7 @@ impl Limits {
 
     /// The bytes that this job may hold.
     pub(crate) fn memory(&self) -> usize {
-        self.whole_memory() / (1 + self.sharers)
+        (self.whole_memory() / (1 + self.sharers)).saturating_sub(self.held)
     }
 
     /// The bytes for all jobs. Unlike a share, this may affect results: it is the same on any

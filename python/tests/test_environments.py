@@ -19,7 +19,7 @@ SWAP_RULES = [
     {"rows": 3, "columns": 3, "swaps": 3},
     {"specials": True, "scoring": "combo", "colours": 4},
     {"refill": "throttled", "watchdog": "shuffle", "rows": 5, "columns": 5},
-    {"watchdog": "bias", "rows": 4, "columns": 5, "min_swaps": 6},
+    {"watchdog": "bias", "rows": 5, "columns": 6, "min_swaps": 4},
     {"weights": [2, 1, 1, 1, 0.5], "goal": ["9 points", "5 of colour 2"]},
     {"refill": "none", "rows": 9, "columns": 9},
     {"colours": 3, "max_rounds": 4},

@@ -54,8 +54,9 @@ impl Row {
     }
 }
 
-/// The rows from the bottom up, as far as the highest that holds a piece.
-type Stack = SmallVec<[Row; 12]>;
+/// The rows from the bottom up, as far as the highest that holds a piece. With room for more, a
+/// position would be too large to move without a call to `memcpy`.
+type Stack = SmallVec<[Row; 8]>;
 
 /// A piece's row, counted from the bottom, and the columns of its left end.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -165,7 +165,9 @@ pub(crate) fn share_out<T: Send>(
     play: impl Fn(usize, &[Seed], &Limits) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let (board, threads) = (game.level().start.board(), rayon::current_num_threads());
-    let affordable = limits.memory() / (BYTES_A_CELL * board.rows() * board.columns());
+    // A game's search or rows need room too.
+    let game_bytes = BYTES_A_CELL * board.rows() * board.columns();
+    let affordable = limits.memory() / (2 * game_bytes);
     let is_abreast =
         engine_for(game) == EngineKind::Planes && abreast::policy(player, game.level()).is_some();
     let least = if is_abreast { 64 } else { 1 };
@@ -173,7 +175,7 @@ pub(crate) fn share_out<T: Send>(
         at_once if at_once < threads => seeds.len().div_ceil(at_once).max(1),
         _ => (seeds.len() / (4 * threads)).clamp(least, 64 * least),
     };
-    let limits = limits.shared_by(threads.min(seeds.len().div_ceil(length)));
+    let limits = limits.shared_by(threads.min(seeds.len().div_ceil(length))).holding(game_bytes);
     let runs = seeds.chunks(length).enumerate();
     parallel::map(runs, |(index, seeds)| play(index * length, seeds, &limits)).into_iter().collect()
 }

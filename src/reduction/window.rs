@@ -35,6 +35,22 @@ impl Window {
     fn colour(self, column: usize, height: usize) -> u16 {
         (self.0 >> Self::shift(column, height) & 7) as u16
     }
+
+    /// Whether it shows only the top of the board: empty cells over alternating background. That
+    /// has no run or legal swap, and its shape adds up every wire below, which small boards cannot.
+    pub(super) fn is_skyline(self) -> bool {
+        let column = |column| [0, 1, 2, 3].map(|height| self.colour(column, height));
+        let alternates = |(place, cells): (usize, [u16; SIDE])| {
+            // Neighbouring columns share no colour, so the first candy tells each column's pair.
+            let first = (0..SIDE).find(|&column| self.colour(column, 0) != 0).unwrap_or(0);
+            let pair =
+                (usize::from(self.colour(first, 0).saturating_sub(1)) / 2 + first + place) % 2;
+            cells.iter().all(|&colour| colour == 0 || usize::from(colour - 1) / 2 == pair)
+                && cells.windows(2).all(|two| two[1] == 0 || two[0] != two[1])
+        };
+        (0..SIDE).any(|column| self.colour(column, SIDE - 1) == 0)
+            && (0..SIDE).map(column).enumerate().all(alternates)
+    }
 }
 
 impl Display for Window {
@@ -137,6 +153,26 @@ mod tests {
         };
         let fits = |cell: &Cell| cell.row + SIDE <= size.rows && cell.column + SIDE <= size.columns;
         board.cells().filter(fits).map(window).collect()
+    }
+
+    #[test]
+    fn a_skyline_has_an_empty_cell_and_only_plain_background() {
+        let window = |rows: &str| {
+            let cells = rows.bytes().filter(u8::is_ascii_digit).enumerate();
+            let bits = |(n, digit): (usize, u8)| {
+                u64::from(digit - b'0') << Window::shift(n % SIDE, SIDE - 1 - n / SIDE)
+            };
+            Window(cells.map(bits).sum())
+        };
+        assert!(window("0000/0240/0130/3240").is_skyline());
+        for other in [
+            "4130/3240/3130/3240",
+            "0000/0240/0130/5240",
+            "0000/0000/0000/1120",
+            "1313/2424/1313/2424",
+        ] {
+            assert!(!window(other).is_skyline(), "{other}");
+        }
     }
 
     #[test]

@@ -26,7 +26,7 @@ pub(crate) struct WindowCheck {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct WindowReport {
     pub(crate) large_boards: usize,
-    /// Different windows on the large boards, all of which F has.
+    /// Different windows on the large boards, but for the skyline, all of which F has.
     pub(crate) large_windows: usize,
     /// The formulas of F that it took to meet them all.
     pub(crate) small_boards: usize,
@@ -53,6 +53,7 @@ impl WindowCheck {
                 parallel::map(batch, |index| self.play_large_board(index, limits)),
             )?;
         }
+        large.retain(|window| !window.is_skyline());
         let (mut small, mut small_boards) = (Windows::default(), 0);
         let (all, mut missing) = (large.len(), large);
         let mut batches = formulas.chunks(BATCH);

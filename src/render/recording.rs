@@ -31,6 +31,8 @@ use crate::{Error, Result, Seed};
 const MAX_CELLS: usize = 1 << 26;
 /// The most that a record may hold past the bare rule, under which no cascade is endless.
 const MAX_BYTES: usize = 16 << 20;
+/// Likewise the most cells that its rounds may clear, which are what takes time.
+const MAX_CLEARED: usize = 1 << 20;
 /// A plain tile's code is its colour number. Other tiles are numbered from here as they appear.
 const FIRST_UNUSUAL_CODE: u64 = 1 << 16;
 
@@ -86,15 +88,19 @@ impl Recording {
         }
         let mut playback = Playback::start(level, seed, None)?;
         let mut recording = Self::starting_from(&playback);
-        let most = recording.bytes.len() + MAX_BYTES;
+        let (most, mut cleared) = (recording.bytes.len() + MAX_BYTES, 0);
         for step in moves {
             let score = playback.play(step, &mut |step| {
                 recording.add(&step);
-                if recording.is_bare || recording.bytes.len() <= most {
+                if let Event::Round(cells) = step.event {
+                    cleared += cells.len();
+                }
+                if recording.is_bare || (recording.bytes.len() <= most && cleared <= MAX_CLEARED) {
                     return Ok(());
                 }
                 Err(Error::input(format!(
-                    "the game is past a page's limit of {} MiB of changes: give fewer moves, or lower --max-rounds",
+                    "the game is past a page's limit of {MAX_CLEARED} cells cleared or {} MiB of \
+                     changes: give fewer moves, or lower --max-rounds",
                     MAX_BYTES >> 20
                 )))
             })?;

@@ -49,10 +49,11 @@ pub fn recommend<G: Game>(
     seed: Seed,
     limits: &Limits,
 ) -> Result<Recommendation<G::Move>> {
-    let mut forest = Forest::plant(iterations, seed, || ())?;
-    let iterate = |tree: &mut Tree<G>, _: &mut (), _| {
+    let mut forest = Forest::plant(iterations, seed, Vec::new)?;
+    let iterate = |tree: &mut Tree<G>, line: &mut Vec<G::Move>, _| {
         let from = Standing::at_root(game.imagine(position, tree.rng.seed()));
-        tree.play_out(game, from, &mut Vec::new(), &Query::default().max_moves(horizon), limits)?;
+        line.clear();
+        tree.play_out(game, from, line, &Query::default().max_moves(horizon), limits)?;
         Ok(false)
     };
     let stop = forest.grow(limits, iterate)?;

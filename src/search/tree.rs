@@ -42,6 +42,8 @@ pub(super) struct Tree<G: Game> {
     pub(super) rng: Rng,
     /// The moves played so far.
     pub(super) nodes: u64,
+    /// Room for a playout's branches and legal moves, since allocating it takes as long as a move.
+    scratch: (Vec<Branch>, Vec<G::Move>),
 }
 
 impl<G: Game> Tree<G> {
@@ -55,6 +57,7 @@ impl<G: Game> Tree<G> {
             highest: 0.0,
             rng: seed.rng(),
             nodes: 0,
+            scratch: (Vec::new(), Vec::new()),
         }
     }
 
@@ -88,7 +91,8 @@ impl<G: Game> Tree<G> {
         limits: &Limits,
     ) -> Result<Worth, Halt> {
         let Standing { branch, mut position, mut score } = from;
-        let (mut path, mut moves) = (vec![branch], Vec::new());
+        let (mut path, mut moves) = std::mem::take(&mut self.scratch);
+        path.push(branch);
         let mut in_tree = Some(branch);
         // Reading the clock costs as much as a move on a small board.
         let check_mask = if game.heap_bytes(&position) > 4096 { 0 } else { 63 };
@@ -120,10 +124,11 @@ impl<G: Game> Tree<G> {
         };
         let points = worth.rank().1.0 as f64;
         (self.lowest, self.highest) = (self.lowest.min(points), self.highest.max(points));
-        for branch in path {
+        for branch in path.drain(..) {
             self.records[branch.0].visits += 1;
             self.records[branch.0].total += points;
         }
+        self.scratch = (path, moves);
         Ok(worth)
     }
 
