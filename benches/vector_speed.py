@@ -10,8 +10,10 @@ import os
 import random
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -63,9 +65,12 @@ def single(env: gymnasium.Env[object, object], legal: Callable[..., list[int]], 
 
 
 def textbook() -> float:
-    command = [os.environ["MATCH3_BASELINE"], "perft", "data/boards/8x8.txt", "6"]
-    began = time.perf_counter()
-    rows = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    level = match3_lab.Level(board=Path("data/boards/8x8.txt").read_text())
+    with tempfile.NamedTemporaryFile("w", buffering=1) as file:
+        file.write(str(match3_lab.Game(level)))  # That program reads no comments.
+        command = [os.environ["MATCH3_BASELINE"], "perft", file.name, "6"]
+        began = time.perf_counter()
+        rows = subprocess.check_output(command, text=True).splitlines()
     swaps = sum(int(row.split(",")[1]) for row in rows if row[0].isdigit())
     return swaps / (time.perf_counter() - began)
 

@@ -23,6 +23,7 @@ SWAP_RULES = [
     {"weights": [2, 1, 1, 1, 0.5], "goal": ["9 points", "5 of colour 2"]},
     {"refill": "none", "rows": 9, "columns": 9},
     {"colours": 3, "max_rounds": 4},
+    {"colours": 9},
     {"colours": 9, "rows": 7, "columns": 6},
     {"rows": 16, "columns": 15, "colours": 12, "specials": True},
     {"rows": 17, "columns": 17, "crush": "lowest-first", "swaps": 4},

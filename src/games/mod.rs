@@ -32,6 +32,8 @@ pub(crate) struct Marked {
     pub(crate) made: Vec<(usize, Piece)>,
 }
 
+pub(crate) type MoveTest = Box<dyn Fn(&Grid) -> bool>;
+
 /// The rules of a game on the grid. Its module has a type `Game` that states them.
 pub(crate) trait Mechanics: Send + Sync + 'static {
     type Move: Copy
@@ -86,6 +88,11 @@ pub(crate) trait Mechanics: Send + Sync + 'static {
 
     fn has_moves(grid: &Grid, wanted: usize) -> bool {
         Self::count_moves(grid) >= wanted
+    }
+
+    /// [`Self::has_moves`], for many boards that differ from `grid` only in the `changing` places.
+    fn move_test(_grid: &Grid, _changing: &[usize], wanted: usize) -> MoveTest {
+        Box::new(move |grid| Self::has_moves(grid, wanted))
     }
 
     /// Counts the legal moves among a fixed set that has all those in which `place` has a say.

@@ -158,7 +158,9 @@ impl Section {
                 match acted {
                     Acted::NoMove => return,
                     Acted::Illegal => report.illegal[game] = true,
-                    Acted::Moved(effect) => report.rewards[game] = effect.net().0 as f64,
+                    Acted::Moved(effect) => {
+                        report.rewards[game] = effect.score.0 as f64 - effect.penalty.0 as f64
+                    }
                 }
                 seats[game].moves_left -= 1;
             })?;

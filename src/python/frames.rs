@@ -109,7 +109,7 @@ impl Frames {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn of_game(&mut self, shape: &Shape, game: usize) -> Frame<'_> {
         let part = |length: usize| game * length..(game + 1) * length;
         Frame {

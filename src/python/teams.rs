@@ -43,8 +43,9 @@ pub(super) trait Team: Send + Sync {
 
 pub(super) fn team_for(level: &Arc<Level>) -> Box<dyn Team> {
     if engine::choose(level, Task::Play) == EngineKind::Planes {
-        let (court, columns) = (Court::new(level, Limits::none()), level.start.board().columns());
-        Box::new(OnPlanes { court, columns, records: vec![], legal: vec![], turns: vec![] })
+        let (court, cells) =
+            (Court::new(level, Limits::none()), level.start.board().cells().collect());
+        Box::new(OnPlanes { court, cells, records: vec![], legal: vec![], turns: vec![] })
     } else {
         Box::new(OneByOne { level: level.clone(), games: Vec::new() })
     }
@@ -87,7 +88,8 @@ impl Team for OneByOne {
 
 struct OnPlanes {
     court: Arc<Court>,
-    columns: usize,
+    /// In reading order.
+    cells: Vec<Cell>,
     records: Vec<Record>,
     /// The masks that were last shown, one after another.
     legal: Vec<bool>,
@@ -105,11 +107,11 @@ impl Team for OnPlanes {
         actions: &[Option<usize>],
         acted: &mut dyn FnMut(usize, Acted),
     ) -> Result<()> {
-        let (masks, columns) = (self.legal.chunks(self.legal.len() / actions.len()), self.columns);
+        let (masks, cells) = (self.legal.chunks(self.legal.len() / actions.len()), &self.cells);
         self.turns.clear();
         self.turns.extend(actions.iter().zip(masks).map(|(action, mask)| {
             let Some(action) = action.filter(|&action| mask[action]) else { return Turn::Idle };
-            let cell = Cell::new(action / 2 / columns, action / 2 % columns);
+            let cell = cells[action / 2];
             Turn::Due(if action % 2 == 0 { Swap::right_of(cell) } else { Swap::below(cell) })
         }));
         self.court.book.play_each(&mut self.records, &mut self.turns, Limits::none())?;

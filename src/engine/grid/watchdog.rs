@@ -125,6 +125,14 @@ impl Bias<'_> {
         if is_thorough {
             fallback = Some((grid.pieces.clone(), supply.histories.clone()));
         }
+        // Preparing pays only where thousands of refills may follow.
+        let prepared = match all {
+            Some(_) => Some(G::move_test(grid, &self.newcomers(grid, &unfilled)?, self.wanted)),
+            None => None,
+        };
+        let has_moves = |grid: &Grid| {
+            prepared.as_ref().map_or_else(|| G::has_moves(grid, self.wanted), |test| test(grid))
+        };
         let mut pacer = Pacer::new(self.fall.limits);
         for attempt in 0..all.unwrap_or(Watchdog::REDRAWS) {
             pacer.spend(unfilled.len())?;
@@ -151,7 +159,7 @@ impl Bias<'_> {
                     most_cleared = cleared;
                     fallback = Some((grid.pieces.clone(), supply.histories.clone()));
                 }
-            } else if G::has_moves(grid, self.wanted) {
+            } else if has_moves(grid) {
                 return Ok((traffic, true));
             }
         }
@@ -159,5 +167,16 @@ impl Bias<'_> {
             (grid.pieces, supply.histories) = refill;
         }
         Ok((traffic, true))
+    }
+
+    /// The places of `filled` in which the new candies came to rest.
+    fn newcomers(&self, filled: &Grid, unfilled: &[Piece]) -> Result<Vec<usize>, Stop> {
+        let [ones, twos] = [1, 2].map(|colour| {
+            let mut grid = filled.clone();
+            grid.pieces.copy_from_slice(unfilled);
+            self.fall.fill(&mut grid, |_| Some(colour)).map(|_| grid.pieces)
+        });
+        let (ones, twos) = (ones?, twos?);
+        Ok(filled.places().filter(|&place| ones[place] != twos[place]).collect())
     }
 }

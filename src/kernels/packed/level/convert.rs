@@ -12,7 +12,7 @@ use crate::board::{Board, Colour, Special, Tile};
 use crate::kernels::lanes::Ones;
 use crate::rules::{Ending, History, Jelly, Standing};
 
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
 /// A byte for each place: the bits of its colour, and then of its kind.
 pub(super) struct Codes<const W: usize>([[u8; 64]; W]);
@@ -90,7 +90,16 @@ impl<const W: usize, const P: usize> One<W, P> {
         let length = 1 + goals + W * (P + kinds + book.masks.len());
         let mut words = SmallVec::from_buf_and_len([0; 11], length.min(11));
         words.resize(length, 0);
-        let (counts, planes) = words.split_at_mut(1 + goals);
+        let mut record = Record { words, goals: goals as u8, entered: 0, halt };
+        self.store(book, halt, &mut record);
+        record
+    }
+
+    /// Overwrites a record of the same level.
+    #[inline(always)]
+    pub(super) fn store(&self, book: &Book<W, P>, halt: Option<Ending>, record: &mut Record) {
+        let kinds = if book.has.kinds { 2 } else { 0 };
+        let (counts, planes) = record.words.split_at_mut(1 + book.goals.len());
         let (colours, rest) = planes.as_chunks_mut::<W>().0.split_at_mut(P);
         counts[0] = self.streams.0;
         for (goal, &needed) in self.needed.iter().enumerate() {
@@ -105,7 +114,7 @@ impl<const W: usize, const P: usize> One<W, P> {
         for (&mask, words) in book.masks.iter().zip(&mut rest[kinds..]) {
             *words = self.masks[mask].0;
         }
-        Record { words, goals: goals as u8, entered: self.entered as u16, halt }
+        (record.entered, record.halt) = (self.entered as u16, halt);
     }
 
     pub(super) fn pack(book: &Book<W, P>, board: &Board, standing: &Standing) -> Self {

@@ -4,7 +4,7 @@ use super::super::planes::Swaps;
 use super::super::words::Words;
 use super::Record;
 use super::book::Book;
-use super::convert::Codes;
+use super::convert::{Codes, LOW_BITS};
 use super::state::{JELLY, LAST, One, State, Tally};
 use super::turn::ROUNDS_A_CHECK;
 use crate::board::{Swap, Tile};
@@ -90,7 +90,8 @@ impl<const W: usize, const P: usize> Kernel for InStep<'_, W, P> {
                 if let Some(effect) =
                     book.finish(&mut one, own, cascades[lane], &mut halt, false)?
                 {
-                    (records[lane], turns[lane]) = (one.record(book, halt), Turn::Played(effect));
+                    one.store(book, halt, &mut records[lane]);
+                    turns[lane] = Turn::Played(effect);
                 }
             }
         }
@@ -101,22 +102,48 @@ impl<const W: usize, const P: usize> Kernel for InStep<'_, W, P> {
 impl<const W: usize, const P: usize> One<W, P> {
     #[inline(always)]
     pub(super) fn glance(&self, book: &Book<W, P>, is_going: bool, glance: Glance) -> bool {
-        let (mut codes, order) = (Codes::of(self), &book.order);
-        for (colour, &place) in glance.colours.iter_mut().zip(&order.places) {
-            *colour = *codes.at(place) & ((1 << P) - 1);
+        let (order, layout) = (&book.order, &book.layout);
+        if book.has.kinds | book.has.fixed {
+            for place in (self.kinds.occupied() | self.covers() | Words(book.holes)).places() {
+                (glance.unusual)(order.rank(place), self.tile(book, Words::single(place)));
+            }
         }
-        for place in (self.kinds.occupied() | self.covers() | Words(book.holes)).places() {
-            (glance.unusual)(order.rank(place), self.tile(book, Words::single(place)));
+        if book.has.jelly {
+            for place in self.masks[JELLY..LAST].iter().flat_map(|layer| layer.places()) {
+                glance.jelly[order.rank(place)] += 1;
+            }
         }
-        for place in self.masks[JELLY..LAST].iter().flat_map(|layer| layer.places()) {
-            glance.jelly[order.rank(place)] += 1;
+        let legal = if is_going { self.swaps(book) } else { Swaps::none() };
+        if W == 1 && (layout.rows, layout.columns) == (8, 8) {
+            self.show_by_rows(legal, glance);
+        } else {
+            let mut codes = Codes::of(self);
+            for (colour, &place) in glance.colours.iter_mut().zip(&order.places) {
+                *colour = *codes.at(place) & ((1 << P) - 1);
+            }
+            for (cells, is_downward) in [(legal.across, 0), (legal.upward, 1)] {
+                for place in cells.places() {
+                    glance.legal[2 * order.rank(place + is_downward) + is_downward] = true;
+                }
+            }
         }
-        if !is_going {
-            return false;
-        }
-        let legal @ Swaps { across, upward } = self.swaps(book);
-        across.places().for_each(|place| glance.legal[2 * order.rank(place)] = true);
-        upward.places().for_each(|place| glance.legal[2 * order.rank(place + 1) + 1] = true);
         legal.any() != 0
+    }
+
+    /// On the usual board each column is a byte of a plane, so a shift and a mask spell a row.
+    #[inline(always)]
+    fn show_by_rows(&self, legal: Swaps<u64, W>, glance: Glance) {
+        let (colours, _) = glance.colours.as_chunks_mut::<8>();
+        let (masks, _) = glance.legal.as_chunks_mut::<16>();
+        for (row, (colours, mask)) in colours[..8].iter_mut().zip(&mut masks[..8]).enumerate() {
+            let (of_row, mut spelled) = (|cells: u64| cells >> (7 - row) & LOW_BITS, 0);
+            unrolled!(P, |plane| spelled |= of_row(self.colours.0[plane].0[0]) << plane);
+            *colours = spelled.to_le_bytes();
+            let right = of_row(legal.across.0[0]).to_le_bytes();
+            let down = of_row(legal.upward.0[0] << 1).to_le_bytes();
+            for column in 0..8 {
+                (mask[2 * column], mask[2 * column + 1]) = (right[column] != 0, down[column] != 0);
+            }
+        }
     }
 }
