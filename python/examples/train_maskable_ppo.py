@@ -18,7 +18,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 import match3_lab
 
-STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else 200_000
+STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
 GAMES, TEST_SEED = 1000, 1_000_000
 SPACE = gymnasium.spaces.Box(0, 1, (4 * 8 * 8 + 1,), np.float32)
 

@@ -256,8 +256,16 @@ impl Frame {
     #[inline(always)]
     pub(crate) fn refill(&self, planes: &mut Planes, source: &mut Option<&mut dyn Source>) {
         let Some(source) = source.as_mut().filter(|_| self.refills) else { return };
+        // A new candy touches only one half of each plane.
+        let mut halves = [[0u64; 4]; 2];
         for bit in members(self.all & !planes.filled()) {
-            planes.put(bit, source.draw(self.cell(bit).column).unwrap_or(0));
+            let colour = source.draw(self.cell(bit).column).unwrap_or(0);
+            for (index, half) in halves[usize::from(bit / 64 % 2)].iter_mut().enumerate() {
+                *half |= u64::from(colour >> index & 1) << (bit % 64);
+            }
+        }
+        for (index, plane) in planes.0.iter_mut().enumerate() {
+            *plane |= Bits::from(halves[0][index]) | Bits::from(halves[1][index]) << 64;
         }
     }
 

@@ -61,6 +61,33 @@ impl Lines {
         )
     }
 
+    /// Appends the legal shifts of a board with no run.
+    fn shifts(&self, planes: &Planes, shifts: &mut Vec<Packed>) {
+        let (frame, filled, twins) = (&self.0, planes.filled(), planes.twins(1));
+        let (twins_above, twins_below) = (behind(twins, 1), ahead(twins, 2));
+        let [above, below] = [behind, ahead].map(|from| planes.0.map(|plane| from(plane, 1)));
+        // A row that is whole has whole rows under it.
+        for row in (0..frame.rows).skip_while(|&row| frame.row(row) & !filled != 0) {
+            let cells = frame.row(row);
+            // Only a row whose ends are alike can come to hold a run of its own.
+            let [first, last] =
+                [0, frame.columns - 1].map(|column| only(frame.bit(Cell::new(row, column))));
+            let may_wrap = planes.0.iter().all(|plane| (plane & first == 0) == (plane & last == 0));
+            for by in 1..frame.columns {
+                let turned = self.turned(planes, cells, by);
+                let like = |other: &[Bits; 4]| {
+                    cells
+                        & !(0..4).fold(0, |differ, plane| differ | (turned.0[plane] ^ other[plane]))
+                };
+                let (up, down) = (like(&above), like(&below));
+                let upright = (up & (twins_above | down)) | (down & twins_below);
+                if upright != 0 || (may_wrap && frame.has_run(&turned)) {
+                    shifts.push([row as u8, by as u8]);
+                }
+            }
+        }
+    }
+
     fn legal_swap(&self, planes: &Planes, swap: Swap) -> Result<Packed, Fault> {
         if !swap.cells().iter().all(|&cell| self.0.contains(cell)) {
             return Err(Fault::OutOfRange);
@@ -117,12 +144,7 @@ impl Rulebook for Lines {
             }
             return moves[first..].sort_unstable_by_key(|&[a, b]| order(a) << 16 | order(b));
         }
-        let filled = planes.filled();
-        // A row that is whole has whole rows under it.
-        for row in (0..frame.rows).skip_while(|&row| frame.row(row) & !filled != 0) {
-            let makes_run = |&by: &usize| frame.has_run(&self.turned(planes, frame.row(row), by));
-            moves.extend((1..frame.columns).filter(makes_run).map(|by| [row as u8, by as u8]));
-        }
+        self.shifts(planes, moves);
     }
 
     fn name(&self, [a, b]: Packed) -> Move {

@@ -11,6 +11,8 @@ use crate::rules::{Spawner, Watchdog};
 use crate::{Limits, Rng, Stop};
 
 const CLIMBS: usize = 3;
+/// After so many refills have failed, it pays to prepare a quicker test for the rest.
+const HASTY_REFILLS: usize = 8;
 /// A thorough watchdog tries every refill if there are at most this many.
 const MOST_REFILLS: usize = 1 << 16;
 
@@ -125,17 +127,13 @@ impl Bias<'_> {
         if is_thorough {
             fallback = Some((grid.pieces.clone(), supply.histories.clone()));
         }
-        // Preparing pays only where thousands of refills may follow.
-        let prepared = match all {
-            Some(_) => Some(G::move_test(grid, &self.newcomers(grid, &unfilled)?, self.wanted)),
-            None => None,
-        };
-        let has_moves = |grid: &Grid| {
-            prepared.as_ref().map_or_else(|| G::has_moves(grid, self.wanted), |test| test(grid))
-        };
+        let mut prepared = None;
         let mut pacer = Pacer::new(self.fall.limits);
         for attempt in 0..all.unwrap_or(Watchdog::REDRAWS) {
             pacer.spend(unfilled.len())?;
+            if attempt == HASTY_REFILLS {
+                prepared = Some(G::move_test(grid, &self.newcomers(grid, &unfilled)?, self.wanted));
+            }
             grid.pieces.clone_from(&unfilled);
             supply.histories.clone_from(&histories);
             let (mut number, mut is_possible) = (all.map(|all| (first + attempt) % all), true);
@@ -159,7 +157,10 @@ impl Bias<'_> {
                     most_cleared = cleared;
                     fallback = Some((grid.pieces.clone(), supply.histories.clone()));
                 }
-            } else if has_moves(grid) {
+            } else if prepared
+                .as_ref()
+                .map_or_else(|| G::has_moves(grid, self.wanted), |test| test(grid))
+            {
                 return Ok((traffic, true));
             }
         }

@@ -113,37 +113,24 @@ impl<const W: usize, const P: usize> One<W, P> {
                 glance.jelly[order.rank(place)] += 1;
             }
         }
-        let legal = if is_going { self.swaps(book) } else { Swaps::none() };
         if W == 1 && (layout.rows, layout.columns) == (8, 8) {
-            self.show_by_rows(legal, glance);
+            // On the usual board each column is a byte of a plane, so a shift and a mask spell a row.
+            for (height, row) in glance.colours.as_chunks_mut().0[..8].iter_mut().rev().enumerate()
+            {
+                let mut spelled = 0;
+                unrolled!(P, |plane| spelled |=
+                    (self.colours.0[plane].0[0] >> height & LOW_BITS) << plane);
+                *row = u64::to_le_bytes(spelled);
+            }
         } else {
             let mut codes = Codes::of(self);
             for (colour, &place) in glance.colours.iter_mut().zip(&order.places) {
                 *colour = *codes.at(place) & ((1 << P) - 1);
             }
-            for (cells, is_downward) in [(legal.across, 0), (legal.upward, 1)] {
-                for place in cells.places() {
-                    glance.legal[2 * order.rank(place + is_downward) + is_downward] = true;
-                }
-            }
         }
+        let legal = if is_going { self.swaps(book) } else { Swaps::none() };
+        legal.across.places().for_each(|place| glance.legal[2 * order.rank(place)] = true);
+        legal.upward.places().for_each(|place| glance.legal[2 * order.rank(place + 1) + 1] = true);
         legal.any() != 0
-    }
-
-    /// On the usual board each column is a byte of a plane, so a shift and a mask spell a row.
-    #[inline(always)]
-    fn show_by_rows(&self, legal: Swaps<u64, W>, glance: Glance) {
-        let (colours, _) = glance.colours.as_chunks_mut::<8>();
-        let (masks, _) = glance.legal.as_chunks_mut::<16>();
-        for (row, (colours, mask)) in colours[..8].iter_mut().zip(&mut masks[..8]).enumerate() {
-            let (of_row, mut spelled) = (|cells: u64| cells >> (7 - row) & LOW_BITS, 0);
-            unrolled!(P, |plane| spelled |= of_row(self.colours.0[plane].0[0]) << plane);
-            *colours = spelled.to_le_bytes();
-            let right = of_row(legal.across.0[0]).to_le_bytes();
-            let down = of_row(legal.upward.0[0] << 1).to_le_bytes();
-            for column in 0..8 {
-                (mask[2 * column], mask[2 * column + 1]) = (right[column] != 0, down[column] != 0);
-            }
-        }
     }
 }
