@@ -128,7 +128,7 @@ fn what_makes_no_sense_in_collapse_is_refused() {
     ];
     let folder = Folder::with(&files);
     folder.assert_fails("moves board --specials", 2, "--specials: is not for collapse");
-    folder.assert_fails("moves board --watchdog shuffle", 2, "--watchdog: needs a game with runs");
+    folder.assert_fails("moves board --watchdog shuffle", 2, "--watchdog: is not for collapse");
     folder.assert_fails("moves gap --scoring samegame", 2, "samegame scores groups");
     folder.assert_fails("moves gap --penalty=false", 2, "only samegame scoring has a penalty");
     folder.assert_fails("moves hole --game collapse", 2, "cell 0,2");

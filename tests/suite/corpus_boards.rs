@@ -112,7 +112,7 @@ fn every_published_path_makes_its_combos() {
     for case in cases {
         fs::write(&board, case.to_string()).unwrap();
         assert_eq!(
-            report("replay - --game drag", board.path(), case.to_string())["score"],
+            report("replay - --game drag --steps 250", board.path(), case.to_string())["score"],
             case["score"]
         );
     }

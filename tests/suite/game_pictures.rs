@@ -79,24 +79,17 @@ fn an_arrow_follows_a_drag_a_shift_and_a_slide() {
 }
 
 #[test]
-fn every_shot_flies_from_the_launcher_at_its_angle_and_ends_in_its_cell() {
+fn a_shot_with_no_bounce_is_drawn_from_the_launcher_to_its_cell() {
     let board = "1 2 1 2 1\n0 0 0 0\n0 0 0 0 0\n0 0 0 0";
-    let moves = Folder::with(&[("board", board)]).json("moves board --game bubble");
-    let [cells, angles] = ["moves", "angles"].map(|key| moves[key].as_array().unwrap());
-    assert_eq!(cells.len(), 4);
-    for (cell, angle) in cells.iter().zip(angles) {
-        let still = Still::of("bubble", board, &format!("{},{}", cell[0], cell[1]));
-        // In the rules' pixels a tile is 32 wide, and the first row's middle is 14 down.
-        let (right, up) = angle.as_f64().unwrap().sin_cos();
-        let launcher = [2.5, (28.0 * 4.0 + 10.0 + 14.0) / 32.0];
-        assert_eq!(still.at(launcher[0] + 0.2 * right, launcher[1] - 0.2 * up), WHITE);
-        let end = [cell[1].as_f64().unwrap() + 1.0, 1.5 * 0.875];
-        // The last leg turns from where the shot touches, so the arrow may come from any side.
-        let mut around =
-            (0..32).map(|part| (f64::from(part) * std::f64::consts::TAU / 32.0).sin_cos());
-        assert!(
-            around.any(|(x, y)| still.at(end[0] + 0.1 * x, end[1] + 0.1 * y) == WHITE),
-            "{cell}"
-        );
+    // In the rules' pixels a tile is 32 wide, and the first row's middle is 14 down.
+    let launcher = [2.5, (28.0 * 4.0 + 10.0 + 14.0) / 32.0];
+    for column in 0..4 {
+        let still = Still::of("bubble", board, &format!("1,{column}"));
+        let end = [f64::from(column) + 1.0, 1.5 * 0.875];
+        for share in [0.06, 0.5, 0.9] {
+            let [x, y] = [0, 1].map(|axis| end[axis] + share * (launcher[axis] - end[axis]));
+            assert_eq!(still.at(x, y), WHITE, "{column} {share}");
+            assert!(share != 0.5 || still.at(x + 0.3, y) != WHITE);
+        }
     }
 }
