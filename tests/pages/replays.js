@@ -43,7 +43,7 @@ export const replays = {
     await tab.open(line);
     assert.equal(await tab.page.title(), "10-everything.toml");
     assert.deepEqual(await tab.lines("goals"), ["Jelly 22 to go", "Chocolate 6 to go", "Ingredients 2 to go"]);
-    assert.equal(await tab.text("left"), "32 swaps left");
+    assert.equal(await tab.text("left"), "28 swaps left");
     const key = (await tab.lines("key")).join("\n");
     for (const words of ["1: red circle", "Layered", "Chocolate", "Ingredient", "Lock", "Hole", "Jelly of two"]) {
       assert.ok(key.includes(words), words);
@@ -52,7 +52,7 @@ export const replays = {
     await tab.press("End");
     const counts = (await tab.lines("goals")).map((goal) => Number(goal.match(/\d+/) ?? 0));
     assert.deepEqual(counts, replayed.goals.map(({ needed }) => needed));
-    assert.equal(parseInt(await tab.text("left")), 32 - replayed.swaps);
+    assert.equal(parseInt(await tab.text("left")), 28 - replayed.swaps);
   },
 
   async "a won and a lost game differ"(tab) {
