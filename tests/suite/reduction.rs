@@ -145,7 +145,7 @@ fn every_command_follows_a_board_for_lowest_first_with_a_split_clause() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes minutes"]
 fn every_position_of_2000_random_formulas_keeps_the_guarantees_under_lowest_first() {
     let report = Folder::with(&[]).json("check-gadgets --crush lowest-first --family random");
     assert_eq!(report["formulas"], 2000);
