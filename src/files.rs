@@ -8,6 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{Error, Result};
 
+/// How the name of a file that is still being written begins.
+pub(crate) const TEMPORARY_PREFIX: &str = ".match3-";
 const BUFFER_BYTES: usize = 1 << 16;
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -142,7 +144,7 @@ fn replace(target: &Path, old: Option<&Metadata>, fill: Fill) -> Result<()> {
     );
     let mut listed = unfinished();
     let mut temporary = tempfile::Builder::new()
-        .prefix(".match3-")
+        .prefix(TEMPORARY_PREFIX)
         .make_in(folder_of(target), |name| options.open(name))?;
     let name = temporary.path().to_path_buf();
     listed.push(name.clone());

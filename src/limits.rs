@@ -1,6 +1,7 @@
 //! Limits on long work, and reports of its progress.
 
 use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -20,6 +21,8 @@ pub enum Stop {
     MemoryLimit,
     /// The interrupt flag was raised, as Ctrl-C does.
     Interrupt,
+    /// The scratch folder's disk is full.
+    DiskFull,
 }
 
 impl Display for Stop {
@@ -28,6 +31,7 @@ impl Display for Stop {
             Self::TimeLimit => "the time limit was reached",
             Self::MemoryLimit => "the memory limit was reached",
             Self::Interrupt => "interrupted",
+            Self::DiskFull => "the scratch folder's disk is full",
         })
     }
 }
@@ -61,6 +65,7 @@ pub struct Limits {
     sharers: usize,
     /// The bytes of this job's share that it holds already.
     held: usize,
+    scratch: Option<Arc<Path>>,
     interrupt: Option<Arc<AtomicBool>>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -76,6 +81,7 @@ impl Limits {
             memory: None,
             sharers: 0,
             held: 0,
+            scratch: None,
             interrupt: None,
             listener: None,
         };
@@ -92,6 +98,12 @@ impl Limits {
     #[must_use]
     pub fn with_memory(self, bytes: usize) -> Self {
         Self { memory: Some(bytes), ..self }
+    }
+
+    /// Lets an exact search spill to `folder`, and go on from what an earlier one left there.
+    #[must_use]
+    pub fn with_scratch(self, folder: impl Into<PathBuf>) -> Self {
+        Self { scratch: Some(folder.into().into()), ..self }
     }
 
     /// Stops the work once `flag` is true.
@@ -118,10 +130,34 @@ impl Limits {
         Self { held: bytes, ..self }
     }
 
+    /// The limits for a part of a job that may hold no more than `bytes`.
+    #[must_use]
+    pub(crate) fn using_at_most(&self, bytes: usize) -> Self {
+        Self { held: self.held + self.memory().saturating_sub(bytes), ..self.clone() }
+    }
+
+    /// The limits for a part of a job that must end by `deadline`.
+    #[must_use]
+    pub(crate) fn ending_by(&self, deadline: Instant) -> Self {
+        Self { deadline: self.deadline.into_iter().chain([deadline]).min(), ..self.clone() }
+    }
+
+    /// The limits for work that may take `time` more, after the job was stopped.
+    #[must_use]
+    pub(crate) fn with_grace(&self, time: Duration) -> Self {
+        // An interrupt that has yet to come must still be heard.
+        let interrupt = self.interrupt.clone().filter(|flag| !flag.load(Ordering::Relaxed));
+        Self { interrupt, ..self.silent() }.with_time(time)
+    }
+
     /// The same limits with no listener, for one part of a larger job that reports for itself.
     #[must_use]
     pub(crate) fn silent(&self) -> Self {
         Self { listener: None, ..self.clone() }
+    }
+
+    pub(crate) fn scratch(&self) -> Option<&Path> {
+        self.scratch.as_deref()
     }
 
     /// The bytes that this job may hold.

@@ -1,19 +1,20 @@
 //! What a user asks of a search, with its defaults and refusals.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::answer::{Effort, Finding, Question};
+use super::answer::{Finding, Question};
 use super::flags::positive;
+use super::pursuit::{Pursuit, Reopen};
 use super::setup;
 use crate::board::BoardFile;
 use crate::engine::{Gain, Session};
 use crate::rules::{Level, Score, Scoring, Variant};
 use crate::sat::Solver;
 use crate::search::{Algorithm, Query};
-use crate::{Error, Result, Seed, encode};
+use crate::{Error, Limits, Result, Seed, console};
 
 #[derive(clap::Args)]
 pub(crate) struct Inquiry {
@@ -35,18 +36,28 @@ pub(crate) struct Inquiry {
     /// Score a line by the rounds of its deepest cascade
     #[arg(long, conflicts_with_all = ["scoring", "base"])]
     pub(crate) deepest: bool,
-    /// How to search [default: exact, or mcts under a random refill]
+    /// Find the best score that begins with each legal move
+    #[arg(long, conflicts_with_all = ["target", "fewest", "count"])]
+    pub(crate) all_moves: bool,
+    /// Search for this long, such as 2s, and say which settings repeat the result
+    #[arg(long, value_name = "TIME", value_parser = console::parse_time)]
+    #[arg(conflicts_with_all = ["fewest", "count"])]
+    pub(crate) budget: Option<Duration>,
+    /// How to search [default: exact, mcts under a random refill, or what suits the --budget]
     #[arg(long, ignore_case = true)]
     pub(crate) algorithm: Option<Method>,
     /// The positions that beam search keeps after each move [default: 1000]
     #[arg(long, value_name = "W", value_parser = positive())]
     pub(crate) width: Option<usize>,
-    /// The lines that tree search plays out [default: 100000]
+    /// The lines that mcts or nrpa plays out [default: 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub(crate) iterations: Option<u64>,
     /// Solve with this program, such as "cadical -q", under --algorithm sat [default: varisat]
     #[arg(long, value_name = "PROGRAM")]
     pub(crate) solver: Option<PathBuf>,
+    /// Let exact search spill to this folder, and go on from what an earlier run left there
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["fewest", "count"])]
+    pub(crate) scratch: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -54,6 +65,7 @@ pub(crate) enum Method {
     Exact,
     Beam,
     Mcts,
+    Nrpa,
     DepthFirst,
     Sat,
 }
@@ -62,17 +74,35 @@ pub(crate) enum Method {
 pub(crate) enum Searcher {
     Tree(Algorithm),
     Solver(Solver),
+    /// Whatever suits the game and the budget.
+    Best,
+}
+
+impl Searcher {
+    /// Whether its time is reported even with no budget, as it is measured against the other's.
+    pub(super) fn is_timed(&self) -> bool {
+        matches!(self, Self::Tree(Algorithm::DepthFirst) | Self::Solver(_))
+    }
 }
 
 impl Inquiry {
+    /// The limits for the session that is to be searched.
+    pub(crate) fn limits(&self, limits: Limits) -> Limits {
+        match &self.scratch {
+            Some(folder) => limits.with_scratch(folder),
+            None => limits,
+        }
+    }
+
     /// Searches from the session's position. What `question` left to that position is filled in.
     pub(crate) fn pursue(
         &self,
         session: &Session,
+        reopen: Reopen,
         searcher: &Searcher,
         question: &mut Question,
     ) -> Result<Finding> {
-        let level = session.level();
+        let (level, budget) = (session.level(), self.budget);
         if level.is_random()
             && let Searcher::Tree(Algorithm::Mcts { iterations, seed }) = *searcher
         {
@@ -82,9 +112,11 @@ impl Inquiry {
             if question.gain == Gain::Progress {
                 question.gain = Gain::to_win(level);
             }
-            return session
-                .recommend(question.gain, horizon, iterations, seed)
-                .map(Finding::Advice);
+            if self.all_moves && level.rules.game == Variant::Drag {
+                return Err(Error::input("--all-moves cannot value each path in a game of chance"));
+            }
+            let pursuit = Pursuit { session, reopen, searcher, gain: question.gain, budget };
+            return pursuit.advice(horizon, iterations, seed);
         }
         if let Some(needed) = session.needed().map(Score) {
             if question.target > Some(needed) {
@@ -92,22 +124,16 @@ impl Inquiry {
                     "the game ends once progress to its goal is {needed}: \
                     lower --target, or search for the score with --goal none"
                 )));
-            } else if !self.maximise && !self.count {
+            } else if !self.maximises() {
                 question.target.get_or_insert(needed);
             }
         }
-        let (query, started) = (self.query(question), Instant::now());
-        let (found, lemmas) = match searcher {
-            Searcher::Tree(algorithm) => (session.solve(question.gain, &query, *algorithm)?, None),
-            Searcher::Solver(solver) => {
-                let solved = encode::solve(session, &query, solver)?;
-                (solved.answer, Some(solved.lemmas))
-            }
-        };
-        // The other methods' reports are the same on every run.
-        let is_timed = matches!(self.algorithm, Some(Method::DepthFirst | Method::Sat));
-        let effort = Effort { lemmas, time: is_timed.then(|| started.elapsed()) };
-        Ok(Finding::Line(found, effort))
+        let pursuit = Pursuit { session, reopen, searcher, gain: question.gain, budget };
+        pursuit.line(&self.query(question), self.all_moves)
+    }
+
+    fn maximises(&self) -> bool {
+        self.maximise || self.count || self.all_moves
     }
 
     pub(crate) fn searcher(&self, level: &Level, seed: Seed) -> Result<Searcher> {
@@ -122,10 +148,21 @@ impl Inquiry {
                 "--target, --fewest and --count need a game with no chance in it"
             }
             _ if self.width.is_some() && method != Method::Beam => "--width needs --algorithm beam",
-            _ if self.iterations.is_some() && method != Method::Mcts => {
-                "--iterations needs --algorithm mcts"
+            _ if self.iterations.is_some() && !matches!(method, Method::Mcts | Method::Nrpa) => {
+                "--iterations needs --algorithm mcts or nrpa"
             }
             _ if self.solver.is_some() && method != Method::Sat => "--solver needs --algorithm sat",
+            _ if self.scratch.is_some() && method != Method::Exact => {
+                "--scratch needs exact search"
+            }
+            _ if self.all_moves && (self.target.is_some() || self.fewest || self.count) => {
+                "--all-moves cannot go with --target, --fewest or --count"
+            }
+            Method::Exact
+                if self.budget.is_some() && self.algorithm.is_none() && self.scratch.is_none() =>
+            {
+                return Ok(Searcher::Best);
+            }
             Method::Sat if self.deepest => {
                 "a formula counts chains: --deepest needs another search"
             }
@@ -135,14 +172,18 @@ impl Inquiry {
     }
 
     fn settings_of(&self, method: Method, seed: Seed) -> Searcher {
+        // Under a budget these are only the most that may be tried.
+        let (width, iterations) = match self.budget {
+            None => (Algorithm::DEFAULT_WIDTH, 100_000),
+            Some(_) => (usize::MAX, u64::MAX),
+        };
+        let (iterations, seed) = (self.iterations.unwrap_or(iterations), seed.for_player());
         Searcher::Tree(match method {
             Method::Exact => Algorithm::Exact,
             Method::DepthFirst => Algorithm::DepthFirst,
-            Method::Beam => Algorithm::Beam { width: self.width.unwrap_or(1000) },
-            Method::Mcts => {
-                let iterations = self.iterations.unwrap_or(100_000);
-                Algorithm::Mcts { iterations, seed: seed.for_player() }
-            }
+            Method::Beam => Algorithm::Beam { width: self.width.unwrap_or(width) },
+            Method::Mcts => Algorithm::Mcts { iterations, seed },
+            Method::Nrpa => Algorithm::Nrpa { iterations, seed },
             Method::Sat => {
                 return Searcher::Solver(
                     self.solver.clone().map_or(Solver::Varisat, Solver::Program),
@@ -170,7 +211,7 @@ impl Inquiry {
         // A board file's target counts chains.
         let counts_chains = gain == Gain::Score && level.rules.scoring == Scoring::Chains;
         let target = match self.target {
-            None if counts_chains && !self.maximise && !self.count => file.metadata("target")?,
+            None if counts_chains && !self.maximises() => file.metadata("target")?,
             given => given,
         };
         Ok(Question {
@@ -179,6 +220,8 @@ impl Inquiry {
             swaps,
             target,
             fewest: self.fewest,
+            all_moves: self.all_moves,
+            has_budget: self.budget.is_some(),
             start: None,
         })
     }

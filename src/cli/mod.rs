@@ -1,6 +1,7 @@
 //! The `match3` command: each subcommand parses, calls the library and prints.
 
 mod answer;
+mod batch;
 mod check_gadgets;
 mod decode;
 mod encode;
@@ -16,6 +17,7 @@ mod moves;
 mod option_flags;
 mod perft;
 mod play;
+mod pursuit;
 mod reduce;
 mod render;
 mod replay;

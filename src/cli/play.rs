@@ -45,6 +45,9 @@ pub(super) struct Play {
     /// Also write a CSV row for each move
     #[arg(long, value_name = "FILE")]
     per_swap: Option<PathBuf>,
+    /// Give each move's row the board that it was played on
+    #[arg(long, requires = "per_swap")]
+    boards: bool,
     /// Print only the summary, as JSON
     #[arg(long)]
     json: bool,
@@ -127,7 +130,7 @@ impl Play {
         games_out: &mut Sink,
         swaps_out: &mut Sink,
     ) -> Result<()> {
-        swaps_out.write(rows::swap_header(game.level()).as_bytes())?;
+        swaps_out.write(rows::swap_header(game.level(), self.boards).as_bytes())?;
         let (threads, mut rows) = (rayon::current_num_threads() as u64, GAME_HEADER.into());
         let mut batch_size = threads;
         while totals.games < self.games {
@@ -163,10 +166,27 @@ impl Play {
         let player = self.player.player();
         let played = play::share_out(game, player, seeds, limits, |offset, seeds, limits| {
             let (mut rows, mut held) = (vec![Vec::new(); seeds.len()], 0);
+            // The quickest engines have no board to show, so each game is followed on another.
+            let start = |&seed| Session::for_task(game.level.clone(), Task::Step, seed, limits);
+            let mut followers: Vec<Option<Session>> = vec![None; seeds.len()];
             let mut keep = |number: usize, ply: &Ply| {
+                let mut board = None;
+                if self.boards {
+                    let mut session =
+                        followers[number].take().map_or_else(|| start(&seeds[number]), Ok)?;
+                    board = Some(session.board());
+                    session.play(ply.step)?;
+                    followers[number] = Some(session);
+                }
                 let rows = &mut rows[number];
                 held -= rows.capacity();
-                rows::append_swap(rows, first + (offset + number) as u64, ply, game.level());
+                rows::append_swap(
+                    rows,
+                    first + (offset + number) as u64,
+                    ply,
+                    game.level(),
+                    board.as_ref(),
+                );
                 held += rows.capacity();
                 if held > limits.memory() { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
             };

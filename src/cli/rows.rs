@@ -1,17 +1,18 @@
 //! The CSV rows of `play`. They hold only numbers and words, and a general
 //! writer would take a tenth as long as the games.
 
-use crate::board::MoveForm;
+use crate::board::{Board, MoveForm};
 use crate::play::{Outcome, Player, Ply};
 use crate::rules::{Ending, Level};
 use crate::{Seed, truth};
 
 pub(super) const GAME_HEADER: &str = "game,seed,player,ending,won,swaps,score,chains,candies,rounds,deepest,progress,rescues,nodes\n";
 
-pub(super) fn swap_header(level: &Level) -> String {
+pub(super) fn swap_header(level: &Level, has_boards: bool) -> String {
+    let board = if has_boards { ",board" } else { "" };
     let path = if has_paths(level) { ",path" } else { "" };
     format!(
-        "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued{path}\n"
+        "game,swap,row,column,to_row,to_column,choices,score,chains,candies,rounds,progress,rescued{path}{board}\n"
     )
 }
 
@@ -39,7 +40,13 @@ pub(super) fn append_game(
         .end();
 }
 
-pub(super) fn append_swap(rows: &mut Vec<u8>, game: u64, ply: &Ply, level: &Level) {
+pub(super) fn append_swap(
+    rows: &mut Vec<u8>,
+    game: u64,
+    ply: &Ply,
+    level: &Level,
+    board: Option<&Board>,
+) {
     let &Ply { index, choices, step, effect } = ply;
     let (cells, cascade) = (step.cells(), effect.cascade);
     let row = Row(rows).numbers([game, index]).numbers([cells[0].row, cells[0].column]);
@@ -51,7 +58,10 @@ pub(super) fn append_swap(rows: &mut Vec<u8>, game: u64, ply: &Ply, level: &Leve
     .numbers([effect.net().0])
     .numbers([cascade.chains, cascade.candies, cascade.rounds, effect.progress])
     .words([truth::spell(effect.rescued)]);
-    if has_paths(level) { row.words([&format!("\"{step}\"")]) } else { row }.end();
+    let row = if has_paths(level) { row.words([&format!("\"{step}\"")]) } else { row };
+    let quoted =
+        |board| format!("\"{}\"", serde_json::json!(board).to_string().replace('"', "\"\""));
+    board.map(quoted).iter().fold(row, |row, board| row.words([board])).end();
 }
 
 struct Row<'a>(&'a mut Vec<u8>);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::GameFlags;
 use super::stamp::{self, Stamp, is_format_2};
-use crate::board::{self, Board, BoardFile, Move};
+use crate::board::{self, Board, BoardFile, Lattice, Move};
 use crate::engine::{Session, Task};
 use crate::rules::{Level, Resume, Settings, Start, Variant};
 use crate::{Error, Limits, Result, Seed, console, files};
@@ -97,10 +97,25 @@ impl GameFlags {
     pub(super) fn setup_on(
         &self,
         board: Option<&Path>,
+        file: BoardFile,
+        settings: Settings,
+    ) -> Result<Setup> {
+        let origin = Origin(board.or(self.level.as_deref()).map(Into::into));
+        self.setup_from(origin, board.is_some(), file, settings)
+    }
+
+    /// As [`Self::setup_on`], for a board that has no file of its own to blame.
+    pub(super) fn setup_given(&self, file: BoardFile, settings: Settings) -> Result<Setup> {
+        self.setup_from(Origin(None), true, file, settings)
+    }
+
+    fn setup_from(
+        &self,
+        origin: Origin,
+        has_board: bool,
         mut file: BoardFile,
         mut settings: Settings,
     ) -> Result<Setup> {
-        let origin = Origin(board.or(self.level.as_deref()).map(Into::into));
         settings = origin.blame(stamp::follow(&file, settings))?;
         let resume: Option<Resume> =
             if is_format_2(&file) { origin.blame(file.metadata("resume"))? } else { None };
@@ -111,7 +126,7 @@ impl GameFlags {
             settings = settings.with("colours", colours)?;
         }
 
-        let given = board.and(Some(mem::replace(&mut file.board, Board::empty(1, 1)?)));
+        let given = has_board.then_some(mem::replace(&mut file.board, Board::empty(1, 1)?));
         let mut level = settings.unchecked_level(given)?;
         level.start = match level.start {
             Start::Board(board) if self.settle_first => Start::Settled(board),
@@ -143,8 +158,12 @@ impl GameFlags {
 /// The board file at `path`, or a stand-in that spells colours as numbers.
 pub(super) fn read_board(path: Option<&Path>, settings: &Settings) -> Result<BoardFile> {
     let Some(path) = path else { return Board::empty(1, 1).map(BoardFile::new) };
-    let lattice = settings.parsed::<Variant>("game")?.map(|game| game.profile().lattice);
-    console::read_board_on(path, lattice)
+    console::read_board_on(path, lattice_of(settings)?)
+}
+
+/// The lattice of the game that the settings name, if they name one.
+pub(super) fn lattice_of(settings: &Settings) -> Result<Option<Lattice>> {
+    Ok(settings.parsed::<Variant>("game")?.map(|game| game.profile().lattice))
 }
 
 /// The path of a list of moves, unless it is to share standard input with its board.

@@ -39,7 +39,16 @@ impl LimitFlags {
     /// The limits, with the clock started. From here on the first Ctrl-C, SIGTERM or SIGHUP asks
     /// the work to stop, and a second ends the process.
     pub(crate) fn start(&self) -> Limits {
-        let mut limits = Limits::default().with_interrupt(signals::stop_in_order());
+        self.add_to(Self::signals_only())
+    }
+
+    /// As [`Self::start`], with no limit on time and the default on memory.
+    pub(crate) fn signals_only() -> Limits {
+        Limits::default().with_interrupt(signals::stop_in_order())
+    }
+
+    /// Starts the clock for one piece of work.
+    pub(crate) fn add_to(&self, mut limits: Limits) -> Limits {
         if let Some(time) = self.time_limit {
             limits = limits.with_time(time);
         }
@@ -57,7 +66,7 @@ fn split_unit(text: &str) -> Option<(f64, String)> {
     Some((amount, text[number.len()..].to_ascii_lowercase()))
 }
 
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn parse_time(text: &str) -> Result<Duration, &'static str> {
     let parsed = split_unit(text).and_then(|(amount, unit)| {
         let seconds = match unit.as_str() {
             "ms" => 0.001,

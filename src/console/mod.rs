@@ -8,7 +8,7 @@ use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-pub(crate) use flags::{LimitFlags, ThreadFlags};
+pub(crate) use flags::{LimitFlags, ThreadFlags, parse_time};
 pub(crate) use progress::ProgressLine;
 
 use crate::board::{BoardFile, Lattice};

@@ -41,6 +41,7 @@ impl Audit<'_> {
             answer = Answer {
                 score: replayed.score,
                 optimal: false,
+                upper_bound: None,
                 reached: None,
                 fewest: false,
                 optimal_count: None,

@@ -1,10 +1,11 @@
 //! The bare rule, on the kernels for tall columns and for packed boards.
 
-use super::interface::{Engine, Rooted, Sight, Tree, Watcher};
+use super::interface::{Engine, Rooted, Sight, Streaming, Tree, Watcher};
+use super::packed_rule::PackedRule;
 use super::{Gain, Objective, Session, Task};
 use crate::board::{Board, Move, Swap};
 use crate::kernels::Simulator;
-use crate::kernels::packed::{Layout, Packed, PackedSwap, Pipeline, with_packing};
+use crate::kernels::packed::{Layout, Packed, Pipeline, with_packing};
 use crate::rules::{Effect, Level, PerftCount, Rules, Score, Scoring};
 use crate::search::{self, Algorithm, Answer, Counters, Game, Query, Total};
 use crate::{Limits, Result, Seed};
@@ -42,55 +43,12 @@ impl Game for BareRule {
         Some(position.candies())
     }
 
+    fn ceiling(&self, position: &Simulator) -> Option<Score> {
+        self.0.ceiling(position.candies())
+    }
+
     fn heap_bytes(&self, position: &Simulator) -> usize {
         position.heap_bytes()
-    }
-}
-
-/// The bare rule on a board of a few words.
-struct PackedRule<const W: usize, const P: usize> {
-    layout: Layout,
-    objective: Objective,
-}
-
-impl<const W: usize, const P: usize> Game for PackedRule<W, P> {
-    type Position = Packed<W, P>;
-    type Move = PackedSwap;
-
-    fn moves(&self, position: &Packed<W, P>, moves: &mut Vec<PackedSwap>) {
-        position.legal_swaps(&self.layout).append_to(moves);
-    }
-
-    fn apply(&self, position: &Packed<W, P>, swap: PackedSwap) -> Result<(Packed<W, P>, Score)> {
-        let mut after = *position;
-        let gain = self.objective.gain(&after.play(&self.layout, swap))?;
-        Ok((after, gain))
-    }
-
-    fn apply_all(
-        &self,
-        plays: &[(&Packed<W, P>, PackedSwap)],
-        results: &mut Vec<(Packed<W, P>, Score)>,
-    ) -> Result<()> {
-        let mut boards: Vec<_> =
-            plays.iter().map(|&(board, swap)| board.exchanged(&self.layout, swap)).collect();
-        let cascades = Packed::settle_all(&self.layout, &mut boards, None);
-        for (board, cascade) in boards.into_iter().zip(&cascades) {
-            results.push((board, self.objective.gain(cascade)?));
-        }
-        Ok(())
-    }
-
-    fn total(&self) -> Total {
-        self.objective.parts().1.total()
-    }
-
-    fn promise(&self, position: &Packed<W, P>) -> f64 {
-        self.objective.parts().0.mobility(position.legal_swaps(&self.layout).count() as usize)
-    }
-
-    fn remaining(&self, position: &Packed<W, P>) -> Option<u64> {
-        Some(position.candies())
     }
 }
 
@@ -156,10 +114,13 @@ impl Engine for BareEngine {
             let (game, root) = (BareRule(objective), self.simulator.clone());
             return Box::new(Rooted { game, root, name: Move::from });
         };
-        with_packing!(layout, |W, P| Box::new(Rooted {
-            game: PackedRule::<W, P> { layout, objective },
-            root: Packed::new(&layout, &board),
-            name: move |swap| Move::from(layout.swap(swap)),
+        with_packing!(layout, |W, P| Box::new(Streaming {
+            rooted: Rooted {
+                game: PackedRule::<W, P> { layout, objective },
+                root: Packed::new(&layout, &board),
+                name: move |swap| Move::from(layout.swap(swap)),
+            },
+            solve: search::stream::solve,
         }))
     }
 

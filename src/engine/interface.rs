@@ -5,6 +5,7 @@ use std::io::Write;
 use super::Gain;
 use crate::board::{Board, Cell, Move, Shot};
 use crate::rules::{Effect, Ending, NetScore, PerftCount, Round, Score, Standing};
+use crate::search::stream::{self, Streamed};
 use crate::search::{self, Algorithm, Answer, PositionGraph, Query, Recommendation};
 use crate::{Limits, Result, Rng, Seed};
 
@@ -108,6 +109,11 @@ pub(crate) trait Engine: Send + Sync {
 pub(crate) trait Tree {
     fn solve(&self, query: &Query, algorithm: Algorithm, limits: &Limits) -> Result<Answer<Move>>;
 
+    /// Whether exact search can spill this question to a scratch folder.
+    fn can_spill(&self, _query: &Query) -> bool {
+        false
+    }
+
     fn recommend(
         &self,
         horizon: usize,
@@ -157,6 +163,46 @@ impl<G: search::Game, N: Fn(G::Move) -> Move> Tree for Rooted<G, N> {
 
     fn explore(&self, max_moves: Option<usize>, limits: &Limits) -> Result<Explored<'_>> {
         Explored::of(&self.game, &self.root, &self.name, max_moves, limits)
+    }
+}
+
+/// A search from a position, as [`search::solve`] is.
+type Solve<G> = fn(
+    &G,
+    &<G as search::Game>::Position,
+    &Query,
+    Algorithm,
+    &Limits,
+) -> Result<Answer<<G as search::Game>::Move>>;
+
+/// A game whose exact search can stream, with the `solve` that does so.
+pub(super) struct Streaming<G: Streamed, N> {
+    pub(super) rooted: Rooted<G, N>,
+    pub(super) solve: Solve<G>,
+}
+
+impl<G: Streamed, N: Fn(G::Move) -> Move> Tree for Streaming<G, N> {
+    fn solve(&self, query: &Query, algorithm: Algorithm, limits: &Limits) -> Result<Answer<Move>> {
+        let Rooted { game, root, name } = &self.rooted;
+        Ok((self.solve)(game, root, query, algorithm, limits)?.map(name))
+    }
+
+    fn can_spill(&self, query: &Query) -> bool {
+        stream::suits(&self.rooted.game, &self.rooted.root, query)
+    }
+
+    fn recommend(
+        &self,
+        horizon: usize,
+        iterations: u64,
+        seed: Seed,
+        limits: &Limits,
+    ) -> Result<Recommendation<Move>> {
+        self.rooted.recommend(horizon, iterations, seed, limits)
+    }
+
+    fn explore(&self, max_moves: Option<usize>, limits: &Limits) -> Result<Explored<'_>> {
+        self.rooted.explore(max_moves, limits)
     }
 }
 

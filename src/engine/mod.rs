@@ -17,6 +17,7 @@
 mod audit;
 mod bare;
 mod batch;
+mod budget;
 mod choice;
 mod compact;
 mod compass;
@@ -26,9 +27,12 @@ pub(crate) mod grid;
 mod groups;
 mod home;
 mod interface;
+mod ladder;
 mod objective;
+mod packed_rule;
 mod planes;
 mod random_play;
+mod searches;
 mod session;
 
 pub use controller::Controller;

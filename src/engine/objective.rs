@@ -75,6 +75,15 @@ impl Objective {
         }
     }
 
+    /// A gain that no line can pass with so many candies.
+    #[inline]
+    pub(super) fn ceiling(self, candies: u64) -> Option<Score> {
+        match self {
+            Self::Score(scoring) => scoring.ceiling_of_runs(candies),
+            Self::DeepestCascade => Some(Score(candies / 3)),
+        }
+    }
+
     /// What a swap with this cascade gains.
     #[inline]
     pub(super) fn gain(self, cascade: &Cascade) -> Result<Score> {

@@ -1,24 +1,23 @@
-//! A game in progress, on the engine that suits it. Every line that it finds is checked.
+//! A game in progress, on the engine that suits it.
 
 use std::sync::Arc;
 
-use super::audit::Audit;
 use super::grid::{GridEngine, Position};
-use super::interface::{Tree, Watcher};
-use super::{Engine, EngineKind, Explored, Gain, Home, Sight, Task, choose};
+use super::interface::Watcher;
+use super::{Engine, EngineKind, Home, Task, choose};
 use crate::board::{Board, Motion, Move};
 use crate::games::swap;
 use crate::reference::Twin;
-use crate::rules::{Effect, Ending, Gauges, Goal, Level, PerftCount, Spawner, Standing, Start};
-use crate::search::{Algorithm, Answer, Query, Recommendation};
-use crate::{Error, Limits, Result, Seed};
+use crate::rules::{Effect, Ending, Gauges, Level, PerftCount, Standing, Start};
+use crate::{Limits, Result, Seed};
 
 /// A game of any kind in progress. It does not enforce the level's limit on moves.
 pub struct Session {
-    level: Arc<Level>,
-    limits: Limits,
-    kind: EngineKind,
-    engine: Box<dyn Engine>,
+    pub(super) level: Arc<Level>,
+    pub(super) seed: Seed,
+    pub(super) limits: Limits,
+    pub(super) kind: EngineKind,
+    pub(super) engine: Box<dyn Engine>,
     /// The moves since the level's first board, if that is known.
     played: Option<u64>,
 }
@@ -64,7 +63,7 @@ impl Session {
 
     fn on(kind: EngineKind, level: Arc<Level>, seed: Seed, limits: &Limits) -> Result<Self> {
         let engine = super::start(kind, &level, seed, limits)?;
-        Ok(Self { level, limits: limits.clone(), kind, engine, played: Some(0) })
+        Ok(Self { level, seed, limits: limits.clone(), kind, engine, played: Some(0) })
     }
 
     /// Takes up a game of swaps after any number of moves.
@@ -72,6 +71,7 @@ impl Session {
         let engine = Box::new(GridEngine::<swap::Game>::at(level, position, limits));
         Self {
             level: level.clone(),
+            seed: Seed::default(),
             limits: limits.clone(),
             kind: EngineKind::Grid,
             engine,
@@ -129,22 +129,6 @@ impl Session {
         self.engine.perft(depth, &self.limits)
     }
 
-    /// Searches from here, knowing the candies to come. The line is replayed on the reference
-    /// before it is returned, and if the two disagree, that is an error.
-    pub fn solve(&self, gain: Gain, query: &Query, algorithm: Algorithm) -> Result<Answer<Move>> {
-        if matches!(gain, Gain::Progress | Gain::Advance) && self.level.goal.is_none() {
-            return Err(Error::input("the level has no goal to make progress towards"));
-        }
-        let query = &self.without_idle_limit(query);
-        let mut found =
-            self.engine.tree(gain, Sight::Full).solve(query, algorithm, &self.limits)?;
-        // No line makes more progress than one that meets the goal, unless chocolate spreads.
-        let may_grow = self.level.goals().any(|goal| goal == Goal::ClearChocolate);
-        found.optimal |=
-            gain == Gain::Progress && !may_grow && Some(found.score.0) == self.needed();
-        self.audit(gain, Sight::Full)?.answer(found)
-    }
-
     /// The same position on the reference, for tests.
     #[doc(hidden)]
     pub fn twin(&self) -> Result<Twin> {
@@ -158,6 +142,11 @@ impl Session {
             _ => self.board(),
         };
         Twin::new(self.level.clone(), board, &self.standing())
+    }
+
+    /// The first position of the same game, under other limits.
+    pub(crate) fn restarted(&self, limits: &Limits) -> Result<Self> {
+        Self::on(self.kind, self.level.clone(), self.seed, limits)
     }
 
     /// All the legal moves, unless they are too many.
@@ -203,69 +192,5 @@ impl Session {
 
     pub(crate) fn preview(&self, step: &Move, watch: Option<Watcher>) -> Result<Effect> {
         self.engine.preview(step, watch)
-    }
-
-    /// As [`Self::solve`], as if nothing refilled.
-    pub(crate) fn plan(
-        &self,
-        gain: Gain,
-        query: &Query,
-        algorithm: Algorithm,
-    ) -> Result<Answer<Move>> {
-        let sight = Sight::Board(Seed::default());
-        let found = self.engine.tree(gain, sight).solve(query, algorithm, &self.limits)?;
-        self.audit(gain, sight)?.answer(found)
-    }
-
-    /// The move with the best expected gain over the next `horizon` moves.
-    pub(crate) fn recommend(
-        &self,
-        gain: Gain,
-        horizon: usize,
-        iterations: u64,
-        seed: Seed,
-    ) -> Result<Recommendation<Move>> {
-        let tree = self.engine.tree(gain, Sight::Odds);
-        let advice = tree.recommend(horizon, iterations, seed, &self.limits)?;
-        self.audit(gain, Sight::Board(seed))?.legality(advice.step.as_slice())?;
-        Ok(advice)
-    }
-
-    /// Shows `report` the graph of the positions within `max_moves`.
-    pub(crate) fn explore<T>(
-        &self,
-        max_moves: Option<usize>,
-        report: impl FnOnce(Explored) -> Result<T>,
-    ) -> Result<T> {
-        let tree: Box<dyn Tree> = self.engine.tree(Gain::Score, Sight::Full);
-        let explored = tree
-            .explore(max_moves, &self.limits)
-            .map_err(|error| error.at("the graph is incomplete"))?;
-        self.audit(Gain::Score, Sight::Full)?.line(
-            &explored.line,
-            explored.score,
-            explored.penalty,
-        )?;
-        report(explored)
-    }
-
-    /// Where each move takes candies that do not come back, a limit that cannot bind only stops
-    /// positions merging.
-    fn without_idle_limit(&self, query: &Query) -> Query {
-        let (rules, is_general) =
-            (&self.level.rules, matches!(self.kind, EngineKind::Grid | EngineKind::Planes));
-        let fewest = rules.game.profile().fewest;
-        let dwindles = !is_general && fewest > 0 && rules.spawner == Spawner::None;
-        let Some(most) = query.max_moves.filter(|_| dwindles) else { return *query };
-        let longest = self.engine.candies() / fewest;
-        if (most as u64) < longest { *query } else { query.without_limit() }
-    }
-
-    fn audit(&self, gain: Gain, sight: Sight) -> Result<Audit<'_>> {
-        let (twin, escort) = match sight {
-            Sight::Board(_) => (self.twin()?.without_refill(), None),
-            _ => (self.twin()?, self.level.rules.watchdog.map(|_| self.engine.fork())),
-        };
-        Ok(Audit { twin, escort, gain, limits: &self.limits })
     }
 }

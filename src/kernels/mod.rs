@@ -1,7 +1,7 @@
 //! Bit planes: the fast ways to play. They know boards and rules, but no engine or player.
 
 mod columns;
-mod lanes;
+pub(crate) mod lanes;
 pub(crate) mod lines;
 pub(crate) mod packed;
 mod pattern;

@@ -1,6 +1,7 @@
 //! One game in progress.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::ValueEnum;
 use numpy::ndarray::Array2;
@@ -58,6 +59,9 @@ struct Keywords {
     width: Option<usize>,
     iterations: Option<u64>,
     solver: Option<PathBuf>,
+    all_moves: bool,
+    budget: Option<f64>,
+    scratch: Option<PathBuf>,
 }
 
 #[pymethods]
@@ -180,15 +184,25 @@ impl PyGame {
             width,
             iterations,
             solver,
+            all_moves: keywords.all_moves,
+            budget: keywords
+                .budget
+                .map(|time| Duration::try_from_secs_f64(time).unwrap_or(Duration::MAX)),
+            scratch: keywords.scratch,
         };
         let searcher = inquiry.searcher(level, self.seed)?;
         let mut question = inquiry.question(level, header)?;
         allowance.spend(py, |limits| {
             // An engine takes its limits when it starts.
-            let level = self.level.get().level.clone();
-            let mut session = Session::for_task(level, Task::Search, self.seed, limits)?;
-            self.history.iter().try_for_each(|step| session.play(step).map(drop))?;
-            Ok(inquiry.pursue(&session, &searcher, &mut question)?.report(&question).to_string())
+            let open = |limits: &Limits| {
+                let level = self.level.get().level.clone();
+                let mut session = Session::for_task(level, Task::Search, self.seed, limits)?;
+                self.history.iter().try_for_each(|step| session.play(step).map(drop))?;
+                Ok(session)
+            };
+            let session = open(&inquiry.limits(limits.clone()))?;
+            let finding = inquiry.pursue(&session, &open, &searcher, &mut question)?;
+            Ok(finding.report(&question).to_string())
         })
     }
 

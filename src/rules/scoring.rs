@@ -107,6 +107,39 @@ impl Scoring {
         })
     }
 
+    /// A score that the runs of so many candies on squares cannot pass. A candy lies in at most two
+    /// runs, and a run or a round takes at least three.
+    #[inline]
+    pub(crate) fn ceiling_of_runs(self, candies: u64) -> Option<Score> {
+        let most = match self {
+            _ if candies < 3 => 0,
+            Self::Chains => 2 * candies / 3,
+            Self::Candies => candies,
+            Self::RunLength => 2 * candies,
+            Self::Combo { base } => {
+                let doubling = 1u64.checked_shl(u32::try_from(candies / 3 - 1).ok()?)?;
+                candies.checked_mul(base)?.checked_mul(doubling)?
+            }
+            Self::SameGame { .. } => return None,
+        };
+        Some(Score(most))
+    }
+
+    /// A score that tapping groups cannot pass, given how many candies there are of each colour.
+    pub(crate) fn ceiling_of_groups(self, census: impl Iterator<Item = u64>) -> Option<Score> {
+        let (mut most, mut can_clear, mut is_empty) = (0u64, true, true);
+        for candies in census {
+            (can_clear, is_empty) = (can_clear && candies != 1, is_empty && candies == 0);
+            most = most.checked_add(match self {
+                Self::Chains => candies / 2,
+                Self::Candies | Self::RunLength => candies,
+                Self::Combo { base } => candies.checked_mul(base)?,
+                Self::SameGame { .. } => group_points(candies),
+            })?;
+        }
+        Score(most).plus(self.bonus(can_clear && !is_empty)).ok()
+    }
+
     /// Whether the move that ends a game can win or lose points for that.
     pub(crate) fn scores_the_end(self) -> bool {
         matches!(self, Self::SameGame { .. })

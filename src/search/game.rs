@@ -80,6 +80,19 @@ pub trait Game: Sync {
         None
     }
 
+    /// A gain that no line from `position` can pass, if one is proved.
+    #[doc(hidden)]
+    fn ceiling(&self, _position: &Self::Position) -> Option<Score> {
+        None
+    }
+
+    /// A number for a move that is the same wherever the move means the same. A policy learns a
+    /// weight for each.
+    #[doc(hidden)]
+    fn move_code(&self, _position: &Self::Position, step: Self::Move) -> u64 {
+        stable_hash(&step)
+    }
+
     /// Whether a line can come back to a position that it has left, having gained nothing. Exact
     /// and beam search then remember positions, so that they end even with no limit on moves.
     fn can_repeat(&self) -> bool {

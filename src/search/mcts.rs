@@ -29,12 +29,16 @@ pub struct Recommendation<Move> {
     pub nodes: u64,
     /// The limit that ended the search early.
     pub stop: Option<Stop>,
+    /// Each legal move, with the mean score and the number of the playouts that began with it.
+    pub(crate) candidates: Vec<(Move, f64, u64)>,
 }
 
 impl<Move> Recommendation<Move> {
-    pub(crate) fn map<Other>(self, convert: impl FnOnce(Move) -> Other) -> Recommendation<Other> {
-        let Self { step, value, playouts, nodes, stop } = self;
-        Recommendation { step: step.map(convert), value, playouts, nodes, stop }
+    pub(crate) fn map<Other>(self, convert: impl Fn(Move) -> Other) -> Recommendation<Other> {
+        let Self { step, value, playouts, nodes, stop, candidates } = self;
+        let named = |(step, value, playouts)| (convert(step), value, playouts);
+        let candidates = candidates.into_iter().map(named).collect();
+        Recommendation { step: step.map(convert), value, playouts, nodes, stop, candidates }
     }
 }
 
@@ -66,16 +70,19 @@ pub fn recommend<G: Game>(
             |a: Record, b: Record| Record { visits: a.visits + b.visits, total: a.total + b.total };
         (step, records.fold(Record::default(), add))
     });
+    let mean = |record: Record| if record.visits == 0 { 0.0 } else { record.mean() };
+    let candidates = pooled.clone().map(|(step, record)| (step, mean(record), record.visits));
     let best = pooled
         .filter(|(_, record)| record.visits > 0)
         .max_by(|(_, a), (_, b)| a.visits.cmp(&b.visits).then(a.total.total_cmp(&b.total)));
     let record = best.map(|(_, record)| record).unwrap_or_default();
     Ok(Recommendation {
         step: best.map(|(step, _)| step),
-        value: if record.visits == 0 { 0.0 } else { record.mean() },
+        value: mean(record),
         playouts: record.visits,
         nodes: forest.nodes(),
         stop,
+        candidates: candidates.collect(),
     })
 }
 

@@ -1,4 +1,5 @@
-//! Search over sequences of moves: exact, depth-first, beam and Monte Carlo tree search.
+//! Search over sequences of moves: exact, depth-first, beam, Monte Carlo tree search and nested
+//! rollout policy adaptation.
 //!
 //! [`solve_board`] searches a match-3 board under the bare rule. [`solve`] searches any [`Game`].
 //! Both use rayon's current thread pool, and give the same answer on any number of threads.
@@ -79,8 +80,11 @@ mod game;
 mod graph;
 mod layered;
 mod mcts;
+mod nrpa;
 mod perft;
 mod query;
+pub(crate) mod ranked;
+pub(crate) mod stream;
 mod table;
 mod tree;
 mod wave;
@@ -108,12 +112,17 @@ pub fn solve<G: Game>(
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
     query.check(algorithm, game.can_repeat())?;
-    match algorithm {
+    let mut answer = match algorithm {
         Algorithm::Exact => exact::search(game, start, query, limits),
         Algorithm::Beam { width } => layered::search(game, start, query, width, limits),
         Algorithm::DepthFirst => depth_first::search(game, start, query, limits),
         Algorithm::Mcts { iterations, seed } => {
             mcts::search(game, start, query, iterations, seed, limits)
         }
-    }
+        Algorithm::Nrpa { iterations, seed } => {
+            nrpa::search(game, start, query, iterations, seed, limits)
+        }
+    }?;
+    answer.bound_by(game.ceiling(start));
+    Ok(answer)
 }

@@ -9,7 +9,7 @@ use crate::{Error, Result, Seed, Stop};
 pub struct Query {
     pub(crate) max_moves: Option<usize>,
     /// Whether `max_moves` only bounds the search, so that play does not end there.
-    pub(super) is_cut_short: bool,
+    pub(crate) is_cut_short: bool,
     pub(crate) target: Option<Score>,
     pub(crate) fewest: bool,
     pub(crate) counting: bool,
@@ -63,6 +63,7 @@ impl Query {
             Algorithm::Exact => return Ok(()),
             _ if self.needs_exact_search() => Self::ONLY_EXACT,
             Algorithm::Beam { width: 0 } => "a beam needs a width of at least 1",
+            Algorithm::Nrpa { iterations: 0, .. } => "a policy needs at least one iteration",
             _ => return Ok(()),
         }))
     }
@@ -103,6 +104,23 @@ impl Worth {
         Self::of(Score(0), Self::at(game, start, Score(0), is_last).penalty.map(|_| Score(0)))
     }
 
+    /// What a legal line comes to.
+    pub(super) fn of_line<G: Game>(
+        game: &G,
+        start: &G::Position,
+        query: &Query,
+        line: &[G::Move],
+    ) -> Result<Self> {
+        let (mut position, mut worth) = (start.clone(), Self::at_start(game, start, query));
+        for (moves, &step) in (1..).zip(line) {
+            let (next, gain) = game.apply(&position, step)?;
+            let score = game.total().after(worth.score, gain)?;
+            worth = Self::at(game, &next, score, query.max_moves == Some(moves));
+            position = next;
+        }
+        Ok(worth)
+    }
+
     /// Any line that may end is better than one that may not.
     #[inline]
     pub(super) fn rank(self) -> (bool, NetScore) {
@@ -130,6 +148,36 @@ pub enum Algorithm {
     },
     /// Tries every move too, but one line at a time: on one thread, and in fixed memory.
     DepthFirst,
+    /// Nested rollout policy adaptation.
+    Nrpa {
+        /// How many lines to play out.
+        iterations: u64,
+        /// The source of its random choices.
+        seed: Seed,
+    },
+}
+
+impl Algorithm {
+    pub(crate) const DEFAULT_WIDTH: usize = 1000;
+    pub(crate) const DEFAULT_BEAM: Self = Self::Beam { width: Self::DEFAULT_WIDTH };
+
+    /// Its width or iterations, unless it is one that tries everything.
+    pub(crate) fn effort(self) -> Option<u64> {
+        match self {
+            Self::Exact | Self::DepthFirst => None,
+            Self::Beam { width } => Some(width as u64),
+            Self::Mcts { iterations, .. } | Self::Nrpa { iterations, .. } => Some(iterations),
+        }
+    }
+
+    pub(crate) fn with_effort(self, effort: u64) -> Self {
+        match self {
+            Self::Exact | Self::DepthFirst => self,
+            Self::Beam { .. } => Self::Beam { width: effort as usize },
+            Self::Mcts { seed, .. } => Self::Mcts { iterations: effort, seed },
+            Self::Nrpa { seed, .. } => Self::Nrpa { iterations: effort, seed },
+        }
+    }
 }
 
 /// The best line that a search found, and what it proved.
@@ -144,6 +192,8 @@ pub struct Answer<Move> {
     pub moves: Vec<Move>,
     /// Whether it is proved that no line scores more.
     pub optimal: bool,
+    /// The lowest score, less any penalty, that it is proved no line can pass.
+    pub upper_bound: Option<NetScore>,
     /// Whether the target can be reached. `None` if there is no target or the question is open.
     pub reached: Option<bool>,
     /// Whether it is proved that no shorter line reaches the target.
@@ -164,6 +214,7 @@ impl<Move> Answer<Move> {
             penalty: worth.penalty.unwrap_or_default(),
             moves,
             optimal: false,
+            upper_bound: None,
             reached: query.is_met_by(worth).then_some(true),
             fewest: false,
             optimal_count: None,
@@ -181,10 +232,24 @@ impl<Move> Answer<Move> {
         self.score.less(self.penalty)
     }
 
+    /// Takes in a `ceiling` on the gain of any line, and what the answer itself proves.
+    pub(crate) fn bound_by(&mut self, ceiling: Option<Score>) {
+        let proved = [ceiling.map(|gain| gain.less(Score(0))), self.optimal.then(|| self.net())];
+        self.upper_bound = proved.into_iter().chain([self.upper_bound]).flatten().min();
+    }
+
     pub(crate) fn map<Other>(self, convert: impl FnMut(Move) -> Other) -> Answer<Other> {
-        let Self { score, penalty, moves, optimal, reached, fewest, optimal_count, nodes, stop } =
-            self;
-        let moves = moves.into_iter().map(convert).collect();
-        Answer { score, penalty, moves, optimal, reached, fewest, optimal_count, nodes, stop }
+        Answer {
+            score: self.score,
+            penalty: self.penalty,
+            moves: self.moves.into_iter().map(convert).collect(),
+            optimal: self.optimal,
+            upper_bound: self.upper_bound,
+            reached: self.reached,
+            fewest: self.fewest,
+            optimal_count: self.optimal_count,
+            nodes: self.nodes,
+            stop: self.stop,
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! Drag on the compact engine. Its moves are too many to list, so they are counted, drawn and
 //! searched a step at a time.
 
+mod gather;
 mod perft;
+mod scatter;
 mod search;
 mod stepping;
 

@@ -3,8 +3,8 @@
 use super::super::Gain;
 use super::super::compact::{CompactEngine, Position, Searched};
 use super::super::interface::{Explored, Sight, Tree};
-use super::MOST_LISTED;
 use super::stepping::{self, Moment, Stepping};
+use super::{MOST_LISTED, gather};
 use crate::board::Move;
 use crate::games::drag::{Game, Path, State};
 use crate::games::rulebook::Rulebook;
@@ -44,8 +44,35 @@ impl<'a> Paths<'a> {
         answer.stop.map_or(Ok(answer.moves.first().copied()), |stop| Err(stop.into()))
     }
 
+    /// Whether the question is the most combos in one of many paths, on a board that suits that.
+    fn is_gathering(&self, query: &Query) -> bool {
+        let (rules, state) = (&self.engine.rules, &self.root.state);
+        let is_one_move = query.max_moves == Some(1) && query.target != Some(Score(0));
+        let is_plain = self.root.halt.is_none() && state.clock.is_none() && !self.is_blind;
+        is_one_move
+            && is_plain
+            && self.bound().is_some()
+            && gather::suits(rules)
+            && !self.has_few_paths()
+    }
+
+    fn gather(&self, query: &Query, width: usize, limits: &Limits) -> Result<Answer<Path>> {
+        let aim = query.target.into_iter().chain(self.bound()).min().unwrap_or_default();
+        let mut found = gather::search(&self.engine.rules, &self.root.state, aim, width, limits);
+        if let Some(&path) = found.moves.first() {
+            found.score = self.whole.apply(&self.root, path)?.1;
+        }
+        found.reached = query.target.filter(|&target| found.score >= target).map(|_| true);
+        Ok(found)
+    }
+
     /// Searches a step at a time.
     fn steps(&self, query: &Query, algorithm: Algorithm, limits: &Limits) -> Result<Answer<Path>> {
+        if let Algorithm::Beam { width } = algorithm
+            && self.is_gathering(query)
+        {
+            return self.gather(query, width, limits);
+        }
         let rules = &self.engine.rules.rules;
         let keeps_up = self.is_blind && rules.clock.is_some() && rules.window > 1;
         let game = Stepping {
@@ -67,7 +94,7 @@ impl<'a> Paths<'a> {
         let mut paths = stepping::paths(&answer.moves);
         let mut answer = answer.map(|_| Path::from(0));
         std::mem::swap(&mut answer.moves, &mut paths);
-        answer.fewest = false;
+        (answer.fewest, answer.upper_bound) = (false, None);
         Ok(answer)
     }
 
@@ -156,7 +183,9 @@ impl Tree for Paths<'_> {
             _ if self.is_blind && self.has_few_paths() => self.exact(query, limits),
             _ => self.steps(query, algorithm, limits),
         };
-        Ok(answer?.map(|path| self.engine.rules.name(path)))
+        let mut answer = answer?;
+        answer.bound_by(self.bound());
+        Ok(answer.map(|path| self.engine.rules.name(path)))
     }
 
     /// Chooses among the paths that beams of several widths find.

@@ -46,6 +46,8 @@ pub(crate) trait Lanes:
     /// Shifts take a count below 64.
     fn left(self, count: u32) -> Self;
     fn right(self, count: u32) -> Self;
+    /// These give zero for a count of 64 or more.
+    fn left_by(self, counts: Self) -> Self;
     fn right_by(self, counts: Self) -> Self;
     fn ones(self) -> Self;
 

@@ -20,7 +20,8 @@ impl Lanes for u64 {
         fn times_low(self, other: Self) -> Self { u64::from(self as u32) * u64::from(other as u32) }
         fn left(self, count: u32) -> Self { self << count }
         fn right(self, count: u32) -> Self { self >> count }
-        fn right_by(self, counts: Self) -> Self { self >> counts }
+        fn left_by(self, counts: Self) -> Self { if counts < 64 { self << counts } else { 0 } }
+        fn right_by(self, counts: Self) -> Self { if counts < 64 { self >> counts } else { 0 } }
         fn ones(self) -> Self { self.count_ones().into() }
         fn is_zero(self) -> Self { u64::from(self == 0).wrapping_neg() }
         fn is_less(self, other: Self) -> Self { u64::from(self < other).wrapping_neg() }

@@ -188,6 +188,7 @@ impl Lanes for Avx2 {
         fn times_low(self, other: Self) -> Self { Self(_mm256_mul_epu32(self.0, other.0)) }
         fn left(self, count: u32) -> Self { Self(_mm256_sllv_epi64(self.0, Self::splat(u64::from(count % 64)).0)) }
         fn right(self, count: u32) -> Self { Self(_mm256_srlv_epi64(self.0, Self::splat(u64::from(count % 64)).0)) }
+        fn left_by(self, counts: Self) -> Self { Self(_mm256_sllv_epi64(self.0, counts.0)) }
         fn right_by(self, counts: Self) -> Self { Self(_mm256_srlv_epi64(self.0, counts.0)) }
         fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi64(self.0, _mm256_setzero_si256())) }
         fn is_less(self, other: Self) -> Self { Self(_mm256_cmpgt_epi64(other.0, self.0)) }
@@ -263,6 +264,7 @@ impl Lanes for Avx512 {
         fn times_low(self, other: Self) -> Self { Self(_mm512_mul_epu32(self.0, other.0)) }
         fn left(self, count: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(u64::from(count % 64)).0)) }
         fn right(self, count: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(u64::from(count % 64)).0)) }
+        fn left_by(self, counts: Self) -> Self { Self(_mm512_sllv_epi64(self.0, counts.0)) }
         fn right_by(self, counts: Self) -> Self { Self(_mm512_srlv_epi64(self.0, counts.0)) }
         fn ones(self) -> Self { Self(_mm512_popcnt_epi64(self.0)) }
         fn is_zero(self) -> Self { Self(_mm512_movm_epi64(_mm512_testn_epi64_mask(self.0, self.0))) }

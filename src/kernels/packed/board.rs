@@ -101,6 +101,12 @@ impl<const W: usize, const P: usize> Packed<W, P> {
         self.occupied().ones()
     }
 
+    /// How many candies there are of each colour.
+    #[inline(always)]
+    pub(crate) fn census(self, layout: &Layout) -> impl Iterator<Item = u64> {
+        (1..layout.palette().len() as u16).map(move |code| self.of_code(code).ones())
+    }
+
     pub(crate) fn legal_swaps(&self, layout: &Layout) -> Swaps<u64, W> {
         self.swaps(layout)
     }

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use super::planes::Planes;
 use super::view::View;
 use super::words::Words;
 use super::{Layout, Packed};
@@ -11,44 +12,33 @@ use crate::kernels::pattern::{HERE, Neighbourhood, RIGHT, Step, UP};
 use crate::rules::PerftCount;
 use crate::{Limits, Stop};
 
-const WORDS: usize = 4;
+pub(super) const WORDS: usize = 4;
 /// The positions between looks at the limits.
 const CHECK_EVERY: u32 = 1 << 14;
 
 /// A board in the one packing that collapse uses, which is that of [`Layout::widest`].
 pub(crate) type Heap = Packed<WORDS, 4>;
-type Cells = Words<u64, WORDS>;
+type Cells<V = u64> = Words<V, WORDS>;
 
 /// Two or more connected candies of one colour.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Group(Cells);
 
-/// The groups of a board that have yet to be listed.
+/// The groups of each lane's board that have yet to be listed.
 #[derive(Clone, Copy)]
-pub(crate) struct Groups {
+pub(crate) struct Groups<V = u64> {
     /// The cells that have their own colour on their right, and above them.
-    across: Cells,
-    upward: Cells,
+    pub(super) across: Cells<V>,
+    pub(super) upward: Cells<V>,
     /// At least one cell of each group that is left.
-    unlisted: Cells,
+    pub(super) unlisted: Cells<V>,
 }
 
 impl Groups {
-    #[inline(always)]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.unlisted.any() == 0
-    }
-
     /// Takes one group, in no particular order.
     #[inline(always)]
     pub(crate) fn take(&mut self, layout: &Layout) -> Option<Group> {
-        if self.is_empty() {
-            return None;
-        }
-        let seed = self.unlisted.take_first(&mut !0);
-        let group = self.flood(layout, seed);
-        self.unlisted = self.unlisted & !group;
-        Some(Group(group))
+        if self.is_empty() { None } else { Some(Group(self.take_each(layout).1)) }
     }
 
     /// The group that holds a cell of the board, if one does.
@@ -56,14 +46,43 @@ impl Groups {
         let seed = layout.only(cell);
         Some(self.flood(layout, seed)).filter(|&group| group != seed).map(Group)
     }
+}
+
+impl<V: Lanes> Groups<V> {
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.unlisted.is_empty()
+    }
+
+    /// Takes a group in each lane that has one, and returns one of its cells and all of them.
+    #[inline(always)]
+    pub(super) fn take_each(&mut self, layout: &Layout) -> (Cells<V>, Cells<V>) {
+        let seed = self.unlisted.take_first(&mut !V::zero());
+        let group = self.flood(layout, seed);
+        self.unlisted = self.unlisted & !group;
+        (seed, group)
+    }
+
+    /// One cell for each pair of upright runs of one colour that lie side by side. Runs less links
+    /// are the groups and lone candies, but for rings.
+    #[inline(always)]
+    pub(super) fn links(&self, layout: &Layout) -> Cells<V> {
+        self.across & !(self.upward & self.across.at(UP, layout))
+    }
+
+    /// The cells of all groups.
+    #[inline(always)]
+    pub(super) fn cells(&self, layout: &Layout) -> Cells<V> {
+        self.across | self.across.at(-RIGHT, layout) | self.upward | self.upward.at(-UP, layout)
+    }
 
     #[inline(always)]
-    fn flood(&self, layout: &Layout, seed: Cells) -> Cells {
+    fn flood(&self, layout: &Layout, seed: Cells<V>) -> Cells<V> {
         // Most groups are whole after two steps, so those need no test between them.
         let mut group = self.spread(layout, self.spread(layout, seed));
         loop {
             let grown = self.spread(layout, group);
-            if (grown ^ group).any() == 0 {
+            if (grown ^ group).is_empty() {
                 return group;
             }
             group = grown;
@@ -72,7 +91,7 @@ impl Groups {
 
     /// Adds the neighbours of the same colour: first those above and below, and then those beside.
     #[inline(always)]
-    fn spread(&self, layout: &Layout, cells: Cells) -> Cells {
+    fn spread(&self, layout: &Layout, cells: Cells<V>) -> Cells<V> {
         let cells =
             cells | (cells & self.upward).at(-UP, layout) | (cells.at(UP, layout) & self.upward);
         cells | (cells & self.across).at(-RIGHT, layout) | (cells.at(RIGHT, layout) & self.across)
@@ -96,22 +115,22 @@ impl Group {
     }
 }
 
-impl Heap {
+impl<V: Lanes, const P: usize> Planes<V, WORDS, P> {
     #[inline(always)]
-    pub(crate) fn groups(&self, layout: &Layout) -> Groups {
+    pub(crate) fn groups(&self, layout: &Layout) -> Groups<V> {
         let view = View::of_runs(*self, layout);
         let (across, upward) = (view.pair(HERE, Step::RIGHT), view.pair(HERE, Step::UP));
         Groups { across, upward, unlisted: across | upward }
     }
 
-    /// The board once a group has gone, its columns have fallen, and empty ones have closed.
+    /// The boards once `marks` have gone, their columns have fallen, and empty ones have closed.
     #[inline(always)]
-    pub(crate) fn without(mut self, layout: &Layout, Group(mut marks): Group) -> Self {
+    pub(super) fn without_cells(mut self, layout: &Layout, mut marks: Cells<V>) -> Self {
         self.drop_marked(layout, &mut marks);
         loop {
-            let feet = self.occupied() & Words::each(layout.floor);
+            let feet = self.occupied() & Words::each(V::splat(layout.floor));
             let gaps = feet.at(RIGHT, layout) & !feet;
-            if gaps.any() == 0 {
+            if gaps.is_empty() {
                 return self;
             }
             self.close(layout, gaps);
@@ -119,28 +138,37 @@ impl Heap {
     }
 
     /// Takes out the first of some empty columns, each marked at its foot.
-    fn close(&mut self, layout: &Layout, gaps: Cells) {
-        let foot = gaps.any().lowest_bit();
-        let word = gaps.0.iter().position(|gaps| gaps & foot != 0).unwrap_or(0);
-        // In the words before the gap's, the same slot holds a column to its left.
-        let after_slot = foot.unbounded_shl(layout.stride).wrapping_sub(1);
-        let stays = Words(std::array::from_fn(|at| if at < word { after_slot } else { foot - 1 }));
-        for plane in &mut self.0 {
+    #[inline(always)]
+    fn close(&mut self, layout: &Layout, gaps: Cells<V>) {
+        let (foot, one) = (gaps.any().lowest_bit(), V::splat(1));
+        let (mut stays, mut found) = (gaps, V::zero());
+        unrolled!(WORDS, |word| {
+            // In the words before the gap's, the same slot holds a column to its left.
+            found = found | (gaps.0[word] & foot);
+            stays.0[word] = found.is_zero().choose(foot.left(layout.stride), foot).minus(one);
+        });
+        unrolled!(P, |plane| {
+            let plane = &mut self.0[plane];
             *plane = (*plane & stays) | (plane.at(RIGHT, layout) & !stays);
-        }
+        });
+    }
+}
+
+impl Heap {
+    /// The board once a group has gone.
+    #[inline(always)]
+    pub(crate) fn without(self, layout: &Layout, Group(cells): Group) -> Self {
+        self.without_cells(layout, cells)
+    }
+
+    /// The same board, if its colours need no fourth plane.
+    pub(crate) fn in_three_planes(self) -> Option<Packed<WORDS, 3>> {
+        let [low, middle, high, fourth] = self.0;
+        fourth.is_empty().then_some(Planes([low, middle, high]))
     }
 
     pub(crate) fn holds_candy(&self, layout: &Layout, cell: Cell) -> bool {
         (self.occupied() & layout.only(cell)).any() != 0
-    }
-
-    /// How many candies there are of each colour.
-    pub(crate) fn census(&self, layout: &Layout) -> impl Iterator<Item = u64> {
-        let planes = self.0;
-        (1..layout.palette().len()).map(move |code| {
-            let agrees = |bit: usize| if code >> bit & 1 == 1 { planes[bit] } else { !planes[bit] };
-            (agrees(0) & agrees(1) & agrees(2) & agrees(3)).ones()
-        })
     }
 
     /// Adds the sequences from this board to `counts`, which has an entry for each depth.

@@ -29,11 +29,15 @@ macro_rules! apart {
 
 mod board;
 mod groups;
+mod keys;
 mod layout;
 mod level;
+mod offspring;
 mod perft;
 mod planes;
+mod prospects;
 mod settle;
+mod signs;
 mod stack;
 mod streams;
 mod view;
@@ -46,7 +50,9 @@ pub(crate) use layout::Layout;
 pub(crate) use level::{Glance, Turn};
 pub(crate) use level::{Match, Played, Policy, Record, Rulebook, Totals, rulebook, suits};
 pub(crate) use perft::Pipeline;
+pub(crate) use prospects::{Prospector, Prospects, Tap, prospect};
 pub(crate) use settle::Refill;
+pub(crate) use signs::{Hoard, Sign};
 
 /// Evaluates an expression with the constants `W` and `P` of a layout.
 macro_rules! with_packing {

@@ -1,0 +1,242 @@
+//! The beam for the most combos in one drag, on a board that fits a word.
+//!
+//! It ranks a position by how far each colour is from lying in threes, both as the board stands and
+//! after the cascade that letting go would start. The weights were tuned on generated 5x6 boards.
+
+use super::scatter::{MOST_BITS, Scatter, WILD};
+use crate::Limits;
+use crate::games::bits::{Bit, members};
+use crate::games::drag::{Game, Path, State};
+use crate::kernels::lanes::{Kernel, Lanes, Ones, dispatch};
+use crate::rules::Score;
+use crate::search::ranked::{self, Brood, Child, Entry, Rank, Ranked};
+use crate::search::{Answer, Query};
+
+/// What a position loses for each step of scatter before the cascade, and after it.
+const SCATTER: u32 = 20;
+const SCATTER_LEFT: u32 = 10;
+/// What it loses for each combo that the cascade lacks, and more if too few candies are left for it.
+const MISSING: u32 = 10;
+const SPOILED: u32 = 60;
+/// The slots in the table of scatters for each position of the width, and at most.
+const SETS_A_POSITION: usize = 64;
+const MOST_SETS: usize = 1 << 22;
+
+/// Each bit of each cell's colour, laid out as in [`State`].
+type Planes<const P: usize> = [u64; P];
+
+/// A board, and the one cell whose candy is in hand.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Carry<const P: usize> {
+    planes: Planes<P>,
+    hand: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    from: Bit,
+    to: Bit,
+}
+
+struct Gather<const P: usize> {
+    stride: u32,
+    feet: u64,
+    /// The candies that each can step to.
+    onward: [u64; 64],
+    most_combos: u32,
+    most_steps: usize,
+    scatter: Scatter,
+}
+
+/// Whether the board is small enough.
+pub(super) fn suits(rules: &Game) -> bool {
+    rules.frame.all >> MOST_BITS == 0
+}
+
+/// The first of the shortest paths that seem to make the most combos. Its score is a guess, which
+/// counts a ring of candies as no combo, and nothing is proved.
+pub(super) fn search(
+    rules: &Game,
+    state: &State,
+    target: Score,
+    width: usize,
+    limits: &Limits,
+) -> Answer<Path> {
+    let search = if state.planes.colours().count() < 8 { on_planes::<3> } else { on_planes::<4> };
+    search(rules, state, target, width, limits)
+}
+
+fn on_planes<const P: usize>(
+    rules: &Game,
+    state: &State,
+    target: Score,
+    width: usize,
+    limits: &Limits,
+) -> Answer<Path> {
+    let (frame, filled) = (&rules.frame, state.planes.filled());
+    let (mut planes, mut onward, stride) = ([0; P], [0; 64], frame.rows as u32 + 1);
+    for (code, colour) in (1..).zip(state.planes.colours()) {
+        (0..P).for_each(|plane| planes[plane] |= colour as u64 * (code >> plane & 1));
+    }
+    for bit in members(filled) {
+        onward[usize::from(bit)] = rules.onward(filled, bit).map(|next| 1 << next).sum();
+    }
+    let sets = width.saturating_mul(SETS_A_POSITION).min(MOST_SETS).min(limits.memory() / 64);
+    let game = Gather {
+        stride,
+        feet: frame.row(frame.rows - 1) as u64,
+        onward,
+        most_combos: state.planes.colours().map(|colour| colour.count_ones() / 3).sum(),
+        most_steps: rules.most_steps(state),
+        scatter: Scatter::new(stride, frame.all.ilog2() as usize + 1, sets.max(1 << 14)),
+    };
+    // At first any candy may be picked up.
+    let root = Entry::root(Carry { planes, hand: filled as u64 }, Step { from: 63, to: 63 });
+    let found = ranked::search(&game, root, &Query::default().target(target), width, limits);
+    let mut answer = Answer { nodes: found.nodes, stop: found.stop, ..Answer::without_moves() };
+    if let Some(first) = found.moves.first().filter(|_| found.score > Score(0)) {
+        let mut path = Path::from(first.from);
+        found.moves.iter().for_each(|step| path.push(step.to));
+        (answer.score, answer.moves) = (found.score, vec![path]);
+    }
+    answer
+}
+
+impl<const P: usize> Ranked for Gather<P> {
+    type Position = Carry<P>;
+    type Move = Step;
+
+    fn expand(&self, steps: usize, parents: &[Entry<Self>], brood: &mut Brood<Self>) {
+        dispatch(Expansion { game: self, steps, parents, brood });
+    }
+}
+
+/// It uses no vectors, but a kernel may count bits with one instruction.
+struct Expansion<'a, 'b, const P: usize> {
+    game: &'a Gather<P>,
+    steps: usize,
+    parents: &'a [Entry<Gather<P>>],
+    brood: &'a mut Brood<'b, Gather<P>>,
+}
+
+impl<const P: usize> Kernel for Expansion<'_, '_, P> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self { game, steps, parents, brood } = self;
+        for (parent, entry) in parents.iter().enumerate() {
+            for from in Ones(entry.position.hand) {
+                game.step_from(from, (parent, entry), steps + 1, brood);
+            }
+        }
+    }
+}
+
+impl<const P: usize> Gather<P> {
+    #[inline(always)]
+    fn step_from(
+        &self,
+        from: usize,
+        (parent, entry): (usize, &Entry<Self>),
+        steps: usize,
+        brood: &mut Brood<Self>,
+    ) {
+        let (before, scatter) = (entry.position.planes, &self.scatter);
+        let held = like(&before, 1 << from);
+        let mut others = 0;
+        for colour in Colours(before, filled(&before) ^ held) {
+            others += scatter.steps(colour);
+        }
+        for to in Ones(self.onward[from] & !(1 << entry.step.from)) {
+            let (both, displaced) = (1 << from | 1 << to, like(&before, 1 << to));
+            let (mut planes, mut apart) = (before, others);
+            if displaced == held {
+                apart += scatter.steps(held ^ 1 << to | WILD);
+            } else {
+                for plane in &mut planes {
+                    *plane ^= if (*plane & both).count_ones() == 1 { both } else { 0 };
+                }
+                apart += scatter.steps(displaced ^ both) + scatter.steps(held ^ 1 << from | WILD);
+                apart -= scatter.steps(displaced);
+            }
+            let (combos, left) = self.cascade(planes);
+            let child =
+                Child { parent, step: Step { from: from as Bit, to: to as Bit }, score: combos };
+            brood.nodes += 1;
+            brood.finish(child, Score(0));
+            let mut loss = SCATTER * apart + MISSING * (self.most_combos - combos);
+            if steps == self.most_steps || !brood.wants(steps, -(loss as Rank)) {
+                continue;
+            }
+            let mut spoiled = self.most_combos - combos;
+            for colour in Colours(left, filled(&left)) {
+                spoiled -= colour.count_ones() / 3;
+                loss += SCATTER_LEFT * scatter.steps(colour);
+            }
+            let rank = -((loss + SPOILED * spoiled) as Rank);
+            if brood.wants(steps, rank) {
+                brood.offer(child, Carry { planes, hand: 1 << to }, steps, rank);
+            }
+        }
+    }
+
+    /// The combos that letting go would make, less any rings, and the candies that it would leave.
+    #[inline(always)]
+    fn cascade(&self, mut planes: Planes<P>) -> (u32, Planes<P>) {
+        let (stride, mut combos) = (self.stride, 0);
+        loop {
+            let (up, right) = (twins(&planes, 1), twins(&planes, stride));
+            let (tall, wide) = (up & up >> 1, right & right >> stride);
+            if tall | wide == 0 {
+                return (combos, planes);
+            }
+            let marked =
+                tall | tall << 1 | tall << 2 | wide | wide << stride | wide << stride << stride;
+            let (up, right) = (up & marked & marked >> 1, right & marked & marked >> stride);
+            // Euler's formula: cells and squares, less edges.
+            combos += marked.count_ones() + (up & right & up >> stride).count_ones();
+            combos -= up.count_ones() + right.count_ones();
+            planes.iter_mut().for_each(|plane| *plane &= !marked);
+            while let floating = filled(&planes) & filled(&planes).wrapping_add(self.feet)
+                && floating != 0
+            {
+                for plane in &mut planes {
+                    *plane = (*plane & !floating) | (*plane & floating) >> 1;
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn filled(planes: &[u64]) -> u64 {
+    planes.iter().fold(0, |filled, plane| filled | plane)
+}
+
+/// The candies that have their own colour one step on.
+#[inline(always)]
+fn twins(planes: &[u64], step: u32) -> u64 {
+    planes.iter().fold(filled(planes), |alike, plane| alike & !(plane ^ plane >> step))
+}
+
+/// The candies that have the colour of one cell.
+#[inline(always)]
+fn like(planes: &[u64], cell: u64) -> u64 {
+    planes.iter().fold(!0, |alike, &plane| alike & if plane & cell == 0 { !plane } else { plane })
+}
+
+/// The candies of each colour among some cells.
+struct Colours<const P: usize>(Planes<P>, u64);
+
+impl<const P: usize> Iterator for Colours<P> {
+    type Item = u64;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u64> {
+        let Self(planes, unlisted) = self;
+        let colour = like(planes, (*unlisted != 0).then_some(*unlisted & unlisted.wrapping_neg())?);
+        *unlisted ^= colour;
+        Some(colour)
+    }
+}

@@ -1,0 +1,122 @@
+//! One thread's part of a sweep: playing every move from merged records, and piling up the children.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::piles::{Layer, Racks};
+use super::record::{Tags, with_known_words};
+use super::{Keyed, Litter};
+use crate::Result;
+use crate::rules::{NetScore, Score};
+use crate::search::Total;
+use crate::search::query::Worth;
+
+/// The parents whose children are made before any is piled.
+const BATCH: usize = 384;
+
+/// The best line seen, of which only the opening is known.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Leader {
+    score: Score,
+    penalty: Score,
+    pub(super) opening: usize,
+}
+
+impl Leader {
+    pub(super) fn worth(self) -> Worth {
+        Worth::of(self.score, Some(self.penalty))
+    }
+
+    pub(super) fn net(self) -> NetScore {
+        self.score.less(self.penalty)
+    }
+
+    /// The better, by an order that does not depend on which was seen first.
+    pub(super) fn best(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        let order = |leader: &Self| (leader.net(), Reverse(leader.opening), leader.score);
+        a.into_iter().chain(b).max_by_key(order)
+    }
+}
+
+/// What stays the same throughout a sweep.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub(super) game: &'a dyn Keyed,
+    pub(super) total: Total,
+    pub(super) max_moves: Option<usize>,
+    pub(super) tags: Tags,
+    pub(super) chunk_words: usize,
+}
+
+impl Plan<'_> {
+    pub(super) fn words(&self, remaining: u64) -> usize {
+        self.tags.words(self.game.key_bits(remaining))
+    }
+}
+
+/// What expanding some records found.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) nodes: u64,
+    /// The bytes of the children that were kept.
+    pub(super) bytes: usize,
+    pub(super) leader: Option<Leader>,
+}
+
+impl Tally {
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            nodes: self.nodes + other.nodes,
+            bytes: self.bytes + other.bytes,
+            leader: Leader::best(self.leader, other.leader),
+        }
+    }
+}
+
+/// Expands `records` of `layer` into `racks`. A line counts only if it can beat the `bar`.
+pub(super) fn expand(
+    plan: &Plan,
+    layer: Layer,
+    records: &[u64],
+    bar: NetScore,
+    litter: &mut Litter,
+    racks: &mut Racks,
+) -> Result<Tally> {
+    let Plan { game, total, max_moves, tags, chunk_words } = *plan;
+    let (words, mut tally) = (plan.words(layer.remaining), Tally::default());
+    let is_last = max_moves == Some(layer.moves + 1);
+    let moves = if max_moves.is_some() { layer.moves + 1 } else { 0 };
+    let racks = racks.up_to(Layer { moves, ..layer });
+    // Every score is under a ceiling that fits a tag, so no sum can overflow.
+    let after = |a: Score, b: Score| if total == Total::Max { a.max(b) } else { Score(a.0 + b.0) };
+    let beats_bar = |score: Score| score.0 as i64 > bar.0 as i64;
+    for parents in records.chunks(BATCH * words) {
+        litter.reset(words);
+        game.expand(layer.remaining, parents.chunks_exact(words), litter)?;
+        tally.nodes += litter.children.len() as u64;
+        for (child, key) in litter.children.iter().zip(litter.keys.chunks_exact(words)) {
+            let (banked, opening) = tags.read(parents[(child.parent + 1) * words - 1]);
+            let score = after(banked, child.gain);
+            if beats_bar(score)
+                && let Some(penalty) = child.penalty.or(is_last.then_some(Score(0)))
+                && score.less(penalty) > bar
+            {
+                tally.leader = Leader::best(tally.leader, Some(Leader { score, penalty, opening }));
+            }
+            let hope = after(score, child.ceiling);
+            if is_last || !beats_bar(hope) {
+                continue;
+            }
+            let rack = &mut racks[child.remaining as usize];
+            if rack.piles.is_empty() {
+                rack.open(plan.words(child.remaining));
+            }
+            let words = rack.words;
+            (rack.hope, tally.bytes) = (rack.hope.max(hope), tally.bytes + 8 * words);
+            let tag = tags.write(score, opening);
+            with_known_words!(words, rack.file(&key[..words], tag, tags, chunk_words));
+        }
+    }
+    Ok(tally)
+}
