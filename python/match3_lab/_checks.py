@@ -70,16 +70,19 @@ def grid(name: str, value: object) -> NDArray[np.uint16]:
     return array.astype(np.uint16)
 
 
+def seconds(name: str, value: object) -> float | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be seconds, not {type(value).__name__}")
+    if not float(value) >= 0:
+        raise ValueError(f"{name} must be 0 or more, not {float(value)}")
+    return float(value)
+
+
 def allowance(
     threads: object, time_limit: object, memory_limit: object
 ) -> tuple[int, float | None, int | None]:
     """The threads (0 for all), seconds and bytes that a call may spend."""
-    seconds = None
-    if time_limit is not None:
-        if isinstance(time_limit, bool) or not isinstance(time_limit, numbers.Real):
-            raise TypeError(f"time_limit must be seconds, not {type(time_limit).__name__}")
-        seconds = float(time_limit)
-        if not seconds >= 0:
-            raise ValueError(f"time_limit must be 0 or more, not {seconds}")
     count = 0 if threads is None else whole("threads", threads, 1, MOST_THREADS)
-    return count, seconds, optional_whole("memory_limit", memory_limit, 1)
+    return count, seconds("time_limit", time_limit), optional_whole("memory_limit", memory_limit, 1)

@@ -2,8 +2,9 @@
 
 import enum
 import json
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -59,6 +60,8 @@ class Answer:
 
     `optimal` and `reached=False` are proved. `stop` names a limit that ended the search early. In
     a game of chance, `moves` is the next move alone and `score` the mean of `playouts` playouts.
+    `settings` are the keywords that repeat a result found under a budget. `values` has the best
+    score found after each legal move, or None where a limit stopped that search.
     """
 
     moves: tuple[Move, ...]
@@ -73,6 +76,9 @@ class Answer:
     nodes: int
     playouts: int | None
     stop: str | None
+    upper_bound: int | None = None
+    settings: dict[str, Any] | None = field(default=None, hash=False)
+    values: dict[Move, float | None] | None = field(default=None, hash=False)
 
 
 class Game:
@@ -197,26 +203,34 @@ class Game:
         width: int | None = None,
         iterations: int | None = None,
         solver: str | None = None,
+        all_moves: bool = False,
+        budget: float | None = None,
+        scratch: str | os.PathLike[str] | None = None,
         threads: int | None = None,
         time_limit: float | None = None,
         memory_limit: int | None = None,
     ) -> Answer:
         """Finds the best moves from here, as `match3 search` does. The game does not change.
 
-        `algorithm` is "exact", "depth-first", "beam" (with `width`), "mcts" (with `iterations`) or
-        "sat" (with `solver`). The default is "exact", or "mcts" in a game of chance.
+        `algorithm` is "exact", "depth-first", "beam" (with `width`), "mcts" or "nrpa" (with
+        `iterations`) or "sat" (with `solver`). The default is "exact", or "mcts" in a game of
+        chance, or what suits a `budget` in seconds. Exact search may spill to a `scratch` folder.
 
         It looks up to `swaps` moves ahead, and no further than the level allows. It stops at a
         line that reaches `target`, or else the level's goals unless told to `maximise`. `fewest`
         finds the shortest such line, `count` counts the optimal ones, and `deepest` scores a line
-        by its longest cascade. `time_limit` is in seconds and `memory_limit` in bytes. A limit
-        gives the best line so far, and Ctrl-C raises KeyboardInterrupt.
+        by its longest cascade. `all_moves` values each legal move. `time_limit` is in seconds and
+        `memory_limit` in bytes. A limit gives the best line so far, and Ctrl-C raises
+        KeyboardInterrupt.
         """
         keywords: dict[str, object] = {
             "swaps": _checks.optional_whole("swaps", swaps),
             "target": _checks.optional_whole("target", target),
             "width": _checks.optional_whole("width", width, 1),
             "iterations": _checks.optional_whole("iterations", iterations, 1),
+            "all_moves": _checks.switch("all_moves", all_moves),
+            "budget": _checks.seconds("budget", budget),
+            "scratch": None if scratch is None else _checks.path("scratch", scratch),
         }
         for name, text in {"algorithm": algorithm, "solver": solver}.items():
             keywords[name] = None if text is None else _checks.instance(name, text, str)
@@ -227,7 +241,12 @@ class Game:
         allowance = _checks.allowance(threads, time_limit, memory_limit)
         report = json.loads(self._native.search(keywords, allowance))
         report["moves"] = moves_of(report["moves"])
-        return Answer(**{field.name: report.get(field.name) for field in fields(Answer)})
+        if values := report.get("values"):
+            firsts = moves_of([value["move"] for value in values])
+            report["values"] = dict(zip(firsts, (value["score"] for value in values), strict=True))
+        elif all_moves:
+            report["values"] = {}
+        return Answer(**{each.name: report.get(each.name) for each in fields(Answer)})
 
     def picture(self) -> Picture:
         """A drawing of the position."""

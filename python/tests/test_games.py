@@ -92,7 +92,7 @@ def test_a_board_goes_through_an_array(name):
     assert str(again) == str(game) and again.legal_actions() == game.legal_actions()
 
 
-@pytest.mark.parametrize("algorithm", ["exact", "depth-first", "beam", "mcts", "sat"])
+@pytest.mark.parametrize("algorithm", ["exact", "depth-first", "beam", "mcts", "nrpa", "sat"])
 def test_every_search_gives_the_commands_answer(algorithm, match3):
     game = Game(Level(board=board_file("5x6.txt")))
     answer = game.search(algorithm, swaps=2)
@@ -101,6 +101,32 @@ def test_every_search_gives_the_commands_answer(algorithm, match3):
     for key, value in json.loads(json.dumps(dataclasses.asdict(answer))).items():
         assert value == report.get(key), key
     assert sum(game.play(move).score for move in answer.moves) == answer.score > 0
+
+
+def test_the_settings_of_a_budget_repeat_its_line():
+    game = Game(Level(board=board_file("collapse.txt")))
+    answer = game.search(budget=0.05)
+    again = game.search(**answer.settings)
+    assert (answer.stop, answer.moves, answer.score) == (None, again.moves, again.score)
+    assert answer.score < answer.upper_bound
+    with pytest.raises(ValueError, match="budget must be 0 or more"):
+        game.search(budget=-1)
+
+
+def test_each_move_is_worth_its_score_and_the_best_after_it():
+    game = Game(Level(board=board_file("5x6.txt")))
+    values = game.search(swaps=3, all_moves=True).values
+    assert list(values) == game.legal_moves()
+    for move, value in values.items():
+        after = Game(game.level)
+        assert value == after.play(move).score + after.search(swaps=2).score
+
+
+def test_a_scratch_folder_takes_what_the_memory_cannot(tmp_path):
+    game = Game(Level(board=board_file("8x8.txt")))
+    assert game.search(swaps=7, memory_limit=100_000).stop == "memory-limit"
+    spilled = game.search(swaps=7, memory_limit=100_000, scratch=tmp_path)
+    assert (spilled.optimal, spilled.score) == (True, game.search(swaps=7).score)
 
 
 def test_a_search_goes_on_from_the_position_within_the_moves_left():

@@ -44,7 +44,8 @@ impl Game for BareRule {
     }
 
     fn ceiling(&self, position: &Simulator) -> Option<Score> {
-        self.0.ceiling(position.candies())
+        // Candies of one colour would have the highest ceiling.
+        self.0.ceiling(std::iter::once(position.candies()))
     }
 
     fn heap_bytes(&self, position: &Simulator) -> usize {

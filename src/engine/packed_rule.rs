@@ -9,6 +9,9 @@ use crate::rules::Score;
 use crate::search::stream::{Child, Keyed, Litter, Streamed};
 use crate::search::{Game, Total};
 
+/// More than the candies of any packed board.
+const SLAB: u64 = 257;
+
 #[derive(Clone, Copy)]
 pub(super) struct PackedRule<const W: usize, const P: usize> {
     pub(super) layout: Layout,
@@ -56,7 +59,7 @@ impl<const W: usize, const P: usize> Game for PackedRule<W, P> {
     }
 
     fn ceiling(&self, position: &Packed<W, P>) -> Option<Score> {
-        self.objective.ceiling(position.candies())
+        self.objective.ceiling(position.census(&self.layout))
     }
 }
 
@@ -65,30 +68,24 @@ impl<const W: usize, const P: usize> Keyed for PackedRule<W, P> {
         format!("swap; {}; {:?}", self.layout.describe(), self.objective)
     }
 
-    fn key_bits(&self, candies: u64) -> usize {
-        self.layout.key_bits(candies)
+    fn key_bits(&self, stage: u64) -> usize {
+        self.layout.key_bits(stage % SLAB)
     }
 
-    fn expand(&self, candies: u64, keys: ChunksExact<u64>, litter: &mut Litter) -> Result<()> {
+    fn expand(&self, stage: u64, keys: ChunksExact<u64>, litter: &mut Litter) -> Result<()> {
         let (Self { layout, objective }, mut played) = (*self, Ok(()));
         Packed::<W, P>::swap_from_keys(
             &layout,
-            candies,
+            stage % SLAB,
             keys,
             #[inline(always)]
             |board| match objective.gain(&board.cascade) {
                 Err(error) => played = Err(error),
                 Ok(gain) => {
-                    let (parent, remaining, penalty) =
-                        (board.parent, board.candies, Some(Score(0)));
-                    let ceiling = objective.ceiling(remaining).expect("the root has a ceiling");
-                    board.write_key(litter.add(Child {
-                        parent,
-                        gain,
-                        remaining,
-                        penalty,
-                        ceiling,
-                    }));
+                    let (parent, penalty) = (board.parent, Some(Score(0)));
+                    let stage = stage_of(board.candies, board.census());
+                    let ceiling = objective.ceiling(board.census()).expect("the root has one");
+                    board.write_key(litter.add(Child { parent, gain, stage, penalty, ceiling }));
                 }
             },
         );
@@ -97,7 +94,18 @@ impl<const W: usize, const P: usize> Keyed for PackedRule<W, P> {
 }
 
 impl<const W: usize, const P: usize> Streamed for PackedRule<W, P> {
+    fn stage(&self, position: &Packed<W, P>) -> u64 {
+        stage_of(position.candies(), position.census(&self.layout))
+    }
+
     fn write_key(&self, position: &Packed<W, P>, key: &mut [u64]) {
         position.write_key(&self.layout, key);
     }
+}
+
+/// Stages go in slabs, by the threes left of the first colour, and within a slab by the candies.
+/// Most swaps leave that colour alone, so most children are expanded before they need be spilled.
+#[inline(always)]
+fn stage_of(candies: u64, mut census: impl Iterator<Item = u64>) -> u64 {
+    census.next().unwrap_or(0) / 3 * SLAB + candies
 }

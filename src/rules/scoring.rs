@@ -107,13 +107,20 @@ impl Scoring {
         })
     }
 
-    /// A score that the runs of so many candies on squares cannot pass. A candy lies in at most two
-    /// runs, and a run or a round takes at least three.
-    #[inline]
-    pub(crate) fn ceiling_of_runs(self, candies: u64) -> Option<Score> {
+    /// A score that runs on squares cannot pass, given how many candies there are of each colour.
+    /// A candy lies in at most two runs, and a run or a round takes at least three.
+    #[inline(always)]
+    pub(crate) fn ceiling_of_runs(self, census: impl Iterator<Item = u64>) -> Option<Score> {
+        // Two runs cross at most once, so two runs take five candies, three take seven, and four eight.
+        const SHORTFALL: [u64; 10] = [0, 0, 0, 1, 1, 0, 2, 1, 0, 0];
+        let (mut runs, mut candies) = (0, 0);
+        for own in census {
+            runs += own / 3 * 2 - SHORTFALL[own.min(9) as usize];
+            candies += if own < 3 { 0 } else { own };
+        }
         let most = match self {
             _ if candies < 3 => 0,
-            Self::Chains => 2 * candies / 3,
+            Self::Chains => runs,
             Self::Candies => candies,
             Self::RunLength => 2 * candies,
             Self::Combo { base } => {

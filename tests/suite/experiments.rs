@@ -140,6 +140,20 @@ fn three_experiments_take_every_game() {
 }
 
 #[test]
+fn every_algorithm_has_a_row_for_every_game_and_budget() {
+    let bench = Bench::new();
+    bench.run("match3-search-budget --quick --budget 1,2");
+    let rows = bench.rows("results/search-budget.csv");
+    assert_eq!(rows.len(), 7 * 4 * 2);
+    for game in rows.chunks(8) {
+        assert!(
+            game.iter().all(|row| row["seed"] == game[0]["seed"] && row["game"] == game[0]["game"])
+        );
+        assert!(game.iter().all(|row| row["found_by"] == "exact" || number(row, "effort") >= 1.0));
+    }
+}
+
+#[test]
 fn shards_may_outnumber_the_trials() {
     let (bench, run) =
         (Bench::new(), "match3-stable-boards --quick --size 3 --colours 4 --trials 1");

@@ -1,6 +1,7 @@
 //! The tests of the library and its commands, as one program so that they compile only once.
 
 mod boards;
+mod budgets;
 mod collapse;
 mod commands;
 mod conformance;
@@ -33,3 +34,5 @@ mod search;
 #[cfg(unix)]
 mod solvers;
 mod steps;
+#[cfg(unix)]
+mod streaming;

@@ -137,8 +137,10 @@ proptest! {
             prop_assert_eq!(shortest.fewest.then_some(shortest.moves.len()), fewest);
 
             let mcts = Algorithm::Mcts { iterations: 20, seed: Seed(1) };
-            for algorithm in [Algorithm::Beam { width: 2 }, mcts] {
+            let nrpa = Algorithm::Nrpa { iterations: 20, seed: Seed(1) };
+            for algorithm in [Algorithm::Beam { width: 2 }, mcts, nrpa] {
                 let found = run(&board, objective, query, algorithm);
+                prop_assert!(found.upper_bound >= Some(optimum.less(Score(0))));
                 prop_assert!(found.moves.len() <= most.unwrap_or(usize::MAX));
                 prop_assert!(!found.optimal || found.score == optimum);
                 prop_assert!(found.reached.is_none_or(|reached| reached == fewest.is_some()));

@@ -131,12 +131,9 @@ impl Keyed for Tapping {
             self.moves(&heap, &mut taps);
             for tap in taps.drain(..) {
                 let (after, gain) = self.apply(&heap, tap)?;
-                let (remaining, penalty) = (after.candies(), self.penalty(&after));
+                let (stage, penalty) = (after.candies(), self.penalty(&after));
                 let ceiling = self.ceiling(&after).expect("the root has a ceiling");
-                self.write_key(
-                    &after,
-                    litter.add(Child { parent, gain, remaining, penalty, ceiling }),
-                );
+                self.write_key(&after, litter.add(Child { parent, gain, stage, penalty, ceiling }));
             }
         }
         Ok(())
@@ -144,6 +141,10 @@ impl Keyed for Tapping {
 }
 
 impl Streamed for Tapping {
+    fn stage(&self, heap: &Heap) -> u64 {
+        heap.candies()
+    }
+
     fn write_key(&self, heap: &Heap, key: &mut [u64]) {
         heap.write_key(&self.layout, key);
     }

@@ -5,6 +5,7 @@
 use std::slice::ChunksExact;
 
 use super::keys::MOST_WORDS;
+use super::layout::MAX_COLOURS;
 use super::planes::{Planes, Swaps};
 use super::stack::{BATCH, Stack};
 use super::words::Words;
@@ -19,11 +20,18 @@ pub(crate) struct Offspring<'a> {
     /// Its doubled candies wrap if they pass a word.
     pub(crate) cascade: Cascade,
     pub(crate) candies: u64,
+    census: &'a [[u64; MAX_LANES]],
     keys: &'a [[u64; MAX_LANES]],
     lane: usize,
 }
 
 impl Offspring<'_> {
+    /// How many candies there are of each colour.
+    #[inline(always)]
+    pub(crate) fn census(&self) -> impl Iterator<Item = u64> {
+        self.census.iter().map(|lanes| lanes[self.lane % MAX_LANES])
+    }
+
     /// Fills as many words as its parent's key came in.
     #[inline(always)]
     pub(crate) fn write_key(&self, key: &mut [u64]) {
@@ -157,6 +165,7 @@ impl<const W: usize, const P: usize> Stacks<W, P> {
             self.notes
                 .write(index, [Words([parent, rounds.plus(V::splat(1)), doubled]), Words(counts)]);
         }
+        let census = &mut [[0; MAX_LANES]; MAX_COLOURS][..layout.palette().len() - 1];
         for index in batch.clone().step_by(V::COUNT) {
             let (planes, note) =
                 (Planes(self.falling.read::<V>(index)), self.notes.read::<V>(index));
@@ -164,6 +173,9 @@ impl<const W: usize, const P: usize> Stacks<W, P> {
             self.falling.push(planes.0, unsettled);
             self.notes.push(note, unsettled);
             let left = planes.write_keys(layout, keys).to_array();
+            for (code, lanes) in (1..).zip(census.iter_mut()) {
+                planes.of_code(code).ones().store(lanes);
+            }
             let mut fields = [[[0; MAX_LANES]; 3]; 2];
             for (arrays, vectors) in fields.iter_mut().zip(note) {
                 for (array, vector) in arrays.iter_mut().zip(vectors.0) {
@@ -185,6 +197,7 @@ impl<const W: usize, const P: usize> Stacks<W, P> {
                     parent: parent[lane] as usize,
                     cascade,
                     candies: left[lane],
+                    census,
                     keys,
                     lane,
                 });

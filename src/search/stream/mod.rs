@@ -31,23 +31,26 @@ const TABLE_BYTES: usize = 64 << 20;
 /// With a limit on moves a table goes further, as it never holds the last and widest layer.
 const TABLE_BYTES_TO_A_DEPTH: usize = 512 << 20;
 /// The beams that find a line to beat, and that look for the best line once its score is known.
-const SCOUT_WIDTH: usize = 1000;
+const SCOUT_WIDTH: usize = 5000;
 const SEEKER_WIDTH: usize = 20_000;
 
-/// The moves of a game, played on keys. Equal keys with equal `remaining` are equal positions.
+/// The moves of a game, played on keys. Equal keys at one stage are equal positions.
 pub(crate) trait Keyed: Sync {
     /// All that decides what a key means and what its moves gain.
     fn describe(&self) -> String;
 
-    /// The length of a key, which never grows as `remaining` falls.
-    fn key_bits(&self, remaining: u64) -> usize;
+    /// The length of a key, which no move makes longer.
+    fn key_bits(&self, stage: u64) -> usize;
 
     /// Plays every move from each key. The bits past a key's length mean nothing.
-    fn expand(&self, remaining: u64, keys: ChunksExact<u64>, litter: &mut Litter) -> Result<()>;
+    fn expand(&self, stage: u64, keys: ChunksExact<u64>, litter: &mut Litter) -> Result<()>;
 }
 
-/// A game that has [`Game::remaining`] and [`Game::ceiling`], and keys.
+/// A game that has a [`Game::ceiling`], and keys.
 pub(crate) trait Streamed: Game + Keyed {
+    /// A small number that every move lowers. Positions are expanded from the highest down.
+    fn stage(&self, position: &Self::Position) -> u64;
+
     /// Fills `key` with a position's key, and zeros after it.
     fn write_key(&self, position: &Self::Position, key: &mut [u64]);
 }
@@ -58,7 +61,7 @@ pub(crate) struct Child {
     /// The index among the keys that were expanded.
     pub(crate) parent: usize,
     pub(crate) gain: Score,
-    pub(crate) remaining: u64,
+    pub(crate) stage: u64,
     pub(crate) penalty: Option<Score>,
     pub(crate) ceiling: Score,
 }
@@ -183,9 +186,7 @@ fn search<G: Streamed>(
     if stop.is_none() && answer.reached.is_none() {
         (answer.optimal, answer.reached) = (true, query.target.map(|_| false));
     }
-    if let Some(scratch) = scratch.filter(|_| stop.is_none()) {
-        scratch.remove()?;
-    }
+    scratch.map_or(Ok(()), if stop.is_none() { Scratch::remove } else { Scratch::close })?;
     Ok(answer)
 }
 

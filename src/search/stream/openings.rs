@@ -78,7 +78,7 @@ impl<G: Streamed> Openings<G> {
     /// Gives a sweep its first records.
     pub(super) fn plant(&self, game: &G, sweep: &mut Sweep) {
         for (index, Opening { position, score, line }) in self.all.iter().enumerate() {
-            let layer = Layer { moves: line.len(), remaining: remaining(game, position) };
+            let layer = Layer { moves: line.len(), stage: game.stage(position) };
             let ceiling = game.ceiling(position).unwrap_or_default();
             sweep.plant(layer, &key(game, position), *score, ceiling, index);
         }
@@ -91,7 +91,7 @@ impl<G: Streamed> Openings<G> {
         format!(
             "{}; from {:x?}; moves {:?}; target {:?}; openings {:x}",
             game.describe(),
-            (remaining(game, start), key(game, start)),
+            (game.stage(start), key(game, start)),
             query.max_moves,
             query.target.map(|target| target.0),
             stable_hash(&numbered),
@@ -99,12 +99,8 @@ impl<G: Streamed> Openings<G> {
     }
 }
 
-fn remaining<G: Game>(game: &G, position: &G::Position) -> u64 {
-    game.remaining(position).expect("a game that streams says what remains")
-}
-
 fn key<G: Streamed>(game: &G, position: &G::Position) -> Vec<u64> {
-    let mut key = vec![0; game.key_bits(remaining(game, position)) / 64 + 2];
+    let mut key = vec![0; game.key_bits(game.stage(position)) / 64 + 2];
     game.write_key(position, &mut key);
     key
 }

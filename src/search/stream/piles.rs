@@ -16,12 +16,12 @@ const TRAY_RECORDS: usize = 32;
 pub(super) struct Layer {
     /// The moves played, or 0 if there is no limit on them.
     pub(super) moves: usize,
-    pub(super) remaining: u64,
+    pub(super) stage: u64,
 }
 
 impl Ord for Layer {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        (self.moves, Reverse(self.remaining)).cmp(&(other.moves, Reverse(other.remaining)))
+        (self.moves, Reverse(self.stage)).cmp(&(other.moves, Reverse(other.stage)))
     }
 }
 
@@ -31,7 +31,7 @@ impl PartialOrd for Layer {
     }
 }
 
-/// Records in chunks of one size, so that freed memory is soon used again.
+/// Records in chunks of two sizes, so that freed memory is soon used again.
 #[derive(Default)]
 pub(super) struct Pile {
     open: Vec<u64>,
@@ -44,7 +44,8 @@ impl Pile {
     #[inline]
     pub(super) fn push(&mut self, records: &[u64], chunk_words: usize) {
         if self.open.capacity() - self.open.len() < records.len() {
-            self.turn_over(chunk_words.max(records.len()));
+            let is_small = self.full_words < chunk_words;
+            self.turn_over((chunk_words / if is_small { 5 } else { 1 }).max(records.len()));
         }
         self.open.extend_from_slice(records);
     }
@@ -81,29 +82,29 @@ pub(super) struct Rack {
     filled: Vec<u8>,
 }
 
-/// A rack for each number of moves, and within that for each `remaining`.
+/// A rack for each number of moves, and within that for each stage.
 #[derive(Default)]
 pub(super) struct Racks(Vec<Vec<Rack>>);
 
 impl Racks {
-    /// The racks for this many moves, up to at least that for `remaining`.
-    pub(super) fn up_to(&mut self, Layer { moves, remaining }: Layer) -> &mut [Rack] {
+    /// The racks for this many moves, up to at least that for this stage.
+    pub(super) fn up_to(&mut self, Layer { moves, stage }: Layer) -> &mut [Rack] {
         if self.0.len() <= moves {
             self.0.resize_with(moves + 1, Vec::new);
         }
         let racks = &mut self.0[moves];
-        racks.resize_with(racks.len().max(remaining as usize + 1), Rack::default);
+        racks.resize_with(racks.len().max(stage as usize + 1), Rack::default);
         racks
     }
 
     pub(super) fn rack(&mut self, layer: Layer) -> &mut Rack {
-        &mut self.up_to(layer)[layer.remaining as usize]
+        &mut self.up_to(layer)[layer.stage as usize]
     }
 
     /// The racks that are in use.
     pub(super) fn layers(&self) -> impl Iterator<Item = (Layer, &Rack)> {
         let all = self.0.iter().enumerate().flat_map(|(moves, racks)| {
-            (0..).zip(racks).map(move |(remaining, rack)| (Layer { moves, remaining }, rack))
+            (0..).zip(racks).map(move |(stage, rack)| (Layer { moves, stage }, rack))
         });
         all.filter(|(_, rack)| !rack.piles.is_empty())
     }
@@ -115,15 +116,19 @@ impl Racks {
     }
 
     pub(super) fn pile(&self, layer: Layer, shard: usize) -> Option<&Pile> {
-        self.0.get(layer.moves)?.get(layer.remaining as usize)?.piles.get(shard)
+        self.0.get(layer.moves)?.get(layer.stage as usize)?.piles.get(shard)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.layers().flat_map(|(_, rack)| &rack.piles).map(Pile::bytes).sum()
+        self.layers().map(|(_, rack)| rack.bytes()).sum()
     }
 }
 
 impl Rack {
+    pub(super) fn bytes(&self) -> usize {
+        self.piles.iter().map(Pile::bytes).sum()
+    }
+
     /// Makes it ready for records of so many words.
     #[cold]
     pub(super) fn open(&mut self, words: usize) {

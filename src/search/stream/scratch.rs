@@ -1,11 +1,13 @@
 //! Records on disk, in a folder for each question.
 //!
-//! A spill writes new files and then replaces the manifest, and only then removes the files that
-//! are done with. So whenever the process dies, the manifest names a whole state of the search.
+//! A checkpoint puts all records in files and then replaces the manifest. A file that the manifest
+//! names is never changed or removed. So whenever the process dies, the manifest gives a whole state
+//! of the search, and any other file is a stray.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use flate2::Crc;
 use serde::{Deserialize, Serialize};
@@ -14,16 +16,28 @@ use super::piles::{Layer, Pile, SHARDS};
 use super::progress::Progress;
 use crate::rules::Score;
 use crate::search::stable_hash;
-use crate::{Error, Result, files};
+use crate::{Error, Result, files, parallel};
 
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "manifest.json";
 const LOCK: &str = "lock";
 const RECORDS_A_READ: usize = 1 << 12;
+const BYTES_A_WRITE: usize = 1 << 18;
+/// The most work that a kill can lose.
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
+/// Where records must be spilled anyway, checkpoints may take one part in this many of the time.
+const CHECKPOINT_SHARE: u32 = 40;
+
+/// Gives each thread's pile for a layer and a shard.
+type Piles<'f, 'a> = dyn Fn(Layer, usize) -> Vec<&'a Pile> + Sync + 'f;
 
 pub(super) struct Scratch {
     folder: PathBuf,
     state: State,
+    /// The files that the manifest names.
+    committed: Vec<String>,
+    /// When the last checkpoint ended, and how long it took.
+    checkpoint: (Instant, Duration),
     /// Keeps other processes out for as long as it is open.
     _lock: File,
 }
@@ -54,6 +68,12 @@ struct Spill {
     shards: Vec<(u64, u32)>,
 }
 
+impl State {
+    fn names(&self) -> Vec<String> {
+        self.spills.iter().map(Spill::name).collect()
+    }
+}
+
 impl Spill {
     fn name(&self) -> String {
         format!("{}.records", self.number)
@@ -61,6 +81,23 @@ impl Spill {
 
     fn span(&self, shard: usize) -> std::ops::Range<u64> {
         shard.checked_sub(1).map_or(0, |before| self.shards[before].0)..self.shards[shard].0
+    }
+
+    fn write(&mut self, path: &Path, piles: &Piles) -> std::io::Result<()> {
+        let mut out = BufWriter::with_capacity(BYTES_A_WRITE, File::create(path)?);
+        let (mut end, mut bytes) = (0, Vec::new());
+        for shard in 0..SHARDS {
+            let mut crc = Crc::new();
+            for chunk in piles(self.layer, shard).into_iter().flat_map(Pile::chunks) {
+                bytes.clear();
+                bytes.extend(chunk.iter().flat_map(|word| word.to_le_bytes()));
+                crc.update(&bytes);
+                out.write_all(&bytes)?;
+                end += bytes.len() as u64;
+            }
+            self.shards.push((end, crc.sum()));
+        }
+        out.flush()
     }
 }
 
@@ -76,11 +113,13 @@ impl Scratch {
             TryLockError::Error(error) => Error::from(error).in_file(&folder),
         })?;
         let state = State { question, progress: None, next: 0, spills: Vec::new() };
-        let mut scratch = Self { folder, state, _lock: lock };
+        let (committed, checkpoint) = (Vec::new(), (Instant::now(), Duration::ZERO));
+        let mut scratch = Self { folder, state, committed, checkpoint, _lock: lock };
         let path = scratch.folder.join(MANIFEST);
         if path.exists() {
             let bytes = fs::read(&path).map_err(|error| Error::from(error).in_file(&path))?;
             scratch.state = scratch.parse(&bytes)?;
+            scratch.committed = scratch.state.names();
         }
         scratch.remove_strays()?;
         Ok(scratch)
@@ -157,64 +196,61 @@ impl Scratch {
         Ok(())
     }
 
-    /// Adds the `piles` of these layers, which have these hopes. If it fails, nothing has changed.
-    pub(super) fn save<'a>(
-        &mut self,
-        progress: Progress,
-        layers: &[(Layer, Score)],
-        piles: &dyn Fn(Layer, usize) -> Vec<&'a Pile>,
-    ) -> Result<()> {
-        let mut state = State { progress: Some(progress), ..self.state.clone() };
-        state.spills.retain(|spill| !progress.has_finished(spill.layer));
-        let written = layers.iter().try_for_each(|&(layer, hope)| {
-            let mut spill = Spill { number: state.next, layer, hope, shards: Vec::new() };
-            self.write(&mut spill, piles)?;
-            state.next += 1;
-            state.spills.push(spill);
-            Ok(())
+    /// Adds the `piles` of these layers, which have these hopes. If it fails, none is added.
+    pub(super) fn add(&mut self, layers: &[(Layer, Score)], piles: &Piles) -> Result<()> {
+        let numbered = (self.state.next..).zip(layers);
+        self.state.next += layers.len() as u64;
+        let written = parallel::map(numbered, |(number, &(layer, hope))| {
+            let mut spill = Spill { number, layer, hope, shards: Vec::new() };
+            let path = self.folder.join(spill.name());
+            spill.write(&path, piles).map_err(|error| Error::from(error).in_file(&path))?;
+            Ok(spill)
         });
-        let saved = written.and_then(|()| {
-            let manifest = Manifest { format: FORMAT, checksum: checksum(&state)?, state: &state };
-            files::write(&self.folder.join(MANIFEST), |out| {
-                Ok(serde_json::to_writer(out, &manifest)?)
-            })
-        });
-        if saved.is_ok() {
-            self.state = state;
+        self.state.spills.extend(written.into_iter().collect::<Result<Vec<_>>>()?);
+        Ok(())
+    }
+
+    /// Lets go of the files of a layer that is finished.
+    pub(super) fn forget(&mut self, layer: Layer) -> Result<()> {
+        if self.spills_of(layer).next().is_none() {
+            return Ok(());
         }
-        saved.and(self.remove_strays())
+        self.state.spills.retain(|spill| spill.layer != layer);
+        self.remove_strays()
     }
 
-    fn write<'a>(
-        &self,
-        spill: &mut Spill,
-        piles: &dyn Fn(Layer, usize) -> Vec<&'a Pile>,
-    ) -> Result<()> {
-        files::write(&self.folder.join(spill.name()), |out| {
-            let (mut end, mut bytes) = (0, Vec::new());
-            for shard in 0..SHARDS {
-                let mut crc = Crc::new();
-                for chunk in piles(spill.layer, shard).into_iter().flat_map(Pile::chunks) {
-                    bytes.clear();
-                    bytes.extend(chunk.iter().flat_map(|word| word.to_le_bytes()));
-                    crc.update(&bytes);
-                    out.write_all(&bytes)?;
-                    end += bytes.len() as u64;
-                }
-                spill.shards.push((end, crc.sum()));
-            }
-            Ok(())
-        })
+    pub(super) fn is_checkpoint_due(&self, is_spilling: bool) -> bool {
+        let (ended, cost) = self.checkpoint;
+        let pause = if is_spilling { cost * CHECKPOINT_SHARE } else { CHECKPOINT_EVERY };
+        ended.elapsed() >= pause.min(CHECKPOINT_EVERY)
     }
 
-    /// Removes the records that the manifest does not name, and any file left half written.
+    /// Ends a checkpoint, once all records have been added. If it fails, the last one stands.
+    pub(super) fn commit(&mut self, progress: Progress, started: Instant) -> Result<()> {
+        self.state.progress = Some(progress);
+        let (state, names) = (&self.state, self.state.names());
+        for name in names.iter().filter(|name| !self.committed.contains(name)) {
+            let path = self.folder.join(name);
+            let synced = File::options().write(true).open(&path).and_then(|file| file.sync_data());
+            synced.map_err(|error| Error::from(error).in_file(&path))?;
+        }
+        let manifest = Manifest { format: FORMAT, checksum: checksum(state)?, state };
+        files::write(&self.folder.join(MANIFEST), |out| {
+            Ok(serde_json::to_writer(out, &manifest)?)
+        })?;
+        (self.committed, self.checkpoint) = (names, (Instant::now(), started.elapsed()));
+        self.remove_strays()
+    }
+
+    /// Removes the records that neither this run nor the manifest needs, and any half manifest.
     fn remove_strays(&self) -> Result<()> {
+        let needed = [self.state.names(), self.committed.clone()].concat();
         let remove = || -> std::io::Result<()> {
             for entry in fs::read_dir(&self.folder)? {
                 let name = entry?.file_name().to_string_lossy().into_owned();
                 let is_ours =
                     name.ends_with(".records") || name.starts_with(files::TEMPORARY_PREFIX);
-                if is_ours && self.state.spills.iter().all(|spill| spill.name() != name) {
+                if is_ours && !needed.contains(&name) {
                     fs::remove_file(self.folder.join(name))?;
                 }
             }
@@ -223,11 +259,17 @@ impl Scratch {
         remove().map_err(|error| Error::from(error).in_file(&self.folder))
     }
 
+    /// Leaves only the last checkpoint.
+    pub(super) fn close(mut self) -> Result<()> {
+        self.state.spills.clear();
+        self.remove_strays()
+    }
+
     /// Removes the folder of a search that is over.
     pub(super) fn remove(mut self) -> Result<()> {
         // Without its manifest, a folder that is half removed is only a fresh start.
         let _ = fs::remove_file(self.folder.join(MANIFEST));
-        self.state.spills.clear();
+        (self.state.spills, self.committed) = Default::default();
         self.remove_strays()?;
         let _ = fs::remove_file(self.folder.join(LOCK)).and_then(|()| fs::remove_dir(&self.folder));
         Ok(())

@@ -50,8 +50,8 @@ pub(super) struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    pub(super) fn words(&self, remaining: u64) -> usize {
-        self.tags.words(self.game.key_bits(remaining))
+    pub(super) fn words(&self, stage: u64) -> usize {
+        self.tags.words(self.game.key_bits(stage))
     }
 }
 
@@ -84,7 +84,7 @@ pub(super) fn expand(
     racks: &mut Racks,
 ) -> Result<Tally> {
     let Plan { game, total, max_moves, tags, chunk_words } = *plan;
-    let (words, mut tally) = (plan.words(layer.remaining), Tally::default());
+    let (words, mut tally) = (plan.words(layer.stage), Tally::default());
     let is_last = max_moves == Some(layer.moves + 1);
     let moves = if max_moves.is_some() { layer.moves + 1 } else { 0 };
     let racks = racks.up_to(Layer { moves, ..layer });
@@ -93,7 +93,7 @@ pub(super) fn expand(
     let beats_bar = |score: Score| score.0 as i64 > bar.0 as i64;
     for parents in records.chunks(BATCH * words) {
         litter.reset(words);
-        game.expand(layer.remaining, parents.chunks_exact(words), litter)?;
+        game.expand(layer.stage, parents.chunks_exact(words), litter)?;
         tally.nodes += litter.children.len() as u64;
         for (child, key) in litter.children.iter().zip(litter.keys.chunks_exact(words)) {
             let (banked, opening) = tags.read(parents[(child.parent + 1) * words - 1]);
@@ -108,9 +108,9 @@ pub(super) fn expand(
             if is_last || !beats_bar(hope) {
                 continue;
             }
-            let rack = &mut racks[child.remaining as usize];
+            let rack = &mut racks[child.stage as usize];
             if rack.piles.is_empty() {
-                rack.open(plan.words(child.remaining));
+                rack.open(plan.words(child.stage));
             }
             let words = rack.words;
             (rack.hope, tally.bytes) = (rack.hope.max(hope), tally.bytes + 8 * words);

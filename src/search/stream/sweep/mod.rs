@@ -3,8 +3,10 @@
 //! A wave that is cut short keeps its parents. Its children may then be made twice, which does no
 //! harm, as they merge.
 
+mod room;
+
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
 
 use super::merge::Merger;
 use super::piles::{Layer, Pile, Rack, Racks, SHARDS};
@@ -17,13 +19,11 @@ use crate::rules::{NetScore, Score};
 use crate::search::query::Worth;
 use crate::search::wave::Halt;
 use crate::search::{Query, Total};
-use crate::{Error, Limits, Result, Stop, parallel};
+use crate::{Limits, Result, Stop, parallel};
 
 /// A wave and its children take about this share of the memory.
 const WAVES_IN_MEMORY: usize = 12;
 const LEAST_WAVE: usize = 2;
-/// The most work that a kill can lose, given a scratch folder.
-const SAVE_EVERY: Duration = Duration::from_secs(600);
 const LARGEST_CHUNK_WORDS: usize = 1920;
 
 pub(super) struct Sweep<'a> {
@@ -35,8 +35,8 @@ pub(super) struct Sweep<'a> {
     progress: Progress,
     /// The bytes of children for each byte of parents in the last wave, rounded up.
     growth: usize,
-    /// The bytes of records that were held just after they were last merged or spilled.
-    tidy_bytes: usize,
+    /// The bytes that a layer held just after its records were last merged.
+    tidy_bytes: BTreeMap<Layer, usize>,
 }
 
 impl<'a> Sweep<'a> {
@@ -61,7 +61,7 @@ impl<'a> Sweep<'a> {
                 Some(known.rank()).filter(|rank| rank.0).map(|rank| rank.1),
             ),
             growth: 16,
-            tidy_bytes: 0,
+            tidy_bytes: BTreeMap::new(),
         }
     }
 
@@ -76,7 +76,7 @@ impl<'a> Sweep<'a> {
     ) {
         let Plan { tags, chunk_words, max_moves, .. } = self.plan;
         layer.moves = max_moves.map_or(0, |_| layer.moves);
-        let (words, rack) = (self.plan.words(layer.remaining), self.racks[0].rack(layer));
+        let (words, rack) = (self.plan.words(layer.stage), self.racks[0].rack(layer));
         rack.open(words);
         rack.hope = rack.hope.max(Score(score.0 + ceiling.0));
         rack.file(&key[..words], tags.write(score, opening), tags, chunk_words);
@@ -107,11 +107,10 @@ impl<'a> Sweep<'a> {
 
     /// Spills all records, so that another run can go on from here.
     pub(super) fn save(&mut self, scratch: &mut Scratch) -> Result<Option<Stop>> {
-        self.spill(scratch).err().map(|halt| halt.into_stop(self.limits)).transpose()
+        self.checkpoint(scratch).err().map(|halt| halt.into_stop(self.limits)).transpose()
     }
 
     fn waves(&mut self, mut scratch: Option<&mut Scratch>) -> Result<(), Halt> {
-        let mut saved = Instant::now();
         self.racks[0].empty_trays(self.plan.chunk_words);
         while let Some(layer) = self.pending(scratch.as_deref()).map(|(layer, _)| layer).min() {
             if self.leader().is_some_and(|leader| self.query.is_met_by(leader.worth())) {
@@ -119,19 +118,7 @@ impl<'a> Sweep<'a> {
             }
             let first = self.progress.enter(layer);
             let (end, parent_bytes) = self.wave_from(layer, first, scratch.as_deref());
-            let needed = parent_bytes * (self.growth + 2);
-            let is_due = saved.elapsed() > SAVE_EVERY;
-            let is_crowded = self.is_crowded(needed, 8);
-            if is_crowded && self.bytes() > self.tidy_bytes + self.tidy_bytes / 8 {
-                self.tidy()?;
-            }
-            // If merging has freed little, it would soon have to be done again.
-            if let Some(scratch) = &mut scratch
-                && (is_due || (is_crowded && self.is_crowded(needed, 3)))
-            {
-                self.spill(scratch)?;
-                saved = Instant::now();
-            }
+            self.make_room(parent_bytes * (self.growth + 2), scratch.as_deref_mut())?;
             let tally = self.play(layer, first..end, parent_bytes, scratch.as_deref())?;
             self.growth = tally.bytes.div_ceil(parent_bytes.max(1)).max(self.growth / 2);
             self.progress.advance(end, tally);
@@ -142,7 +129,9 @@ impl<'a> Sweep<'a> {
                     *rack = Rack::default();
                 }
             }
-            self.tidy_bytes = self.tidy_bytes.min(self.bytes());
+            if let Some(scratch) = scratch.as_deref_mut().filter(|_| end == SHARDS) {
+                scratch.forget(layer)?;
+            }
             self.limits.report("nodes", self.progress.nodes, None);
         }
         Ok(())
@@ -158,12 +147,6 @@ impl<'a> Sweep<'a> {
 
     fn bytes(&self) -> usize {
         self.racks.iter().map(Racks::bytes).sum()
-    }
-
-    /// Whether `needed` more bytes would leave less than one of so many `parts` of the memory.
-    fn is_crowded(&self, needed: usize, parts: usize) -> bool {
-        let memory = self.limits.whole_memory();
-        self.bytes() + needed > memory - memory / parts
     }
 
     /// The end of the wave that starts with the shard `first`, and the bytes of its records.
@@ -192,7 +175,7 @@ impl<'a> Sweep<'a> {
         let lift = |racks: &mut Racks| std::mem::take(racks.rack(layer));
         let parents: Vec<Rack> = self.racks.iter_mut().map(lift).collect();
         let (plan, limits, bar) = (&self.plan, self.limits, self.progress.bar());
-        let (words, next) = (plan.words(layer.remaining), AtomicUsize::new(shards.start));
+        let (words, next) = (plan.words(layer.stage), AtomicUsize::new(shards.start));
         let tallies = parallel::map(&mut self.racks, |racks| {
             let (mut merger, mut litter) = (Merger::default(), Litter::default());
             let mut tally = Tally::default();
@@ -226,60 +209,6 @@ impl<'a> Sweep<'a> {
             .into_iter()
             .try_fold(Tally::default(), |sum, tally: Result<_, Halt>| Ok(sum.plus(tally?)))
     }
-
-    /// Merges equal records ahead of their layers' turns, to make room.
-    fn tidy(&mut self) -> Result<(), Halt> {
-        let Plan { tags, chunk_words, .. } = self.plan;
-        for layer in self.held_layers() {
-            self.limits.check()?;
-            let words = self.plan.words(layer.remaining);
-            let mut shards: Vec<Vec<&mut Pile>> = (0..SHARDS).map(|_| Vec::new()).collect();
-            for racks in &mut self.racks {
-                shards
-                    .iter_mut()
-                    .zip(&mut racks.rack(layer).piles)
-                    .for_each(|(all, own)| all.push(own));
-            }
-            let merged = parallel::map(shards.chunks_mut(8), |shards| {
-                let mut merger = Merger::default();
-                shards.iter_mut().try_for_each(|piles| {
-                    merger.begin(piles.iter().map(|pile| pile.bytes()).sum());
-                    for pile in piles.iter_mut() {
-                        let taken: Pile = std::mem::take(pile);
-                        taken.chunks().for_each(|records| merger.add(records, words, tags));
-                    }
-                    merger.finish(words, tags, |run| {
-                        run.chunks_exact(words)
-                            .for_each(|record| piles[0].push(record, chunk_words));
-                        Ok(())
-                    })
-                })
-            });
-            merged.into_iter().collect::<Result<(), Halt>>()?;
-        }
-        self.tidy_bytes = self.bytes();
-        Ok(())
-    }
-
-    fn held_layers(&self) -> Vec<Layer> {
-        let mut layers: Vec<_> = self.pending(None).map(|(layer, _)| layer).collect();
-        layers.sort_unstable();
-        layers.dedup();
-        layers
-    }
-
-    fn spill(&mut self, scratch: &mut Scratch) -> Result<(), Halt> {
-        let hope_of = |layer: Layer| {
-            let hopes = self.pending(None).filter(|&(other, _)| other == layer);
-            (layer, hopes.map(|(_, hope)| hope).max().unwrap_or_default())
-        };
-        let layers: Vec<_> = self.held_layers().into_iter().map(hope_of).collect();
-        let piles = |layer, shard| piles_of(&self.racks, layer, shard);
-        scratch.save(self.progress, &layers, &piles).map_err(disk_trouble)?;
-        self.racks.fill_with(Racks::default);
-        self.tidy_bytes = 0;
-        Ok(())
-    }
 }
 
 fn piles_of(racks: &[Racks], layer: Layer, shard: usize) -> Vec<&Pile> {
@@ -289,12 +218,4 @@ fn piles_of(racks: &[Racks], layer: Layer, shard: usize) -> Vec<&Pile> {
 fn shard_bytes(piles: &[&Pile], layer: Layer, shard: usize, scratch: Option<&Scratch>) -> usize {
     let held: usize = piles.iter().map(|pile| pile.bytes()).sum();
     held + scratch.map_or(0, |scratch| scratch.bytes(layer, shard))
-}
-
-fn disk_trouble(error: Error) -> Halt {
-    use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-    match error.kind() {
-        crate::ErrorKind::Io(StorageFull | QuotaExceeded | FileTooLarge) => Stop::DiskFull.into(),
-        _ => error.into(),
-    }
 }

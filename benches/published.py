@@ -1,0 +1,107 @@
+"""Runs `match3 search` on the problems that other programs have published figures for.
+
+    cargo build --release && python benches/published.py samegame 2s
+    python benches/published.py drag 0.25s
+    python benches/published.py challenges 10s
+    python benches/published.py proof 6 --memory-limit 2G
+
+`MATCH3_CORPUS` names the folder of published boards. `MATCH3_EARLIER` names an earlier release's
+`match3`, for `proof` to time in turns. Every search replays its line on the reference.
+"""
+
+import csv
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+MATCH3 = str(Path(__file__).parent.parent / "target/release/match3")
+TURNS = 3
+
+
+def match3(*arguments: str, given: str = "") -> str:
+    command = [MATCH3, *arguments]
+    return subprocess.run(command, input=given, text=True, check=True, capture_output=True).stdout
+
+
+def search(board: str, *flags: str) -> Any:
+    return json.loads(match3("search", "-", "--json", *flags, given=board))
+
+
+def corpus() -> Path:
+    return Path(os.environ["MATCH3_CORPUS"])
+
+
+def samegame(budget: str) -> None:
+    total = 0
+    for number in range(1, 21):
+        board = (corpus() / f"collapse/{number:02}.txt").read_text()
+        found = search(board, "--game", "collapse", "--budget", budget, "--threads", "2")
+        total += found["score"]
+        print(number, found["score"], f"{found['seconds']:.2f} s", found["settings"], flush=True)
+    print("total:", total)
+
+
+def drag(budget: str) -> None:
+    shape = ["--game", "drag", "--rows", "5", "--columns", "6", "--colours", "6"]
+    most, steps, seconds = 0, [], []
+    for line in match3("generate", *shape, "--count", "200", "--seed", "2026", "--json").splitlines():
+        began = time.perf_counter()
+        found = search(line, "--game", "drag", "--budget", budget, "--threads", "1")
+        seconds.append(time.perf_counter() - began)
+        census = Counter(candy for row in json.loads(line)["board"] for candy in row)
+        most += found["score"] == sum(candies // 3 for candies in census.values())
+        steps.append(len(found["moves"][0]) - 1)
+    print(f"the most combos on {most} of {len(steps)}, in {statistics.mean(steps):.2f} steps")
+    print(f"{statistics.mean(seconds):.3f} s a board, and at most {max(seconds):.3f}")
+
+
+def challenges(budget: str) -> None:
+    for row in csv.DictReader((corpus() / "drag/challenges.csv").read_text().splitlines()):
+        board = "\n".join(" ".join(row["board"][start : start + 6]) for start in range(0, 30, 6))
+        flags = ["--game", "drag", "--steps", "250", "--budget", budget, "--threads", "2"]
+        found = search(board, *flags)
+        print(
+            f"{found['score']} combos in {len(found['moves'][0]) - 1} steps;",
+            f"best known: {row['combos']} in {row['best_known_steps']}",
+            flush=True,
+        )
+
+
+def time_proof(program: str, board: str, *flags: str) -> float:
+    command = [program, "search", "-", "--json", "--threads", "2", *flags]
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        assert run.stdin and run.stdout
+        with run.stdin:
+            run.stdin.write(board)
+        found = json.load(run.stdout)
+        peak = os.wait4(run.pid, 0)[2].ru_maxrss / 2**20
+    seconds = time.perf_counter() - began
+    fields = {name: found.get(name) for name in ["score", "optimal", "upper_bound", "nodes"]}
+    print(program, fields, f"{seconds:.1f} s, {peak:.2f} GiB", flush=True)
+    return seconds
+
+
+def proof(seed: str, *flags: str) -> None:
+    board = match3("generate", "--rows", "9", "--columns", "9", "--seed", seed)
+    if earlier := os.environ.get("MATCH3_EARLIER"):
+        ratios = [
+            time_proof(earlier, board, "--memory-limit", "8G") / time_proof(MATCH3, board, *flags)
+            for _ in range(TURNS)
+        ]
+        print(f"{statistics.median(ratios):.2f} times sooner")
+    else:
+        time_proof(MATCH3, board, *flags)
+
+
+if __name__ == "__main__":
+    benchmarks: dict[str, Any] = {run.__name__: run for run in (samegame, drag, challenges, proof)}
+    if len(sys.argv) < 3 or sys.argv[1] not in benchmarks:
+        sys.exit(__doc__)
+    benchmarks[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,127 @@
+//! Making room for a wave, by merging records early or by spilling them.
+
+use std::collections::BTreeMap;
+
+use super::{Sweep, piles_of};
+use crate::rules::Score;
+use crate::search::stream::merge::Merger;
+use crate::search::stream::piles::{Layer, Pile, Rack, Racks, SHARDS};
+use crate::search::stream::scratch::Scratch;
+use crate::search::stream::worker::Plan;
+use crate::search::wave::Halt;
+use crate::{Error, Stop, parallel};
+
+/// A layer is merged again once it has grown by one part in this many.
+const GROWTH_WORTH_MERGING: usize = 8;
+
+/// The part of a layer that is in memory.
+#[derive(Clone, Copy, Default)]
+struct Held {
+    bytes: usize,
+    hope: Score,
+}
+
+impl Sweep<'_> {
+    /// Tries to free `needed` bytes.
+    pub(super) fn make_room(
+        &mut self,
+        needed: usize,
+        scratch: Option<&mut Scratch>,
+    ) -> Result<(), Halt> {
+        let memory = self.limits.whole_memory();
+        let is_crowded = self.bytes() + needed > memory - memory / 8;
+        if is_crowded {
+            self.tidy()?;
+        }
+        let Some(scratch) = scratch else { return Ok(()) };
+        // If merging has freed little, it would soon have to be done again.
+        let must_spill = is_crowded && self.bytes() + needed > memory - memory / 3;
+        if scratch.is_checkpoint_due(must_spill) {
+            self.checkpoint(scratch)
+        } else if must_spill {
+            self.spill((memory / 3).saturating_sub(needed), scratch)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Spills all records, so that another run can go on from here.
+    pub(super) fn checkpoint(&mut self, scratch: &mut Scratch) -> Result<(), Halt> {
+        let started = std::time::Instant::now();
+        self.spill(0, scratch)?;
+        scratch.commit(self.progress, started).map_err(disk_trouble)
+    }
+
+    /// Spills the layers whose turns are furthest off, until at most `kept` bytes are left.
+    fn spill(&mut self, kept: usize, scratch: &mut Scratch) -> Result<(), Halt> {
+        let mut bytes = 0;
+        let beyond = self.held().into_iter().filter(|(_, held)| {
+            bytes += held.bytes;
+            bytes > kept
+        });
+        let layers: Vec<_> = beyond.map(|(layer, held)| (layer, held.hope)).collect();
+        let piles = |layer, shard| piles_of(&self.racks, layer, shard);
+        scratch.add(&layers, &piles).map_err(disk_trouble)?;
+        for (layer, _) in layers {
+            self.racks.iter_mut().for_each(|racks| *racks.rack(layer) = Rack::default());
+            self.tidy_bytes.remove(&layer);
+        }
+        Ok(())
+    }
+
+    /// Merges equal records ahead of their layers' turns.
+    fn tidy(&mut self) -> Result<(), Halt> {
+        for (layer, held) in self.held() {
+            let tidy = self.tidy_bytes.get(&layer).copied().unwrap_or(0);
+            if held.bytes > tidy + tidy / GROWTH_WORTH_MERGING {
+                self.limits.check()?;
+                let bytes = merge(&self.plan, layer, &mut self.racks)?;
+                self.tidy_bytes.insert(layer, bytes);
+            }
+        }
+        Ok(())
+    }
+
+    fn held(&self) -> BTreeMap<Layer, Held> {
+        let mut layers = BTreeMap::<_, Held>::new();
+        for (layer, rack) in self.racks.iter().flat_map(Racks::layers) {
+            let held = layers.entry(layer).or_default();
+            (held.bytes, held.hope) = (held.bytes + rack.bytes(), held.hope.max(rack.hope));
+        }
+        layers
+    }
+}
+
+/// Leaves one record for each of a layer's keys, and returns their bytes.
+fn merge(plan: &Plan, layer: Layer, racks: &mut [Racks]) -> Result<usize, Halt> {
+    let (words, &Plan { tags, chunk_words, .. }) = (plan.words(layer.stage), plan);
+    let mut shards: Vec<Vec<&mut Pile>> = (0..SHARDS).map(|_| Vec::new()).collect();
+    for racks in racks {
+        shards.iter_mut().zip(&mut racks.rack(layer).piles).for_each(|(all, own)| all.push(own));
+    }
+    let merged = parallel::map(shards.chunks_mut(8), |shards| {
+        let (mut merger, mut bytes) = (Merger::default(), 0);
+        for piles in shards {
+            merger.begin(piles.iter().map(|pile| pile.bytes()).sum());
+            for pile in piles.iter_mut() {
+                let taken: Pile = std::mem::take(pile);
+                taken.chunks().for_each(|records| merger.add(records, words, tags));
+            }
+            merger.finish(words, tags, |run| {
+                bytes += size_of_val(run);
+                run.chunks(8 * words).for_each(|records| piles[0].push(records, chunk_words));
+                Ok(())
+            })?;
+        }
+        Ok(bytes)
+    });
+    merged.into_iter().sum()
+}
+
+fn disk_trouble(error: Error) -> Halt {
+    use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    match error.kind() {
+        crate::ErrorKind::Io(StorageFull | QuotaExceeded | FileTooLarge) => Stop::DiskFull.into(),
+        _ => error.into(),
+    }
+}

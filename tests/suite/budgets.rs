@@ -1,0 +1,260 @@
+//! Searches under a budget or a limit, of every first move, and of many boards.
+
+use std::fs;
+
+use match3_lab::board::Board;
+use match3_lab::engine::{Gain, Session, Twin};
+use match3_lab::rules::NetScore;
+use match3_lab::search::{Algorithm, Query};
+use match3_lab::{Limits, Seed};
+use serde_json::{Value, json};
+
+use crate::folder::Folder;
+
+fn with_boards() -> Folder {
+    let folder = Folder::with(&[]);
+    for name in ["8x8", "9x9", "collapse", "hex", "shift", "slide", "drag", "bubble"] {
+        folder.write(name, &fs::read_to_string(format!("data/boards/{name}.txt")).unwrap());
+    }
+    folder
+}
+
+/// The flags that a report's settings stand for.
+fn flags(report: &Value) -> String {
+    let flag = |(name, value): (&String, &Value)| {
+        format!(" --{name} {}", value.to_string().replace('"', ""))
+    };
+    report["settings"].as_object().unwrap().iter().map(flag).collect()
+}
+
+#[test]
+fn a_budget_gives_a_finished_line_that_its_settings_repeat() {
+    let folder = with_boards();
+    for question in [
+        "9x9",
+        "collapse",
+        "hex",
+        "shift",
+        "slide --swaps 6",
+        "drag",
+        "bubble --streams 1,2,3,1,2,3",
+        "9x9 --refill uniform --swaps 3",
+        "9x9 --target 99",
+    ] {
+        for budget in ["0", "40ms", "20ms --algorithm mcts"] {
+            let found = folder.json(&format!("search {question} --seed 5 --budget {budget}"));
+            assert!(found["stop"].is_null() && found["seconds"].is_f64(), "{question}");
+            let again = folder.run(&format!("search {question} --seed 5 --json{}", flags(&found)));
+            let again: Value = serde_json::from_str(&again.out).unwrap();
+            assert_eq!([&again["score"], &again["moves"]], [&found["score"], &found["moves"]]);
+            if ["9x9", "collapse", "hex", "shift"].contains(&question) {
+                folder.write("line", &found.to_string());
+                let replayed = folder.json(&format!("replay {question} line"));
+                assert_eq!(
+                    [&replayed["ending"], &replayed["score"]],
+                    [&json!("no-legal-swap"), &found["score"]]
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_budget_ends_once_the_question_is_settled() {
+    let folder = with_boards();
+    let optimum = folder.json("search 8x8 --swaps 3")["score"].clone();
+    for algorithm in ["", "--algorithm beam", "--algorithm depth-first", "--algorithm sat"] {
+        let swaps = if algorithm.ends_with("sat") { 1 } else { 3 };
+        let found = folder.json(&format!("search 8x8 --swaps {swaps} --budget 99h {algorithm}"));
+        assert!(found["optimal"] == true && (swaps == 1 || found["score"] == optimum));
+    }
+    assert_eq!(folder.json("search 8x8 --target 9 --budget 99h --algorithm nrpa")["reached"], true);
+    assert_eq!(
+        folder.json("search drag --steps 6 --budget 99h")["score"],
+        folder.json("search drag --steps 6")["score"]
+    );
+}
+
+#[test]
+fn a_search_that_is_stopped_is_as_good_as_the_default_beam() {
+    let folder = with_boards();
+    for board in ["9x9", "collapse", "drag"] {
+        let beam = folder.json(&format!("search {board} --algorithm beam"))["score"].as_i64();
+        for method in ["exact", "beam --width 1000000", "depth-first", "nrpa"] {
+            let run =
+                folder.run(&format!("search {board} --algorithm {method} --time-limit 0 --json"));
+            let stopped: Value = serde_json::from_str(&run.out).unwrap();
+            assert_eq!(stopped["stop"], "time-limit");
+            let [score, bound] = ["score", "upper_bound"].map(|field| stopped[field].as_i64());
+            assert!(beam <= score && score <= bound, "{board} {method}: {stopped}");
+        }
+    }
+}
+
+/// The best score of the lines of `most` moves, or fewer where `may_stop` or the game ends.
+fn best(twin: &Twin, most: usize, may_stop: bool) -> i128 {
+    let values = if most == 0 { Vec::new() } else { values(twin, most, may_stop) };
+    values.into_iter().chain(may_stop.then_some(0)).max().unwrap_or(0)
+}
+
+fn values(twin: &Twin, most: usize, may_stop: bool) -> Vec<i128> {
+    let value = |step| {
+        let mut after = twin.clone();
+        let effect = after.play(step, &mut || Ok(())).unwrap();
+        effect.score.less(effect.penalty).0 + best(&after, most - 1, may_stop)
+    };
+    twin.moves().iter().map(value).collect()
+}
+
+const SMALL_GAMES: [(&str, usize); 8] = [
+    ("rows = 5\ncolumns = 5\ncolours = 4", 3),
+    ("rows = 4\ncolumns = 4\ncolours = 3\nspecials = true", 2),
+    ("game = 'collapse'\nrows = 4\ncolumns = 4\ncolours = 3", 9),
+    ("game = 'hex'\nrows = 4\ncolumns = 4\ncolours = 3", 2),
+    ("game = 'shift'\nrows = 5\ncolumns = 4\ncolours = 3", 2),
+    ("game = 'slide'\nrows = 6\ncolumns = 4\ncolours = 2", 2),
+    ("game = 'bubble'\nrows = 5\ncolumns = 3\ncolours = 2\nstreams = [[1, 2, 2]]", 3),
+    ("game = 'drag'\nrows = 3\ncolumns = 3\ncolours = 3\nsteps = 2", 1),
+];
+
+fn start(level: &str, seed: u64) -> Session {
+    Session::start(level.parse().unwrap(), Seed(seed), &Limits::default()).unwrap()
+}
+
+#[test]
+fn the_value_of_every_move_equals_enumeration() {
+    for (seed, (level, most)) in (0..16).zip(SMALL_GAMES.into_iter().cycle()) {
+        let twin = start(level, seed).twin().unwrap();
+        let values = values(&twin, most, !level.contains("collapse"));
+        let expected = twin.moves().into_iter().zip(&values);
+        let expected: Vec<_> = expected
+            .map(|(step, value)| json!({ "move": step, "score": value, "optimal": true }))
+            .collect();
+        let folder = Folder::with(&[("level.toml", level)]);
+        let found = folder
+            .json(&format!("search --level level.toml --seed {seed} --swaps {most} --all-moves"));
+        assert_eq!(found["values"], json!(expected), "{level}");
+        assert_eq!(
+            [&found["score"], &found["optimal"]],
+            [&json!(values.iter().max().unwrap_or(&0)), &json!(true)]
+        );
+    }
+    let advice =
+        with_boards().json("search 8x8 --refill uniform --swaps 2 --iterations 500 --all-moves");
+    let playouts =
+        advice["values"].as_array().unwrap().iter().map(|value| value["playouts"].as_u64());
+    assert_eq!(playouts.sum::<Option<u64>>(), Some(500));
+}
+
+#[test]
+fn heuristics_claim_only_what_enumeration_finds() {
+    let long_drag = ("game = 'drag'\nrows = 3\ncolumns = 4\ncolours = 4\nsteps = 6", 1);
+    let many_colours = ("game = 'drag'\nrows = 4\ncolumns = 5\ncolours = 10\nsteps = 5", 1);
+    for (level, most) in SMALL_GAMES.into_iter().chain([long_drag, many_colours]) {
+        for seed in 0..3 {
+            let (session, query) = (start(level, seed), Query::default().max_moves(most));
+            let optimum =
+                NetScore(best(&session.twin().unwrap(), most, !level.contains("collapse")));
+            let nrpa = |iterations| Algorithm::Nrpa { iterations, seed: Seed(seed) };
+            let beam = |width| Algorithm::Beam { width };
+            for (algorithm, is_ample) in
+                [(nrpa(3), false), (nrpa(3000), most > 1), (beam(2), false), (beam(99_999), true)]
+            {
+                let found = session.solve(Gain::Score, &query, algorithm).unwrap();
+                let (score, case) =
+                    (found.score.less(found.penalty), format!("{level} {seed} {algorithm:?}"));
+                assert!(
+                    if is_ample || found.optimal { score == optimum } else { score <= optimum },
+                    "{case}"
+                );
+                assert!(found.upper_bound.is_none_or(|bound| bound >= optimum), "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn threads_and_instruction_sets_change_no_heuristic() {
+    for question in [
+        "collapse.txt --algorithm beam --width 600",
+        "drag.txt --algorithm beam --width 1500",
+        "8x8.txt --algorithm nrpa --iterations 500",
+    ] {
+        let [first, second, third] =
+            [("portable", 1), ("avx2", 2), ("avx512", 3)].map(|(set, threads)| {
+                let arguments = format!("search data/boards/{question} --threads {threads}");
+                let mut command = assert_cmd::cargo::cargo_bin_cmd!("match3");
+                command
+                    .env("MATCH3_SIMD", set)
+                    .args(arguments.split(' '))
+                    .assert()
+                    .success()
+                    .get_output()
+                    .clone()
+            });
+        assert_eq!([&first, &first], [&second, &third]);
+    }
+}
+
+#[test]
+fn a_batch_names_its_bad_lines_and_runs_the_rest_in_order() {
+    let folder = Folder::with(&[]);
+    let swaps = folder.out("generate --rows 6 --columns 6 --count 3 --json");
+    let hex = folder.out("generate --game hex --rows 5 --columns 5 --json");
+    let bad =
+        "{\"board\": [[1, 1, 1]]}\n\nnot json\n{\"seed\": 1}\n[[1, 2]]\n{\"board\": [[1\0]]}\n";
+    let text = format!("{swaps}{bad}{hex}");
+    folder.write("boards", &format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    let run = folder.run("search --batch boards --swaps 2 --all-moves --threads 3");
+    assert_eq!((run.status, run.err.lines().count()), (2, 6), "{}", run.err);
+    assert!(
+        run.err.contains("boards: line 6: ") && run.err.contains("5 of 9 lines"),
+        "{}",
+        run.err
+    );
+
+    let rows: Vec<Value> = run.out.lines().map(|row| serde_json::from_str(row).unwrap()).collect();
+    let numbers: Vec<_> = rows.iter().map(|row| row["line"].as_u64().unwrap()).collect();
+    assert_eq!(numbers, [1, 2, 3, 4, 6, 7, 8, 9, 10]);
+    for (row, number) in rows.iter().zip(numbers) {
+        assert_eq!(row["error"].is_string(), (4..10).contains(&number));
+        if row["error"].is_null() {
+            folder.write("one", text.lines().nth(number as usize - 1).unwrap());
+            let alone = folder.json("search one --swaps 2 --all-moves");
+            assert!(alone.as_object().unwrap().iter().all(|(name, value)| row[name] == *value));
+        }
+    }
+}
+
+#[test]
+fn each_row_of_play_can_hold_the_board_that_its_move_was_played_on() {
+    let folder = Folder::with(&[]);
+    for rules in ["--refill uniform --specials", "--game drag --steps 4"] {
+        folder.out(&format!("play {rules} --games 3 --swaps 4 --per-swap rows --boards --json"));
+        let rows = folder.read("rows");
+        let mut reader = csv::Reader::from_reader(rows.as_bytes());
+        assert_eq!(reader.headers().unwrap().iter().next_back(), Some("board"));
+        let last = reader.records().last().unwrap().unwrap();
+        let board: Board = last.iter().next_back().unwrap().parse().unwrap();
+        // Without its last row, the file replays to that row's board.
+        folder.write("rows", rows.trim_end().rsplit_once('\n').unwrap().0);
+        folder.write("level.toml", "");
+        let replayed =
+            folder.json(&format!("replay --level level.toml {rules} rows --game-number 2"));
+        assert_eq!(replayed["board"], json!(board));
+    }
+}
+
+#[test]
+fn flags_that_cannot_apply_are_refused() {
+    let folder = with_boards();
+    for (arguments, cause) in [
+        ("hex --scratch here", "--scratch needs a given board"),
+        ("8x8 --scratch here --algorithm beam", "--scratch needs exact search"),
+        ("drag --all-moves", "too many paths"),
+        ("8x8 --algorithm nrpa --refill uniform --swaps 2", "what chance is to bring"),
+        ("--batch missing", "missing"),
+    ] {
+        folder.assert_fails(&format!("search {arguments}"), 2, cause);
+    }
+}

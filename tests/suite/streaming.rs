@@ -1,0 +1,224 @@
+//! Exact search in little memory, and with a scratch folder, against the reference.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use match3_lab::board::Board;
+use match3_lab::engine::{Gain, Session, Twin};
+use match3_lab::rules::{Level, NetScore, Score, Start};
+use match3_lab::search::{Algorithm, Query};
+use match3_lab::{Limits, Seed, Stop};
+use serde_json::Value;
+use tempfile::TempDir;
+
+const MOST_POSITIONS: usize = 4000;
+
+/// The best gain of the lines from each position, by trying every move on the reference.
+struct Enumeration {
+    gain: Gain,
+    known: HashMap<(Board, usize), i128>,
+}
+
+impl Enumeration {
+    /// `None` if there are too many positions.
+    fn best(&mut self, twin: &Twin, moves_left: usize) -> Option<i128> {
+        let key = (twin.board().clone(), moves_left);
+        if let Some(&best) = self.known.get(&key) {
+            return Some(best);
+        }
+        let mut best = None;
+        for step in twin.moves().iter().filter(|_| moves_left > 0) {
+            let mut after = twin.clone();
+            let effect = after.play(step, &mut || Ok(())).unwrap();
+            let rest = self.best(&after, moves_left - usize::from(moves_left < usize::MAX))?;
+            best = best.max(Some(match self.gain {
+                Gain::DeepestCascade => rest.max(effect.cascade.rounds.into()),
+                _ => rest + effect.score.less(effect.penalty).0,
+            }));
+        }
+        self.known.insert(key, best.unwrap_or(0));
+        (self.known.len() <= MOST_POSITIONS).then_some(best.unwrap_or(0))
+    }
+}
+
+/// The level on the board that a seed deals it.
+fn dealt(text: &str, seed: u64) -> Level {
+    let mut level: Level = text.parse().unwrap();
+    level.start = Start::Board(
+        Session::start(level.clone(), Seed(seed), &Limits::default()).unwrap().board(),
+    );
+    level
+}
+
+#[test]
+fn every_claim_equals_enumeration() {
+    let scratch = tempfile::tempdir().unwrap();
+    let cramped = Limits::default().with_memory(40 << 10);
+    let spilling = cramped.clone().with_scratch(scratch.path());
+    // There is a shape for each packing.
+    for (rows, columns, colours, rules, gain, most) in [
+        (6, 6, 4, "", Gain::Score, usize::MAX),
+        (7, 7, 6, "scoring = 'combo'", Gain::Score, 6),
+        (8, 8, 8, "scoring = 'candies'", Gain::Score, usize::MAX),
+        (3, 20, 5, "scoring = 'run-length'", Gain::Score, usize::MAX),
+        (9, 9, 10, "", Gain::DeepestCascade, usize::MAX),
+        (3, 34, 7, "", Gain::Score, usize::MAX),
+        (16, 13, 15, "", Gain::Score, usize::MAX),
+        (5, 6, 4, "game = 'collapse'", Gain::Score, usize::MAX),
+        (6, 6, 4, "game = 'collapse'", Gain::Score, 5),
+        (7, 8, 11, "game = 'collapse'\nscoring = 'candies'", Gain::Score, usize::MAX),
+    ] {
+        let text = format!("rows = {rows}\ncolumns = {columns}\ncolours = {colours}\n{rules}");
+        let query =
+            if most < usize::MAX { Query::default().max_moves(most) } else { Query::default() };
+        let streamed = (0..60).filter(|&seed| {
+            let start = |limits| Session::start(dealt(&text, seed), Seed(0), limits).unwrap();
+            let solve =
+                |limits, query| start(limits).solve(gain, &query, Algorithm::Exact).unwrap();
+            // Counting never streams, so this shows that the table is too small.
+            if solve(&cramped, query.counting()).stop != Some(Stop::MemoryLimit) {
+                return false;
+            }
+            let mut enumeration = Enumeration { gain, known: HashMap::new() };
+            let Some(optimum) = enumeration.best(&start(&cramped).twin().unwrap(), most) else {
+                return false;
+            };
+            let best = solve(&spilling, query);
+            let claim = (best.score.less(best.penalty), best.upper_bound, best.optimal);
+            assert_eq!(claim, (NetScore(optimum), Some(NetScore(optimum)), true), "{text} {seed}");
+            for target in [optimum, optimum + 1].into_iter().filter(|&target| target >= 0) {
+                let reached = solve(&spilling, query.target(Score(target as u64))).reached;
+                assert_eq!(reached, Some(target == optimum), "{text} {seed}");
+            }
+            let stopped = solve(&cramped.clone().with_memory(20 << 10), query);
+            assert!(stopped.upper_bound >= Some(NetScore(optimum)), "{text} {seed}");
+            true
+        });
+        assert_eq!(streamed.take(2).count(), 2, "{text}");
+    }
+    assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 0);
+}
+
+/// A whole game that takes several spills in 1M.
+struct Spilling {
+    folder: TempDir,
+    expected: Value,
+}
+
+impl Spilling {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let level = "rows = 8\ncolumns = 8\ncolours = 6".parse().unwrap();
+        let board = Session::start(level, Seed(3), &Limits::default()).unwrap().board();
+        fs::write(folder.path().join("board"), board.to_string()).unwrap();
+        let mut spilling = Self { folder, expected: Value::Null };
+        let tabled = report(&spilling.command("", "--count").output().unwrap(), 0);
+        spilling.expected = spilling.finish("");
+        assert_eq!(
+            [&spilling.expected["score"], &spilling.expected["optimal"]],
+            [&tabled["score"], &true.into()]
+        );
+        spilling
+    }
+
+    /// `match3 search` in a shell that first runs `setup`.
+    fn command(&self, setup: &str, flags: &str) -> Command {
+        let mut command = Command::new("sh");
+        let script = format!("{setup} exec \"$0\" search board --json {flags}");
+        command.current_dir(self.folder.path()).args(["-c", &script, env!("CARGO_BIN_EXE_match3")]);
+        command
+    }
+
+    fn spill(&self, setup: &str) -> Command {
+        self.command(setup, "--memory-limit 1M --scratch scratch")
+    }
+
+    fn finish(&self, setup: &str) -> Value {
+        let finished = report(&self.spill(setup).output().unwrap(), 0);
+        assert_eq!(self.files(""), [] as [PathBuf; 0]);
+        finished
+    }
+
+    /// The files in the search's own folder whose names hold `part`.
+    fn files(&self, part: &str) -> Vec<PathBuf> {
+        let entries =
+            |path: &Path| fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path());
+        let all = entries(&self.folder.path().join("scratch")).flat_map(|own| entries(&own));
+        all.filter(|path| path.file_name().unwrap().to_string_lossy().contains(part)).collect()
+    }
+
+    /// Starts a search, and kills it once it begins to spill after so many `checkpoints`.
+    fn kill_after(&self, checkpoints: usize) {
+        let manifest = || self.files("manifest").first().and_then(|path| fs::read(path).ok());
+        let (mut last, mut known, mut seen) = (manifest(), self.files(".records"), 0);
+        let mut child = self.spill("").stdout(Stdio::null()).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() {
+            let (now, records) = (manifest(), self.files(".records"));
+            if now != last {
+                (last, known, seen) = (now, records, seen + 1);
+            } else if seen >= checkpoints && records.iter().any(|file| !known.contains(file)) {
+                child.kill().unwrap();
+            }
+        }
+    }
+}
+
+fn report(output: &Output, status: i32) -> Value {
+    assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn threads_and_instruction_sets_change_nothing() {
+    let spilling = Spilling::new();
+    for (set, threads) in [("portable", 1), ("avx2", 3)] {
+        let setup = format!("MATCH3_SIMD={set} RAYON_NUM_THREADS={threads}");
+        assert_eq!(spilling.finish(&setup), spilling.expected);
+    }
+}
+
+#[test]
+fn a_search_that_is_killed_while_it_spills_goes_on_to_the_same_answer() {
+    let spilling = Spilling::new();
+    for checkpoints in [0, 1, 1] {
+        spilling.kill_after(checkpoints);
+    }
+    assert!(!spilling.files("manifest").is_empty());
+    assert_eq!(spilling.finish(""), spilling.expected);
+}
+
+#[test]
+fn a_full_disk_stops_a_search_and_loses_nothing() {
+    let spilling = Spilling::new();
+    spilling.kill_after(1);
+    let full = report(&spilling.spill("trap '' XFSZ; ulimit -f 16;").output().unwrap(), 3);
+    assert_eq!([&full["stop"], &full["optimal"]], [&Value::from("disk-full"), &false.into()]);
+    assert!(full["upper_bound"].as_u64() >= spilling.expected["score"].as_u64());
+    assert_eq!(spilling.finish(""), spilling.expected);
+}
+
+#[test]
+fn damage_to_a_scratch_folder_is_found() {
+    let spilling = Spilling::new();
+    spilling.kill_after(1);
+    for part in [".records", "manifest"] {
+        let files: Vec<_> =
+            spilling.files(part).into_iter().map(|path| (fs::read(&path).unwrap(), path)).collect();
+        for (bytes, path) in &files {
+            // In the manifest this changes a digit, and leaves good JSON.
+            let mut damaged = bytes.clone();
+            damaged
+                .iter_mut()
+                .rev()
+                .filter(|byte| byte.is_ascii_digit())
+                .take(1)
+                .for_each(|byte| *byte ^= 1);
+            fs::write(path, damaged).unwrap();
+        }
+        let output = spilling.spill("").output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("damaged: remove this folder"));
+    }
+}
