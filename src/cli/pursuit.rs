@@ -11,10 +11,12 @@ use crate::rules::Score;
 use crate::search::{Algorithm, Answer, Query};
 use crate::{Error, ErrorKind, Limits, Result, Seed, encode};
 
-/// How long the default beam may take once a limit has stopped another search.
-const GRACE: Duration = Duration::from_secs(2);
-/// A beam of this width first shows whether there is any hope of that.
-const PROBE: (Algorithm, Duration) = (Algorithm::Beam { width: 4 }, Duration::from_millis(125));
+/// The beams that follow a search that a limit has stopped, and the time that each may take. The
+/// first shows whether there is any hope for the second.
+const FALLBACKS: [(Algorithm, Duration); 2] = [
+    (Algorithm::Beam { width: 4 }, Duration::from_millis(250)),
+    (Algorithm::DEFAULT_BEAM, Duration::from_secs(5)),
+];
 /// On a board with more cells there is none.
 const MOST_CELLS: usize = 1 << 14;
 
@@ -58,9 +60,9 @@ impl Pursuit<'_> {
         effort.time = is_timed.then(|| started.elapsed());
         if answer.stop.is_some()
             && answer.reached.is_none()
-            && self.fall_back(query, &mut answer)?
+            && let Some(beam) = self.fall_back(query, &mut answer)?
         {
-            effort.recipe = Some(Recipe::of(Algorithm::DEFAULT_BEAM));
+            effort.recipe = Some(Recipe::of(beam));
         }
         self.session.conclude(self.gain, query, &mut answer);
         Ok(Finding::Line(answer, effort, values))
@@ -164,29 +166,28 @@ impl Pursuit<'_> {
         Ok((self.session.preceded(self.gain, (step, &effect), line)?, effort))
     }
 
-    /// Gives a search that was stopped the default beam's line, if that is as good.
-    fn fall_back(&self, query: &Query, answer: &mut Answer<Move>) -> Result<bool> {
+    /// Gives a search that was stopped the line of a beam, if that is as good, and says which.
+    fn fall_back(&self, query: &Query, answer: &mut Answer<Move>) -> Result<Option<Algorithm>> {
         let board = self.session.level().start.board();
         if board.rows() * board.columns() > MOST_CELLS {
-            return Ok(false);
+            return Ok(None);
         }
-        let query = &Query { fewest: false, counting: false, ..*query };
-        let beam = |(algorithm, time)| {
-            let session = (self.reopen)(&self.session.limits().with_grace(time))?;
-            let found = session.solve(self.gain, query, algorithm)?;
-            let must_replace = !session.may_end_after(self.gain, query, &answer.moves)?;
-            let is_wanted = must_replace || found.net() >= answer.net();
-            found.stop.map_or(Ok((found, is_wanted)), |stop| Err(Error::from(stop)))
-        };
-        match beam(PROBE).and_then(|_| beam((Algorithm::DEFAULT_BEAM, GRACE))) {
-            Ok((Answer { score, penalty, moves, reached, .. }, true)) => {
-                (answer.score, answer.penalty, answer.moves) = (score, penalty, moves);
-                answer.reached = reached.filter(|&reached| reached);
-                Ok(true)
+        let (query, mut taken) = (&Query { fewest: false, counting: false, ..*query }, None);
+        for (beam, time) in FALLBACKS {
+            let session = (self.reopen)(&self.session.limits().with_grace(time));
+            let found = match session.and_then(|session| session.solve(self.gain, query, beam)) {
+                Ok(found) if found.stop.is_none() => found,
+                Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
+                _ => break,
+            };
+            let is_unfinished = !self.session.may_end_after(self.gain, query, &answer.moves)?;
+            if is_unfinished || found.net() >= answer.net() {
+                (answer.score, answer.penalty) = (found.score, found.penalty);
+                (answer.moves, taken) = (found.moves, Some(beam));
+                answer.reached = found.reached.filter(|&reached| reached);
             }
-            Err(error) if error.kind() != ErrorKind::Limit => Err(error),
-            _ => Ok(false),
         }
+        Ok(taken)
     }
 }
 

@@ -44,8 +44,7 @@ impl Game for BareRule {
     }
 
     fn ceiling(&self, position: &Simulator) -> Option<Score> {
-        // Candies of one colour would have the highest ceiling.
-        self.0.ceiling(std::iter::once(position.candies()))
+        self.0.ceiling(position.candies())
     }
 
     fn heap_bytes(&self, position: &Simulator) -> usize {

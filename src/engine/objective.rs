@@ -75,12 +75,12 @@ impl Objective {
         }
     }
 
-    /// A gain that no line can pass, given how many candies there are of each colour.
-    #[inline(always)]
-    pub(super) fn ceiling(self, census: impl Iterator<Item = u64>) -> Option<Score> {
+    /// A gain that no line can pass with so many candies.
+    #[inline]
+    pub(super) fn ceiling(self, candies: u64) -> Option<Score> {
         match self {
-            Self::Score(scoring) => scoring.ceiling_of_runs(census),
-            Self::DeepestCascade => Some(Score(census.map(|candies| candies / 3).sum())),
+            Self::Score(scoring) => scoring.ceiling_of_runs(candies),
+            Self::DeepestCascade => Some(Score(candies / 3)),
         }
     }
 

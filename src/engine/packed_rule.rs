@@ -5,7 +5,7 @@ use std::slice::ChunksExact;
 use super::Objective;
 use crate::Result;
 use crate::kernels::packed::{Layout, Packed, PackedSwap};
-use crate::rules::Score;
+use crate::rules::{Score, Scoring, most_runs};
 use crate::search::stream::{Child, Keyed, Litter, Streamed};
 use crate::search::{Game, Total};
 
@@ -59,7 +59,12 @@ impl<const W: usize, const P: usize> Game for PackedRule<W, P> {
     }
 
     fn ceiling(&self, position: &Packed<W, P>) -> Option<Score> {
-        self.objective.ceiling(position.census(&self.layout))
+        match self.objective {
+            Objective::Score(Scoring::Chains) => {
+                Some(Score(position.census(&self.layout).map(most_runs).sum()))
+            }
+            objective => objective.ceiling(position.candies()),
+        }
     }
 }
 
@@ -83,8 +88,9 @@ impl<const W: usize, const P: usize> Keyed for PackedRule<W, P> {
                 Err(error) => played = Err(error),
                 Ok(gain) => {
                     let (parent, penalty) = (board.parent, Some(Score(0)));
-                    let stage = stage_of(board.candies, board.census());
-                    let ceiling = objective.ceiling(board.census()).expect("the root has one");
+                    let stage = stage_of(board.candies, board.of_first_colour);
+                    // Counting every colour would cost more than the little that it prunes.
+                    let ceiling = objective.ceiling(board.candies).expect("the root has one");
                     board.write_key(litter.add(Child { parent, gain, stage, penalty, ceiling }));
                 }
             },
@@ -95,7 +101,16 @@ impl<const W: usize, const P: usize> Keyed for PackedRule<W, P> {
 
 impl<const W: usize, const P: usize> Streamed for PackedRule<W, P> {
     fn stage(&self, position: &Packed<W, P>) -> u64 {
-        stage_of(position.candies(), position.census(&self.layout))
+        stage_of(position.candies(), position.census(&self.layout).next().unwrap_or(0))
+    }
+
+    /// A long game runs out of candies, so those that are left count, and so do their whole threes.
+    fn outlook(&self, position: &Packed<W, P>) -> f64 {
+        if self.objective != Objective::Score(Scoring::Chains) {
+            return self.promise(position);
+        }
+        let threes: u64 = position.census(&self.layout).map(|candies| candies / 3).sum();
+        (self.promise(position) + threes as f64 + position.candies() as f64 / 3.0) / 2.0
     }
 
     fn write_key(&self, position: &Packed<W, P>, key: &mut [u64]) {
@@ -106,6 +121,6 @@ impl<const W: usize, const P: usize> Streamed for PackedRule<W, P> {
 /// Stages go in slabs, by the threes left of the first colour, and within a slab by the candies.
 /// Most swaps leave that colour alone, so most children are expanded before they need be spilled.
 #[inline(always)]
-fn stage_of(candies: u64, mut census: impl Iterator<Item = u64>) -> u64 {
-    census.next().unwrap_or(0) / 3 * SLAB + candies
+fn stage_of(candies: u64, of_first_colour: u64) -> u64 {
+    of_first_colour / 3 * SLAB + candies
 }

@@ -29,6 +29,7 @@ pub use goal::Goal;
 pub use level::{Level, Start};
 pub use registry::Variant;
 pub use ruleset::{Gravity, Rules};
+pub(crate) use scoring::most_runs;
 pub use scoring::{NetScore, Score, Scoring};
 pub use settings::Settings;
 pub use spawner::Spawner;

@@ -107,20 +107,13 @@ impl Scoring {
         })
     }
 
-    /// A score that runs on squares cannot pass, given how many candies there are of each colour.
-    /// A candy lies in at most two runs, and a run or a round takes at least three.
-    #[inline(always)]
-    pub(crate) fn ceiling_of_runs(self, census: impl Iterator<Item = u64>) -> Option<Score> {
-        // Two runs cross at most once, so two runs take five candies, three take seven, and four eight.
-        const SHORTFALL: [u64; 10] = [0, 0, 0, 1, 1, 0, 2, 1, 0, 0];
-        let (mut runs, mut candies) = (0, 0);
-        for own in census {
-            runs += own / 3 * 2 - SHORTFALL[own.min(9) as usize];
-            candies += if own < 3 { 0 } else { own };
-        }
+    /// A score that the runs of so many candies on squares cannot pass. A candy lies in at most two
+    /// runs, and a round takes at least three.
+    #[inline]
+    pub(crate) fn ceiling_of_runs(self, candies: u64) -> Option<Score> {
         let most = match self {
             _ if candies < 3 => 0,
-            Self::Chains => runs,
+            Self::Chains => most_runs(candies),
             Self::Candies => candies,
             Self::RunLength => 2 * candies,
             Self::Combo { base } => {
@@ -178,7 +171,42 @@ impl Scoring {
     }
 }
 
+/// The most runs that so many candies of one colour can make on squares, in any number of rounds.
+/// Half the runs lie one way, and those share no candy. Two runs cross at most once.
+#[inline]
+pub(crate) fn most_runs(candies: u64) -> u64 {
+    match candies {
+        3 | 4 => 1,
+        6 => 2,
+        7 => 3,
+        _ => candies / 3 * 2,
+    }
+}
+
 #[inline]
 fn group_points(candies: u64) -> u64 {
     candies.saturating_sub(2).saturating_pow(2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::most_runs;
+
+    #[test]
+    fn no_shape_has_more_runs_than_its_candies_allow() {
+        // Rows of five cells in six bits, so that no run passes from one to the next.
+        let spread = |shape: u32| (0..4).map(|row| (shape >> (5 * row) & 31) << (6 * row)).sum();
+        let runs =
+            |cells: u32, step| cells & cells >> step & cells >> (2 * step) & !(cells << step);
+        let mut most = [0; 21];
+        for cells in (0..1 << 20).map(spread) {
+            let count = runs(cells, 1).count_ones() + runs(cells, 6).count_ones();
+            let most = &mut most[cells.count_ones() as usize];
+            *most = u64::from(count).max(*most);
+        }
+        assert!((0..=10).all(|candies| most[candies] == most_runs(candies as u64)));
+        assert!((11..=20).all(|candies| most[candies] <= most_runs(candies as u64)));
+        // Nor does it pay to share the candies among rounds or colours.
+        assert!((0..20).all(|a| (0..20).all(|b| most_runs(a) + most_runs(b) <= most_runs(a + b))));
+    }
 }

@@ -37,6 +37,20 @@ pub(super) fn search<G: Game>(
     width: usize,
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
+    guided(game, start, query, (width, &|position| game.promise(position)), limits)
+}
+
+/// Stands in for [`Game::promise`].
+type Guide<'a, G> = &'a (dyn Fn(&<G as Game>::Position) -> f64 + Sync);
+
+/// As [`search`], with another guess at the points to come.
+pub(super) fn guided<G: Game>(
+    game: &G,
+    start: &G::Position,
+    query: &Query,
+    (width, guide): (usize, Guide<G>),
+    limits: &Limits,
+) -> Result<Answer<G::Move>> {
     let by_moves = query.max_moves.is_some() || query.fewest || width < usize::MAX;
     let mut search = Search {
         game,
@@ -54,7 +68,8 @@ pub(super) fn search<G: Game>(
         expanded: (game.can_repeat() && !query.counting).then(FxHashMap::default),
     };
     let root = Node { position: start.clone(), score: Score(0), lines: 1, link: None };
-    let stop = search.run(root, width).err().map(|halt| halt.into_stop(limits)).transpose()?;
+    let stop =
+        search.run(root, width, guide).err().map(|halt| halt.into_stop(limits)).transpose()?;
     search.answer(stop)
 }
 
@@ -79,7 +94,7 @@ struct Search<'a, G: Game> {
 }
 
 impl<G: Game> Search<'_, G> {
-    fn run(&mut self, root: Node<G>, width: usize) -> Result<(), Halt> {
+    fn run(&mut self, root: Node<G>, width: usize, guide: Guide<G>) -> Result<(), Halt> {
         let (mut layer, mut parts) = (0, vec![vec![root]]);
         while !self.is_done() && self.query.max_moves.is_none_or(|most| layer < most as u64) {
             if let Some(expanded) = &mut self.expanded {
@@ -97,7 +112,7 @@ impl<G: Game> Search<'_, G> {
                 parts.retain(|part| !part.is_empty());
             }
             if parts.iter().map(Vec::len).sum::<usize>() > width {
-                parts = vec![most_promising(self.game, parts, width)];
+                parts = vec![most_promising(guide, parts, width)];
                 self.dropped_any = true;
             }
         }
@@ -238,8 +253,12 @@ impl<G: Game> Search<'_, G> {
 }
 
 /// The `width` nodes with the highest score plus promise. Of equals, the earlier stays.
-fn most_promising<G: Game>(game: &G, parts: Vec<Vec<Node<G>>>, width: usize) -> Vec<Node<G>> {
-    let rank = |node: &Node<G>| node.score.0 as f64 + game.promise(&node.position);
+fn most_promising<G: Game>(
+    guide: Guide<G>,
+    parts: Vec<Vec<Node<G>>>,
+    width: usize,
+) -> Vec<Node<G>> {
+    let rank = |node: &Node<G>| node.score.0 as f64 + guide(&node.position);
     let ranks_of = |part: &Vec<Node<G>>| part.iter().map(rank).collect::<Vec<_>>();
     let ranks = parallel::map(&parts, ranks_of).concat();
     let mut order: Vec<usize> = (0..ranks.len()).collect();

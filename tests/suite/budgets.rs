@@ -50,10 +50,10 @@ fn a_budget_gives_a_finished_line_that_its_settings_repeat() {
             if ["9x9", "collapse", "hex", "shift"].contains(&question) {
                 folder.write("line", &found.to_string());
                 let replayed = folder.json(&format!("replay {question} line"));
-                assert_eq!(
-                    [&replayed["ending"], &replayed["score"]],
-                    [&json!("no-legal-swap"), &found["score"]]
-                );
+                assert_eq!(replayed["score"], found["score"]);
+                folder.write("end", &json!({ "board": replayed["board"] }).to_string());
+                let game = question.replace("9x9", "swap");
+                assert_eq!(folder.json(&format!("moves end --game {game}"))["moves"], json!([]));
             }
         }
     }
@@ -78,7 +78,8 @@ fn a_budget_ends_once_the_question_is_settled() {
 #[test]
 fn a_search_that_is_stopped_is_as_good_as_the_default_beam() {
     let folder = with_boards();
-    for board in ["9x9", "collapse", "drag"] {
+    folder.write("heap", &folder.out("generate --game collapse --rows 8 --columns 8"));
+    for board in ["9x9", "heap", "drag"] {
         let beam = folder.json(&format!("search {board} --algorithm beam"))["score"].as_i64();
         for method in ["exact", "beam --width 1000000", "depth-first", "nrpa"] {
             let run =
@@ -238,7 +239,7 @@ fn each_row_of_play_can_hold_the_board_that_its_move_was_played_on() {
         let board: Board = last.iter().next_back().unwrap().parse().unwrap();
         // Without its last row, the file replays to that row's board.
         folder.write("rows", rows.trim_end().rsplit_once('\n').unwrap().0);
-        folder.write("level.toml", "");
+        folder.write("level.toml", "colours = 6");
         let replayed =
             folder.json(&format!("replay --level level.toml {rules} rows --game-number 2"));
         assert_eq!(replayed["board"], json!(board));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 
 use match3_lab::board::Board;
 use match3_lab::engine::{Gain, Session, Twin};
@@ -12,6 +13,8 @@ use match3_lab::search::{Algorithm, Query};
 use match3_lab::{Limits, Seed, Stop};
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 const MOST_POSITIONS: usize = 4000;
 
@@ -101,26 +104,26 @@ fn every_claim_equals_enumeration() {
     assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 0);
 }
 
-/// A whole game that takes several spills in 1M.
+/// A whole game that takes many spills in 1M.
 struct Spilling {
     folder: TempDir,
-    expected: Value,
 }
+
+/// The report of a search that nothing has disturbed.
+static EXPECTED: LazyLock<Value> = LazyLock::new(|| {
+    let spilling = Spilling::new();
+    let (tabled, spilled) = (spilling.command("", "--count").output(), spilling.finish(""));
+    assert_eq!(spilled["score"], report(&tabled.unwrap(), 0)["score"]);
+    assert_eq!(spilled["optimal"], true);
+    spilled
+});
 
 impl Spilling {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let level = "rows = 8\ncolumns = 8\ncolours = 6".parse().unwrap();
-        let board = Session::start(level, Seed(3), &Limits::default()).unwrap().board();
-        fs::write(folder.path().join("board"), board.to_string()).unwrap();
-        let mut spilling = Self { folder, expected: Value::Null };
-        let tabled = report(&spilling.command("", "--count").output().unwrap(), 0);
-        spilling.expected = spilling.finish("");
-        assert_eq!(
-            [&spilling.expected["score"], &spilling.expected["optimal"]],
-            [&tabled["score"], &true.into()]
-        );
-        spilling
+        let board = Folder::with(&[]).out("generate --seed 12");
+        fs::write(folder.path().join("board"), board).unwrap();
+        Self { folder }
     }
 
     /// `match3 search` in a shell that first runs `setup`.
@@ -175,7 +178,7 @@ fn threads_and_instruction_sets_change_nothing() {
     let spilling = Spilling::new();
     for (set, threads) in [("portable", 1), ("avx2", 3)] {
         let setup = format!("MATCH3_SIMD={set} RAYON_NUM_THREADS={threads}");
-        assert_eq!(spilling.finish(&setup), spilling.expected);
+        assert_eq!(spilling.finish(&setup), *EXPECTED);
     }
 }
 
@@ -186,17 +189,17 @@ fn a_search_that_is_killed_while_it_spills_goes_on_to_the_same_answer() {
         spilling.kill_after(checkpoints);
     }
     assert!(!spilling.files("manifest").is_empty());
-    assert_eq!(spilling.finish(""), spilling.expected);
+    assert_eq!(spilling.finish(""), *EXPECTED);
 }
 
 #[test]
 fn a_full_disk_stops_a_search_and_loses_nothing() {
     let spilling = Spilling::new();
     spilling.kill_after(1);
-    let full = report(&spilling.spill("trap '' XFSZ; ulimit -f 16;").output().unwrap(), 3);
+    let full = report(&spilling.spill("trap '' XFSZ; ulimit -f 4;").output().unwrap(), 3);
     assert_eq!([&full["stop"], &full["optimal"]], [&Value::from("disk-full"), &false.into()]);
-    assert!(full["upper_bound"].as_u64() >= spilling.expected["score"].as_u64());
-    assert_eq!(spilling.finish(""), spilling.expected);
+    assert!(full["upper_bound"].as_u64() >= EXPECTED["score"].as_u64());
+    assert_eq!(spilling.finish(""), *EXPECTED);
 }
 
 #[test]

@@ -98,28 +98,26 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
     /// plane, and the candies.
     #[inline(always)]
     fn close_up(&mut self, layout: &Layout) -> (Words<V, W>, V) {
-        let (occupied, rows) = (self.occupied(), V::splat(layout.rows as u64));
-        let (slot_mask, stride) = ((1 << layout.stride) - 1, V::splat(layout.stride.into()));
-        let (mut starts, mut length, mut candies) = (Words::<V, W>::none(), V::zero(), V::zero());
+        let (occupied, stride) = (self.occupied(), V::splat(layout.stride.into()));
+        let columns = V::splat(layout.floor * ((1 << layout.rows) - 1));
+        let (mut starts, mut length) = (Words::<V, W>::none(), V::zero());
         unrolled!(W, |word| {
-            let slots = layout.slots_in::<W>(word);
             starts.0[word] = length;
-            for slot in (0..slots).rev() {
-                let foot = slot * layout.stride;
-                let height = (occupied.0[word] & V::splat(slot_mask << foot)).ones();
-                let kept = height.minus(height.is_less(rows));
-                (length, candies) = (length.plus(kept), candies.plus(height));
-                if slot + 1 < slots {
-                    let (low, gap) =
-                        (V::splat((1 << (foot + layout.stride)) - 1), stride.minus(kept));
-                    unrolled!(P, |plane| {
-                        let bits = &mut self.0[plane].0[word];
-                        *bits = (*bits & low) | (*bits & !low).right_by(gap);
-                    });
-                }
+            let slots = layout.slots_in::<W>(word);
+            let cells = (occupied.0[word].left(1) | V::splat(layout.floor)) & columns;
+            // The slots up to the one in hand, from the top one down.
+            let mut low = V::splat(u64::MAX.unbounded_shr(64 - slots * layout.stride));
+            for _ in 0..slots {
+                let lower = low.right_by(stride);
+                let kept = (cells & (low ^ lower)).ones();
+                unrolled!(P, |plane| {
+                    let bits = &mut self.0[plane].0[word];
+                    *bits = (*bits & low) | (*bits & !low).right_by(stride.minus(kept));
+                });
+                (length, low) = (length.plus(kept), lower);
             }
         });
-        (starts, candies)
+        (starts, occupied.ones())
     }
 }
 

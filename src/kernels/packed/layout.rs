@@ -9,7 +9,7 @@ pub(super) const MAX_WORDS: usize = 4;
 const MAX_ROWS: usize = 20;
 /// A shift by one column must outweigh one by three rows.
 const MIN_STRIDE: usize = 4;
-pub(super) const MAX_COLOURS: usize = 15;
+const MAX_COLOURS: usize = 15;
 
 /// Columns are dealt to the words in turn: column `c` is slot `c / words` of word `c % words`, from
 /// the bottom up. So a column's neighbour is nearly always the same bits of the next word.

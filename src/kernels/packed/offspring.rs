@@ -5,12 +5,11 @@
 use std::slice::ChunksExact;
 
 use super::keys::MOST_WORDS;
-use super::layout::MAX_COLOURS;
 use super::planes::{Planes, Swaps};
 use super::stack::{BATCH, Stack};
 use super::words::Words;
 use super::{Layout, Packed};
-use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, Ones, dispatch};
+use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
 use crate::rules::Cascade;
 
 /// A board that a swap has led to.
@@ -20,18 +19,12 @@ pub(crate) struct Offspring<'a> {
     /// Its doubled candies wrap if they pass a word.
     pub(crate) cascade: Cascade,
     pub(crate) candies: u64,
-    census: &'a [[u64; MAX_LANES]],
+    pub(crate) of_first_colour: u64,
     keys: &'a [[u64; MAX_LANES]],
     lane: usize,
 }
 
 impl Offspring<'_> {
-    /// How many candies there are of each colour.
-    #[inline(always)]
-    pub(crate) fn census(&self) -> impl Iterator<Item = u64> {
-        self.census.iter().map(|lanes| lanes[self.lane % MAX_LANES])
-    }
-
     /// Fills as many words as its parent's key came in.
     #[inline(always)]
     pub(crate) fn write_key(&self, key: &mut [u64]) {
@@ -68,6 +61,9 @@ struct Stacks<const W: usize, const P: usize> {
     /// In the middle of a cascade. A note is a parent's index and the fields of a [`Cascade`].
     falling: Stack<W, P>,
     notes: Stack<3, 2>,
+    /// Those that have come to rest in the last round, and their notes.
+    settled: Stack<W, P>,
+    settled_notes: Stack<3, 2>,
 }
 
 impl<F: FnMut(&Offspring), const W: usize, const P: usize> Kernel for Breeding<'_, F, W, P> {
@@ -82,6 +78,8 @@ impl<F: FnMut(&Offspring), const W: usize, const P: usize> Kernel for Breeding<'
             indices: Stack::new(),
             falling: Stack::new(),
             notes: Stack::new(),
+            settled: Stack::new(),
+            settled_notes: Stack::new(),
         };
         let mut in_lanes = [[0; MAX_LANES]; MOST_WORDS];
         let in_lanes = &mut in_lanes[..keys.clone().next().map_or(0, <[u64]>::len)];
@@ -91,7 +89,8 @@ impl<F: FnMut(&Offspring), const W: usize, const P: usize> Kernel for Breeding<'
                 if stacks.falling.len == 0 {
                     return;
                 }
-                stacks.fall::<V>(&layout, in_lanes, &mut see);
+                stacks.fall::<V>(&layout);
+                stacks.show::<V>(&layout, in_lanes, &mut see);
             } else if stacks.parents.len >= BATCH || keys.len() == 0 {
                 stacks.swap::<V>(&layout);
             } else {
@@ -140,14 +139,9 @@ impl<const W: usize, const P: usize> Stacks<W, P> {
         self.notes.len += batch.len();
     }
 
-    /// Plays a round on a batch, and shows `see` the boards that come to rest.
+    /// Plays a round on a batch.
     #[inline(always)]
-    fn fall<V: Lanes>(
-        &mut self,
-        layout: &Layout,
-        keys: &mut [[u64; MAX_LANES]],
-        see: &mut impl FnMut(&Offspring),
-    ) {
+    fn fall<V: Lanes>(&mut self, layout: &Layout) {
         let batch = self.falling.take_batch::<V>();
         self.notes.take_batch::<V>();
         for index in batch.clone().step_by(V::COUNT) {
@@ -165,39 +159,40 @@ impl<const W: usize, const P: usize> Stacks<W, P> {
             self.notes
                 .write(index, [Words([parent, rounds.plus(V::splat(1)), doubled]), Words(counts)]);
         }
-        let census = &mut [[0; MAX_LANES]; MAX_COLOURS][..layout.palette().len() - 1];
         for index in batch.clone().step_by(V::COUNT) {
             let (planes, note) =
                 (Planes(self.falling.read::<V>(index)), self.notes.read::<V>(index));
             let unsettled = planes.runs(layout).nonzero();
+            let settled = ((1 << V::COUNT.min(batch.end - index)) - 1) & !unsettled;
             self.falling.push(planes.0, unsettled);
             self.notes.push(note, unsettled);
+            self.settled.push(planes.0, settled);
+            self.settled_notes.push(note, settled);
+        }
+    }
+
+    /// Shows `see` the boards that have come to rest.
+    #[inline(always)]
+    fn show<V: Lanes>(
+        &mut self,
+        layout: &Layout,
+        keys: &mut [[u64; MAX_LANES]],
+        see: &mut impl FnMut(&Offspring),
+    ) {
+        let batch = self.settled.take_batch::<V>();
+        self.settled_notes.take_batch::<V>();
+        for index in batch.clone().step_by(V::COUNT) {
+            let planes = Planes(self.settled.read::<V>(index));
             let left = planes.write_keys(layout, keys).to_array();
-            for (code, lanes) in (1..).zip(census.iter_mut()) {
-                planes.of_code(code).ones().store(lanes);
-            }
-            let mut fields = [[[0; MAX_LANES]; 3]; 2];
-            for (arrays, vectors) in fields.iter_mut().zip(note) {
-                for (array, vector) in arrays.iter_mut().zip(vectors.0) {
-                    vector.store(array);
-                }
-            }
-            let [[parent, rounds, doubled], [chains, candies, triples]] = &fields;
-            let in_batch = (1 << V::COUNT.min(batch.end - index)) - 1;
-            for lane in Ones(u64::from(in_batch & !unsettled)) {
-                let lane = lane % MAX_LANES;
-                let cascade = Cascade {
-                    chains: chains[lane],
-                    candies: candies[lane],
-                    triples: triples[lane],
-                    rounds: rounds[lane],
-                    doubled: doubled[lane],
-                };
+            let first = planes.of_code(1).ones().to_array();
+            for lane in 0..V::COUNT.min(batch.end - index) {
+                let [Words([parent, rounds, doubled]), Words([chains, candies, triples])] =
+                    self.settled_notes.read::<u64>(index + lane);
                 see(&Offspring {
-                    parent: parent[lane] as usize,
-                    cascade,
+                    parent: parent as usize,
+                    cascade: Cascade { chains, candies, triples, rounds, doubled },
                     candies: left[lane],
-                    census,
+                    of_first_colour: first[lane],
                     keys,
                     lane,
                 });

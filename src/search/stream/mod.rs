@@ -51,11 +51,16 @@ pub(crate) trait Streamed: Game + Keyed {
     /// A small number that every move lowers. Positions are expanded from the highest down.
     fn stage(&self, position: &Self::Position) -> u64;
 
+    /// As [`Game::promise`], for a beam that plays to the end of the game.
+    fn outlook(&self, position: &Self::Position) -> f64 {
+        self.promise(position)
+    }
+
     /// Fills `key` with a position's key, and zeros after it.
     fn write_key(&self, position: &Self::Position, key: &mut [u64]);
 }
 
-/// Where a move leads. The fields mean what they do in [`Game`].
+/// Where a move leads. The fields mean what they do in [`Game`], but the ceiling may be looser.
 #[derive(Clone, Copy)]
 pub(crate) struct Child {
     /// The index among the keys that were expanded.
@@ -132,7 +137,7 @@ fn search<G: Streamed>(
     query: &Query,
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
-    let scout = layered::search(game, start, query, SCOUT_WIDTH, limits)?;
+    let scout = beam(game, start, query, SCOUT_WIDTH, limits)?;
     let is_late = scout.stop.is_some_and(|stop| stop != Stop::MemoryLimit);
     if scout.optimal || scout.reached.is_some() || is_late {
         return Ok(scout);
@@ -190,6 +195,17 @@ fn search<G: Streamed>(
     Ok(answer)
 }
 
+fn beam<G: Streamed>(
+    game: &G,
+    start: &G::Position,
+    query: &Query,
+    width: usize,
+    limits: &Limits,
+) -> Result<Answer<G::Move>> {
+    let guess = if query.max_moves.is_none() { G::outlook } else { G::promise };
+    layered::guided(game, start, query, (width, &|position| guess(game, position)), limits)
+}
+
 /// The moves that follow an opening in a line as good as the `leader`.
 fn seek<G: Streamed>(
     game: &G,
@@ -206,7 +222,7 @@ fn seek<G: Streamed>(
         ..Query::default()
     };
     let limits = &limits.silent();
-    let beam = layered::search(game, &opening.position, &rest, SEEKER_WIDTH, limits)?;
+    let beam = beam(game, &opening.position, &rest, SEEKER_WIDTH, limits)?;
     if beam.reached == Some(true) || beam.optimal {
         return Ok(beam);
     }
