@@ -50,7 +50,8 @@ def samegame(budget: str) -> None:
 def drag(budget: str) -> None:
     shape = ["--game", "drag", "--rows", "5", "--columns", "6", "--colours", "6"]
     most, steps, seconds = 0, [], []
-    for line in match3("generate", *shape, "--count", "200", "--seed", "2026", "--json").splitlines():
+    boards = match3("generate", *shape, "--count", "200", "--seed", "2026", "--json")
+    for line in boards.splitlines():
         began = time.perf_counter()
         found = search(line, "--game", "drag", "--budget", budget, "--threads", "1")
         seconds.append(time.perf_counter() - began)

@@ -197,7 +197,7 @@ mod tests {
         // Rows of five cells in six bits, so that no run passes from one to the next.
         let spread = |shape: u32| (0..4).map(|row| (shape >> (5 * row) & 31) << (6 * row)).sum();
         let runs =
-            |cells: u32, step| cells & cells >> step & cells >> (2 * step) & !(cells << step);
+            |cells: u32, step: u32| cells & cells >> step & cells >> (2 * step) & !(cells << step);
         let mut most = [0; 21];
         for cells in (0..1 << 20).map(spread) {
             let count = runs(cells, 1).count_ones() + runs(cells, 6).count_ones();
