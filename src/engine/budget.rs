@@ -13,6 +13,8 @@ use crate::{Error, Limits, Result, Seed, Stop};
 
 /// Left to choose, a search gives exact search this share of its time.
 const PROOF_SHARE: f64 = 0.25;
+/// Of what is then left, NRPA gets this share in the games where it can beat a beam.
+const ADAPTATION_SHARE: f64 = 0.5;
 
 impl Session {
     /// As [`Self::solve`], for about `budget` or until the question is settled. It also returns the
@@ -55,6 +57,17 @@ impl Session {
         if let Some((prover, share)) = prover.filter(|_| !spending.is_over) {
             let deadline = Instant::now() + spending.ladder.time_left().mul_f64(share);
             spending.try_out(prover, &self.limits().ending_by(deadline))?;
+        }
+        let is_whole_game = query.max_moves.is_none() && !rules.can_repeat();
+        if algorithm.is_none()
+            && is_whole_game
+            && matches!(rules.game, Variant::Swap | Variant::Hex)
+        {
+            let time = spending.ladder.time_left().mul_f64(ADAPTATION_SHARE);
+            let beams = std::mem::replace(&mut spending.ladder, Ladder::new(time, 1, u64::MAX));
+            let nrpa = Algorithm::Nrpa { iterations: u64::MAX, seed: self.seed.for_player() };
+            spending.climb(nrpa, u64::MAX)?;
+            spending.ladder = beams;
         }
         spending.climb(heuristic, u64::MAX)?;
         let (answer, algorithm) = spending.best.unwrap_or((Answer::without_moves(), None));

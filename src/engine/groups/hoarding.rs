@@ -15,9 +15,12 @@ use crate::search::{Answer, Game, Query};
 /// The colours that are tried as the hoard, and how much narrower the beam is that tries each.
 const CANDIDATES: usize = 3;
 const SCOUT_SHARE: usize = 12;
+/// The best line is searched again from each of its first tenths, by a beam this much narrower.
+const REVISITS: usize = 6;
+const REVISIT_SHARE: usize = 3;
 const MOST_PIECES: u64 = 7;
 
-/// A beam over the whole game. Narrow ones choose the colour to save.
+/// A beam over the whole game. Narrower ones choose the colour to save, and then improve the line.
 pub(super) fn search(
     rules: &Tapping,
     heap: &Heap,
@@ -27,35 +30,65 @@ pub(super) fn search(
 ) -> Answer<Cell> {
     let mut colours: Vec<(u16, u64)> = (1..).zip(heap.census(&rules.layout)).collect();
     colours.sort_by_key(|&(_, candies)| Reverse(candies));
-    let (mut best, mut nodes) = (None::<(Answer<Cell>, (u16, u64))>, 0);
-    let scouts = colours.iter().take(CANDIDATES).map(Some);
-    for scouted in scouts.chain([None]) {
-        let chosen = best.as_ref().map_or(colours[0], |&(_, colour)| colour);
-        let (colour, width) =
-            scouted.map_or((chosen, width), |&own| (own, width.div_ceil(SCOUT_SHARE)));
-        let hoarding = Plan::new(rules, heap, colour);
-        let found = match heap.in_three_planes() {
-            Some(heap) => hoarding.search(heap, query, width, limits),
-            None => hoarding.search(*heap, query, width, limits),
-        };
-        nodes += found.nodes;
-        let (stop, is_last) = (found.stop, found.optimal || found.reached.is_some());
-        let is_better =
-            |(best, _): &(Answer<Cell>, _)| !found.moves.is_empty() && found.net() > best.net();
-        if is_last || best.as_ref().is_none_or(is_better) {
-            best = Some((found, colour));
-        }
-        if let Some((best, _)) = &mut best {
-            (best.nodes, best.stop) = (nodes, stop);
-        }
-        if is_last || stop.is_some() {
-            break;
+    let best = Answer::without_moves();
+    let mut beams = Beams { rules, start: heap, query, limits, best, hoard: colours[0].0 };
+    for &(code, _) in colours.iter().take(CANDIDATES) {
+        beams.run(0, code, width.div_ceil(SCOUT_SHARE));
+    }
+    beams.run(0, beams.hoard, width);
+    // A wide beam fills with near copies of lines that only look good. These keep to one that is.
+    for tenths in 1..=REVISITS {
+        let kept = beams.best.moves.len() * tenths / 10;
+        if kept > 0 {
+            beams.run(kept, beams.hoard, width.div_ceil(REVISIT_SHARE));
         }
     }
-    let (mut answer, _) = best.expect("a beam was run");
+    let mut answer = beams.best;
     answer.moves = rules.named(heap, &answer.moves);
     answer.bound_by(rules.ceiling(heap));
     answer
+}
+
+/// The beams that one search is made of.
+struct Beams<'a> {
+    rules: &'a Tapping,
+    start: &'a Heap,
+    query: &'a Query,
+    limits: &'a Limits,
+    /// The best line, with the nodes of all beams, and the code of the colour that it saves.
+    best: Answer<Cell>,
+    hoard: u16,
+}
+
+impl Beams<'_> {
+    /// Searches on from the best line's first `kept` taps, unless the search is over.
+    fn run(&mut self, kept: usize, hoard: u16, width: usize) {
+        let Self { rules, query, limits, .. } = *self;
+        if self.best.optimal || self.best.reached.is_some() || self.best.stop.is_some() {
+            return;
+        }
+        let opening = &self.best.moves[..kept];
+        let (heap, banked) = opening.iter().fold((*self.start, 0), |(heap, banked), &tap| {
+            let (after, Score(gain)) = rules.apply(&heap, tap).expect("a legal tap");
+            (after, banked + gain as u32)
+        });
+        let plan = Plan::new(rules, &heap, hoard);
+        let mut found = match heap.in_three_planes() {
+            Some(heap) => plan.search(heap, banked, query, width, limits),
+            None => plan.search(heap, banked, query, width, limits),
+        };
+        if kept > 0 {
+            // What holds for all lines with one opening proves nothing of the game.
+            (found.optimal, found.reached) = (false, found.reached.filter(|&reached| reached));
+        }
+        let (nodes, stop) = (self.best.nodes + found.nodes, found.stop);
+        let is_better = self.best.moves.is_empty() || found.net() > self.best.net();
+        if found.optimal || found.reached.is_some() || (is_better && !found.moves.is_empty()) {
+            found.moves = [opening, &found.moves].concat();
+            (self.best, self.hoard) = (found, hoard);
+        }
+        (self.best.nodes, self.best.stop) = (nodes, stop);
+    }
 }
 
 /// One beam's choice of hoard.
@@ -73,8 +106,9 @@ struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    fn new(rules: &'a Tapping, heap: &Heap, (code, size): (u16, u64)) -> Self {
+    fn new(rules: &'a Tapping, heap: &Heap, code: u16) -> Self {
         let candies = heap.candies();
+        let size = heap.census(&rules.layout).into_iter().nth(usize::from(code) - 1).unwrap_or(0);
         let hoard = Hoard { code, spent_at: size / 2, most_pieces: MOST_PIECES };
         let spending = size - hoard.spent_at;
         let stages = (0..=candies).rev().flat_map(|left| {
@@ -87,11 +121,13 @@ impl<'a> Plan<'a> {
     fn search<const P: usize>(
         &self,
         root: Packed<4, P>,
+        banked: u32,
         query: &Query,
         width: usize,
         limits: &Limits,
     ) -> Answer<Cell> {
-        let root = Entry::root(root, Tap::default());
+        let mut root = Entry::root(root, Tap::default());
+        root.score = banked;
         let found = ranked::search(&Hoarding(self), root, query, width, limits);
         found.map(|tap| tap.cell(&self.rules.layout))
     }
