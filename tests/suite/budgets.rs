@@ -4,7 +4,7 @@ use std::fs;
 
 use match3_lab::board::Board;
 use match3_lab::engine::{Gain, Session, Twin};
-use match3_lab::rules::NetScore;
+use match3_lab::rules::{NetScore, Score};
 use match3_lab::search::{Algorithm, Query};
 use match3_lab::{Limits, Seed};
 use serde_json::{Value, json};

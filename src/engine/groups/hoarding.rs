@@ -39,7 +39,8 @@ pub(super) fn search(
     // A wide beam fills with near copies of lines that only look good. These keep to one that is.
     for tenths in 1..=REVISITS {
         let kept = beams.best.moves.len() * tenths / 10;
-        if kept > 0 {
+        // Width 1 is the first rung of a budget, and must be quick.
+        if kept > 0 && width > 1 {
             beams.run(kept, beams.hoard, width.div_ceil(REVISIT_SHARE));
         }
     }
