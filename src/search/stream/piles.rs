@@ -9,7 +9,9 @@ use crate::rules::Score;
 
 /// A layer's records are dealt to shards by the top byte of their hashes.
 pub(super) const SHARDS: usize = 256;
-const TRAY_RECORDS: usize = 32;
+const MOST_TRAY_RECORDS: usize = 32;
+/// Trays are not counted against the memory limit, so like chunks they shrink with it.
+const TRAYS_IN_A_CHUNK: usize = 16;
 
 /// Positions that are merged with each other. Every move leads to a later layer.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +80,7 @@ pub(super) struct Rack {
     /// A tray for each shard, side by side. The piles lie on too many pages of memory to take
     /// records one by one.
     trays: Vec<u64>,
+    tray_records: usize,
     /// The records in each tray.
     filled: Vec<u8>,
 }
@@ -131,9 +134,10 @@ impl Rack {
 
     /// Makes it ready for records of so many words.
     #[cold]
-    pub(super) fn open(&mut self, words: usize) {
+    pub(super) fn open(&mut self, words: usize, chunk_words: usize) {
+        self.tray_records = (chunk_words / TRAYS_IN_A_CHUNK / words).clamp(1, MOST_TRAY_RECORDS);
         self.piles.resize_with(SHARDS, Pile::default);
-        self.trays.resize(SHARDS * TRAY_RECORDS * words, 0);
+        self.trays.resize(SHARDS * self.tray_records * words, 0);
         self.filled.resize(SHARDS, 0);
         self.words = words;
     }
@@ -142,12 +146,12 @@ impl Rack {
     #[inline(always)]
     pub(super) fn file(&mut self, key: &[u64], tag: u64, tags: Tags, chunk_words: usize) {
         let (shard, words) = ((tags.hash(key) >> 56) as usize, key.len());
-        let place = shard * TRAY_RECORDS + usize::from(self.filled[shard]);
+        let place = shard * self.tray_records + usize::from(self.filled[shard]);
         let record = &mut self.trays[place * words..][..words];
         record.copy_from_slice(key);
         record[words - 1] = key[words - 1] | tag;
         self.filled[shard] += 1;
-        if usize::from(self.filled[shard]) == TRAY_RECORDS {
+        if usize::from(self.filled[shard]) == self.tray_records {
             self.empty_tray(shard, chunk_words);
         }
     }
@@ -155,7 +159,7 @@ impl Rack {
     #[inline(never)]
     fn empty_tray(&mut self, shard: usize, chunk_words: usize) {
         let records = usize::from(std::mem::take(&mut self.filled[shard]));
-        let tray = &self.trays[shard * TRAY_RECORDS * self.words..][..records * self.words];
+        let tray = &self.trays[shard * self.tray_records * self.words..][..records * self.words];
         self.piles[shard].push(tray, chunk_words);
     }
 }

@@ -110,7 +110,7 @@ pub(super) fn expand(
             }
             let rack = &mut racks[child.stage as usize];
             if rack.piles.is_empty() {
-                rack.open(plan.words(child.stage));
+                rack.open(plan.words(child.stage), chunk_words);
             }
             let words = rack.words;
             (rack.hope, tally.bytes) = (rack.hope.max(hope), tally.bytes + 8 * words);

@@ -77,7 +77,7 @@ impl<'a> Sweep<'a> {
         let Plan { tags, chunk_words, max_moves, .. } = self.plan;
         layer.moves = max_moves.map_or(0, |_| layer.moves);
         let (words, rack) = (self.plan.words(layer.stage), self.racks[0].rack(layer));
-        rack.open(words);
+        rack.open(words, chunk_words);
         rack.hope = rack.hope.max(Score(score.0 + ceiling.0));
         rack.file(&key[..words], tags.write(score, opening), tags, chunk_words);
     }
