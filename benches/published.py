@@ -2,6 +2,7 @@
 
     cargo build --release && python benches/published.py samegame 2s
     python benches/published.py drag 0.25s
+    python benches/published.py paths 0.25s
     python benches/published.py challenges 10s
     python benches/published.py proof 6 --memory-limit 2G
 
@@ -62,6 +63,19 @@ def drag(budget: str) -> None:
     print(f"{statistics.mean(seconds):.3f} s a board, and at most {max(seconds):.3f}")
 
 
+def paths(budget: str) -> None:
+    as_good, steps, their_steps = 0, [], []
+    for line in (corpus() / "drag/paths.jsonl").read_text().splitlines():
+        theirs = json.loads(line)
+        board = json.dumps({"board": theirs["board"]})
+        found = search(board, "--game", "drag", "--budget", budget, "--threads", "1")
+        as_good += found["score"] >= theirs["score"]
+        steps.append(len(found["moves"][0]) - 1)
+        their_steps.append(len(theirs["moves"][0]) - 1)
+    print(f"as many combos on {as_good} of {len(steps)}")
+    print(f"{statistics.mean(steps):.2f} steps, against {statistics.mean(their_steps):.2f}")
+
+
 def challenges(budget: str) -> None:
     for row in csv.DictReader((corpus() / "drag/challenges.csv").read_text().splitlines()):
         board = "\n".join(" ".join(row["board"][start : start + 6]) for start in range(0, 30, 6))
@@ -102,7 +116,8 @@ def proof(seed: str, *flags: str) -> None:
 
 
 if __name__ == "__main__":
-    benchmarks: dict[str, Any] = {run.__name__: run for run in (samegame, drag, challenges, proof)}
+    runs = (samegame, drag, paths, challenges, proof)
+    benchmarks: dict[str, Any] = {run.__name__: run for run in runs}
     if len(sys.argv) < 3 or sys.argv[1] not in benchmarks:
         sys.exit(__doc__)
     benchmarks[sys.argv[1]](*sys.argv[2:])
