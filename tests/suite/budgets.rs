@@ -180,15 +180,15 @@ fn the_beam_for_a_whole_game_of_collapse_claims_only_what_enumeration_finds() {
     for seed in 0..12 {
         let session = start("game = 'collapse'\nrows = 4\ncolumns = 6\ncolours = 3", seed);
         let optimum = NetScore(best(&session.twin().unwrap(), 12, false));
-        let target = |over| Score((optimum.0.max(0) + over) as u64);
-        let whole = Query::default();
-        for query in [whole, whole.target(target(0)), whole.target(target(1))] {
+        let least = optimum.0.max(0) as u64;
+        for target in [None, Some(least), Some(least + 1)] {
+            let query = target.map(Score).into_iter().fold(Query::default(), Query::target);
             for width in [1, 3, 10, 40, 99_999] {
                 let found = session.solve(Gain::Score, &query, Algorithm::Beam { width }).unwrap();
                 let (score, case) = (found.score.less(found.penalty), format!("{seed} {width}"));
                 assert!(if found.optimal { score == optimum } else { score <= optimum }, "{case}");
                 assert!(found.upper_bound.is_none_or(|bound| bound >= optimum), "{case}");
-                let can_reach = query.target.map(|target| optimum.0 >= target.0.into());
+                let can_reach = target.map(|target| optimum.0 >= target.into());
                 assert!(found.reached.is_none() || found.reached == can_reach, "{case}");
                 let is_settled = found.optimal || found.reached.is_some();
                 assert!(is_settled || width < 99_999, "{case}");
