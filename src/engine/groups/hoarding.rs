@@ -109,7 +109,7 @@ struct Plan<'a> {
 impl<'a> Plan<'a> {
     fn new(rules: &'a Tapping, heap: &Heap, code: u16) -> Self {
         let candies = heap.candies();
-        let size = heap.census(&rules.layout).into_iter().nth(usize::from(code) - 1).unwrap_or(0);
+        let size = heap.census(&rules.layout).nth(usize::from(code) - 1).unwrap_or(0);
         let hoard = Hoard { code, spent_at: size / 2, most_pieces: MOST_PIECES };
         let spending = size - hoard.spent_at;
         let stages = (0..=candies).rev().flat_map(|left| {
