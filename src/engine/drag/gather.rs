@@ -54,7 +54,7 @@ pub(super) fn suits(rules: &Game) -> bool {
 }
 
 /// The first of the shortest paths that seem to make the most combos. Its score is a guess, which
-/// counts a ring of candies as no combo, and nothing is proved.
+/// may miss a combo for each ring of candies, and nothing is proved.
 pub(super) fn search(
     rules: &Game,
     state: &State,
@@ -194,9 +194,10 @@ impl<const P: usize> Gather<P> {
             let marked =
                 tall | tall << 1 | tall << 2 | wide | wide << stride | wide << stride << stride;
             let (up, right) = (up & marked & marked >> 1, right & marked & marked >> stride);
-            // Euler's formula: cells and squares, less edges.
-            combos += marked.count_ones() + (up & right & up >> stride).count_ones();
-            combos -= up.count_ones() + right.count_ones();
+            // By Euler's formula, cells and squares less edges are groups less holes.
+            let squares = (up & right & up >> stride).count_ones();
+            let edges = up.count_ones() + right.count_ones();
+            combos += (marked.count_ones() + squares).saturating_sub(edges).max(1);
             planes.iter_mut().for_each(|plane| *plane &= !marked);
             while let floating = filled(&planes) & filled(&planes).wrapping_add(self.feet)
                 && floating != 0

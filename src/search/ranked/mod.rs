@@ -187,7 +187,7 @@ impl<G: Ranked> Search<'_, G> {
             if layer >= self.cutoffs.len() || query.is_met_by(self.best.0) {
                 return Ok(());
             }
-            if self.trail.is_overgrown(self.room * self.racks.len()) {
+            if self.trail.is_overgrown(self.room.saturating_mul(self.racks.len())) {
                 let shelves = self.racks.iter_mut().flatten();
                 self.trail.prune(shelves.flat_map(Shelf::parents_mut).collect());
             }
