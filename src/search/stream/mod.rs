@@ -14,6 +14,7 @@ mod sweep;
 mod worker;
 
 use std::slice::ChunksExact;
+use std::time::{Duration, Instant};
 
 use openings::{Opening, Openings};
 use record::Tags;
@@ -33,6 +34,9 @@ const TABLE_BYTES_TO_A_DEPTH: usize = 512 << 20;
 /// The beams that find a line to beat, and that look for the best line once its score is known.
 const SCOUT_WIDTH: usize = 5000;
 const SEEKER_WIDTH: usize = 20_000;
+/// After a stop, the latter may take this share of the time that the search had, up to the most.
+const GRACE_SHARE: f64 = 0.1;
+const MOST_GRACE: Duration = Duration::from_secs(5);
 
 /// The moves of a game, played on keys. Equal keys at one stage are equal positions.
 pub(crate) trait Keyed: Sync {
@@ -137,6 +141,7 @@ fn search<G: Streamed>(
     query: &Query,
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
+    let started = Instant::now();
     let scout = beam(game, start, query, SCOUT_WIDTH, limits)?;
     let is_late = scout.stop.is_some_and(|stop| stop != Stop::MemoryLimit);
     if scout.optimal || scout.reached.is_some() || is_late {
@@ -174,7 +179,8 @@ fn search<G: Streamed>(
     }
     if let Some(leader) = leader.filter(|leader| leader.worth().rank() > worth.rank()) {
         let opening = &openings.all[leader.opening];
-        let rest = seek(game, opening, query, leader, limits)?;
+        let grace = started.elapsed().mul_f64(GRACE_SHARE).min(MOST_GRACE);
+        let rest = seek(game, opening, query, leader, grace, limits)?;
         let whole = [opening.line.as_slice(), &rest.moves].concat();
         let found = Worth::of_line(game, start, query, &whole)?;
         nodes += rest.nodes;
@@ -212,6 +218,7 @@ fn seek<G: Streamed>(
     opening: &Opening<G>,
     query: &Query,
     leader: Leader,
+    grace: Duration,
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
     let banked = if game.total() == Total::Sum { opening.score } else { Score(0) };
@@ -222,7 +229,8 @@ fn seek<G: Streamed>(
         ..Query::default()
     };
     let limits = &limits.silent();
-    let beam = beam(game, &opening.position, &rest, SEEKER_WIDTH, limits)?;
+    let lenient = if limits.check().is_ok() { limits } else { &limits.with_grace(grace) };
+    let beam = beam(game, &opening.position, &rest, SEEKER_WIDTH, lenient)?;
     if beam.reached == Some(true) || beam.optimal {
         return Ok(beam);
     }

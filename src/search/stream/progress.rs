@@ -35,6 +35,10 @@ impl Progress {
         self.place.is_some_and(|place| (layer, SHARDS) <= place)
     }
 
+    pub(super) fn is_between_layers(&self) -> bool {
+        self.place.is_none_or(|(_, shard)| shard == SHARDS)
+    }
+
     /// Begins a layer, or goes on with it. Returns the next shard.
     pub(super) fn enter(&mut self, layer: Layer) -> usize {
         match self.place {

@@ -113,7 +113,10 @@ impl<'a> Sweep<'a> {
     fn waves(&mut self, mut scratch: Option<&mut Scratch>) -> Result<(), Halt> {
         self.racks[0].empty_trays(self.plan.chunk_words);
         while let Some(layer) = self.pending(scratch.as_deref()).map(|(layer, _)| layer).min() {
-            if self.leader().is_some_and(|leader| self.query.is_met_by(leader.worth())) {
+            // The clock sets checkpoints, and they move the ends of waves, but not those of layers.
+            if self.progress.is_between_layers()
+                && self.leader().is_some_and(|leader| self.query.is_met_by(leader.worth()))
+            {
                 break;
             }
             let first = self.progress.enter(layer);
