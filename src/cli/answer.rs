@@ -21,6 +21,7 @@ pub(crate) struct Question {
     pub(super) swaps: Option<usize>,
     pub(super) target: Option<Score>,
     pub(super) fewest: bool,
+    pub(super) count: bool,
     pub(super) all_moves: bool,
     pub(super) has_budget: bool,
     pub(super) start: Option<Dealt>,
@@ -87,7 +88,7 @@ impl Display for Recipe {
 pub(crate) struct Valued {
     #[serde(rename = "move")]
     pub(super) step: Move,
-    /// `None` if a limit stopped its search.
+    /// `None` if a limit stopped its search before it was proved.
     pub(super) score: Option<NetScore>,
     pub(super) optimal: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -210,12 +211,16 @@ impl Finding {
 
     /// Fails if the question is still open. A budget asks only for the best that it can buy.
     pub(super) fn require_settled(&self, question: &Question) -> Result<()> {
-        let answer = match self {
-            Self::Line(answer, ..) => answer,
+        let (answer, values) = match self {
+            Self::Line(answer, _, values) => (answer, values),
             Self::Advice(advice, _) => return advice.stop.map_or(Ok(()), |stop| Err(stop.into())),
         };
+        // A line that meets a bound is optimal even if its search was stopped.
+        let is_solved =
+            answer.optimal && !question.count && values.iter().flatten().all(|value| value.optimal);
         match (answer.stop, answer.reached) {
             (_, Some(true)) if answer.fewest || !question.fewest => Ok(()),
+            (_, None | Some(false)) if is_solved => Ok(()),
             (Some(stop), _) => Err(Error::limit(format!("{stop}, so the question is still open"))),
             (None, None) if question.target.is_some() && !question.has_budget => Err(Error::limit(
                 "the target was not reached, and only exact search can rule it out",

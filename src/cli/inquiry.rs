@@ -220,6 +220,7 @@ impl Inquiry {
             swaps,
             target,
             fewest: self.fewest,
+            count: self.count,
             all_moves: self.all_moves,
             has_budget: self.budget.is_some(),
             start: None,

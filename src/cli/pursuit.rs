@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::answer::{Effort, Finding, Recipe, Valued};
 use super::inquiry::Searcher;
 use crate::board::Move;
+use crate::encode::Encoding;
 use crate::engine::{Gain, Session};
 use crate::rules::Score;
 use crate::search::{Algorithm, Answer, Query};
@@ -60,6 +61,7 @@ impl Pursuit<'_> {
         effort.time = is_timed.then(|| started.elapsed());
         if answer.stop.is_some()
             && answer.reached.is_none()
+            && !answer.optimal
             && let Some(beam) = self.fall_back(query, &mut answer)?
         {
             effort.recipe = Some(Recipe::of(beam));
@@ -86,7 +88,11 @@ impl Pursuit<'_> {
             (Searcher::Best, budget) => within(None, budget.unwrap_or_default()),
             (Searcher::Solver(solver), None) => by_formula(session, solver),
             (Searcher::Solver(solver), Some(budget)) => {
+                Encoding::check_rules(session.level())?;
                 let beam = within(Some(Algorithm::DEFAULT_BEAM), budget / 8)?;
+                if beam.0.optimal || beam.0.reached.is_some() {
+                    return Ok(beam);
+                }
                 let limits = session.limits().clone();
                 let limits =
                     started.checked_add(budget).map_or(limits.clone(), |end| limits.ending_by(end));
@@ -96,6 +102,11 @@ impl Pursuit<'_> {
                 };
                 let stop = session.limits().check().err();
                 Ok(match answer.stop {
+                    // A refutation comes with no line.
+                    None if answer.reached == Some(false) => (
+                        Answer { reached: answer.reached, stop: None, ..beam.0 },
+                        Effort { lemmas: effort.lemmas, ..beam.1 },
+                    ),
                     None => (answer, Effort { recipe: Some(Recipe::Sat), ..effort }),
                     Some(_) => (Answer { stop, ..beam.0 }, beam.1),
                 })
@@ -122,7 +133,7 @@ impl Pursuit<'_> {
                 }
                 Ok(found) => found,
             };
-            let score = line.stop.is_none().then(|| line.net());
+            let score = (line.stop.is_none() || line.optimal).then(|| line.net());
             values.push(Valued {
                 step: step.clone(),
                 score,
@@ -132,7 +143,10 @@ impl Pursuit<'_> {
             lines.push(line);
         }
         let bounds: Option<Vec<_>> = lines.iter().map(|line| line.upper_bound).collect();
-        let best = lines.iter().rev().max_by_key(|line| (line.stop.is_none(), line.net()));
+        let merit = |line: &&Answer<Move>| {
+            (line.optimal || session.is_finished(self.gain, line), line.net())
+        };
+        let best = lines.iter().rev().max_by_key(merit);
         let answer = Answer {
             optimal: lines.iter().all(|line| line.optimal),
             upper_bound: bounds.and_then(|bounds| bounds.into_iter().max()),

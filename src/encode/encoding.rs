@@ -6,7 +6,7 @@ use super::gates::{Bit, Count, Gates, TRUE};
 use super::position::{Position, Round, colours_that_can_match};
 use crate::board::{Board, Swap};
 use crate::engine::Session;
-use crate::rules::{Crush, Score, Scoring};
+use crate::rules::{Crush, Level, Score, Scoring};
 use crate::sat::{Assignment, Formula, Literal};
 use crate::{Error, Limits, Result, Stop};
 
@@ -39,12 +39,7 @@ impl Encoding {
     pub fn new(session: &Session, max_swaps: Option<usize>, target: Score) -> Result<Self> {
         let (level, limits) = (session.level(), session.limits());
         let crush = level.rules.crush;
-        if !level.is_bare_but_for_crush() || level.rules.scoring != Scoring::Chains {
-            return Err(Error::input(
-                "a formula can state only the bare rule: swaps of plain candies that score chains, \
-                 with no refill and no goal",
-            ));
-        }
+        Self::check_rules(level)?;
         let board = session.board();
         let colours = colours_that_can_match(&board);
         let target = usize::try_from(target.0).unwrap_or(usize::MAX);
@@ -66,6 +61,16 @@ impl Encoding {
             play.add_rounds(Position::known(&board, &colours), rounds, crush, limits)?;
         }
         play.finish(max_swaps.map_or(0, |swaps| rounds.saturating_sub(swaps)))
+    }
+
+    pub(crate) fn check_rules(level: &Level) -> Result<()> {
+        if !level.is_bare_but_for_crush() || level.rules.scoring != Scoring::Chains {
+            return Err(Error::input(
+                "a formula can state only the bare rule: swaps of plain candies that score chains, \
+                 with no refill and no goal",
+            ));
+        }
+        Ok(())
     }
 
     /// The formula.

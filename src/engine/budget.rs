@@ -13,8 +13,10 @@ use crate::{Error, Limits, Result, Seed, Stop};
 
 /// Left to choose, a search gives exact search this share of its time.
 const PROOF_SHARE: f64 = 0.25;
-/// Of what is then left, NRPA gets this share in the games where it can beat a beam.
-const ADAPTATION_SHARE: f64 = 0.5;
+/// In the games where playouts can beat a beam, each search by them gets this share of what is left.
+const PLAYOUT_SHARE: f64 = 0.5;
+/// Tree search is ahead there only at first, so it gets no more iterations than this.
+const EARLY_ITERATIONS: u64 = 20_000;
 
 impl Session {
     /// As [`Self::solve`], for about `budget` or until the question is settled. It also returns the
@@ -32,7 +34,12 @@ impl Session {
         if query.needs_exact_search() {
             return Err(Error::input("a budget cannot count lines or find the fewest swaps"));
         }
-        let rules = &self.level().rules;
+        let (rules, seed) = (&self.level().rules, self.seed.for_player());
+        algorithm.map_or(Ok(()), |algorithm| query.check(algorithm, rules.can_repeat()))?;
+        let favours_playouts = algorithm.is_none()
+            && query.max_moves.is_none()
+            && !rules.can_repeat()
+            && matches!(rules.game, Variant::Swap | Variant::Hex);
         let (prover, heuristic) = match algorithm {
             // In these a beam is far ahead, and proves whatever is small enough.
             None if matches!(rules.game, Variant::Collapse | Variant::Drag) => (None, None),
@@ -41,15 +48,17 @@ impl Session {
             heuristic => (None, heuristic),
         };
         let heuristic = heuristic.unwrap_or(Algorithm::Beam { width: usize::MAX });
-        let usual = Algorithm::DEFAULT_WIDTH as u64;
-        let ladder = Ladder::new(budget, usual, heuristic.effort().unwrap_or(1));
+        let (usual, most) = (Algorithm::DEFAULT_WIDTH as u64, heuristic.effort().unwrap_or(1));
+        let ladder = Ladder::new(budget, usual, most);
         let mut spending =
             Spending { session: self, gain, query, ladder, best: None, is_over: false };
 
         // A line of a game that can go round in circles may end anywhere, but no playout would.
         if query.max_moves.is_some() || !rules.can_repeat() {
-            let one_playout = Algorithm::Mcts { iterations: 1, seed: self.seed.for_player() };
-            spending.try_out(one_playout, self.limits())?;
+            spending.try_out(Algorithm::Mcts { iterations: 1, seed }, self.limits())?;
+            if favours_playouts {
+                spending.play_out(Algorithm::Mcts { iterations: EARLY_ITERATIONS, seed })?;
+            }
             if prover.is_some() {
                 spending.climb(heuristic, usual)?;
             }
@@ -58,18 +67,10 @@ impl Session {
             let deadline = Instant::now() + spending.ladder.time_left().mul_f64(share);
             spending.try_out(prover, &self.limits().ending_by(deadline))?;
         }
-        let is_whole_game = query.max_moves.is_none() && !rules.can_repeat();
-        if algorithm.is_none()
-            && is_whole_game
-            && matches!(rules.game, Variant::Swap | Variant::Hex)
-        {
-            let time = spending.ladder.time_left().mul_f64(ADAPTATION_SHARE);
-            let beams = std::mem::replace(&mut spending.ladder, Ladder::new(time, 1, u64::MAX));
-            let nrpa = Algorithm::Nrpa { iterations: u64::MAX, seed: self.seed.for_player() };
-            spending.climb(nrpa, u64::MAX)?;
-            spending.ladder = beams;
+        if favours_playouts {
+            spending.play_out(Algorithm::Nrpa { iterations: u64::MAX, seed })?;
         }
-        spending.climb(heuristic, u64::MAX)?;
+        spending.climb(heuristic, most)?;
         let (answer, algorithm) = spending.best.unwrap_or((Answer::without_moves(), None));
         Ok((self.vouch(gain, answer)?, algorithm))
     }
@@ -134,6 +135,16 @@ impl Spending<'_> {
             widest_nodes = if is_widest { Some(nodes) } else { widest_nodes };
             self.ladder.climb(effort, started.elapsed());
         }
+        Ok(())
+    }
+
+    /// Climbs to the iterations of `sampler` on a ladder of its own, in a share of the time.
+    fn play_out(&mut self, sampler: Algorithm) -> Result<()> {
+        let most = sampler.effort().unwrap_or(1);
+        let own = Ladder::new(self.ladder.time_left().mul_f64(PLAYOUT_SHARE), 1, most);
+        let beams = std::mem::replace(&mut self.ladder, own);
+        self.climb(sampler, most)?;
+        self.ladder = beams;
         Ok(())
     }
 

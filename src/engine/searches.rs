@@ -30,7 +30,8 @@ impl Session {
         if algorithm == Algorithm::Exact && limits.scratch().is_some() && !tree.can_spill(query) {
             return Err(Error::input(
                 "--scratch needs a given board of up to about 15x15 plain candies, under the bare \
-                rule or in collapse, with no refill, and no --count or --fewest",
+                rule or in collapse, with no refill, and no --count or --fewest; it cannot hold combo \
+                scores that may pass 2^48, or serve --deepest in collapse",
             ));
         }
         let mut found = tree.solve(query, algorithm, limits)?;
@@ -43,11 +44,19 @@ impl Session {
         // No line makes more progress than one that meets the goal, unless chocolate spreads.
         let may_grow = self.level.goals().any(|goal| goal == Goal::ClearChocolate);
         answer.bound_by(self.needed().map(Score).filter(|_| gain == Gain::Progress && !may_grow));
-        let may_lose = gain == Gain::Score && self.level.rules.scoring.scores_the_end();
-        if answer.upper_bound == Some(answer.net()) && !(may_lose && answer.stop.is_some()) {
+        if answer.upper_bound == Some(answer.net()) && self.is_finished(gain, answer) {
             answer.optimal = true;
             answer.reached = query.target.map(|target| answer.net() >= target.less(Score(0)));
         }
+    }
+
+    /// Whether a line's score stands, which it may not if a stop came before the game's last penalty.
+    pub(crate) fn is_finished(&self, gain: Gain, answer: &Answer<Move>) -> bool {
+        answer.stop.is_none() || !self.must_go_on(gain)
+    }
+
+    fn must_go_on(&self, gain: Gain) -> bool {
+        gain == Gain::Score && self.level.rules.scoring.scores_the_end()
     }
 
     /// Fails unless the reference agrees with the answer's line.
@@ -75,8 +84,7 @@ impl Session {
 
     /// Whether a legal line is one that a search may end with.
     pub(crate) fn may_end_after(&self, gain: Gain, query: &Query, line: &[Move]) -> Result<bool> {
-        let must_go_on = gain == Gain::Score && self.level.rules.scoring.scores_the_end();
-        if !must_go_on || query.max_moves == Some(line.len()) {
+        if !self.must_go_on(gain) || query.max_moves == Some(line.len()) {
             return Ok(true);
         }
         let mut end = self.clone();

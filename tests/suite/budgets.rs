@@ -92,6 +92,44 @@ fn a_search_that_is_stopped_is_as_good_as_the_default_beam() {
     }
 }
 
+#[test]
+fn a_solver_under_a_budget_keeps_the_line_of_the_beam() {
+    let folder = with_boards();
+    let beam = folder.json("search 9x9 --algorithm beam")["score"].as_u64().unwrap();
+    let ask =
+        |target| folder.json(&format!("search 9x9 --algorithm sat --budget 99h --target {target}"));
+    let (easy, hopeless) = (ask(beam), ask(999));
+    assert_eq!([&easy["reached"], &easy["settings"]["algorithm"]], [&json!(true), &json!("beam")]);
+    assert!(hopeless["reached"] == false && hopeless["score"].as_u64() >= Some(beam), "{hopeless}");
+}
+
+#[test]
+fn a_stopped_search_that_meets_a_bound_has_the_optimum() {
+    let folder = with_boards();
+    let met = folder.json("search 8x8 --goal \"12 points\" --maximise --memory-limit 1M");
+    assert_eq!([&met["score"], &met["optimal"]], [&json!(12), &json!(true)]);
+    for (seed, goal) in [(64, 12), (1117, 11), (1786, 10)] {
+        folder.write("7x7", &folder.out(&format!("generate --rows 7 --columns 7 --seed {seed}")));
+        let question = format!("search 7x7 --goal \"{goal} points\" --all-moves");
+        let (ample, cramped) =
+            (folder.json(&question), folder.json(&format!("{question} --memory-limit 1M")));
+        assert_eq!([&cramped["stop"], &ample["score"]], [&json!("memory-limit"), &json!(goal)]);
+        for field in ["score", "optimal", "upper_bound", "values"] {
+            assert_eq!(cramped[field], ample[field], "{seed} {field}");
+        }
+    }
+}
+
+#[test]
+fn the_beam_for_drag_copes_with_a_group_that_has_holes() {
+    let rings = "1 1 1 1 1\n1 2 1 3 1\n1 1 1 1 1\n2 3 4 5 2\n4 5 2 3 4\n";
+    let folder = Folder::with(&[("rings", rings)]);
+    let score = |flags: &str| {
+        folder.json(&format!("search rings --game drag --steps 7 {flags}"))["score"].clone()
+    };
+    assert_eq!(score(&format!("--algorithm beam --width {}", usize::MAX)), score("--count"));
+}
+
 /// The best score of the lines of `most` moves, or fewer where `may_stop` or the game ends.
 fn best(twin: &Twin, most: usize, may_stop: bool) -> i128 {
     let values = if most == 0 { Vec::new() } else { values(twin, most, may_stop) };
@@ -277,6 +315,9 @@ fn flags_that_cannot_apply_are_refused() {
     for (arguments, cause) in [
         ("hex --scratch here", "--scratch needs a given board"),
         ("8x8 --scratch here --algorithm beam", "--scratch needs exact search"),
+        ("collapse --scratch here --deepest", "or serve --deepest in collapse"),
+        ("hex --algorithm sat --target 1 --budget 1s", "only the bare rule"),
+        ("slide --algorithm mcts --budget 0", "give --swaps"),
         ("drag --all-moves", "too many paths"),
         ("8x8 --algorithm nrpa --refill uniform --swaps 2", "what chance is to bring"),
         ("--batch missing", "missing"),
