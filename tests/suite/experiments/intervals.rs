@@ -17,7 +17,11 @@ pub(super) fn assert_possible(summary: &[Row]) {
                 _ if name.contains("share") => 1.0,
                 _ => f64::MAX,
             };
-            assert!([0.0, low, value, high, most].is_sorted(), "{name} in {row:?}");
+            // Collapse takes points for the candies that are left.
+            let may_lose =
+                name == "mean_score" && row.get("game").is_some_and(|it| it == "collapse");
+            let least = if may_lose { f64::MIN } else { 0.0 };
+            assert!([least, low, value, high, most].is_sorted(), "{name} in {row:?}");
             // With enough ties, a median is known exactly.
             assert!(low < high || name.starts_with("median"), "{name} in {row:?}");
         }
