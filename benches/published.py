@@ -6,8 +6,8 @@
     python benches/published.py challenges 10s
     python benches/published.py proof 6 --memory-limit 2G
 
-`MATCH3_CORPUS` names the folder of published boards. `MATCH3_EARLIER` names an earlier release's
-`match3`, for `proof` to time in turns. Every search replays its line on the reference.
+`MATCH3_CORPUS` names the folder of published boards.
+Every search replays its line on the reference.
 """
 
 import csv
@@ -22,7 +22,6 @@ from pathlib import Path
 from typing import Any
 
 MATCH3 = str(Path(__file__).parent.parent / "target/release/match3")
-TURNS = 3
 
 
 def match3(*arguments: str, given: str = "") -> str:
@@ -88,8 +87,9 @@ def challenges(budget: str) -> None:
         )
 
 
-def time_proof(program: str, board: str, *flags: str) -> float:
-    command = [program, "search", "-", "--json", "--threads", "2", *flags]
+def proof(seed: str, *flags: str) -> None:
+    board = match3("generate", "--rows", "9", "--columns", "9", "--seed", seed)
+    command = [MATCH3, "search", "-", "--json", "--threads", "2", *flags]
     began = time.perf_counter()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
         assert run.stdin and run.stdout
@@ -99,20 +99,7 @@ def time_proof(program: str, board: str, *flags: str) -> float:
         peak = os.wait4(run.pid, 0)[2].ru_maxrss / 2**20
     seconds = time.perf_counter() - began
     fields = {name: found.get(name) for name in ["score", "optimal", "upper_bound", "nodes"]}
-    print(program, fields, f"{seconds:.1f} s, {peak:.2f} GiB", flush=True)
-    return seconds
-
-
-def proof(seed: str, *flags: str) -> None:
-    board = match3("generate", "--rows", "9", "--columns", "9", "--seed", seed)
-    if earlier := os.environ.get("MATCH3_EARLIER"):
-        ratios = [
-            time_proof(earlier, board, "--memory-limit", "8G") / time_proof(MATCH3, board, *flags)
-            for _ in range(TURNS)
-        ]
-        print(f"{statistics.median(ratios):.2f} times sooner")
-    else:
-        time_proof(MATCH3, board, *flags)
+    print(fields, f"{seconds:.1f} s, {peak:.2f} GiB")
 
 
 if __name__ == "__main__":

@@ -5,15 +5,13 @@
 //! decides them all. The solver is far slower, so it gets a random share of the smaller boards.
 
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::Duration;
 
-use match3_lab::board::Move;
-use match3_lab::engine::{Gain, Session};
+use match3_lab::engine::Session;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::rules::{Deal, Level, Rules, Score};
-use match3_lab::sat::Solver;
-use match3_lab::search::{Algorithm, Answer, Query};
-use match3_lab::{Error, Result, encode, game};
+use match3_lab::search::{Method, Request};
+use match3_lab::{Result, game};
 
 fn main() -> ExitCode {
     let question =
@@ -67,30 +65,43 @@ fn decide_targets(trial: &mut Trial) -> Result<()> {
     let lot = seed.child(0).rng().below(MILLION) as f64 / MILLION as f64;
     let goes_to_solver = size <= trial.get("solver_limit")? && lot < trial.get("solver_share")?;
     for target in trial.list::<Score>("targets")? {
-        let query = Query::default().max_moves(trial.get("swaps")?).target(target);
-        let started = Instant::now();
-        let searched = session.solve(Gain::Score, &query, Algorithm::DepthFirst)?;
-        let (search_time, reachable) = (started.elapsed(), verdict(&searched)?);
-
-        let started = Instant::now();
-        let solve = || encode::solve(&session, &query, &Solver::Varisat);
-        let solved = goes_to_solver.then(solve).transpose()?;
-        let solver_time = goes_to_solver.then(|| started.elapsed());
-        let solver_verdict = solved.as_ref().map(|solved| verdict(&solved.answer)).transpose()?;
+        let swaps = Some(trial.get("swaps")?);
+        let decide = |method| {
+            let request = Request {
+                swaps,
+                target: Some(target),
+                algorithm: Some(method),
+                ..Request::default()
+            };
+            let report = session.search(&request, trial.limits())?;
+            report.require_settled()?;
+            let (time, lemmas) = (report.time, report.lemmas);
+            report.line().map(|line| Decision {
+                reachable: line.reached == Some(true),
+                nodes: line.nodes,
+                lemmas,
+                time,
+            })
+        };
+        let searched = decide(Method::DepthFirst)?;
+        let solved = goes_to_solver.then(|| decide(Method::Sat)).transpose()?;
         trial.record([
             ("target", target.into()),
-            ("reachable", reachable.into()),
+            ("reachable", searched.reachable.into()),
             ("search_nodes", searched.nodes.into()),
-            ("search_seconds", search_time.into()),
-            ("solver_lemmas", solved.map(|solved| solved.lemmas).into()),
-            ("solver_seconds", solver_time.into()),
-            ("agree", solver_verdict.map(|verdict| verdict == reachable).into()),
+            ("search_seconds", searched.time.into()),
+            ("solver_lemmas", solved.and_then(|solved| solved.lemmas).into()),
+            ("solver_seconds", solved.map(|solved| solved.time).into()),
+            ("agree", solved.map(|solved| solved.reachable == searched.reachable).into()),
         ])?;
     }
     Ok(())
 }
 
-fn verdict(answer: &Answer<Move>) -> Result<bool> {
-    let undecided = || answer.stop.map_or(Error::limit("the search did not finish"), Error::from);
-    answer.reached.ok_or_else(undecided)
+#[derive(Clone, Copy)]
+struct Decision {
+    reachable: bool,
+    nodes: u64,
+    lemmas: Option<u64>,
+    time: Duration,
 }

@@ -7,13 +7,13 @@
 //! path on 5x6, slide twelve moves on 8x8, and bubble thirty shots that it knows.
 
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use match3_lab::Result;
-use match3_lab::engine::{Gain, Session};
+use match3_lab::engine::Session;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial, Value};
-use match3_lab::rules::{Level, Settings, Start, Variant};
-use match3_lab::search::{Algorithm, Query};
+use match3_lab::rules::{Level, Settings, Variant};
+use match3_lab::search::{Method, Request, SearchSettings};
 
 const GAMES: [&str; 7] = ["swap", "collapse", "hex", "shift", "slide", "drag", "bubble"];
 
@@ -44,48 +44,44 @@ fn main() -> ExitCode {
 }
 
 fn search_board(trial: &mut Trial) -> Result<()> {
-    let (level, query) = puzzle(trial.get("game")?)?;
-    let mut session = Session::start(level.clone(), trial.seed(), trial.limits())?;
-    if level.rules.game == Variant::Swap {
-        // A board that is given is searched on the quickest engine, as `match3 search` does.
-        let mut given = level;
-        given.start = Start::Board(session.board());
-        session = Session::start(given, trial.seed(), trial.limits())?;
-    }
-    let (iterations, seed) = (u64::MAX, trial.seed());
+    let (level, swaps) = puzzle(trial.get("game")?)?;
     let algorithm = match trial.text("algorithm")? {
-        "beam" => Some(Algorithm::Beam { width: usize::MAX }),
-        "mcts" => Some(Algorithm::Mcts { iterations, seed }),
-        "nrpa" => Some(Algorithm::Nrpa { iterations, seed }),
+        "beam" => Some(Method::Beam),
+        "mcts" => Some(Method::Mcts),
+        "nrpa" => Some(Method::Nrpa),
         _ => None,
     };
-    let (budget, started) = (Duration::from_millis(trial.get("budget")?), Instant::now());
-    let (answer, found_by) = session.solve_within(Gain::Score, &query, algorithm, budget)?;
-    answer.stop.map_or(Ok(()), Err)?;
-    let (name, effort): (_, Value) = match found_by {
-        Some(Algorithm::Beam { width }) => ("beam", (width as u64).into()),
-        Some(Algorithm::Mcts { iterations, .. }) => ("mcts", iterations.into()),
-        Some(Algorithm::Nrpa { iterations, .. }) => ("nrpa", iterations.into()),
-        _ => ("exact", None::<u64>.into()),
+    let budget = Some(Duration::from_millis(trial.get("budget")?));
+    let request = Request { swaps, algorithm, budget, clairvoyant: true, ..Request::default() };
+    let report =
+        Session::start(level, trial.seed(), trial.limits())?.search(&request, trial.limits())?;
+    report.stop().map_or(Ok(()), Err)?;
+    let (name, effort): (_, Value) = match report.settings {
+        Some(SearchSettings::Beam { width }) => ("beam", (width as u64).into()),
+        Some(SearchSettings::Mcts { iterations }) => ("mcts", iterations.into()),
+        Some(SearchSettings::Nrpa { iterations }) => ("nrpa", iterations.into()),
+        Some(_) => ("exact", None::<u64>.into()),
+        None => ("none", None::<u64>.into()),
     };
+    let (time, answer) = (report.time, report.line()?);
     trial.record([
-        ("search_seconds", started.elapsed().into()),
-        ("score", (answer.score.less(answer.penalty).0 as f64).into()),
+        ("search_seconds", time.into()),
+        ("score", (answer.net().0 as f64).into()),
         ("optimal", answer.optimal.into()),
         ("found_by", name.into()),
         ("effort", effort),
     ])
 }
 
-fn puzzle(game: Variant) -> Result<(Level, Query)> {
-    let whole = Query::default();
-    let (rows, columns, colours, query) = match game {
-        Variant::Collapse => (15, 15, 5, whole),
-        Variant::Drag => (5, 6, 6, whole.max_moves(1)),
-        Variant::Slide => (8, 8, 4, whole.max_moves(12)),
-        Variant::Bubble => (12, 8, 5, whole.max_moves(30)),
-        _ => (12, 12, 6, whole),
+/// A level, and the most moves to play in it.
+fn puzzle(game: Variant) -> Result<(Level, Option<usize>)> {
+    let (rows, columns, colours, swaps) = match game {
+        Variant::Collapse => (15, 15, 5, None),
+        Variant::Drag => (5, 6, 6, Some(1)),
+        Variant::Slide => (8, 8, 4, Some(12)),
+        Variant::Bubble => (12, 8, 5, Some(30)),
+        _ => (12, 12, 6, None),
     };
     let settings = Settings::default().with("game", game)?.with("colours", colours)?;
-    Ok((settings.with("rows", rows)?.with("columns", columns)?.level()?, query))
+    Ok((settings.with("rows", rows)?.with("columns", columns)?.level()?, swaps))
 }

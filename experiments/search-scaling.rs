@@ -9,7 +9,7 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
-use match3_lab::engine::{Gain, Session};
+use match3_lab::engine::Session;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::rules::{Deal, Score, Scoring, Settings, Variant};
 use match3_lab::search::{self, Algorithm, Answer, Objective, Query};
@@ -94,7 +94,9 @@ fn searcher<'a>(trial: &Trial<'a>, size: usize) -> Result<Searcher<'a>> {
     };
     let level = settings.with("rows", size)?.with("columns", size)?.level()?;
     let session = Session::start(level, trial.seed(), limits)?;
-    Ok(Box::new(move |query, algorithm| finished(session.solve(Gain::Score, query, algorithm)?)))
+    Ok(Box::new(move |query, algorithm| {
+        finished(search::solve(session.game(), session.position(), query, algorithm, limits)?)
+    }))
 }
 
 fn finished<Move>(answer: Answer<Move>) -> Result<(Score, u64)> {

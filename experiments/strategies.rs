@@ -63,10 +63,8 @@ fn play_game(trial: &mut Trial) -> Result<()> {
     let size = trial.text("size")?;
     let game = Game::new(settings.with("rows", size)?.with("columns", size)?.level()?)?;
 
-    let started = Instant::now();
-    let outcome =
-        play::watch_games(&game, trial.get("player")?, &[trial.seed()], trial.limits(), |_, _| {})?
-            [0];
+    let (player, started): (Player, _) = (trial.get("player")?, Instant::now());
+    let outcome = play::watch_games(&game, player, &[trial.seed()], trial.limits(), |_, _| {})?[0];
     trial.record([
         ("game_seconds", started.elapsed().into()),
         ("ending", outcome.ending.name().into()),

@@ -2,9 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::io;
-use std::path::Path;
-
-use crate::files;
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -68,12 +65,6 @@ impl Error {
     #[must_use]
     pub fn at(self, place: impl Display) -> Self {
         Self::new(self.kind, format_args!("{place}: {}", self.message))
-    }
-
-    /// Puts a file's name before the message.
-    #[must_use]
-    pub fn in_file(self, path: &Path) -> Self {
-        self.at(files::display_name(path))
     }
 }
 

@@ -26,6 +26,14 @@ pub(crate) fn display_name(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
+impl Error {
+    /// Puts a file's name before the message.
+    #[must_use]
+    pub fn in_file(self, path: &Path) -> Self {
+        self.at(display_name(path))
+    }
+}
+
 /// Hands the file's bytes to `parse`, and puts the file's name on any error.
 pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
     let parsed = if is_standard_stream(path) {

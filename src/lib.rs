@@ -33,16 +33,19 @@
 //! board and [`encode`] a board into a formula, [`play`] runs players on whole games, and
 //! [`experiment`] is the harness for an experiment of your own.
 
+mod driver;
 mod error;
 mod files;
 mod games;
 mod inputs;
 mod kernels;
 mod limits;
+mod memory;
 mod parallel;
 mod random;
 mod reference;
 mod truth;
+mod units;
 
 pub mod board;
 pub mod encode;

@@ -10,6 +10,15 @@ use serde::Serialize;
 
 use crate::{Error, ErrorKind};
 
+/// With a twentieth of the time limit, this is how long a result may be checked past that limit.
+const LEAST_GRACE: Duration = Duration::from_millis(80);
+/// How long work may take to wind up after an interrupt.
+const INTERRUPT_GRACE: Duration = Duration::from_millis(500);
+
+/// One of so many shares of the memory is kept back for what no job counts, since that must not
+/// depend on the threads: their buffers, and what the allocator wastes.
+const SHARES: usize = 5;
+
 /// The limit that ended a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -60,6 +69,8 @@ pub struct Progress {
 #[derive(Clone, Default)]
 pub struct Limits {
     deadline: Option<Instant>,
+    /// How long past the deadline a result may still be checked.
+    grace: Duration,
     memory: Option<usize>,
     /// How many other jobs run at once on the same memory.
     sharers: usize,
@@ -78,6 +89,7 @@ impl Limits {
     pub(crate) fn none() -> &'static Self {
         static NONE: Limits = Limits {
             deadline: None,
+            grace: Duration::ZERO,
             memory: None,
             sharers: 0,
             held: 0,
@@ -91,10 +103,10 @@ impl Limits {
     /// Stops the work once `time` has passed, counted from this call.
     #[must_use]
     pub fn with_time(self, time: Duration) -> Self {
-        Self { deadline: Instant::now().checked_add(time), ..self }
+        Self { deadline: Instant::now().checked_add(time), grace: LEAST_GRACE + time / 20, ..self }
     }
 
-    /// Stops the work before it holds much more than `bytes`.
+    /// Stops the work before it takes more than `bytes` of memory.
     #[must_use]
     pub fn with_memory(self, bytes: usize) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -136,18 +148,50 @@ impl Limits {
         Self { held: self.held + self.memory().saturating_sub(bytes), ..self.clone() }
     }
 
-    /// The limits for a part of a job that must end by `deadline`.
+    /// The limits for a part of a job that may take no more than `time`, counted from this call.
     #[must_use]
-    pub(crate) fn ending_by(&self, deadline: Instant) -> Self {
-        Self { deadline: self.deadline.into_iter().chain([deadline]).min(), ..self.clone() }
+    pub(crate) fn within(&self, time: Duration) -> Self {
+        let own = self.clone().with_time(time);
+        let is_sooner = own.deadline.is_some_and(|own| self.deadline.is_none_or(|all| own < all));
+        if is_sooner { own } else { self.clone() }
     }
 
-    /// The limits for work that may take `time` more, after the job was stopped.
+    /// The limits for a part of a job that may take this `share` of the time that is left.
     #[must_use]
-    pub(crate) fn with_grace(&self, time: Duration) -> Self {
-        // An interrupt that has yet to come must still be heard.
-        let interrupt = self.interrupt.clone().filter(|flag| !flag.load(Ordering::Relaxed));
-        Self { interrupt, ..self.silent() }.with_time(time)
+    pub(crate) fn share(&self, share: f64) -> Self {
+        self.time_left().map_or_else(|| self.clone(), |left| self.within(left.mul_f64(share)))
+    }
+
+    /// The limits for a part of a job that leaves `time` for the rest.
+    #[must_use]
+    pub(crate) fn ending_sooner_by(&self, time: Duration) -> Self {
+        let sooner = |end: Instant| end.checked_sub(time).unwrap_or_else(Instant::now);
+        Self { deadline: self.deadline.map(sooner), ..self.clone() }
+    }
+
+    /// The limits for checking a result, which may go on a little after the search for it stopped.
+    #[must_use]
+    pub(crate) fn overtime(&self) -> Self {
+        let deadline = self.deadline.and_then(|end| end.checked_add(self.grace));
+        Self { deadline, grace: Duration::ZERO, ..self.silent() }.past_interrupt()
+    }
+
+    /// The limits for winding up, which an interrupt that has come already does not stop at once.
+    #[must_use]
+    pub(crate) fn past_interrupt(&self) -> Self {
+        match self.check() {
+            Err(Stop::Interrupt) => Self { interrupt: None, ..self.within(INTERRUPT_GRACE) },
+            _ => self.clone(),
+        }
+    }
+
+    #[must_use]
+    pub(crate) fn without_scratch(&self) -> Self {
+        Self { scratch: None, ..self.clone() }
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
     }
 
     /// The same limits with no listener, for one part of a larger job that reports for itself.
@@ -168,7 +212,12 @@ impl Limits {
     /// The bytes for all jobs. Unlike a share, this may affect results: it is the same on any
     /// number of threads.
     pub(crate) fn whole_memory(&self) -> usize {
-        self.memory.unwrap_or(Self::DEFAULT_MEMORY)
+        self.memory.unwrap_or(Self::DEFAULT_MEMORY) / SHARES * (SHARES - 1)
+    }
+
+    /// This job's part of what is kept back for bytes that are not counted.
+    pub(crate) fn spare_memory(&self) -> usize {
+        self.memory() / (SHARES - 1)
     }
 
     /// Fails if the time has run out or the interrupt flag is raised.

@@ -4,8 +4,9 @@
 use std::time::{Duration, Instant};
 
 use match3_lab::board::{Board, Swap};
+use match3_lab::play::Outcome;
 use match3_lab::rules::{Cascade, Deal};
-use match3_lab::sim::{self, Playout, RandomPlay, Reference};
+use match3_lab::sim::{self, RandomPlay, Reference};
 use match3_lab::{Limits, Seed, game};
 
 /// Rows, columns and colours of the boards beside the two common sizes.
@@ -116,11 +117,11 @@ impl Games {
         }
     }
 
-    pub fn fast(&self) -> Vec<Playout> {
+    pub fn fast(&self) -> Vec<Outcome> {
         sim::random_games(&self.boards, &self.seeds, Self::RULES).unwrap()
     }
 
-    pub fn plain(&self) -> Vec<Playout> {
+    pub fn plain(&self) -> Vec<Outcome> {
         let games = self.boards.iter().zip(&self.seeds);
         games.map(|(board, &seed)| Self::RULES.on_reference(board, seed).unwrap()).collect()
     }

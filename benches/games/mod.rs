@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use match3_lab::engine::{Session, Twin};
+use match3_lab::engine::{ReferenceGame, Session};
 use match3_lab::rules::Settings;
 use match3_lab::{Limits, Seed};
 
@@ -20,10 +20,10 @@ const JOBS: [Job; 5] = [
     ("bubble", &[], 4, 10.0),
 ];
 
-fn walk(twin: &Twin, counts: &mut [[u64; 2]]) {
+fn walk(reference: &ReferenceGame, counts: &mut [[u64; 2]]) {
     let [[sequences, chains], deeper @ ..] = counts else { return };
-    for step in twin.moves() {
-        let mut after = twin.clone();
+    for step in reference.moves() {
+        let mut after = reference.clone();
         *sequences += 1;
         *chains += after.play(&step, &mut || Ok(())).unwrap().cascade.chains;
         walk(&after, deeper);
@@ -48,10 +48,11 @@ pub fn print_table() {
         let mut keys = options.iter().copied().chain([("game", game), ("board", &board)]);
         let settings = keys.try_fold(Settings::default(), |all, (key, value)| all.with(key, value));
         let level = settings.unwrap().level().unwrap();
-        let twin = Session::start(level, Seed(0), &Limits::default()).unwrap().twin().unwrap();
+        let reference =
+            Session::start(level, Seed(0), &Limits::default()).unwrap().reference().unwrap();
         let plain = || -> Counts {
             let mut counts = vec![[0; 2]; depth];
-            walk(&twin, &mut counts);
+            walk(&reference, &mut counts);
             counts
         };
         let expected = fast();

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from datetime import timedelta
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -118,13 +119,13 @@ class Game:
     @property
     def jelly(self) -> NDArray[np.uint8]:
         """A new array of the layers of jelly under each cell."""
-        rows = json.loads(self._native.standing()).get("jelly")
+        rows = json.loads(self._native.state()).get("jelly")
         return np.array(rows, np.uint8) if rows else np.zeros(self.level.shape, np.uint8)
 
     @property
     def needed(self) -> tuple[int, ...]:
         """What each of the level's goals still needs."""
-        return tuple(json.loads(self._native.standing()).get("needed", ()))
+        return tuple(json.loads(self._native.state()).get("needed", ()))
 
     @property
     def score(self) -> int:
@@ -229,15 +230,16 @@ class Game:
             "width": _checks.optional_whole("width", width, 1),
             "iterations": _checks.optional_whole("iterations", iterations, 1),
             "all_moves": _checks.switch("all_moves", all_moves),
-            "budget": _checks.seconds("budget", budget),
+            "budget": _duration(_checks.seconds("budget", budget)),
             "scratch": None if scratch is None else _checks.path("scratch", scratch),
         }
         for name, text in {"algorithm": algorithm, "solver": solver}.items():
             keywords[name] = None if text is None else _checks.instance(name, text, str)
         switches = {"maximise": maximise, "fewest": fewest, "count": count, "deepest": deepest}
         keywords |= {name: _checks.switch(name, value) for name, value in switches.items()}
-        if maximise and (fewest or target is not None):
-            raise ValueError("maximise cannot go with target or fewest")
+        if algorithm is not None and algorithm.lower() not in _native.ALGORITHMS:
+            names = ", ".join(_native.ALGORITHMS)
+            raise ValueError(f"algorithm must be one of {names}, not {algorithm[:40]!r}")
         allowance = _checks.allowance(threads, time_limit, memory_limit)
         report = json.loads(self._native.search(keywords, allowance))
         report["moves"] = moves_of(report["moves"])
@@ -286,7 +288,7 @@ class Game:
         return self.picture().png()
 
     def _played(self) -> int:
-        return self._native.row()[3][0]
+        return self._native.row()[3]
 
     def _attempt(self, action: object) -> tuple[bool, Effect | None]:
         """Whether an action was legal, and what its move did."""
@@ -299,6 +301,11 @@ class Game:
 
 def moves_of(lists: Iterable[ArrayLike]) -> tuple[Move, ...]:
     return tuple(tuple(_cells(move)) for move in lists)
+
+
+def _duration(seconds: float | None) -> timedelta | None:
+    century = 100 * 365 * 86_400
+    return None if seconds is None else timedelta(seconds=min(seconds, century))
 
 
 def _cells(move: ArrayLike) -> list[Cell]:

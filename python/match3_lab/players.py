@@ -68,7 +68,7 @@ def play(
         raise TypeError(f"player must be a name or a function, not {type(player).__name__}")
     return [
         Outcome(number, own_seed, name, ending, ending == "won", swaps, score, *counts)
-        for number, (own_seed, ending, score, (swaps, *counts)) in enumerate(rows)
+        for number, (own_seed, ending, score, swaps, counts) in enumerate(rows)
     ]
 
 

@@ -78,6 +78,13 @@ def test_copies_and_pickles_go_on_alike_and_apart(path):
     assert game.history or game.path
 
 
+def test_the_pickles_of_the_release_open():
+    saved = pickle.loads(Path("tests/data/released/games.pickle").read_bytes())
+    assert len(saved) == 8
+    for game, *expected in saved:
+        assert [str(game), game.score, game.history, game.path, game.legal_actions()] == expected
+
+
 @each_game
 def test_a_position_is_drawn(path):
     picture = Game(Level.read(path)).picture()

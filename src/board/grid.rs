@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Cell, Colour, Tile};
+use super::{BoardSize, Cell, Colour, Tile};
 use crate::{Error, Result};
 
 /// A rectangle of tiles. It knows no rules: see [`crate::engine`] for those.
@@ -95,6 +95,11 @@ impl Board {
         self.columns
     }
 
+    /// The numbers of rows and columns.
+    pub(crate) fn size(&self) -> BoardSize {
+        BoardSize { rows: self.rows, columns: self.columns }
+    }
+
     /// Whether `cell` lies on the board.
     pub fn contains(&self, cell: Cell) -> bool {
         cell.row < self.rows && cell.column < self.columns
@@ -128,6 +133,26 @@ impl Board {
             self.unusual.insert(cell, tile);
         } else if !self.unusual.is_empty() {
             self.unusual.remove(&cell);
+        }
+    }
+
+    /// Lets each plain candy fall straight down through empty cells. Other tiles stay where they
+    /// are. This is for a game of your own: the built-in ones have their own gravity.
+    pub fn fall(&mut self) {
+        for column in 0..self.columns {
+            let mut floor = self.rows;
+            for row in (0..self.rows).rev() {
+                let cell = Cell::new(row, column);
+                match self.contains(cell).then(|| self.get(cell)) {
+                    Some(Tile::Empty) => {}
+                    Some(candy @ Tile::Candy(_)) => {
+                        floor -= 1;
+                        self.set(cell, Tile::Empty);
+                        self.set(Cell::new(floor, column), candy);
+                    }
+                    _ => floor = row,
+                }
+            }
         }
     }
 

@@ -18,6 +18,7 @@ mod grid;
 mod lattice;
 mod motion;
 mod moves;
+mod size;
 mod swap;
 mod tile;
 
@@ -29,5 +30,6 @@ pub(crate) use lattice::Lattice;
 pub(crate) use motion::{Motion, Shot};
 pub use moves::Move;
 pub(crate) use moves::{MoveForm, Shift};
+pub use size::BoardSize;
 pub use swap::{Fault, IllegalSwap, Swap};
 pub use tile::{Colour, Layers, Special, Tile};

@@ -108,7 +108,7 @@ impl TryFrom<&Move> for Shift {
 impl From<Cell> for Move {
     #[inline]
     fn from(cell: Cell) -> Self {
-        Self(SmallVec::from_slice(&[cell]))
+        Self(SmallVec::from_buf_and_len([cell; 2], 1))
     }
 }
 

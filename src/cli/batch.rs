@@ -1,25 +1,27 @@
 //! Working through JSON lines of boards on all threads, with a line of output for each, in order.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{PoisonError, RwLock};
 
 use serde_json::{Value, json};
 
-use crate::{Error, ErrorKind, Limits, Result, console, files};
+use crate::{Error, ErrorKind, Limits, Result, Stop, console, files, parallel};
 
-/// The report for a line, and whether its question was settled.
-pub(super) type Outcome = (Value, Result<()>);
+/// What came of a line's search.
+pub(super) struct Outcome {
+    pub(super) fields: Value,
+    pub(super) stop: Option<Stop>,
+    pub(super) settled: Result<()>,
+}
 
-/// Runs `work` on each line that is not blank, until `limits` are reached. A line that fails is
-/// named, and the rest still run. Then the worst failure is that of the whole.
+/// Runs `work` on each line that is not blank, under limits that `start` once the file is read. A
+/// line that fails is named, and the rest still run. Then the worst failure is that of the whole.
 pub(super) fn run(
     path: &Path,
-    limits: &Limits,
+    start: &dyn Fn() -> Limits,
     out: &mut dyn Write,
-    work: &(dyn Fn(&str) -> Result<Outcome> + Sync),
+    work: &(dyn Fn(&str, &Limits) -> Result<Outcome> + Sync),
 ) -> Result<()> {
     let mut bytes = Vec::new();
     files::read(path, |file| Ok(file.read_to_end(&mut bytes)?))?;
@@ -29,42 +31,39 @@ pub(super) fn run(
         return Err(Error::input("there is no line of JSON").in_file(path));
     }
 
-    // Each board has threads of its own, so that none waits on another while its time runs.
-    let threads = rayon::current_num_threads();
-    let (workers, next) = (threads.min(lines.len()), AtomicUsize::new(0));
+    let (limits, threads, memory) = (start(), rayon::current_num_threads(), RwLock::new(()));
+    let workers = threads.min(lines.len());
+    let search = |(index, &(number, line))| {
+        match limits.check() {
+            Err(Stop::TimeLimit) => limits.overtime().check(),
+            other => other,
+        }
+        .map_err(|stop| Error::from(stop).at(format!("after {index} lines")))?;
+        let within = |sharers| {
+            let turns = usize::div_ceil(lines.len() - index, workers);
+            work(line, &limits.shared_by(sharers).share(1.0 / turns as f64))
+        };
+        let stop = |outcome: &Result<Outcome>| outcome.as_ref().ok()?.stop;
+        let shared = memory.read().unwrap_or_else(PoisonError::into_inner);
+        let outcome = within(workers);
+        drop(shared);
+        if workers == 1 || stop(&outcome) != Some(Stop::MemoryLimit) {
+            return Ok((number, outcome));
+        }
+        // What a board can find must not depend on how many others ran beside it.
+        let _alone = memory.write().unwrap_or_else(PoisonError::into_inner);
+        let again = within(1);
+        let is_late =
+            matches!(stop(&again), Some(Stop::TimeLimit | Stop::Interrupt)) || again.is_err();
+        Ok((number, if is_late { outcome } else { again }))
+    };
     let (mut written, mut failures) = (0, Vec::new());
-    std::thread::scope(|scope| {
-        let (sender, outcomes) = mpsc::channel();
-        for worker in 0..workers {
-            let pool =
-                rayon::ThreadPoolBuilder::new().num_threads((threads + worker) / workers).build();
-            let pool =
-                pool.map_err(|error| Error::input(format!("cannot start threads: {error}")))?;
-            let (sender, next, lines) = (sender.clone(), &next, &lines);
-            scope.spawn(move || {
-                while limits.check().is_ok()
-                    && let index = next.fetch_add(1, Ordering::Relaxed)
-                    && let Some(&(_, line)) = lines.get(index)
-                    && sender.send((index, pool.install(|| work(line)))).is_ok()
-                {}
-            });
-        }
-        drop(sender);
-        let mut waiting = BTreeMap::new();
-        for (index, outcome) in outcomes {
-            waiting.insert(index, outcome);
-            while let Some(outcome) = waiting.remove(&written) {
-                failures.extend(write(out, path, lines[written].0, outcome)?);
-                written += 1;
-                limits.report("boards", written as u64, Some(lines.len() as u64));
-            }
-            out.flush()?;
-        }
-        Ok::<_, Error>(())
+    parallel::in_order(workers, threads, lines.iter().enumerate(), search, |(number, outcome)| {
+        failures.extend(write(out, path, number, outcome)?);
+        written += 1;
+        limits.report("boards", written, Some(lines.len() as u64));
+        Ok(out.flush()?)
     })?;
-    if written < lines.len() {
-        limits.check().map_err(|stop| Error::from(stop).at(format!("after {written} lines")))?;
-    }
     let of_all = |what| format!("{} of {} lines {what}", failures.len(), lines.len());
     match failures.iter().max_by_key(|&&kind| (kind == ErrorKind::Check, kind != ErrorKind::Limit))
     {
@@ -91,7 +90,7 @@ fn write(
     outcome: Result<Outcome>,
 ) -> Result<Option<ErrorKind>> {
     let (report, ended) = match outcome {
-        Ok(outcome) => outcome,
+        Ok(Outcome { fields, settled, .. }) => (fields, settled),
         Err(error) => (json!({ "error": error.to_string() }), Err(error)),
     };
     let mut row = serde_json::Map::from_iter([("line".to_owned(), number.into())]);

@@ -9,7 +9,6 @@ use super::flags::GameFlags;
 use super::setup::Setup;
 use crate::console::print_json;
 use crate::encode::Encoding;
-use crate::engine::Task;
 use crate::rules::Score;
 use crate::{Error, Limits, Result, files};
 
@@ -43,16 +42,17 @@ impl Command {
         if prints_formula && self.json {
             return Err(Error::input("only one output can go to standard output: name a file"));
         }
-        let setup = self.game.setup(self.board.as_deref())?;
-        let swaps =
-            setup.origin.blame(super::setup::max_moves(&setup.level, &setup.file, self.swaps))?;
-        let Setup { level, file, origin, seed } = setup;
+        let Setup { level, file, origin, seed } = self.game.setup(self.board.as_deref())?;
+        let swaps = match self.swaps.or(level.moves_left().map(|moves| moves as usize)) {
+            None => origin.blame(file.metadata("swaps"))?,
+            given => given,
+        };
         let target = match self.target {
             None => origin.blame(file.metadata("target"))?,
             given => given,
         };
         let target = target.ok_or_else(|| Error::input("--target must say how many chains"))?;
-        let session = origin.start(level, Task::Search, seed, Limits::none())?;
+        let session = origin.start(level, seed, Limits::none())?;
         let encoding = origin.blame(Encoding::new(&session, swaps, target))?;
         if let Some(path) = &path {
             files::write(path, |file| encoding.write_to(file))?;

@@ -7,10 +7,9 @@ use serde::Serialize;
 
 use super::flags::level_file;
 use super::option_flags::{DealOptions, OptionFlags};
-use super::stamp::Stamp;
 use crate::board::{Board, BoardFile};
-use crate::engine::Home;
-use crate::engine::grid::RandomBoard;
+use crate::engine::{self, RandomBoard};
+use crate::rules::StatedRules;
 use crate::rules::{Deal, Rules, Start, Variant};
 use crate::{Error, Limits, Result, Seed, console, files, render};
 
@@ -46,7 +45,7 @@ struct Report<'a> {
     seed: Seed,
     uniform: bool,
     #[serde(flatten)]
-    stamp: Stamp,
+    stated: StatedRules,
 }
 
 impl Generate {
@@ -69,19 +68,24 @@ impl Generate {
         for index in 0..self.count {
             let seed = Seed(self.seed.0.wrapping_add(index));
             let RandomBoard { board, is_uniform } =
-                (Home::of(rules.game).deal)(rules, deal, seed.for_board(), Limits::none())?;
+                engine::deal(rules, deal, seed.for_board(), Limits::none())?;
             all_uniform &= is_uniform;
             if self.json {
                 console::print_json(
                     out,
-                    &Report { board: &board, seed, uniform: is_uniform, stamp: Stamp::of(rules) },
+                    &Report {
+                        board: &board,
+                        seed,
+                        uniform: is_uniform,
+                        stated: StatedRules::of(rules),
+                    },
                 )?;
                 continue;
             }
             if index > 0 {
                 writeln!(out)?;
             }
-            Stamp::of(rules).print(out)?;
+            StatedRules::of(rules).print(out)?;
             writeln!(out, "# seed: {seed}")?;
             if self.count > 1 {
                 // Without this, the boards would read back as one tall board.

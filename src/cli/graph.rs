@@ -9,8 +9,9 @@ use super::flags::GameFlags;
 use super::setup::Setup;
 use crate::board::{self, Move};
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::engine::{Explored, Task};
+use crate::engine::Game;
 use crate::rules::NetScore;
+use crate::search::PositionGraph;
 use crate::{Error, Result, files};
 
 /// Explore the graph of reachable positions: its size, dead ends and the path that scores most
@@ -52,20 +53,22 @@ impl Graph {
             return Err(Error::input("under a random refill, --swaps must say how far to look"));
         }
         let progress = ProgressLine::new();
-        let session =
-            origin.start(level, Task::Step, seed, &progress.watch(self.limits.start()))?;
-        session.explore(depth, |explored| {
-            drop(progress);
-            self.print(out, explored)
-        })
+        let limits = progress.watch(self.limits.start());
+        let session = origin.start(level, seed, &limits)?;
+        let explored = PositionGraph::explore(session.game(), session.position(), depth, &limits);
+        drop(progress);
+        self.print(out, &explored.map_err(|error| error.at("the graph is incomplete"))?)
     }
 
-    fn print(&self, out: &mut dyn Write, explored: Explored) -> Result<()> {
-        let Explored { positions, edges, dead_ends, line, score, penalty, write_dot } = explored;
+    fn print(&self, out: &mut dyn Write, explored: &PositionGraph<Game>) -> Result<()> {
+        let PositionGraph { graph, best_path, best_score, best_penalty } = explored;
+        let (positions, edges, dead_ends) =
+            (graph.node_count(), graph.edge_count(), explored.dead_ends());
+        let moves = best_path.iter().map(|&edge| graph[edge].step.clone()).collect();
         let report =
-            Report { positions, edges, dead_ends, score: score.less(penalty), moves: line };
+            Report { positions, edges, dead_ends, score: best_score.less(*best_penalty), moves };
         if let Some(path) = &self.dot {
-            files::write(path, write_dot)?;
+            files::write(path, |out| explored.write_dot(out))?;
             if files::is_standard_stream(path) {
                 return Ok(());
             }

@@ -7,11 +7,10 @@ use serde::Serialize;
 
 use super::flags::{GameFlags, positive};
 use super::setup::Setup;
-use super::stamp::Stamp;
 use crate::board::{Board, Move};
 use crate::console::{self, LimitFlags};
-use crate::engine::Task;
-use crate::play::{self, Advice, Player};
+use crate::play::{self, Player};
+use crate::rules::StatedRules;
 use crate::rules::{Effect, NetScore};
 use crate::{Result, render};
 
@@ -46,7 +45,7 @@ struct Report<'a> {
     moves: &'a [Move],
     gain: NetScore,
     #[serde(flatten)]
-    stamp: Stamp,
+    stated: StatedRules,
 }
 
 #[derive(Serialize)]
@@ -59,23 +58,24 @@ impl Hint {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
         let (game, has_goal) = (level.rules.game, level.goal.is_some());
-        let session = origin.start(level, Task::Play, seed, &self.limits.start())?;
+        let limits = self.limits.start();
+        let session = origin.start(level, seed, &limits)?;
         file.board = session.board();
-        let advice = play::advise(&session, self.depth, self.width)?;
+        let hint = play::hint(&session, self.depth, self.width, &limits)?;
         if self.json {
             let offer =
                 |(step, effect): &(Move, Effect)| Offer { swap: step.clone(), score: effect.net() };
             let report = Report {
                 board: &file.board,
-                plainest: advice.as_ref().map(|advice| offer(&advice.plainest)),
-                best: advice.as_ref().map(|advice| offer(&advice.best)),
-                moves: advice.as_ref().map_or(&[], |advice| &advice.plan),
-                gain: advice.as_ref().map(|advice| advice.gain).unwrap_or_default(),
-                stamp: Stamp::of(&session.level().rules),
+                plainest: hint.as_ref().map(|hint| offer(&hint.plainest)),
+                best: hint.as_ref().map(|hint| offer(&hint.best)),
+                moves: hint.as_ref().map_or(&[], |hint| &hint.plan),
+                gain: hint.as_ref().map(|hint| hint.gain).unwrap_or_default(),
+                stated: StatedRules::of(&session.level().rules),
             };
             return console::print_json(out, &report);
         }
-        let Some(Advice { plainest, best, plan, gain }) = advice else {
+        let Some(play::Hint { plainest, best, plan, gain, .. }) = hint else {
             return Ok(writeln!(out, "no {} is legal", game.profile().noun)?);
         };
         render::print_board(out, &file, &session.motion(&best.0).cells(&file.board))?;

@@ -1,34 +1,29 @@
 //! The `match3` command: each subcommand parses, calls the library and prints.
 
-mod answer;
 mod batch;
 mod check_gadgets;
 mod decode;
 mod encode;
 mod flags;
 mod formula;
-pub(crate) mod formula_flags;
+mod formula_flags;
 mod generate;
 mod graph;
 mod hint;
-pub(crate) mod inquiry;
 mod merge;
 mod moves;
 mod option_flags;
 mod perft;
 mod play;
-mod pursuit;
 mod reduce;
 mod render;
 mod replay;
-mod rows;
 mod search;
+mod search_report;
 mod settle;
 mod setup;
-pub(crate) mod stamp;
-mod summary;
 mod trace;
-pub(crate) mod verify;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::flags::GameFlags;
 use super::setup::Setup;
 use crate::board::{Motion, Move};
-use crate::engine::Task;
 use crate::rules::Gauges;
 use crate::{Limits, Result, board, console};
 
@@ -42,9 +41,8 @@ struct Report<'a> {
 impl Moves {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, origin, seed, .. } = self.game.setup(self.board.as_deref())?;
-        let session = origin.start(level, Task::Step, seed, Limits::none())?;
-        let is_at_limit = session.level().moves_left() == Some(0);
-        let all = if is_at_limit { Some(Vec::new()) } else { session.every_move() };
+        let session = origin.start(level, seed, Limits::none())?;
+        let all = session.every_move();
         let complete = all.is_none().then_some(false);
         let moves = all.unwrap_or_else(|| {
             console::tell(

@@ -5,12 +5,12 @@ use std::marker::PhantomData;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Command};
 
-use crate::rules::{Declared, Kind, OPTIONS, Scope, Settings};
+use crate::rules::{Kind, OPTIONS, OptionSpec, Scope, Settings};
 use crate::{Result, console};
 
 /// Which options a command has flags for.
 pub(super) trait Selection {
-    fn has(option: &Declared) -> bool;
+    fn has(option: &OptionSpec) -> bool;
 }
 
 pub(super) struct RuleOptions;
@@ -19,19 +19,19 @@ pub(super) struct SizeOptions;
 pub(super) struct DealOptions;
 
 impl Selection for RuleOptions {
-    fn has(option: &Declared) -> bool {
+    fn has(option: &OptionSpec) -> bool {
         option.scope == Scope::Rule
     }
 }
 
 impl Selection for SizeOptions {
-    fn has(option: &Declared) -> bool {
+    fn has(option: &OptionSpec) -> bool {
         option.scope == Scope::Size
     }
 }
 
 impl Selection for DealOptions {
-    fn has(option: &Declared) -> bool {
+    fn has(option: &OptionSpec) -> bool {
         option.scope != Scope::Level && option.key != "min-swaps"
     }
 }
@@ -55,7 +55,7 @@ impl<S> OptionFlags<S> {
     }
 }
 
-fn flag(option: &Declared) -> Arg {
+fn flag(option: &OptionSpec) -> Arg {
     let heading = (option.scope == Scope::Rule).then_some("Rules");
     let mut flag = Arg::new(option.key).long(option.key).help(option.help).help_heading(heading);
     if option.key == "colours" {
@@ -90,7 +90,7 @@ impl<S: Selection> clap::Args for OptionFlags<S> {
 
 impl<S: Selection> clap::FromArgMatches for OptionFlags<S> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |option: &Declared| {
+        let given = |option: &OptionSpec| {
             let texts: Vec<&str> =
                 matches.get_many::<String>(option.key)?.map(String::as_str).collect();
             // A list's flag may be repeated, to go on with the list.

@@ -9,7 +9,6 @@ use super::flags::GameFlags;
 use super::setup::Setup;
 use crate::Result;
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::engine::Task;
 
 /// Count the legal move sequences of each length, and the chains that their last moves score
 #[derive(clap::Args)]
@@ -40,14 +39,11 @@ struct Row {
 impl Perft {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, origin, seed, .. } = self.game.setup(self.board.as_deref())?;
-        let allowed =
-            level.moves_left().map_or(self.depth, |left| left.min(self.depth.into()) as u16);
-        let mut counts = {
+        let counts = {
             let progress = ProgressLine::new();
             let limits = progress.watch(self.limits.start());
-            origin.start(level, Task::Count, seed, &limits)?.perft(allowed.into())?
+            origin.start(level, seed, &limits)?.perft(self.depth.into(), &limits)?
         };
-        counts.resize(self.depth.into(), Default::default());
         let rows = (1..).zip(counts).map(|(depth, count)| Row {
             depth,
             sequences: count.sequences,

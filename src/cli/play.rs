@@ -2,24 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use super::flags::{GameFlags, PlayerFlags};
 use super::option_flags::{OptionFlags, SizeOptions};
-use super::rows::{self, GAME_HEADER};
 use super::setup::{Setup, read_board};
-use super::summary::Totals;
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::engine::{Session, Task};
-use crate::game::Game;
-use crate::play::{self, Outcome, Ply};
-use crate::{Error, ErrorKind, Limits, Result, Seed, Stop, files};
-
-/// Batches of games grow until one takes this long, which bounds memory and what a limit loses.
-const BATCH_TIME: Duration = Duration::from_millis(200);
-const LARGEST_BATCH: u64 = 1 << 16;
-/// More would only spill their rows out of the cache.
-const MOST_GAMES_A_THREAD: u64 = 1 << 13;
+use crate::engine::{Game, Session};
+use crate::play::{self, Rows};
+use crate::{Error, Result, files};
 
 /// Play many games, and write a CSV row for each
 #[derive(clap::Args)]
@@ -75,12 +65,8 @@ impl Play {
         level.resumed.random = None;
         let (game, progress) = (Game::new(level)?, ProgressLine::new());
         let limits = progress.watch(self.limits.start());
-        origin.blame(Session::for_task(
-            game.level.clone(),
-            Task::Play,
-            self.seed_of(0),
-            &limits,
-        ))?;
+        let seed = self.game.seed.unwrap_or_default();
+        origin.blame(Session::new(game.clone(), seed.child(0), &limits))?;
 
         let printed = (!self.json).then_some(Path::new("-"));
         let (games_path, swaps_path) =
@@ -89,112 +75,25 @@ impl Play {
         if swaps_path.is_some() && resolved(games_path) == resolved(swaps_path) {
             return Err(Error::input("--per-swap needs a file apart from the games' rows"));
         }
-        let mut totals = Totals::default();
-        let stop = with_sink(games_path, |games| {
+        let summary = with_sink(games_path, |games| {
             with_sink(swaps_path, |swaps| {
-                match self.play_all(&game, &limits, &mut totals, games, swaps) {
-                    // The games that were finished before a limit are worth keeping.
-                    Err(error) if error.kind() == ErrorKind::Limit && totals.games > 0 => {
-                        Ok(Some(error))
-                    }
-                    played => played.map(|()| None),
-                }
+                let rows = Rows::new(games);
+                let rows =
+                    if swaps_path.is_some() { rows.with_moves(swaps, self.boards) } else { rows };
+                play::write_games(&game, self.player.player(), seed, self.games, rows, &limits)
             })
         })?;
-
         drop(progress);
 
-        let games = totals.games;
-        let engine = play::engine_for(&game);
-        if let Some(summary) = totals.summary(game.level(), engine.name()) {
-            if [games_path, swaps_path].into_iter().flatten().any(files::is_standard_stream) {
-                console::tell(summary);
-            } else if self.json {
-                console::print_json(out, &summary)?;
-            } else {
-                writeln!(out, "{summary}")?;
-            }
+        if [games_path, swaps_path].into_iter().flatten().any(files::is_standard_stream) {
+            console::tell(&summary);
+        } else if self.json {
+            console::print_json(out, &summary)?;
+        } else {
+            writeln!(out, "{summary}")?;
         }
-        stop.map_or(Ok(()), |stop| Err(stop.at(format!("after {games} of {} games", self.games))))
-    }
-
-    fn seed_of(&self, game: u64) -> Seed {
-        self.game.seed.unwrap_or_default().child(game)
-    }
-
-    fn play_all(
-        &self,
-        game: &Game,
-        limits: &Limits,
-        totals: &mut Totals,
-        games_out: &mut Sink,
-        swaps_out: &mut Sink,
-    ) -> Result<()> {
-        swaps_out.write(rows::swap_header(game.level(), self.boards).as_bytes())?;
-        let (threads, mut rows) = (rayon::current_num_threads() as u64, GAME_HEADER.into());
-        let mut batch_size = threads;
-        while totals.games < self.games {
-            let (first, began) = (totals.games, Instant::now());
-            let numbers = first..self.games.min(first + batch_size);
-            let seeds: Vec<_> = numbers.map(|number| self.seed_of(number)).collect();
-            let outcomes = self.play_batch(game, first, &seeds, &limits.silent(), swaps_out)?;
-            for (seed, outcome) in seeds.into_iter().zip(outcomes) {
-                rows::append_game(&mut rows, totals.games, seed, self.player.player(), &outcome);
-                totals.add(&outcome);
-            }
-            games_out.write(&rows)?;
-            rows.clear();
-            limits.report("games", totals.games, Some(self.games));
-            if began.elapsed() < BATCH_TIME {
-                batch_size = (2 * batch_size).min(LARGEST_BATCH).min(threads * MOST_GAMES_A_THREAD);
-            }
-        }
-        Ok(())
-    }
-
-    fn play_batch(
-        &self,
-        game: &Game,
-        first: u64,
-        seeds: &[Seed],
-        limits: &Limits,
-        swaps_out: &mut Sink,
-    ) -> Result<Vec<Outcome>> {
-        if self.per_swap.is_none() {
-            return play::many_games(game, self.player.player(), seeds, limits);
-        }
-        let player = self.player.player();
-        let played = play::share_out(game, player, seeds, limits, |offset, seeds, limits| {
-            let (mut rows, mut held) = (vec![Vec::new(); seeds.len()], 0);
-            // The quickest engines have no board to show, so each game is followed on another.
-            let start = |&seed| Session::for_task(game.level.clone(), Task::Step, seed, limits);
-            let mut followers: Vec<Option<Session>> = vec![None; seeds.len()];
-            let mut keep = |number: usize, ply: &Ply| {
-                let mut board = None;
-                if self.boards {
-                    let mut session =
-                        followers[number].take().map_or_else(|| start(&seeds[number]), Ok)?;
-                    board = Some(session.board());
-                    session.play(ply.step)?;
-                    followers[number] = Some(session);
-                }
-                let rows = &mut rows[number];
-                held -= rows.capacity();
-                rows::append_swap(
-                    rows,
-                    first + (offset + number) as u64,
-                    ply,
-                    game.level(),
-                    board.as_ref(),
-                );
-                held += rows.capacity();
-                if held > limits.memory() { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
-            };
-            Ok((play::some_games(game, player, seeds, limits, Some(&mut keep))?, rows))
-        })?;
-        let (outcomes, rows): (Vec<_>, Vec<_>) = played.into_iter().unzip();
-        rows.iter().try_for_each(|rows| swaps_out.write(&rows.concat()))?;
-        Ok(outcomes.concat())
+        let after = format!("after {} of {} games", summary.games, self.games);
+        summary.stop.map_or(Ok(()), |stop| Err(stop.at(after)))
     }
 }
 
@@ -205,12 +104,21 @@ struct Sink<'a> {
 }
 
 impl Sink<'_> {
-    fn write(&mut self, rows: &[u8]) -> Result<()> {
-        let written = self.out.write_all(rows).and_then(|()| self.out.flush());
-        written.map_err(|error| match self.path.filter(|path| !files::is_standard_stream(path)) {
-            Some(path) => Error::from(error).in_file(path),
-            None => error.into(),
-        })
+    fn blame(&self, error: io::Error) -> io::Error {
+        match self.path.filter(|path| !files::is_standard_stream(path)) {
+            Some(path) => io::Error::new(error.kind(), Error::from(error).in_file(path)),
+            None => error,
+        }
+    }
+}
+
+impl Write for Sink<'_> {
+    fn write(&mut self, rows: &[u8]) -> io::Result<usize> {
+        self.out.write(rows).map_err(|error| self.blame(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().map_err(|error| self.blame(error))
     }
 }
 

@@ -7,12 +7,11 @@ use serde::Serialize;
 
 use super::flags::GameFlags;
 use super::setup::{self, Setup};
-use super::stamp::Stamp;
 use super::trace;
 use crate::board::{Board, BoardFile, Cell, Colour, Tile};
-use crate::engine::{EngineKind, Task};
 use crate::reduction::LEMON;
-use crate::rules::{Effect, Ending, Gauges, NetScore, Score};
+use crate::rules::StatedRules;
+use crate::rules::{Effect, Ending, Gauges, NetScore, Score, Start};
 use crate::{Error, ErrorKind, Limits, Result, console, files, render};
 
 /// Play a list of moves, and stop at the first illegal one
@@ -67,7 +66,7 @@ struct Report<'a> {
     #[serde(flatten)]
     gauges: Gauges,
     #[serde(flatten)]
-    stamp: Stamp,
+    stated: StatedRules,
 }
 
 /// A goal, and what it still needs.
@@ -107,13 +106,14 @@ impl Replay {
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;
         let most = self.swaps.or(level.moves_left());
         let hint = setup::seed_hint(&level);
-        let mut session = origin.start(level, Task::Step, seed, Limits::none())?;
+        let mut session = origin.start(level, seed, Limits::none())?;
+        session.set_moves_left(most);
         if self.trace {
             file.board = session.board();
         }
 
-        let stamp = Stamp::of(&session.level().rules);
-        let mut report = Report { noun, stamp, ..Report::default() };
+        let stated = StatedRules::of(&session.level().rules);
+        let mut report = Report { noun, stated, ..Report::default() };
         for (number, step) in (1..).zip(&moves) {
             let played = match most {
                 Some(most) if number > most => {
@@ -131,10 +131,12 @@ impl Replay {
         }
         setup::store(&mut file, &session, seed);
         // On a huge board, looking for a legal swap would take longer than the replay.
-        if !session.is_on(EngineKind::Columns) {
-            (report.needed, report.ending) = (session.needed(), session.ending());
+        let level = session.level();
+        if !level.is_bare_but_for_crush() || matches!(level.start, Start::Random(_)) {
+            report.needed = session.needed();
+            report.ending = session.game().ending_at(session.position());
             (report.jelly, report.gauges) = (session.jelly(), session.gauges());
-            let needs = session.level().goals().zip(session.standing().needed);
+            let needs = session.level().goals().zip(session.state().needed);
             report.goals =
                 needs.map(|(goal, needed)| Need { goal: goal.to_string(), needed }).collect();
         }

@@ -1,24 +1,24 @@
 //! `match3 search`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::answer::{Dealt, Finding, Question};
 use super::batch::{self, Outcome};
 use super::flags::GameFlags;
-use super::inquiry::Inquiry;
+use super::search_report;
 use super::setup::{Setup, is_on_given_board, lattice_of};
-use crate::board::BoardFile;
+use crate::board::{Board, BoardFile};
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::engine::Task;
 use crate::rules::{Settings, Start};
-use crate::{Error, Limits, Result};
+use crate::search::{Report, Request};
+use crate::{Error, Limits, Result, Seed};
 
 /// Find the moves that score most, or decide whether a score can be reached
 #[derive(clap::Args)]
+#[command(mut_arg("deepest", |deepest| deepest.conflicts_with_all(["scoring", "base"])))]
 #[command(after_help = "Examples:\n  match3 search board.txt --swaps 8\n  \
     match3 search board.txt --target 12 --fewest\n  \
     match3 search board.txt --swaps 20 --algorithm beam --width 10000\n  \
@@ -28,11 +28,11 @@ pub(super) struct Search {
     /// The board, or - for standard input [default: the level's]
     #[arg(required_unless_present_any = ["level", "batch"])]
     board: Option<PathBuf>,
-    /// Search each JSON line of this file, and print a JSON line for it; limits are for each board
+    /// Search each JSON line of this file, and print a JSON line for it; a budget is for each board
     #[arg(long, value_name = "FILE", conflicts_with = "board")]
     batch: Option<PathBuf>,
     #[command(flatten)]
-    inquiry: Inquiry,
+    request: Request,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -48,31 +48,38 @@ struct Line {
     board: Value,
 }
 
+/// A first board that is not the one that the user gave.
+#[derive(Serialize)]
+struct Dealt {
+    board: Board,
+    seed: Seed,
+}
+
 impl Search {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let progress = ProgressLine::new();
         if let Some(path) = &self.batch {
-            return self.run_batch(path, &progress, out);
+            let settings = self.game.settings()?;
+            let work = |line: &str, limits: &Limits| self.find_on_line(line, &settings, limits);
+            return batch::run(path, &|| progress.watch(self.limits.start()), out, &work);
         }
-        let limits = progress.watch(self.limits.start());
-        let (finding, question) = self.find(self.game.setup(self.board.as_deref())?, limits)?;
+        let setup = self.game.setup(self.board.as_deref())?;
+        let noun = setup.level.rules.game.profile().noun;
+        let (report, start) = self.find(setup, &progress.watch(self.limits.start()))?;
         drop(progress);
         if self.json {
-            console::print_json(out, &finding.report(&question))?;
+            console::print_json(out, &to_json(&report, start))?;
         } else {
-            finding.print(out, &question)?;
+            if let Some(Dealt { board, seed }) = start {
+                writeln!(out, "# with seed {seed}, play starts from:")?;
+                board.to_string().lines().try_for_each(|row| writeln!(out, "#   {row}"))?;
+            }
+            search_report::print(out, &report, noun)?;
         }
-        finding.require_settled(&question)
+        report.require_settled()
     }
 
-    fn run_batch(&self, path: &Path, progress: &ProgressLine, out: &mut dyn Write) -> Result<()> {
-        let (settings, limits) = (self.game.settings()?, LimitFlags::signals_only());
-        let work =
-            |line: &str| self.find_on_line(line, &settings, self.limits.add_to(limits.clone()));
-        batch::run(path, &progress.watch(limits.clone()), out, &work)
-    }
-
-    fn find_on_line(&self, line: &str, settings: &Settings, limits: Limits) -> Result<Outcome> {
+    fn find_on_line(&self, line: &str, settings: &Settings, limits: &Limits) -> Result<Outcome> {
         let not_a_board = |error: serde_json::Error| {
             let cause = error.to_string();
             let cause = cause.split(" at line ").next().unwrap_or_default();
@@ -81,26 +88,30 @@ impl Search {
         let fields: serde_json::Map<_, _> = serde_json::from_str(line).map_err(not_a_board)?;
         let Line { board } = serde_json::from_value(fields.into()).map_err(not_a_board)?;
         let file = BoardFile::parse_on(line.as_bytes(), lattice_of(settings)?)?;
-        let (finding, question) =
-            self.find(self.game.setup_given(file, settings.clone())?, limits)?;
-        let mut report = finding.report(&question);
-        report["board"] = board;
-        Ok((report, finding.require_settled(&question)))
+        let (report, start) = self.find(self.game.setup_given(file, settings.clone())?, limits)?;
+        let mut fields = to_json(&report, start);
+        fields["board"] = board;
+        Ok(Outcome { fields, stop: report.stop(), settled: report.require_settled() })
     }
 
-    fn find(&self, setup: Setup, limits: Limits) -> Result<(Finding, Question)> {
-        let searcher = self.inquiry.searcher(&setup.level, setup.seed)?;
-        let mut question = setup.origin.blame(self.inquiry.question(&setup.level, &setup.file))?;
-        let Setup { level, origin, seed, .. } = setup;
-        let session = origin.start(level, Task::Search, seed, &self.inquiry.limits(limits))?;
+    fn find(&self, setup: Setup, limits: &Limits) -> Result<(Report, Option<Dealt>)> {
+        let Setup { level, file, origin, seed } = setup;
+        // A limit of no time at all still gives a line, and so a first board.
+        let mut session = origin.start(level, seed, &limits.overtime())?;
+        session
+            .set_moves_left(self.request.swaps.map(|swaps| swaps as u64).or(session.moves_left()));
+        let request = origin.blame(self.request.clone().with_defaults(&file, &session))?;
         let level = session.level();
         // Under the bare rule a board settles the same for every seed.
-        let goes_without_saying =
-            level.is_bare_but_for_crush() && !matches!(level.start, Start::Random(_));
-        if !goes_without_saying && !is_on_given_board(&session) {
-            question.start = Some(Dealt { board: session.board(), seed });
-        }
-        let reopen = |limits: &Limits| session.restarted(limits);
-        Ok((self.inquiry.pursue(&session, &reopen, &searcher, &mut question)?, question))
+        let goes_without_saying = is_on_given_board(&session)
+            || (level.is_bare_but_for_crush() && !matches!(level.start, Start::Random(_)));
+        let start = (!goes_without_saying).then(|| Dealt { board: session.board(), seed });
+        Ok((session.search(&request, limits)?, start))
     }
+}
+
+fn to_json(report: &Report, start: Option<Dealt>) -> Value {
+    let mut fields = report.to_json();
+    fields["start"] = json!(start);
+    fields
 }

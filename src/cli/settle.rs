@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::flags::GameFlags;
 use super::setup::Setup;
-use super::stamp::Stamp;
 use crate::board::Board;
+use crate::rules::StatedRules;
 use crate::rules::{Cascade, Score, Scoring};
 use crate::{Limits, Result, console, engine, files, render};
 
@@ -39,28 +39,28 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Score>,
     #[serde(flatten)]
-    stamp: Stamp,
+    stated: StatedRules,
 }
 
 impl Settle {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
-        let (stamp, scoring) = (Stamp::of(&level.rules), level.rules.scoring);
+        let (stated, scoring) = (StatedRules::of(&level.rules), level.rules.scoring);
         let (board, cascade) = origin.blame(engine::settle(level, seed, Limits::none()))?;
         let Cascade { chains, candies, rounds, .. } = cascade;
         let score = Some(scoring.score(&cascade)?).filter(|_| scoring != Scoring::Chains);
         file.board = board;
-        stamp.put_on(&mut file);
+        stated.put_on(&mut file);
         match &self.output {
             Some(path) if files::is_standard_stream(path) => return file.write_to(out),
             Some(path) => file.save(path)?,
             None if self.json => {}
-            None => stamp.print(out).and_then(|()| render::print_board(out, &file, &[]))?,
+            None => stated.print(out).and_then(|()| render::print_board(out, &file, &[]))?,
         }
         if self.json {
             return console::print_json(
                 out,
-                &Report { board: &file.board, chains, candies, rounds, score, stamp },
+                &Report { board: &file.board, chains, candies, rounds, score, stated },
             );
         }
         // As a comment, this leaves the output a board file.

@@ -4,10 +4,9 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use super::flags::GameFlags;
-use super::stamp::{self, Stamp, is_format_2};
 use crate::board::{self, Board, BoardFile, Lattice, Move};
-use crate::engine::{Session, Task};
-use crate::rules::{Level, Resume, Settings, Start, Variant};
+use crate::engine::Session;
+use crate::rules::{Level, Resume, Settings, Start, StatedRules, Variant};
 use crate::{Error, Limits, Result, Seed, console, files};
 
 /// A level, and the file that its board came from.
@@ -17,18 +16,6 @@ pub(super) struct Setup {
     pub(super) file: BoardFile,
     pub(super) origin: Origin,
     pub(super) seed: Seed,
-}
-
-/// The limit on a search's moves: the flag's, or else the level's, or else the board file's.
-pub(super) fn max_moves(
-    level: &Level,
-    file: &BoardFile,
-    flag: Option<usize>,
-) -> Result<Option<usize>> {
-    match flag.or(level.moves_left().map(|moves| moves as usize)) {
-        None => file.metadata("swaps"),
-        given => Ok(given),
-    }
 }
 
 /// The board file or level file that is to blame if a game cannot start.
@@ -43,14 +30,8 @@ impl Origin {
     }
 
     /// Starts a game, and warns if that is not on the board that was given.
-    pub(super) fn start(
-        &self,
-        level: Level,
-        task: Task,
-        seed: Seed,
-        limits: &Limits,
-    ) -> Result<Session> {
-        let session = self.blame(Session::for_task(level, task, seed, limits))?;
+    pub(super) fn start(&self, level: Level, seed: Seed, limits: &Limits) -> Result<Session> {
+        let session = self.blame(Session::start(level, seed, limits))?;
         if matches!(session.level().start, Start::Board(_)) && !is_on_given_board(&session) {
             console::tell("warning: the watchdog shuffled the board before the first swap");
         }
@@ -116,9 +97,9 @@ impl GameFlags {
         mut file: BoardFile,
         mut settings: Settings,
     ) -> Result<Setup> {
-        settings = origin.blame(stamp::follow(&file, settings))?;
+        settings = origin.blame(settings.following(&file, &mut console::warn))?;
         let resume: Option<Resume> =
-            if is_format_2(&file) { origin.blame(file.metadata("resume"))? } else { None };
+            if file.is_format_2() { origin.blame(file.metadata("resume"))? } else { None };
         if let Some(colours) = resume.as_ref().and_then(|resume| resume.colours)
             && !settings.has("colours")
             && !settings.has("weights")
@@ -138,13 +119,13 @@ impl GameFlags {
             None => self.seed.or(saved_seed).unwrap_or_default(),
         };
         if let Some(resume) = resume {
-            let (standing, lost) = resume.standing_in(&level);
+            let (saved, lost) = resume.state_in(&level);
             for part in lost {
                 console::tell(format_args!(
                     "warning: the board was saved under another {part}, which is not resumed"
                 ));
             }
-            level.resumed = standing;
+            level.resumed = saved;
             level.resumed.random.take_if(|_| saved_seed != Some(seed));
             // Unlike a level's limit, a flag's counts from here.
             if settings.is_flag("swaps") {
@@ -177,10 +158,10 @@ pub(super) fn keep_apart<'a>(board: Option<&Path>, moves: &'a Path) -> Result<&'
 /// Makes a board file hold a game as it stands, so that it can go on.
 pub(super) fn store(file: &mut BoardFile, session: &Session, seed: Seed) {
     file.board = session.board();
-    Stamp::of(&session.level().rules).put_on(file);
-    match Resume::of(session.level(), seed, session.standing()) {
+    StatedRules::of(&session.level().rules).put_on(file);
+    match Resume::of(session.level(), seed, session.state()) {
         Some(resume) => file.set_vital_metadata("resume", resume),
-        None if is_format_2(file) => file.remove_metadata("resume"),
+        None if file.is_format_2() => file.remove_metadata("resume"),
         None => {}
     }
 }

@@ -18,9 +18,8 @@ pub(super) fn play(
 ) -> Result<Effect> {
     let (noun, mut rounds) = (session.level().rules.game.profile().noun, 0);
     let mut motion = Some(session.motion(step));
-    let effect = session.play_watched(
-        step,
-        Some(&mut |Round { chains, candies, .. }, cleared, snapshot| {
+    let effect =
+        session.play_watched(step, &mut |Round { chains, candies, .. }, cleared, snapshot| {
             motion.take().inspect(|motion| motion.carry_out(&mut file.board));
             if cleared.is_empty() && chains == 0 {
                 snapshot(&mut file.board);
@@ -34,8 +33,7 @@ pub(super) fn play(
             render::print_board(out, file, cleared)?;
             snapshot(&mut file.board);
             Ok(writeln!(out)?)
-        }),
-    )?;
+        })?;
     // Chocolate may have spread, and the watchdog shuffled.
     if !session.level().is_bare() {
         file.board = session.board();

@@ -3,17 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::formula_flags::FormulaFlags;
-use crate::board::Swap;
 use crate::console::{self, LimitFlags, ProgressLine, print_json};
-use crate::reduction::{
-    Disagreement, Goal, Method, Reduction, Verification, VerifyOptions, verify,
-};
-use crate::rules::Score;
-use crate::sat::{Assignment, FILE_ENDINGS, Solver};
+use crate::reduction::{Goal, Method, Report, VerifyOptions, verify};
+use crate::sat::{FILE_ENDINGS, Solver};
 use crate::{Error, ErrorKind, Limits, Result, Seed, files, inputs, truth};
 
 /// The fields of a [`Report`] that a CSV row gives, and `error`.
@@ -74,56 +69,6 @@ pub(super) struct Command {
     /// Print one JSON object for each file
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Report {
-    file: String,
-    variables: usize,
-    clauses: usize,
-    rows: usize,
-    columns: usize,
-    swaps: usize,
-    target: Score,
-    satisfiable: bool,
-    reachable: Option<bool>,
-    method: Method,
-    agree: bool,
-    confirmed: Option<bool>,
-    score: Score,
-    nodes: Option<u64>,
-    replayed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    assignment: Option<Assignment>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<Vec<Swap>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    disagreement: Option<Disagreement>,
-}
-
-impl Report {
-    pub(crate) fn of(file: String, reduction: &Reduction, found: Verification) -> Self {
-        Self {
-            file,
-            variables: reduction.formula().variables(),
-            clauses: reduction.formula().clauses().len(),
-            rows: reduction.size().rows,
-            columns: reduction.size().columns,
-            swaps: reduction.swaps(),
-            target: reduction.target(),
-            satisfiable: found.satisfiable(),
-            reachable: found.reachable,
-            method: found.method,
-            agree: found.agree(),
-            confirmed: found.confirmed(),
-            score: found.score,
-            nodes: found.nodes,
-            replayed: found.replayed,
-            assignment: found.solution.model,
-            moves: found.moves,
-            disagreement: found.disagreement,
-        }
-    }
 }
 
 impl Command {

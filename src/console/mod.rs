@@ -8,7 +8,7 @@ use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-pub(crate) use flags::{LimitFlags, ThreadFlags, parse_time};
+pub(crate) use flags::{LimitFlags, ThreadFlags};
 pub(crate) use progress::ProgressLine;
 
 use crate::board::{BoardFile, Lattice};
@@ -48,7 +48,7 @@ pub(crate) fn read_board(path: &Path) -> Result<BoardFile> {
 pub(crate) fn read_board_on(path: &Path, lattice: Option<Lattice>) -> Result<BoardFile> {
     let file = BoardFile::read_on(path, lattice)?;
     for warning in file.warnings() {
-        tell(format_args!("warning: {}", Error::input(warning).in_file(path)));
+        warn(Error::input(warning).in_file(path));
     }
     Ok(file)
 }
@@ -56,6 +56,10 @@ pub(crate) fn read_board_on(path: &Path, lattice: Option<Lattice>) -> Result<Boa
 /// Prints a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub(crate) fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(crate) fn warn(doubt: Error) {
+    tell(format_args!("warning: {doubt}"));
 }
 
 /// Prints `value` as one line of JSON.

@@ -35,16 +35,24 @@ impl Encoding {
     /// swaps or else in any number.
     ///
     /// Fails unless the level has the bare rule, with either way to crush, and scores chains. Fails
-    /// before any work if the formula could be past [`Formula::MAX_CLAUSES`] or the memory limit.
+    /// before any work if the formula could be past [`Formula::MAX_CLAUSES`] or the default memory limit.
     pub fn new(session: &Session, max_swaps: Option<usize>, target: Score) -> Result<Self> {
-        let (level, limits) = (session.level(), session.limits());
-        let crush = level.rules.crush;
-        Self::check_rules(level)?;
-        let board = session.board();
-        let colours = colours_that_can_match(&board);
+        Self::check_rules(Some(session.level()))?;
+        let crush = session.level().rules.crush;
+        Self::of_board(&session.board(), crush, max_swaps, target, Limits::none())
+    }
+
+    pub(super) fn of_board(
+        board: &Board,
+        crush: Crush,
+        max_swaps: Option<usize>,
+        target: Score,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let colours = colours_that_can_match(board);
         let target = usize::try_from(target.0).unwrap_or(usize::MAX);
-        let rounds = if max_swaps == Some(0) { 0 } else { rounds_needed(&board, target) };
-        let most = most_clauses(&board, colours.len(), rounds, target);
+        let rounds = if max_swaps == Some(0) { 0 } else { rounds_needed(board, target) };
+        let most = most_clauses(board, colours.len(), rounds, target);
         if most > Formula::MAX_CLAUSES as u128 {
             return Err(Error::input(format!(
                 "{rounds} rounds on a {}x{} board need up to {most} clauses, past the limit of {}",
@@ -58,13 +66,15 @@ impl Encoding {
 
         let mut play = Play::new(target);
         if rounds > 0 {
-            play.add_rounds(Position::known(&board, &colours), rounds, crush, limits)?;
+            play.add_rounds(Position::known(board, &colours), rounds, crush, limits)?;
         }
         play.finish(max_swaps.map_or(0, |swaps| rounds.saturating_sub(swaps)))
     }
 
-    pub(crate) fn check_rules(level: &Level) -> Result<()> {
-        if !level.is_bare_but_for_crush() || level.rules.scoring != Scoring::Chains {
+    pub(crate) fn check_rules(level: Option<&Level>) -> Result<()> {
+        if !level
+            .is_some_and(|it| it.is_bare_but_for_crush() && it.rules.scoring == Scoring::Chains)
+        {
             return Err(Error::input(
                 "a formula can state only the bare rule: swaps of plain candies that score chains, \
                  with no refill and no goal",

@@ -21,4 +21,4 @@ mod position;
 mod search;
 
 pub use encoding::Encoding;
-pub use search::{Solved, solve};
+pub(crate) use search::solve;

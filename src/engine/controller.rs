@@ -1,6 +1,6 @@
 //! A fixed number for each action of a game, as learning agents need.
 
-use super::Session;
+use super::session::Session;
 use crate::board::{Board, Cell, Lattice, Motion, Move, MoveForm, Swap, Tile};
 use crate::rules::{Effect, Level};
 use crate::{Error, Result};

@@ -1,55 +1,60 @@
-//! The engines, and the one choice among them. A [`Session`] plays any game under any rules.
+//! Playing any game. A [`Session`] is a game in progress, of a built-in level or of a [`Playable`]
+//! of your own.
 //!
 //! ```
-//! use match3_lab::engine::{Gain, Session};
-//! use match3_lab::search::{Algorithm, Query};
+//! use match3_lab::engine::Session;
+//! use match3_lab::search::Request;
 //! use match3_lab::{Limits, Seed};
 //!
 //! let level = "game = 'collapse'\nboard = '1 2 2 1 1'".parse()?;
 //! let mut session = Session::start(level, Seed(0), &Limits::default())?;
-//! let best = session.solve(Gain::Score, &Query::default(), Algorithm::Exact)?;
+//! let best = session.search(&Request::default(), &Limits::default())?.line()?;
 //! assert_eq!(best.score.0, 1001);
 //! session.play(&best.moves[0])?;
 //! assert_eq!(session.board().to_string(), "1 1 1 0 0\n");
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
-mod audit;
+mod backend;
 mod bare;
-mod batch;
-mod budget;
+mod bare_rule;
 mod choice;
 mod compact;
-mod compass;
 mod controller;
+mod distance;
 mod drag;
-pub(crate) mod grid;
+mod evaluation;
+mod game;
+mod grid;
 mod groups;
-mod home;
-mod interface;
-mod ladder;
 mod objective;
 mod packed_rule;
 mod planes;
-mod random_play;
-mod searches;
+mod playable;
+mod position;
 mod session;
+mod solve_board;
+mod verify;
+mod watcher;
 
 pub use controller::Controller;
 pub use objective::Gain;
+pub use playable::Playable;
 pub use session::Session;
 
+// These are documented where `game`, `search` and `sim` offer them.
 #[doc(hidden)]
 pub use self::{
-    bare::{BareRule, perft, solve_board},
-    batch::Batch,
+    bare_rule::BareRule,
+    evaluation::{Evaluated, Evaluation},
+    game::Game,
+    grid::{RandomBoard, random_board, random_board_with_runs},
     objective::Objective,
-    random_play::{Playout, PlayoutEnding, RandomPlay, random_games},
+    position::Position,
+    solve_board::{perft, solve_board},
 };
 #[doc(hidden)]
-pub use crate::reference::Twin;
-pub(crate) use choice::{EngineKind, Task, choose, settle, start};
-pub(crate) use compass::Compass;
-pub(crate) use home::Home;
-pub(crate) use interface::{Engine, Explored, Sight};
-pub(crate) use planes::{Court, PlanesEngine};
+pub use crate::reference::ReferenceGame;
+pub(crate) use choice::{Engine, deal, settle};
+pub(crate) use objective::Chance;
+pub(crate) use planes::PlanesBackend;

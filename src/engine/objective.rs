@@ -1,8 +1,19 @@
-//! What a search maximises.
+//! What a search maximises, and what it lets chance do.
 
 use crate::Result;
 use crate::rules::{Cascade, Effect, Level, Score, Scoring};
 use crate::search::Total;
+
+/// What may happen besides the moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chance {
+    /// All that the rules say.
+    Real,
+    /// As in a playout, in which a watchdog that fails does not try harder.
+    Sampled,
+    /// No refill, no watchdog and no spreading, so that nothing hidden plays a part.
+    None,
+}
 
 /// What a search of a level maximises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,13 +38,13 @@ impl Gain {
         match level.goal {
             None if level.can_be_won() => Self::Advance,
             None => Self::Score,
-            Some(_) if level.is_steered() => Self::Advance,
+            Some(_) if level.needs_heuristic() => Self::Advance,
             Some(_) => Self::Progress,
         }
     }
 
     #[inline]
-    pub(super) fn of(self, effect: &Effect) -> Score {
+    pub(crate) fn of(self, effect: &Effect) -> Score {
         match self {
             Self::Score => effect.score,
             Self::DeepestCascade => Score(effect.cascade.rounds),
@@ -66,7 +77,16 @@ impl Default for Objective {
 }
 
 impl Objective {
-    /// The same aim, as a level's scoring and a gain.
+    /// The objective of a `gain` under a `scoring`. With no goal there is no progress to ask for.
+    pub(super) fn of(gain: Gain, scoring: Scoring) -> Self {
+        match gain {
+            Gain::Score => Self::Score(scoring),
+            Gain::DeepestCascade => Self::DeepestCascade,
+            Gain::Chains | Gain::Progress | Gain::Advance => Self::default(),
+        }
+    }
+
+    /// The inverse of [`Self::of`].
     #[inline]
     pub(super) fn parts(self) -> (Scoring, Gain) {
         match self {
@@ -77,9 +97,9 @@ impl Objective {
 
     /// A gain that no line can pass with so many candies.
     #[inline]
-    pub(super) fn ceiling(self, candies: u64) -> Option<Score> {
+    pub(super) fn upper_bound(self, candies: u64) -> Option<Score> {
         match self {
-            Self::Score(scoring) => scoring.ceiling_of_runs(candies),
+            Self::Score(scoring) => scoring.upper_bound_of_runs(candies),
             Self::DeepestCascade => Some(Score(candies / 3)),
         }
     }

@@ -2,73 +2,172 @@
 
 use std::slice::ChunksExact;
 
-use super::Objective;
-use crate::Result;
+use super::objective::Objective;
+use crate::board::{Board, Move};
 use crate::kernels::packed::{Layout, Packed, PackedSwap};
 use crate::rules::{Score, Scoring, most_runs};
-use crate::search::stream::{Child, Keyed, Litter, Streamed};
-use crate::search::{Game, Total};
+use crate::search::stream::{Child, Keyed, Keys, Streaming, Successors};
+use crate::search::{Algorithm, Answer, Game, Query, Total};
+use crate::{Limits, Result};
 
 /// More than the candies of any packed board.
 const SLAB: u64 = 257;
 
-#[derive(Clone, Copy)]
-pub(super) struct PackedRule<const W: usize, const P: usize> {
-    pub(super) layout: Layout,
-    pub(super) objective: Objective,
+/// Searches a board that can be packed.
+pub(super) fn search(
+    board: &Board,
+    objective: Objective,
+    query: &Query,
+    algorithm: Algorithm,
+    limits: &Limits,
+) -> Result<Answer<Move>> {
+    let layout = Layout::for_board(board).expect("a board that was chosen to fit");
+    // The searches are compiled once for each size of position, so some packings share a size.
+    let search = match layout.packing() {
+        (1, 3) => PackedRule::<1, 3, 3>::search,
+        (1, 4) => PackedRule::<1, 4, 6>::search,
+        (2, 3) => PackedRule::<2, 3, 6>::search,
+        (2, 4) => PackedRule::<2, 4, 16>::search,
+        (4, 3) => PackedRule::<4, 3, 16>::search,
+        _ => PackedRule::<4, 4, 16>::search,
+    };
+    let answer = search(layout, objective, board, query, algorithm, limits)?;
+    Ok(answer.map(|&swap| layout.swap(swap).into()))
 }
 
-impl<const W: usize, const P: usize> Game for PackedRule<W, P> {
-    type Position = Packed<W, P>;
-    type Move = PackedSwap;
+/// The rule for boards of `P` planes of `W` words, each of which is held in `N` words.
+struct PackedRule<const W: usize, const P: usize, const N: usize> {
+    layout: Layout,
+    objective: Objective,
+}
 
-    fn moves(&self, position: &Packed<W, P>, moves: &mut Vec<PackedSwap>) {
-        position.legal_swaps(&self.layout).append_to(moves);
+/// The methods of [`Game`] that depend on the packing.
+trait Packing<const N: usize>: Sync {
+    fn moves(&self, position: &[u64; N], moves: &mut Vec<PackedSwap>);
+    fn apply(&self, position: &[u64; N], swap: PackedSwap) -> Result<([u64; N], Score)>;
+    fn apply_all(
+        &self,
+        plays: &[(&[u64; N], PackedSwap)],
+        results: &mut Vec<([u64; N], Score)>,
+    ) -> Result<()>;
+    fn promise(&self, position: &[u64; N]) -> f64;
+    fn upper_bound(&self, position: &[u64; N]) -> Option<Score>;
+    fn remaining(&self, position: &[u64; N]) -> Option<u64>;
+}
+
+/// A [`PackedRule`] whose packing is known only as it runs.
+struct AnyPacking<'a, const N: usize> {
+    rule: &'a dyn Packing<N>,
+    total: Total,
+}
+
+impl<const W: usize, const P: usize, const N: usize> PackedRule<W, P, N> {
+    fn search(
+        layout: Layout,
+        objective: Objective,
+        board: &Board,
+        query: &Query,
+        algorithm: Algorithm,
+        limits: &Limits,
+    ) -> Result<Answer<PackedSwap>> {
+        let rule = Self { layout, objective };
+        let game = AnyPacking { rule: &rule, total: objective.parts().1.total() };
+        let start = Packed::<W, P>::new(&layout, board).to_words();
+        let mut answer =
+            Streaming { game: &game, keys: &rule }.run(&start, query, algorithm, limits)?;
+        answer.bound_by(rule.upper_bound(&start));
+        Ok(answer)
     }
 
-    fn apply(&self, position: &Packed<W, P>, swap: PackedSwap) -> Result<(Packed<W, P>, Score)> {
-        let mut after = *position;
+    #[inline(always)]
+    fn board(words: &[u64; N]) -> Packed<W, P> {
+        Packed::from_words(words)
+    }
+}
+
+impl<const W: usize, const P: usize, const N: usize> Packing<N> for PackedRule<W, P, N> {
+    fn moves(&self, position: &[u64; N], moves: &mut Vec<PackedSwap>) {
+        Self::board(position).legal_swaps(&self.layout).append_to(moves);
+    }
+
+    fn apply(&self, position: &[u64; N], swap: PackedSwap) -> Result<([u64; N], Score)> {
+        let mut after = Self::board(position);
         let gain = self.objective.gain(&after.play(&self.layout, swap))?;
-        Ok((after, gain))
+        Ok((after.to_words(), gain))
     }
 
     fn apply_all(
         &self,
-        plays: &[(&Packed<W, P>, PackedSwap)],
-        results: &mut Vec<(Packed<W, P>, Score)>,
+        plays: &[(&[u64; N], PackedSwap)],
+        results: &mut Vec<([u64; N], Score)>,
     ) -> Result<()> {
-        let mut boards: Vec<_> =
-            plays.iter().map(|&(board, swap)| board.exchanged(&self.layout, swap)).collect();
-        let cascades = Packed::settle_all(&self.layout, &mut boards, None);
+        let exchanged = |&(words, swap)| Self::board(words).exchanged(&self.layout, swap);
+        let mut boards: Vec<_> = plays.iter().map(exchanged).collect();
+        let cascades = Packed::settle_all(&self.layout, &mut boards);
         for (board, cascade) in boards.into_iter().zip(&cascades) {
-            results.push((board, self.objective.gain(cascade)?));
+            results.push((board.to_words(), self.objective.gain(cascade)?));
         }
         Ok(())
     }
 
-    fn total(&self) -> Total {
-        self.objective.parts().1.total()
+    fn promise(&self, position: &[u64; N]) -> f64 {
+        let legal = Self::board(position).legal_swaps(&self.layout).count();
+        self.objective.parts().0.mobility(legal as usize)
     }
 
-    fn promise(&self, position: &Packed<W, P>) -> f64 {
-        self.objective.parts().0.mobility(position.legal_swaps(&self.layout).count() as usize)
-    }
-
-    fn remaining(&self, position: &Packed<W, P>) -> Option<u64> {
-        Some(position.candies())
-    }
-
-    fn ceiling(&self, position: &Packed<W, P>) -> Option<Score> {
+    fn upper_bound(&self, position: &[u64; N]) -> Option<Score> {
         match self.objective {
             Objective::Score(Scoring::Chains) => {
-                Some(Score(position.census(&self.layout).map(most_runs).sum()))
+                Some(Score(Self::board(position).colour_counts(&self.layout).map(most_runs).sum()))
             }
-            objective => objective.ceiling(position.candies()),
+            objective => objective.upper_bound(Self::board(position).candies()),
         }
+    }
+
+    fn remaining(&self, position: &[u64; N]) -> Option<u64> {
+        Some(Self::board(position).candies())
     }
 }
 
-impl<const W: usize, const P: usize> Keyed for PackedRule<W, P> {
+impl<const N: usize> Game for AnyPacking<'_, N> {
+    type Position = [u64; N];
+    type Move = PackedSwap;
+
+    fn moves(&self, position: &[u64; N], moves: &mut Vec<PackedSwap>) {
+        self.rule.moves(position, moves);
+    }
+
+    fn apply(&self, position: &[u64; N], swap: PackedSwap) -> Result<([u64; N], Score)> {
+        self.rule.apply(position, swap)
+    }
+
+    fn apply_all(
+        &self,
+        plays: &[(&[u64; N], PackedSwap)],
+        results: &mut Vec<([u64; N], Score)>,
+        _: &Limits,
+    ) -> Result<()> {
+        self.rule.apply_all(plays, results)
+    }
+
+    fn total(&self) -> Total {
+        self.total
+    }
+
+    fn promise(&self, position: &[u64; N]) -> f64 {
+        self.rule.promise(position)
+    }
+
+    fn upper_bound(&self, position: &[u64; N]) -> Option<Score> {
+        self.rule.upper_bound(position)
+    }
+
+    fn remaining(&self, position: &[u64; N]) -> Option<u64> {
+        self.rule.remaining(position)
+    }
+}
+
+impl<const W: usize, const P: usize, const N: usize> Keyed for PackedRule<W, P, N> {
     fn describe(&self) -> String {
         format!("swap; {}; {:?}", self.layout.describe(), self.objective)
     }
@@ -77,8 +176,13 @@ impl<const W: usize, const P: usize> Keyed for PackedRule<W, P> {
         self.layout.key_bits(stage % SLAB)
     }
 
-    fn expand(&self, stage: u64, keys: ChunksExact<u64>, litter: &mut Litter) -> Result<()> {
-        let (Self { layout, objective }, mut played) = (*self, Ok(()));
+    fn expand(
+        &self,
+        stage: u64,
+        keys: ChunksExact<u64>,
+        successors: &mut Successors,
+    ) -> Result<()> {
+        let (&Self { layout, objective }, mut played) = (self, Ok(()));
         Packed::<W, P>::swap_from_keys(
             &layout,
             stage % SLAB,
@@ -90,8 +194,15 @@ impl<const W: usize, const P: usize> Keyed for PackedRule<W, P> {
                     let (parent, penalty) = (board.parent, Some(Score(0)));
                     let stage = stage_of(board.candies, board.of_first_colour);
                     // Counting every colour would cost more than the little that it prunes.
-                    let ceiling = objective.ceiling(board.candies).expect("the root has one");
-                    board.write_key(litter.add(Child { parent, gain, stage, penalty, ceiling }));
+                    let upper_bound =
+                        objective.upper_bound(board.candies).expect("the root has one");
+                    board.write_key(successors.add(Child {
+                        parent,
+                        gain,
+                        stage,
+                        penalty,
+                        upper_bound,
+                    }));
                 }
             },
         );
@@ -99,22 +210,23 @@ impl<const W: usize, const P: usize> Keyed for PackedRule<W, P> {
     }
 }
 
-impl<const W: usize, const P: usize> Streamed for PackedRule<W, P> {
-    fn stage(&self, position: &Packed<W, P>) -> u64 {
-        stage_of(position.candies(), position.census(&self.layout).next().unwrap_or(0))
+impl<const W: usize, const P: usize, const N: usize> Keys<[u64; N]> for PackedRule<W, P, N> {
+    fn stage(&self, position: &[u64; N]) -> u64 {
+        let board = Self::board(position);
+        stage_of(board.candies(), board.colour_counts(&self.layout).next().unwrap_or(0))
     }
 
     /// A long game runs out of candies, so those that are left count, and so do their whole threes.
-    fn outlook(&self, position: &Packed<W, P>) -> f64 {
-        if self.objective != Objective::Score(Scoring::Chains) {
-            return self.promise(position);
-        }
-        let threes: u64 = position.census(&self.layout).map(|candies| candies / 3).sum();
-        (self.promise(position) + threes as f64 + position.candies() as f64 / 3.0) / 2.0
+    fn whole_game_evaluation(&self, position: &[u64; N]) -> Option<f64> {
+        (self.objective == Objective::Score(Scoring::Chains)).then(|| {
+            let board = Self::board(position);
+            let threes: u64 = board.colour_counts(&self.layout).map(|candies| candies / 3).sum();
+            (self.promise(position) + threes as f64 + board.candies() as f64 / 3.0) / 2.0
+        })
     }
 
-    fn write_key(&self, position: &Packed<W, P>, key: &mut [u64]) {
-        position.write_key(&self.layout, key);
+    fn write_key(&self, position: &[u64; N], key: &mut [u64]) {
+        Self::board(position).write_key(&self.layout, key);
     }
 }
 

@@ -1,251 +1,151 @@
 //! Swaps under a level's rules, on the packed kernel. What that declines, the grid engine plays.
-//!
-//! Its searches break ties as the grid engine's do, so a seed gives one game on both.
 
 use std::sync::Arc;
 
-use super::compass::Terrain;
-use super::grid::{self, Chance, GridEngine, Position, Referee};
-use super::interface::{Rooted, Tree, Watcher};
-use super::{Compass, Engine, Gain, Sight};
+use super::backend::Backend;
+use super::grid::{self, GridBackend, GridPosition};
+use super::objective::Chance;
+use super::position::{Form, Position};
+use super::watcher::Watcher;
 use crate::board::{Board, Lattice, Move, Swap};
 use crate::games::swap;
-use crate::kernels::packed::{self, Record, Rulebook};
-use crate::rules::{Effect, Ending, Level, NetScore, PerftCount, Score, Spawner, Standing, Start};
-use crate::search::{self, Game as _, Total};
+use crate::kernels::packed::{self, LevelKernel, PackedState};
+use crate::rules::{Effect, GameState, Level, Scoring, Start};
 use crate::{Limits, Result, Seed};
 
-// A search sizes its work by its positions.
-const _: () = assert!(size_of::<usize>() != 8 || size_of::<Record>() == size_of::<Position>());
-
-/// What all games of one level share.
-pub(crate) struct Court {
+pub(crate) struct PlanesBackend {
     level: Arc<Level>,
-    limits: Limits,
-    compass: Compass,
-    pub(crate) book: Box<dyn Rulebook>,
+    grid: GridBackend<swap::SwapGame>,
+    pub(crate) kernel: Box<dyn LevelKernel>,
 }
 
-impl Court {
-    pub(crate) fn new(level: &Arc<Level>, limits: &Limits) -> Arc<Self> {
+impl PlanesBackend {
+    pub(super) fn new(level: &Arc<Level>) -> Self {
         let deals = matches!(&level.start, Start::Random(deal) if grid::rejection_is_feasible(deal, Lattice::Square));
-        let (compass, book) = (Compass::of(level), packed::rulebook(level, deals));
-        Arc::new(Self { level: level.clone(), limits: limits.silent(), compass, book })
+        let kernel = packed::level_kernel(level, deals);
+        Self { level: level.clone(), grid: GridBackend::new(level), kernel }
+    }
+
+    /// For playing a game in each lane of a vector, if the kernel takes the level.
+    pub(crate) fn for_lanes(level: &Arc<Level>) -> Option<Self> {
+        packed::suits(level).then(|| Self::new(level))
     }
 
     /// The first position of a seed's game.
-    pub(crate) fn start(&self, seed: Seed) -> Result<Record> {
-        self.book.start(seed, &self.limits)?.map_or_else(|| self.start_on_grid(seed), Ok)
+    pub(crate) fn deal(&self, seed: Seed, limits: &Limits) -> Result<PackedState> {
+        self.kernel.start(seed, limits)?.map_or_else(|| self.deal_on_grid(seed, limits), Ok)
     }
 
-    /// The first position of a seed's game, as the grid engine lays it out.
-    pub(crate) fn start_on_grid(&self, seed: Seed) -> Result<Record> {
-        Ok(self.pack(&self.referee(Chance::Real).start(seed)?))
+    pub(crate) fn deal_on_grid(&self, seed: Seed, limits: &Limits) -> Result<PackedState> {
+        Ok(self.pack(GridPosition::of(&self.grid.start(seed, limits)?)))
     }
 
-    fn referee(&self, chance: Chance) -> Referee<'_, swap::Game> {
-        Referee::new(&self.level, chance, &self.limits)
-    }
-
-    fn pack(&self, position: &Position) -> Record {
-        self.book.pack(&position.board(), &position.standing())
-    }
-
-    fn unpack(&self, record: &Record) -> Position {
-        let (board, standing) = self.book.unpack(record);
-        Position::of(&board, standing)
+    fn pack(&self, position: &GridPosition) -> PackedState {
+        self.kernel.pack(&position.board(), &position.state())
     }
 
     /// Plays a legal swap.
     #[inline]
-    pub(crate) fn play(
+    pub(crate) fn swap(
         &self,
-        record: &Record,
+        packed: &PackedState,
         swap: Swap,
         chance: Chance,
-    ) -> Result<(Record, Effect)> {
-        if let Some(played) = self.book.play(record, swap, chance == Chance::None, &self.limits)? {
-            return Ok(played);
+        limits: &Limits,
+    ) -> Result<(PackedState, Effect)> {
+        match self.kernel.play(packed, swap, chance == Chance::None, limits)? {
+            Some(played) => Ok(played),
+            None => self.on_grid(packed, &swap.into(), chance, None, limits),
         }
-        let mut position = self.unpack(record);
-        let effect = self.referee(chance).play(&mut position, swap, None)?;
-        Ok((self.pack(&position), effect))
     }
 
-    #[inline]
-    fn gain(&self, gain: Gain, effect: &Effect, before: &Record, after: &Record) -> Score {
-        self.compass.gain(gain, effect, &self.survey(before), &self.survey(after))
+    /// The grid engine also shows rounds, and explains an illegal move.
+    #[cold]
+    fn on_grid(
+        &self,
+        packed: &PackedState,
+        step: &Move,
+        chance: Chance,
+        watch: Option<Watcher>,
+        limits: &Limits,
+    ) -> Result<(PackedState, Effect)> {
+        let (board, state) = self.kernel.unpack(packed);
+        let mut position = GridPosition::from_parts(&board, state).wrap();
+        let effect = self.grid.play(&mut position, step, chance, watch, limits)?;
+        Ok((self.pack(GridPosition::of(&position)), effect))
     }
 
-    fn survey<'a>(&'a self, record: &'a Record) -> Survey<'a> {
-        Survey { book: &*self.book, record }
-    }
-}
-
-struct Survey<'a> {
-    book: &'a dyn Rulebook,
-    record: &'a Record,
-}
-
-impl Terrain for Survey<'_> {
-    fn needs(&self) -> &[u64] {
-        self.record.needed()
-    }
-
-    fn jelly_cover(&self) -> u64 {
-        self.book.jelly_cover(self.record)
-    }
-
-    fn ingredient_heights(&self) -> Vec<u64> {
-        self.book.ingredient_heights(self.record)
+    fn swaps(&self, packed: &PackedState) -> Vec<Swap> {
+        let mut swaps = Vec::with_capacity(32);
+        self.kernel.swaps(packed, &mut swaps);
+        swaps
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct PlanesEngine {
-    court: Arc<Court>,
-    record: Record,
-    legal: Vec<Swap>,
-    /// What the grid engine's positions hold on the heap, which is more than these do.
-    heap_bytes: usize,
-}
-
-impl PlanesEngine {
-    pub(crate) fn start(court: &Arc<Court>, seed: Seed) -> Result<Self> {
-        let record = court.start(seed)?;
-        let heap_bytes = court.unpack(&record).heap_bytes();
-        let mut engine = Self { court: court.clone(), record, legal: Vec::new(), heap_bytes };
-        engine.list_swaps();
-        Ok(engine)
+impl Backend for PlanesBackend {
+    fn start(&self, seed: Seed, limits: &Limits) -> Result<Position> {
+        self.deal(seed, limits).map(Form::wrap)
     }
 
-    fn list_swaps(&mut self) {
-        let mut legal = std::mem::take(&mut self.legal);
-        legal.clear();
-        self.searched(Gain::Score, Chance::Real).moves(&self.record, &mut legal);
-        self.legal = legal;
+    fn board(&self, position: &Position) -> Board {
+        self.kernel.unpack(PackedState::of(position)).0
     }
 
-    fn as_legal(&self, step: &Move) -> Option<Swap> {
-        Swap::try_from(step).ok().filter(|swap| self.legal.contains(swap))
+    fn state(&self, position: &Position) -> GameState {
+        self.kernel.unpack(PackedState::of(position)).1.trimmed_for(&self.level)
     }
 
-    /// It shows rounds, and explains an illegal move.
-    fn on_grid(&self) -> GridEngine<swap::Game> {
-        GridEngine::at(&self.court.level, self.court.unpack(&self.record), &self.court.limits)
+    fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
+        moves.extend(self.swaps(PackedState::of(position)).into_iter().map(Move::from));
     }
 
-    fn searched(&self, gain: Gain, chance: Chance) -> Searched<'_> {
-        Searched { court: &self.court, gain, chance, heap_bytes: self.heap_bytes }
-    }
-}
-
-impl Engine for PlanesEngine {
-    fn fork(&self) -> Box<dyn Engine> {
-        Box::new(self.clone())
+    fn has_moves(&self, position: &Position) -> bool {
+        self.kernel.count_swaps(PackedState::of(position)) > 0
     }
 
-    fn board(&self) -> Board {
-        self.court.book.unpack(&self.record).0
-    }
-
-    fn standing(&self) -> Standing {
-        self.court.book.unpack(&self.record).1.trimmed_for(&self.court.level)
-    }
-
-    fn ending(&self) -> Option<Ending> {
-        self.record.halt.or(self.legal.is_empty().then_some(Ending::NoLegalSwap))
-    }
-
-    fn moves(&self, moves: &mut Vec<Move>) {
-        moves.extend(self.legal.iter().map(|&swap| Move::from(swap)));
-    }
-
-    fn play(&mut self, step: &Move, watch: Option<Watcher>) -> Result<Effect> {
-        let effect;
-        (self.record, effect) = match self.as_legal(step).filter(|_| watch.is_none()) {
-            Some(swap) => self.court.play(&self.record, swap, Chance::Real)?,
-            None => {
-                let mut engine = self.on_grid();
-                let effect = engine.play(step, watch)?;
-                (self.court.pack(&engine.position), effect)
-            }
+    fn play(
+        &self,
+        position: &mut Position,
+        step: &Move,
+        chance: Chance,
+        watch: Option<Watcher>,
+        limits: &Limits,
+    ) -> Result<Effect> {
+        let packed = PackedState::of_mut(position);
+        let is_legal = |swap: &Swap| packed.halt.is_none() && self.swaps(packed).contains(swap);
+        let (next, effect) = match Swap::try_from(step).ok().filter(is_legal) {
+            Some(swap) if watch.is_none() => self.swap(packed, swap, chance, limits)?,
+            _ => self.on_grid(packed, step, chance, watch, limits)?,
         };
-        self.list_swaps();
+        *packed = next;
         Ok(effect)
     }
 
-    fn preview(&self, step: &Move, watch: Option<Watcher>) -> Result<Effect> {
-        self.on_grid().preview(step, watch)
+    fn after(
+        &self,
+        position: &Position,
+        step: &Move,
+        chance: Chance,
+        limits: &Limits,
+    ) -> Result<(Position, Effect)> {
+        let (next, effect) =
+            self.swap(PackedState::of(position), step.try_into()?, chance, limits)?;
+        Ok((next.wrap(), effect))
     }
 
-    fn appraise(&self, step: &Move) -> Result<(u64, NetScore)> {
-        let Some(swap) = self.as_legal(step) else { return self.on_grid().appraise(step) };
-        let (after, effect) = self.court.play(&self.record, swap, Chance::None)?;
-        Ok((self.court.gain(Gain::Advance, &effect, &self.record, &after).0, effect.net()))
+    fn evaluate(&self, position: &Position, scoring: Scoring) -> f64 {
+        scoring.mobility(self.kernel.count_swaps(PackedState::of(position)))
     }
 
-    fn tree(&self, gain: Gain, sight: Sight) -> Box<dyn Tree + '_> {
-        let game = self.searched(gain, Chance::within(sight));
-        Box::new(Rooted { root: sight.of(&game, &self.record), game, name: Move::from })
+    fn remaining(&self, position: &Position) -> Option<u64> {
+        Some(self.kernel.candies_left(PackedState::of(position)))
     }
 
-    fn perft(&self, depth: usize, limits: &Limits) -> Result<Vec<PerftCount>> {
-        search::perft(&self.searched(Gain::Chains, Chance::Real), &self.record, depth, limits, None)
-    }
-}
-
-/// A level, played for one kind of gain.
-struct Searched<'a> {
-    court: &'a Court,
-    gain: Gain,
-    chance: Chance,
-    heap_bytes: usize,
-}
-
-impl search::Game for Searched<'_> {
-    type Position = Record;
-    type Move = Swap;
-
-    fn moves(&self, record: &Record, swaps: &mut Vec<Swap>) {
-        if record.halt.is_none() {
-            self.court.book.swaps(record, swaps);
-        }
+    fn jelly_cover(&self, position: &Position) -> u64 {
+        self.kernel.jelly_cover(PackedState::of(position))
     }
 
-    #[inline]
-    fn apply(&self, record: &Record, swap: Swap) -> Result<(Record, Score)> {
-        let (next, effect) = self.court.play(record, swap, self.chance)?;
-        let gain = self.court.gain(self.gain, &effect, record, &next);
-        Ok((next, gain))
-    }
-
-    fn total(&self) -> Total {
-        self.gain.total()
-    }
-
-    fn promise(&self, record: &Record) -> f64 {
-        let Court { compass, book, .. } = self.court;
-        let survey = self.court.survey(record);
-        compass.promise(self.gain, &survey, |scoring| scoring.mobility(book.count_swaps(record)))
-    }
-
-    fn remaining(&self, record: &Record) -> Option<u64> {
-        let is_dry = self.chance == Chance::None || self.court.level.rules.spawner == Spawner::None;
-        is_dry.then(|| self.court.book.candies_left(record))
-    }
-
-    fn heap_bytes(&self, _: &Record) -> usize {
-        self.heap_bytes
-    }
-
-    fn tie_hash(&self, record: &Record) -> u64 {
-        search::stable_hash(&self.court.unpack(record))
-    }
-
-    fn imagine(&self, record: &Record, seed: Seed) -> Record {
-        let mut imagined = record.clone();
-        imagined.draw_from(&seed.rng());
-        imagined
+    fn ingredient_heights(&self, position: &Position) -> Vec<u64> {
+        self.kernel.ingredient_heights(PackedState::of(position))
     }
 }

@@ -1,12 +1,12 @@
 //! What an experiment's author states.
 
-use std::process::ExitCode;
-
+use super::design::Nearest;
 use super::input::InputKind;
-use super::nearest::Nearest;
-use super::{Parameter, Plot, Statistic, Trial, flags, run};
+use super::{Parameter, Plot, Statistic, Trial};
+use crate::Result;
 use crate::rules::Variant;
-use crate::{Result, console};
+
+pub(super) type Validate = fn(&Trial) -> Result<()>;
 
 /// An experiment: a question, a grid of parameters, and what to make of its trials.
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct Experiment {
     pub(super) question: &'static str,
     pub(super) parameters: Vec<Parameter>,
     pub(super) lists: Vec<Parameter>,
-    pub(super) inputs: Option<InputKind>,
+    pub(super) inputs: Option<(InputKind, Validate)>,
     pub(super) file_endings: &'static [&'static str],
     pub(super) folder_switches: Vec<(&'static str, &'static str)>,
     pub(super) trials: u64,
@@ -28,6 +28,7 @@ pub struct Experiment {
     /// With the flag that gives its wanted figures.
     pub(super) nearest: Option<(Nearest, Parameter)>,
     pub(super) plots: Vec<Plot>,
+    pub(super) arguments: Option<Vec<String>>,
 }
 
 impl Experiment {
@@ -49,6 +50,7 @@ impl Experiment {
             statistics: Vec::new(),
             nearest: None,
             plots: Vec::new(),
+            arguments: None,
         }
     }
 
@@ -77,15 +79,15 @@ impl Experiment {
     /// trial gets from [`Trial::input`]. The user names them alone or after `--NAMEs`, and a folder
     /// stands for its files with one of these `endings`. If none is named, `--quick` uses `sample`.
     ///
-    /// Before any work, `vet` sees each file's first trial, and may refuse the file.
+    /// Before any work, `validate` sees each file's first trial, and may refuse the file.
     pub fn files(
         self,
         name: &'static str,
         endings: &'static [&'static str],
         sample: &'static str,
-        vet: fn(&Trial) -> Result<()>,
+        validate: fn(&Trial) -> Result<()>,
     ) -> Self {
-        Self { inputs: Some(InputKind { name, endings, sample, vet }), ..self }
+        Self { inputs: Some((InputKind { name, endings, sample }, validate)), ..self }
     }
 
     /// Adds the flag `--folder`, which replaces the grid by one trial for each file whose name has
@@ -147,17 +149,11 @@ impl Experiment {
         self
     }
 
-    /// Reads the process's arguments and runs `trial` as they ask. Each call has one thread to
-    /// itself, and must take all its randomness from [`Trial::seed`].
-    pub fn run(self, trial: impl Fn(&mut Trial) -> Result<()> + Sync) -> ExitCode {
-        self.run_boxed(&trial)
-    }
-
-    /// Not generic, so the harness is compiled once and not in every binary.
-    fn run_boxed(&self, trial: &run::TrialFn) -> ExitCode {
-        console::run(|out| {
-            let (design, flags) = flags::parse(self)?;
-            run::run(design, &flags, trial)?.print(out, flags.json)
-        })
+    /// Takes these flags in place of the process's, as a test of the experiment may want to.
+    pub fn arguments(self, flags: &[&str]) -> Self {
+        Self {
+            arguments: Some([self.name].iter().chain(flags).map(|&flag| flag.into()).collect()),
+            ..self
+        }
     }
 }

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::nearest::Nearest;
 use super::shard::Shard;
 use super::{Plot, Statistic};
 use crate::{Error, Result, Seed};
@@ -54,6 +53,25 @@ pub(super) struct TrialId {
     pub(super) number: u64,
 }
 
+/// What to look for. See [`Experiment::nearest`](super::Experiment::nearest).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Nearest {
+    pub(super) statistic: String,
+    pub(super) along: String,
+    pub(super) wanted: Vec<f64>,
+}
+
+impl Nearest {
+    /// The places of `along` among the design's groups, and of `statistic` among its statistics.
+    pub(super) fn locate(&self, design: &Design) -> Result<(usize, usize)> {
+        let Self { statistic, along, .. } = self;
+        let group = design.groups.iter().position(|name| name == along);
+        let place = design.statistics.iter().position(|it| it.name == *statistic);
+        let lacks = || Error::input(format!("the summary has no {statistic:?} for each {along:?}"));
+        group.zip(place).ok_or_else(lacks)
+    }
+}
+
 impl Design {
     /// Fails unless the grid is within the limits and every name refers to something.
     pub(super) fn validate(&self) -> Result<()> {
@@ -78,7 +96,7 @@ impl Design {
         let any_value = |name: &str| self.groups.iter().any(|it| it == name).then_some(0.0);
         self.statistics.iter().try_for_each(|it| it.bounds(&any_value).map(drop))?;
         self.nearest.iter().try_for_each(|nearest| nearest.locate(self).map(drop))?;
-        self.plots.iter().try_for_each(|plot| plot.locate(self).map(drop))
+        self.plots.iter().try_for_each(|plot| plot.locate(&self.groups, &self.statistics).map(drop))
     }
 
     pub(super) fn points(&self) -> u64 {

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use flate2::CrcWriter;
 
-use super::design::{Design, Factor, MAX_TRIALS, TrialId};
-use super::input::{self, Input, InputKind};
-use super::nearest::Nearest;
+use super::definition::Validate;
+use super::design::{Design, Factor, MAX_TRIALS, Nearest, TrialId};
+use super::input::{self, Inputs};
 use super::shard::Shard;
 use super::{Experiment, Parameter, Trial, Value};
 use crate::console::{self, LimitFlags, ThreadFlags};
@@ -43,15 +43,8 @@ pub(super) struct Flags {
     threads: ThreadFlags,
     #[command(flatten)]
     pub(super) limits: LimitFlags,
-    /// The files of `--folder`, in the order of their trials.
     #[arg(skip)]
-    pub(super) files: Vec<PathBuf>,
-    /// The switches that were given with `--folder`.
-    #[arg(skip)]
-    pub(super) switches: Vec<&'static str>,
-    /// The files that are the values of the first parameter, if it takes files.
-    #[arg(skip)]
-    pub(super) inputs: Vec<Input>,
+    pub(super) inputs: Inputs,
 }
 
 impl Flags {
@@ -65,7 +58,12 @@ impl Flags {
 
 /// Reads the process's arguments. Exits after `--help` or a mistake in usage.
 pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
-    let matches = command(experiment).get_matches();
+    let matches = match &experiment.arguments {
+        Some(arguments) => {
+            command(experiment).try_get_matches_from(arguments).map_err(Error::input)?
+        }
+        None => command(experiment).get_matches(),
+    };
     let mut flags = Flags::from_arg_matches(&matches).map_err(Error::input)?;
     let nearest = experiment.nearest.as_ref().map(|(sought, flag)| -> Result<_> {
         let values = factor(flag, &matches, flags.quick, &[])?.values;
@@ -89,18 +87,18 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         plots: experiment.plots.clone(),
     };
     if let Ok(Some(folder)) = matches.try_get_one::<PathBuf>("folder") {
-        flags.files = inputs::in_folder(folder, experiment.file_endings)?;
+        flags.inputs.folder = inputs::in_folder(folder, experiment.file_endings)?;
         let switches = experiment.folder_switches.iter().map(|&(name, _)| name);
-        flags.switches = switches.filter(|name| matches.get_flag(name)).collect();
-        design.parameters = vec![file_factor(&flags.files)];
-        design.input_checksum = Some(checksum(&flags.files)?);
+        flags.inputs.switches = switches.filter(|name| matches.get_flag(name)).collect();
+        design.parameters = vec![file_factor(&flags.inputs.folder)];
+        design.input_checksum = Some(checksum(&flags.inputs.folder)?);
         design.trials = 1;
     } else {
         design.parameters = factors(&experiment.parameters, &matches, flags.quick)?;
-        if let Some(kind) = &experiment.inputs {
-            flags.inputs = kind.read(&matches, flags.quick)?;
-            design.parameters.insert(0, kind.factor(&flags.inputs));
-            design.input_checksum = Some(input::checksum(&flags.inputs));
+        if let Some((kind, _)) = &experiment.inputs {
+            flags.inputs.files = kind.read(&matches, flags.quick)?;
+            design.parameters.insert(0, kind.factor(&flags.inputs.files));
+            design.input_checksum = Some(input::checksum(&flags.inputs.files));
         }
         design.groups = design.parameters.iter().map(|factor| factor.name.clone()).collect();
         design.columns.retain(|name| !design.groups.contains(name));
@@ -109,19 +107,21 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
     design.groups.extend(keys.cloned());
     design.trials = matches.get_one("trials").copied().unwrap_or(design.trials);
     design.validate()?;
-    experiment.inputs.iter().try_for_each(|kind| vet_inputs(kind, &design, &flags))?;
+    if let Some((_, validate)) = experiment.inputs {
+        validate_inputs(validate, &design, &flags.inputs)?;
+    }
     Ok((design, flags))
 }
 
-fn vet_inputs(kind: &InputKind, design: &Design, flags: &Flags) -> Result<()> {
-    flags.inputs.iter().zip(0..).try_for_each(|(input, place)| {
-        let point = place * design.points() / flags.inputs.len() as u64;
-        let trial = Trial::new(design, TrialId { point, number: 0 }, flags, Limits::none());
+fn validate_inputs(validate: Validate, design: &Design, inputs: &Inputs) -> Result<()> {
+    inputs.files.iter().zip(0..).try_for_each(|(input, place)| {
+        let point = place * design.points() / inputs.files.len() as u64;
+        let trial = Trial::new(design, TrialId { point, number: 0 }, inputs, Limits::none());
         let as_level = Settings::of_file(input.text.as_bytes(), &input.path).ok();
         if let Some(warning) = as_level.and_then(|settings| settings.warning()) {
             console::tell(format_args!("warning: {warning}"));
         }
-        (kind.vet)(&trial).map_err(|error| error.in_file(&input.path))
+        validate(&trial).map_err(|error| error.in_file(&input.path))
     })
 }
 
@@ -147,7 +147,7 @@ fn command(experiment: &Experiment) -> Command {
     let switches = experiment.folder_switches.iter().map(|&(name, help)| {
         Arg::new(name).long(name).action(ArgAction::SetTrue).requires("folder").help(help)
     });
-    let inputs = experiment.inputs.iter().flat_map(InputKind::arguments);
+    let inputs = experiment.inputs.iter().flat_map(|(kind, _)| kind.arguments());
     let grid = Command::new(binary).next_help_heading("Parameters").args(inputs).args(lists);
     Flags::augment_args(grid.arg(trials).args(folder).args(switches))
         .version(env!("CARGO_PKG_VERSION"))

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::manifest::Manifest;
-use super::nearest::Findings;
+use super::nearest::NearestTable;
 use super::shard::Shard;
 use super::summary::Summary;
 use super::{chart, rows};
@@ -34,7 +34,7 @@ pub(crate) struct Report {
     rows: u64,
     files: Vec<String>,
     #[serde(skip)]
-    findings: Option<Findings>,
+    findings: Option<NearestTable>,
 }
 
 impl Folder {
@@ -85,11 +85,12 @@ impl Folder {
         Ok(())
     }
 
-    /// Checks and seals the rows. For a whole run, then writes the summary and plot.
+    /// Checks and fingerprints the rows. For a whole run, then writes the summary and plot.
     pub(super) fn finish(&self, mut manifest: Manifest) -> Result<Report> {
         let shard = manifest.shard;
-        let seal = rows::seal(&self.rows, &manifest.design, shard, manifest.finished)?;
-        manifest.finished = Some(seal);
+        let fingerprint =
+            rows::fingerprint(&self.rows, &manifest.design, shard, manifest.finished)?;
+        manifest.finished = Some(fingerprint);
         manifest.save(&self.manifest)?;
         let design = &manifest.design;
         let summary = Summary::of(&self.rows, design, shard)?;
@@ -113,7 +114,7 @@ impl Folder {
             experiment: design.experiment.clone(),
             shard,
             trials: shard.share_of(design.total_trials()),
-            rows: seal.rows,
+            rows: fingerprint.rows,
             files: written.iter().map(|path| path.display().to_string()).collect(),
             findings,
         })

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use flate2::Crc;
 
+use super::Value;
 use super::design::Factor;
-use super::{Trial, Value};
 use crate::{Error, Result, files, inputs};
 
 const MAX_BYTES: u64 = 1 << 24;
@@ -21,7 +21,6 @@ pub(super) struct InputKind {
     pub(super) name: &'static str,
     pub(super) endings: &'static [&'static str],
     pub(super) sample: &'static str,
-    pub(super) vet: fn(&Trial) -> Result<()>,
 }
 
 /// One file. It is read once, so saving it again during a run changes no row.
@@ -31,6 +30,17 @@ pub(super) struct Input {
     /// Its name in the rows, without its folder, which may be another on each machine.
     name: String,
     pub(super) text: String,
+}
+
+/// What the command line gives the trials to read.
+#[derive(Debug, Default)]
+pub(super) struct Inputs {
+    /// The files of `--folder`, in the order of their trials.
+    pub(super) folder: Vec<PathBuf>,
+    /// The switches that were given with `--folder`.
+    pub(super) switches: Vec<&'static str>,
+    /// The files that are the values of the first parameter, if it takes files.
+    pub(super) files: Vec<Input>,
 }
 
 impl InputKind {

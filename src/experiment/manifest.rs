@@ -7,7 +7,7 @@ use std::{env, fs, thread};
 use serde::{Deserialize, Serialize};
 
 use super::design::Design;
-use super::rows::Seal;
+use super::rows::Fingerprint;
 use super::shard::Shard;
 use crate::{Error, Result, files};
 
@@ -21,7 +21,7 @@ pub(super) struct Manifest {
     pub(super) design: Design,
     pub(super) shard: Shard,
     /// Set once every row is on disk.
-    pub(super) finished: Option<Seal>,
+    pub(super) finished: Option<Fingerprint>,
     /// The processes that made the rows: more than one after resuming or merging.
     pub(super) runs: Vec<Run>,
 }

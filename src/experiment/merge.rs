@@ -134,7 +134,7 @@ fn require_each_once(parts: &[Part], count: u32) -> Result<()> {
     }
 }
 
-/// Hands every row to `visit` in the order of a plain run, checking each shard against its seal.
+/// Hands every row to `visit` in the order of a plain run, checking each shard's fingerprint.
 fn interleave(parts: &[Part], visit: &mut dyn FnMut(&csv::ByteRecord) -> Result<()>) -> Result<()> {
     let (design, count) = (&parts[0].manifest.design, parts[0].manifest.shard.count);
     let readers = parts.iter().map(|part| Rows::open(&part.rows, design));

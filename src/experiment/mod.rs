@@ -45,7 +45,6 @@ mod statistic;
 mod summary;
 mod trial;
 mod value;
-mod workers;
 
 pub use definition::Experiment;
 pub(crate) use merge::{Existing, merge};

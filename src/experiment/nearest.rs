@@ -3,26 +3,17 @@
 use std::collections::HashMap;
 use std::io::Write;
 
-use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthStr;
 
 use super::Value;
-use super::design::Design;
+use super::design::Nearest;
 use super::estimate::Estimate;
 use super::summary::{Group, Summary, spell};
-use crate::{Error, Result};
-
-/// What to look for. See [`Experiment::nearest`](super::Experiment::nearest).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Nearest {
-    pub(super) statistic: String,
-    pub(super) along: String,
-    pub(super) wanted: Vec<f64>,
-}
+use crate::Result;
 
 /// What was found: a row for each wanted figure and each combination of the other parameters.
 #[derive(Debug)]
-pub(super) struct Findings {
+pub(super) struct NearestTable {
     caption: String,
     /// The header comes first.
     rows: Vec<Vec<String>>,
@@ -32,16 +23,7 @@ pub(super) struct Findings {
 type Curve<'a> = Vec<(&'a Group, Estimate)>;
 
 impl Nearest {
-    /// The places of `along` among the design's groups, and of `statistic` among its statistics.
-    pub(super) fn locate(&self, design: &Design) -> Result<(usize, usize)> {
-        let Self { statistic, along, .. } = self;
-        let group = design.groups.iter().position(|name| name == along);
-        let place = design.statistics.iter().position(|it| it.name == *statistic);
-        let lacks = || Error::input(format!("the summary has no {statistic:?} for each {along:?}"));
-        group.zip(place).ok_or_else(lacks)
-    }
-
-    pub(super) fn find(&self, summary: &Summary) -> Result<Findings> {
+    pub(super) fn find(&self, summary: &Summary) -> Result<NearestTable> {
         let (along, place) = self.locate(summary.design)?;
         let statistic = summary.design.statistics[place].header();
         let width = statistic.len();
@@ -65,7 +47,7 @@ impl Nearest {
             "The {} at which {} comes nearest. If not bracketed, all that were tried lie on one side.",
             self.along, self.statistic
         );
-        Ok(Findings { caption, rows })
+        Ok(NearestTable { caption, rows })
     }
 }
 
@@ -94,7 +76,7 @@ fn nearest_place(values: &[f64], wanted: f64) -> usize {
     })
 }
 
-impl Findings {
+impl NearestTable {
     pub(super) fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
         let mut writer = csv::Writer::from_writer(out);
         self.rows.iter().try_for_each(|row| writer.write_record(row))?;

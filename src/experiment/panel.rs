@@ -41,7 +41,8 @@ struct Point {
 
 /// The panels of `plot`. They share their axes and their order of lines, to be compared by eye.
 pub(super) fn of_plot<'a>(plot: &'a Plot, summary: &Summary<'a>) -> Result<Vec<Panel<'a>>> {
-    let (places, groups) = (plot.locate(summary.design)?, &summary.groups);
+    let (places, groups) =
+        (plot.locate(&summary.design.groups, &summary.design.statistics)?, &summary.groups);
     let label = |group: &Group, columns: &[usize]| {
         let name = |at: usize| summary.design.groups[at].replace('_', " ");
         let parts = columns.iter().map(|&at| format!("{} {}", name(at), group.values[at]));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::design::Design;
+use super::Statistic;
 use crate::{Error, Result};
 
 /// A plot of one statistic, with its intervals, against one parameter or key.
@@ -62,15 +62,15 @@ impl Plot {
         Self { panels: Some(name.into()), ..self }
     }
 
-    pub(super) fn locate(&self, design: &Design) -> Result<Places> {
+    pub(super) fn locate(&self, groups: &[String], statistics: &[Statistic]) -> Result<Places> {
         let lacks = |kind: &str, name: &str| {
             Error::input(format!("the plot {:?} needs a {kind} called {name:?}", self.title))
         };
         let group = |name: &String| {
-            let place = design.groups.iter().position(|known| known == name);
+            let place = groups.iter().position(|known| known == name);
             place.ok_or_else(|| lacks("parameter or key", name))
         };
-        let y = design.statistics.iter().position(|statistic| statistic.name == self.y.name);
+        let y = statistics.iter().position(|statistic| statistic.name == self.y.name);
         Ok(Places {
             x: group(&self.x.name)?,
             y: y.ok_or_else(|| lacks("statistic", &self.y.name))?,

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 /// What shows that a finished file has not changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Seal {
+pub(super) struct Fingerprint {
     pub(super) rows: u64,
     /// CRC-32 of the fields, so line endings and quoting do not count.
     checksum: u32,
@@ -116,10 +116,10 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// The seal of the rows taken. Fails if any are left, or if the seal is not the `expected` one.
-    pub(super) fn finish(self, expected: Option<Seal>) -> Result<Seal> {
-        let seal = Seal { rows: self.taken, checksum: self.crc.sum() };
-        let is_changed = expected.is_some_and(|expected| expected != seal);
+    /// The fingerprint of the rows taken. Fails if any are left, or if it is not as `expected`.
+    pub(super) fn finish(self, expected: Option<Fingerprint>) -> Result<Fingerprint> {
+        let fingerprint = Fingerprint { rows: self.taken, checksum: self.crc.sum() };
+        let is_changed = expected.is_some_and(|expected| expected != fingerprint);
         let cause = match expected {
             _ if is_changed && self.is_at_torn_end() => {
                 "the file is truncated in its last line".into()
@@ -127,24 +127,24 @@ impl<'a> Rows<'a> {
             _ if !self.next.is_empty() => {
                 return Err(self.fault("this row comes after the last trial"));
             }
-            Some(Seal { rows, .. }) if seal.rows < rows => format!(
+            Some(Fingerprint { rows, .. }) if fingerprint.rows < rows => format!(
                 "the file is truncated, or rows were changed: it has {} of {rows} rows",
-                seal.rows
+                fingerprint.rows
             ),
             _ if is_changed => "rows were changed, added or removed after the run finished".into(),
-            _ => return Ok(seal),
+            _ => return Ok(fingerprint),
         };
         Err(Error::input(cause).in_file(&self.path))
     }
 }
 
-/// Checks that the file holds exactly the trials of `shard`, and seals it.
-pub(super) fn seal(
+/// Checks that the file holds exactly the trials of `shard`, and fingerprints it.
+pub(super) fn fingerprint(
     path: &Path,
     design: &Design,
     shard: Shard,
-    expected: Option<Seal>,
-) -> Result<Seal> {
+    expected: Option<Fingerprint>,
+) -> Result<Fingerprint> {
     let mut rows = Rows::open(path, design)?;
     design.trials_of(shard).try_for_each(|id| rows.take(id, &mut |_| Ok(())))?;
     rows.finish(expected)

@@ -3,20 +3,38 @@
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
+use std::process::ExitCode;
 
 use super::design::Design;
-use super::flags::Flags;
+use super::flags::{self, Flags};
 use super::folder::{Folder, Report};
 use super::manifest::{Manifest, Run};
 use super::rows::{self, Kept};
 use super::shard::Shard;
-use super::{Trial, workers};
-use crate::console::ProgressLine;
+use super::{Experiment, Trial};
+use crate::console::{self, ProgressLine};
+use crate::parallel;
 use crate::{Error, ErrorKind, Result};
 
-pub(super) type TrialFn<'a> = dyn Fn(&mut Trial) -> Result<()> + Sync + 'a;
+type TrialFn<'a> = dyn Fn(&mut Trial) -> Result<()> + Sync + 'a;
 
-pub(super) fn run(design: Design, flags: &Flags, trial: &TrialFn) -> Result<Report> {
+impl Experiment {
+    /// Reads the process's arguments and runs `trial` as they ask. Each call has one thread to
+    /// itself, and must take all its randomness from [`Trial::seed`].
+    pub fn run(self, trial: impl Fn(&mut Trial) -> Result<()> + Sync) -> ExitCode {
+        self.run_boxed(&trial)
+    }
+
+    /// Not generic, so the harness is compiled once and not in every binary.
+    fn run_boxed(&self, trial: &TrialFn) -> ExitCode {
+        console::run(|out| {
+            let (design, flags) = flags::parse(self)?;
+            run(design, &flags, trial)?.print(out, flags.json)
+        })
+    }
+}
+
+fn run(design: Design, flags: &Flags, trial: &TrialFn) -> Result<Report> {
     let folder = Folder::new(&flags.out, &design.experiment);
     let _lock = folder.lock()?;
     let is_resuming = flags.resume && folder.manifest.exists();
@@ -96,14 +114,14 @@ fn append_trials(
     limits.report("trials", done, Some(total));
     let work = |id| {
         silent.check()?;
-        let mut trial = Trial::new(design, id, flags, &silent);
+        let mut trial = Trial::new(design, id, &flags.inputs, &silent);
         let ended = run_trial(&mut trial);
         // A trial that was told to stop may have recorded a lesser answer.
         silent.check()?;
         ended.and_then(|()| trial.into_rows()).map_err(|error| error.at(design.describe(id)))
     };
     let left = design.trials_of(flags.shard).skip(kept.trials as usize);
-    let ended = workers::in_order(flags.threads(), left, work, |rows| {
+    let ended = parallel::in_order(flags.threads(), flags.threads(), left, work, |rows| {
         write(rows).map_err(unwritten)?;
         done += 1;
         limits.report("trials", done, Some(total));

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Value;
 use super::design::{Design, TrialId};
-use super::flags::Flags;
+use super::input::Inputs;
 use crate::rules::Variant;
 use crate::{Error, Limits, Result, Seed};
 
@@ -14,7 +14,7 @@ use crate::{Error, Limits, Result, Seed};
 pub struct Trial<'a> {
     design: &'a Design,
     id: TrialId,
-    flags: &'a Flags,
+    inputs: &'a Inputs,
     limits: &'a Limits,
     rows: Vec<Vec<String>>,
 }
@@ -23,10 +23,10 @@ impl<'a> Trial<'a> {
     pub(super) fn new(
         design: &'a Design,
         id: TrialId,
-        flags: &'a Flags,
+        inputs: &'a Inputs,
         limits: &'a Limits,
     ) -> Self {
-        Self { design, id, flags, limits, rows: Vec::new() }
+        Self { design, id, inputs, limits, rows: Vec::new() }
     }
 
     /// The value of the parameter `name`, as a number, a `String` or any type that parses it.
@@ -48,7 +48,7 @@ impl<'a> Trial<'a> {
 
     /// The text of this trial's one of the [files](super::Experiment::files).
     pub fn input(&self) -> Result<&'a str> {
-        let inputs = &self.flags.inputs;
+        let inputs = &self.inputs.files;
         // The first parameter varies slowest.
         let place = self.id.point * inputs.len() as u64 / self.design.points();
         let text = inputs.get(place as usize).map(|input| input.text.as_str());
@@ -71,12 +71,12 @@ impl<'a> Trial<'a> {
     /// The file to read in place of parameters, if the run was given
     /// [a folder](super::Experiment::or_folder).
     pub fn file(&self) -> Option<&'a Path> {
-        self.flags.files.get(self.id.point as usize).map(AsRef::as_ref)
+        self.inputs.folder.get(self.id.point as usize).map(AsRef::as_ref)
     }
 
     /// Whether the run was given [this switch](super::Experiment::folder_switch).
     pub fn switch(&self, name: &str) -> bool {
-        self.flags.switches.contains(&name)
+        self.inputs.switches.contains(&name)
     }
 
     /// The run's limits, for long work to obey. A trial that the time limit or Ctrl-C cuts short is

@@ -3,7 +3,7 @@
 //! Each column takes consecutive bits from its foot up, and then at least one that is never set.
 //! Columns are spaced so that a step along any axis is one shift for the whole board.
 
-use super::rulebook::{Cleared, Source, Turn};
+use super::rulebook::{Cleared, MoveContext, Source};
 use crate::Result;
 use crate::board::{Board, Cell, Colour, Lattice, Tile};
 use crate::rules::{Ending, Level, Round, Spawner, Start};
@@ -80,7 +80,7 @@ impl Planes {
 
     /// The candies that have their own colour one step on.
     #[inline(always)]
-    pub(crate) fn twins(&self, step: u32) -> Bits {
+    pub(crate) fn pairs(&self, step: u32) -> Bits {
         self.filled()
             & !self.0.iter().fold(0, |differ, &plane| differ | (plane ^ behind(plane, step)))
     }
@@ -88,8 +88,8 @@ impl Planes {
     /// The candies that start a line of three.
     #[inline(always)]
     pub(crate) fn triples(&self, step: u32) -> Bits {
-        let twins = self.twins(step);
-        twins & behind(twins, step)
+        let pairs = self.pairs(step);
+        pairs & behind(pairs, step)
     }
 
     fn colour(&self, bit: Bit) -> u16 {
@@ -238,17 +238,22 @@ impl Frame {
 
     /// Plays rounds until one finds no run.
     #[inline]
-    pub(crate) fn cascade(&self, planes: &mut Planes, chain: Chain, turn: &mut Turn) -> Result<()> {
+    pub(crate) fn cascade(
+        &self,
+        planes: &mut Planes,
+        chain: Chain,
+        ctx: &mut MoveContext,
+    ) -> Result<()> {
         while let Some((marked, round)) = self.mark(planes, chain) {
-            if Some(turn.cascade.rounds) == self.max_rounds && turn.source.is_some() {
-                turn.halt = Some(Ending::EndlessCascade);
+            if Some(ctx.cascade.rounds) == self.max_rounds && ctx.source.is_some() {
+                ctx.halt = Some(Ending::EndlessCascade);
                 break;
             }
             let before = *planes;
             *planes = Planes(planes.0.map(|plane| plane & !marked));
             self.fall(planes);
-            self.refill(planes, &mut turn.source);
-            turn.count(round, || self.cleared(&before, marked), || self.board(planes))?;
+            self.refill(planes, &mut ctx.source);
+            ctx.count(round, || self.cleared(&before, marked), || self.board(planes))?;
         }
         Ok(())
     }
@@ -298,7 +303,7 @@ impl Frame {
     /// The groups of one colour among the `marked` squares.
     fn combos(&self, planes: &Planes, mut marked: Bits) -> u64 {
         let links = [1, self.steps[1]]
-            .map(|step| (step, planes.twins(step) & marked & behind(marked, step)));
+            .map(|step| (step, planes.pairs(step) & marked & behind(marked, step)));
         let mut combos = 0;
         while marked != 0 {
             let (mut group, mut grown) = (0, marked & marked.wrapping_neg());

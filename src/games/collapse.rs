@@ -6,15 +6,15 @@ use crate::Result;
 use crate::board::{Cell, Fault};
 use crate::rules::{Rules, Scoring};
 
-pub(crate) struct Game;
+pub(crate) struct CollapseGame;
 
-impl Mechanics for Game {
+impl Mechanics for CollapseGame {
     type Move = Cell;
 
     fn moves(grid: &Grid, taps: &mut Vec<Cell>) {
         let mut unlisted = grid.clone();
         for place in grid.places() {
-            if !unlisted.pieces[place].has(CRUSHED) && has_twin(grid, place) {
+            if !unlisted.pieces[place].has(CRUSHED) && has_equal_neighbour(grid, place) {
                 mark_group(&mut unlisted, place);
                 taps.push(grid.cell(place));
             }
@@ -26,7 +26,7 @@ impl Mechanics for Game {
             Fault::OutOfRange
         } else if !grid.pieces[grid.place(tap)].is_candy() {
             Fault::NoCandy
-        } else if !has_twin(grid, grid.place(tap)) {
+        } else if !has_equal_neighbour(grid, grid.place(tap)) {
             Fault::NoGroup
         } else {
             return Ok(());
@@ -40,7 +40,7 @@ impl Mechanics for Game {
     }
 
     fn heuristic(grid: &Grid, scoring: Scoring) -> f64 {
-        scoring.hoard(grid.census().into_values())
+        scoring.tabu_colour_points(grid.colour_counts().into_values())
     }
 
     fn close_up(grid: &mut Grid) {
@@ -66,7 +66,7 @@ impl Mechanics for Game {
     fn has_moves(grid: &Grid, wanted: usize) -> bool {
         match wanted {
             0 => true,
-            1 => grid.places().any(|place| has_twin(grid, place)),
+            1 => grid.places().any(|place| has_equal_neighbour(grid, place)),
             _ => Self::count_moves(grid) >= wanted,
         }
     }
@@ -78,7 +78,7 @@ fn foot(grid: &Grid, column: usize) -> usize {
 }
 
 /// Whether a candy of the same colour lies beside the one at `place`.
-fn has_twin(grid: &Grid, place: usize) -> bool {
+fn has_equal_neighbour(grid: &Grid, place: usize) -> bool {
     let colour = grid.pieces[place].colour;
     colour != 0 && grid.beside(place).iter().any(|&other| grid.pieces[other].colour == colour)
 }

@@ -1,13 +1,13 @@
 //! Drag: a held candy is carried along a path, and rounds begin when it is let go.
 
 use super::bits::{Bit, Bits, Chain, Frame, Planes, members, only};
-use super::rulebook::{Rulebook, Source, Turn};
+use super::rulebook::{MoveContext, Rulebook, Source};
 use crate::board::{Board, Cell, Fault, Move, MoveForm};
 use crate::rules::{Dragging, Ending, Gauges, Level, Scoring};
 use crate::{Error, Result};
 
 #[derive(Clone)]
-pub(crate) struct Game {
+pub(crate) struct DragGame {
     pub(crate) frame: Frame,
     pub(crate) rules: Dragging,
     /// The neighbours of each bit, in reading order.
@@ -52,7 +52,7 @@ impl Path {
     }
 }
 
-impl Game {
+impl DragGame {
     /// The most steps that the next move may have.
     #[inline]
     pub(crate) fn most_steps(&self, state: &State) -> usize {
@@ -96,12 +96,17 @@ impl Game {
 
     /// Lets go of a candy that has been carried so many steps.
     #[inline]
-    pub(crate) fn release(&self, state: &mut State, steps: usize, turn: &mut Turn) -> Result<()> {
-        self.frame.cascade(&mut state.planes, Chain::Combo, turn)?;
+    pub(crate) fn release(
+        &self,
+        state: &mut State,
+        steps: usize,
+        ctx: &mut MoveContext,
+    ) -> Result<()> {
+        self.frame.cascade(&mut state.planes, Chain::Combo, ctx)?;
         if let Some(clock) = &mut state.clock {
             let ticks = steps as u32 + 1;
-            let keeps_up = turn.cascade.chains > 0 && ticks <= self.rules.window;
-            (*clock, turn.multiplier) = (*clock - ticks, state.multiplier.into());
+            let keeps_up = ctx.cascade.chains > 0 && ticks <= self.rules.window;
+            (*clock, ctx.multiplier) = (*clock - ticks, state.multiplier.into());
             state.multiplier =
                 if keeps_up { Dragging::HIGHEST_MULTIPLIER.min(state.multiplier + 1) } else { 1 };
         }
@@ -109,11 +114,12 @@ impl Game {
     }
 }
 
-impl Rulebook for Game {
+impl Rulebook for DragGame {
     type State = State;
     type Move = Path;
 
-    fn set_up(level: &Level, board: &Board, _: &mut dyn Source) -> Result<(Self, State)> {
+    fn of(level: &Level) -> Result<Self> {
+        let board = level.start.board();
         let frame = Frame::new(level)
             .ok_or_else(|| Error::input(format!("drag takes at most {}", Frame::LIMITS)))?;
         let (rules, mut neighbours) = (level.rules.dragging, vec![Vec::new(); 128]);
@@ -128,17 +134,20 @@ impl Rulebook for Game {
                 .map(|other| frame.bit(other))
                 .collect();
         }
-        let saved = &level.resumed.gauges;
-        let state = State {
-            planes: frame.pack(board),
+        Ok(Self { frame, rules, neighbours: neighbours.into() })
+    }
+
+    fn state(&self, level: &Level, board: &Board, _: &mut dyn Source) -> Result<State> {
+        let (rules, saved) = (&self.rules, &level.resumed.gauges);
+        Ok(State {
+            planes: self.frame.pack(board),
             clock: rules.clock.map(|whole| saved.clock.unwrap_or(whole)),
             multiplier: rules
                 .clock
                 .and(saved.multiplier)
                 .unwrap_or(1)
                 .clamp(1, Dragging::HIGHEST_MULTIPLIER),
-        };
-        Ok((Self { frame, rules, neighbours: neighbours.into() }, state))
+        })
     }
 
     fn board(&self, state: &State) -> Board {
@@ -172,6 +181,12 @@ impl Rulebook for Game {
         Move::through(path.bits().iter().map(|&bit| self.frame.cell(bit)))
     }
 
+    fn named(&self, step: &Move) -> Path {
+        let mut path = Path::from(self.frame.bit(step.cells()[0]));
+        step.cells()[1..].iter().for_each(|&cell| path.push(self.frame.bit(cell)));
+        path
+    }
+
     fn legal(&self, state: &State, step: &Move) -> Result<Path> {
         let (cells, frame) = (step.cells(), &self.frame);
         let is_next = |pair: &[Cell]| {
@@ -188,8 +203,7 @@ impl Rulebook for Game {
         } else if !cells.windows(2).all(is_next) {
             Fault::NotAdjacent
         } else {
-            let mut path = Path::from(frame.bit(cells[0]));
-            cells[1..].iter().for_each(|&cell| path.push(frame.bit(cell)));
+            let path = self.named(step);
             if self.allows(state, &path) {
                 return Ok(path);
             }
@@ -198,9 +212,9 @@ impl Rulebook for Game {
         Err(fault.in_move(step))
     }
 
-    fn play(&self, state: &mut State, path: Path, turn: &mut Turn) -> Result<()> {
+    fn play(&self, state: &mut State, path: Path, ctx: &mut MoveContext) -> Result<()> {
         path.bits().windows(2).for_each(|pair| state.planes.exchange(pair[0], pair[1]));
-        self.release(state, path.steps(), turn)
+        self.release(state, path.steps(), ctx)
     }
 
     /// A search of whole paths has no guess: it is those of single steps that need one.

@@ -10,11 +10,9 @@ use crate::board::{Board, Cell, Colour, Special, Tile};
 const BORDER: usize = 2;
 
 /// What a cell holds, apart from its colour. Fixed kinds come first, and loose ones last.
-///
-/// The numbers go into a position's hash, and so must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kind {
-    Locked = -6,
+    Locked,
     Chocolate,
     FiveLayers,
     FourLayers,
@@ -224,7 +222,7 @@ impl Grid {
     }
 
     /// How many candies there are of each colour that has any.
-    pub(crate) fn census(&self) -> BTreeMap<u16, u64> {
+    pub(crate) fn colour_counts(&self) -> BTreeMap<u16, u64> {
         let mut counts = BTreeMap::new();
         for piece in self.pieces.iter().filter(|piece| piece.colour != 0) {
             *counts.entry(piece.colour).or_default() += 1;

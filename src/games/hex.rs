@@ -7,9 +7,9 @@ use crate::Result;
 use crate::board::{Fault, Swap};
 use crate::rules::{Rules, Scoring};
 
-pub(crate) struct Game;
+pub(crate) struct HexGame;
 
-impl Mechanics for Game {
+impl Mechanics for HexGame {
     type Move = Swap;
 
     fn beside(grid: &Grid, place: usize) -> impl IntoIterator<Item = usize> {

@@ -34,7 +34,7 @@ pub(crate) struct Marked {
 
 pub(crate) type MoveTest = Box<dyn Fn(&Grid) -> bool>;
 
-/// The rules of a game on the grid. Its module has a type `Game` that states them.
+/// The rules of a game on the grid.
 pub(crate) trait Mechanics: Send + Sync + 'static {
     type Move: Copy
         + Eq

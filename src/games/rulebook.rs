@@ -7,13 +7,15 @@ use crate::rules::{Cascade, Deal, Ending, Gauges, Level, Round, Scoring};
 use crate::{Limits, Result, Rng};
 
 /// One game's whole rules, fitted to a level. Scores and goals belong to the compact engine.
-pub(crate) trait Rulebook: Clone + Send + Sync + 'static {
+pub(crate) trait Rulebook: Sized + Send + Sync + 'static {
     type State: Clone + Eq + Hash + Send + Sync;
     type Move: Copy + Eq + Hash + Send + Sync;
 
-    /// The rules of `level`, and the state that `board` shows. Fails if it is none of this game.
-    fn set_up(level: &Level, board: &Board, source: &mut dyn Source)
-    -> Result<(Self, Self::State)>;
+    /// Fails if the level's board is too large, or has too many colours.
+    fn of(level: &Level) -> Result<Self>;
+
+    /// The state that a first board of `level` shows. Fails if it is none of this game.
+    fn state(&self, level: &Level, board: &Board, source: &mut dyn Source) -> Result<Self::State>;
 
     fn board(&self, state: &Self::State) -> Board;
 
@@ -22,11 +24,14 @@ pub(crate) trait Rulebook: Clone + Send + Sync + 'static {
 
     fn name(&self, step: Self::Move) -> Move;
 
+    /// The inverse of [`Self::name`].
+    fn named(&self, step: &Move) -> Self::Move;
+
     /// The move that has this name. Fails if it is illegal.
     fn legal(&self, state: &Self::State, step: &Move) -> Result<Self::Move>;
 
     /// Plays a legal move, and all that follows it.
-    fn play(&self, state: &mut Self::State, step: Self::Move, turn: &mut Turn) -> Result<()>;
+    fn play(&self, state: &mut Self::State, step: Self::Move, ctx: &mut MoveContext) -> Result<()>;
 
     /// A guess at the points still to be won, by which beam search ranks positions.
     fn heuristic(&self, state: &Self::State, scoring: Scoring) -> f64;
@@ -67,10 +72,6 @@ pub(crate) trait Rulebook: Clone + Send + Sync + 'static {
     fn shot(&self, _state: &Self::State, _step: Self::Move) -> Option<Shot> {
         None
     }
-
-    fn heap_bytes(_state: &Self::State) -> usize {
-        0
-    }
 }
 
 /// A game that has no other engine, and so also makes its first boards.
@@ -79,7 +80,7 @@ pub(crate) trait Standalone: Rulebook {
     fn deal(deal: &Deal, rng: &mut Rng, limits: &Limits) -> Result<(Board, bool)>;
 
     /// Lets all go and fall that would with no move.
-    fn settle(&self, state: &mut Self::State, turn: &mut Turn) -> Result<()>;
+    fn settle(&self, state: &mut Self::State, ctx: &mut MoveContext) -> Result<()>;
 
     /// A cell that keeps play from starting, and why.
     fn unrest(&self, state: &Self::State) -> Option<(Cell, &'static str)>;
@@ -101,7 +102,7 @@ pub(crate) type Viewer<'a> =
     &'a mut (dyn FnMut(Round, &[Cleared], &dyn Fn() -> Board) -> Result<()> + 'a);
 
 /// One move as it is played: what it may draw on, and what it has done.
-pub(crate) struct Turn<'a> {
+pub(crate) struct MoveContext<'a> {
     /// There is none where a player plans as if nothing came in.
     pub(crate) source: Option<&'a mut dyn Source>,
     pub(crate) cascade: Cascade,
@@ -113,7 +114,7 @@ pub(crate) struct Turn<'a> {
     limits: &'a Limits,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> MoveContext<'a> {
     const ROUNDS_BETWEEN_CHECKS: u64 = 256;
 
     #[inline]
@@ -127,7 +128,7 @@ impl<'a> Turn<'a> {
 
     /// A turn that nobody sees, and in which nothing comes in.
     #[inline]
-    pub(crate) fn imagined() -> Self {
+    pub(crate) fn without_refill() -> Self {
         Self::new(None, None, Limits::none())
     }
 

@@ -7,9 +7,9 @@ use crate::Result;
 use crate::board::{Cell, Fault, Shift};
 use crate::rules::{Rules, Scoring};
 
-pub(crate) struct Game;
+pub(crate) struct ShiftGame;
 
-impl Mechanics for Game {
+impl Mechanics for ShiftGame {
     type Move = Shift;
 
     fn moves(grid: &Grid, shifts: &mut Vec<Shift>) {

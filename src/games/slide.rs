@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::rulebook::{Cleared, Rulebook, Source, Standalone, Turn};
+use super::rulebook::{Cleared, MoveContext, Rulebook, Source, Standalone};
 use crate::board::{Board, Cell, Colour, Fault, Move, MoveForm, Tile};
 use crate::rules::{Deal, Ending, Level, Round, Scoring, Spawner};
 use crate::{Error, Limits, Result, Rng};
@@ -56,7 +56,7 @@ impl Row {
 
 /// The rows from the bottom up, as far as the highest that holds a piece. With room for more, a
 /// position would be too large to move without a call to `memcpy`.
-type Stack = SmallVec<[Row; 8]>;
+pub(crate) type Stack = SmallVec<[Row; 8]>;
 
 /// A piece's row, counted from the bottom, and the columns of its left end.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,13 +67,13 @@ pub(crate) struct Slide {
 }
 
 #[derive(Clone)]
-pub(crate) struct Game {
+pub(crate) struct SlideGame {
     rows: usize,
     columns: usize,
     rises: bool,
 }
 
-impl Game {
+impl SlideGame {
     fn new(board: &Board, rises: bool) -> Result<Self> {
         let (rows, columns) = (board.rows(), board.columns());
         if rows > MOST_ROWS || !(2..=MOST_COLUMNS).contains(&columns) {
@@ -124,9 +124,9 @@ impl Game {
 
     /// Lets all fall and clears full rows, for as long as there are any.
     #[inline]
-    fn come_to_rest(&self, stack: &mut Stack, turn: &mut Turn) -> Result<()> {
+    fn come_to_rest(&self, stack: &mut Stack, ctx: &mut MoveContext) -> Result<()> {
         if fall(stack) {
-            turn.show(|| self.board(stack))?;
+            ctx.show(|| self.board(stack))?;
         }
         while stack.iter().any(|row| row.filled == self.full()) {
             let before = stack.clone();
@@ -135,7 +135,7 @@ impl Game {
             fall(stack);
             let round =
                 Round { chains, candies: chains * columns, triples: chains * (columns - 2) };
-            turn.count(round, || self.full_cells(&before), || self.board(stack))?;
+            ctx.count(round, || self.full_cells(&before), || self.board(stack))?;
         }
         Ok(())
     }
@@ -185,17 +185,20 @@ fn fall(stack: &mut Stack) -> bool {
     has_fallen
 }
 
-impl Rulebook for Game {
+impl Rulebook for SlideGame {
     type State = Stack;
     type Move = Slide;
 
-    fn set_up(level: &Level, board: &Board, _: &mut dyn Source) -> Result<(Self, Stack)> {
-        let game = Self::new(board, level.rules.spawner != Spawner::None)?;
-        check_widths(level.rules.spawner.highest_colour())?;
+    fn of(level: &Level) -> Result<Self> {
+        let game = Self::new(level.start.board(), level.rules.spawner != Spawner::None)?;
+        check_widths(level.rules.spawner.highest_colour()).map(|_| game)
+    }
+
+    fn state(&self, _: &Level, board: &Board, _: &mut dyn Source) -> Result<Stack> {
         let rows: Vec<Row> =
-            (0..game.rows).map(|row| game.read_row(board, row)).collect::<Result<_>>()?;
-        let top = rows.iter().position(|row| row.filled != 0).unwrap_or(game.rows);
-        Ok((game, rows[top..].iter().rev().copied().collect()))
+            (0..self.rows).map(|row| self.read_row(board, row)).collect::<Result<_>>()?;
+        let top = rows.iter().position(|row| row.filled != 0).unwrap_or(self.rows);
+        Ok(rows[top..].iter().rev().copied().collect())
     }
 
     fn board(&self, stack: &Stack) -> Board {
@@ -226,35 +229,40 @@ impl Rulebook for Game {
         Move::through([from, to].map(|column| self.cell(height.into(), column.into())))
     }
 
+    fn named(&self, step: &Move) -> Slide {
+        let (from, to) = (step.cells()[0], step.cells()[1]);
+        let height = (self.rows - 1 - from.row) as u8;
+        Slide { height, from: from.column as u8, to: to.column as u8 }
+    }
+
     fn legal(&self, stack: &Stack, step: &Move) -> Result<Slide> {
         let &[from, to] = step.cells() else { return Err(step.misshapen(MoveForm::Slide)) };
         if [from, to].iter().any(|cell| cell.row >= self.rows || cell.column >= self.columns) {
             return Err(Fault::OutOfRange.in_move(step));
         }
-        let height = self.rows - 1 - from.row;
-        let row = stack.get(height).copied().unwrap_or_default();
+        let slide = self.named(step);
+        let row = stack.get(usize::from(slide.height)).copied().unwrap_or_default();
         let piece = row.piece_from(from.column).ok_or_else(|| Fault::NoPiece.in_move(step))?;
-        let slide = Slide { height: height as u8, from: from.column as u8, to: to.column as u8 };
         let is_free =
             to.row == from.row && to != from && self.reach(row, piece).contains(&slide.to);
         is_free.then_some(slide).ok_or_else(|| Fault::Blocked.in_move(step))
     }
 
     #[inline]
-    fn play(&self, stack: &mut Stack, slide: Slide, turn: &mut Turn) -> Result<()> {
+    fn play(&self, stack: &mut Stack, slide: Slide, ctx: &mut MoveContext) -> Result<()> {
         let row = &mut stack[usize::from(slide.height)];
         let piece = row.piece_from(slide.from.into()).expect("a legal move has a piece");
         row.toggle(piece);
         row.toggle(piece >> slide.from << slide.to);
-        self.come_to_rest(stack, turn)?;
-        while let Some(source) = turn.source.as_mut().filter(|_| self.rises) {
+        self.come_to_rest(stack, ctx)?;
+        while let Some(source) = ctx.source.as_mut().filter(|_| self.rises) {
             if stack.len() == self.rows {
-                turn.halt = Some(Ending::Lost);
+                ctx.halt = Some(Ending::Lost);
                 break;
             }
             stack.insert(0, self.new_row(*source));
-            turn.show(|| self.board(stack))?;
-            self.come_to_rest(stack, turn)?;
+            ctx.show(|| self.board(stack))?;
+            self.come_to_rest(stack, ctx)?;
             // With no piece left there would be no move to bring the next row.
             if !stack.is_empty() {
                 break;
@@ -269,10 +277,6 @@ impl Rulebook for Game {
         let nearly: f64 = stack.iter().map(|row| share(row) * share(row) * share(row)).sum();
         nearly / 2.0 * if scoring == Scoring::Chains { 1.0 } else { self.columns as f64 }
     }
-
-    fn heap_bytes(stack: &Stack) -> usize {
-        if stack.spilled() { stack.capacity() * size_of::<Row>() } else { 0 }
-    }
 }
 
 fn check_widths(widest: u16) -> Result<()> {
@@ -284,7 +288,7 @@ fn check_widths(widest: u16) -> Result<()> {
     Ok(())
 }
 
-impl Standalone for Game {
+impl Standalone for SlideGame {
     /// Rows rise as in the endless game, until half the board is in use.
     fn deal(deal: &Deal, rng: &mut Rng, limits: &Limits) -> Result<(Board, bool)> {
         struct Widths<'a>(&'a mut Rng, u16);
@@ -302,13 +306,13 @@ impl Standalone for Game {
         while stack.len() < game.rows.div_ceil(2) {
             limits.check()?;
             stack.insert(0, game.new_row(&mut Widths(rng, deal.colours)));
-            game.come_to_rest(&mut stack, &mut Turn::imagined())?;
+            game.come_to_rest(&mut stack, &mut MoveContext::without_refill())?;
         }
         Ok((game.board(&stack), false))
     }
 
-    fn settle(&self, stack: &mut Stack, turn: &mut Turn) -> Result<()> {
-        self.come_to_rest(stack, turn)
+    fn settle(&self, stack: &mut Stack, ctx: &mut MoveContext) -> Result<()> {
+        self.come_to_rest(stack, ctx)
     }
 
     fn unrest(&self, stack: &Stack) -> Option<(Cell, &'static str)> {

@@ -7,9 +7,9 @@ use crate::Result;
 use crate::board::Swap;
 use crate::rules::{Rules, Scoring};
 
-pub(crate) struct Game;
+pub(crate) struct SwapGame;
 
-impl Mechanics for Game {
+impl Mechanics for SwapGame {
     type Move = Swap;
 
     fn moves(grid: &Grid, swaps: &mut Vec<Swap>) {
@@ -130,8 +130,8 @@ mod tests {
             recolour(&mut grid, &places);
             let before = grid.clone();
             recolour(&mut grid, &changing);
-            let count = Game::count_moves(&grid);
-            let has = |wanted| Game::move_test(&before, &changing, wanted)(&grid);
+            let count = SwapGame::count_moves(&grid);
+            let has = |wanted| SwapGame::move_test(&before, &changing, wanted)(&grid);
             assert!(has(count) && !has(count + 1));
         }
     }

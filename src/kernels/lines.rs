@@ -2,16 +2,15 @@
 
 use crate::board::{Board, Cell, Fault, Lattice, Move, Shift, Swap};
 use crate::games::bits::{Bits, Chain, Frame, Planes, ahead, behind, members, only};
-use crate::games::rulebook::{Rulebook, Source, Turn};
+use crate::games::rulebook::{MoveContext, Rulebook, Source};
 use crate::rules::{Level, Scoring};
 use crate::{Error, Result};
 
-/// One type for both games, so that the searches are compiled once.
 #[derive(Clone)]
 pub(crate) struct Lines(Frame);
 
 /// The bits of a swap's two cells, or a shift's row and distance.
-type Packed = [u8; 2];
+type PackedMove = [u8; 2];
 
 impl Lines {
     /// Whether the level has only plain candies, few enough, and no goals to be weighed.
@@ -19,7 +18,7 @@ impl Lines {
         level.start.board().is_plain()
             && level.jelly.is_none()
             && level.ingredients == 0
-            && !level.is_steered()
+            && !level.needs_heuristic()
             && Frame::new(level).is_some()
     }
 
@@ -62,9 +61,9 @@ impl Lines {
     }
 
     /// Appends the legal shifts of a board with no run.
-    fn shifts(&self, planes: &Planes, shifts: &mut Vec<Packed>) {
-        let (frame, filled, twins) = (&self.0, planes.filled(), planes.twins(1));
-        let (twins_above, twins_below) = (behind(twins, 1), ahead(twins, 2));
+    fn shifts(&self, planes: &Planes, shifts: &mut Vec<PackedMove>) {
+        let (frame, filled, pairs) = (&self.0, planes.filled(), planes.pairs(1));
+        let (pairs_above, pairs_below) = (behind(pairs, 1), ahead(pairs, 2));
         let [above, below] = [behind, ahead].map(|from| planes.0.map(|plane| from(plane, 1)));
         // A row that is whole has whole rows under it.
         for row in (0..frame.rows).skip_while(|&row| frame.row(row) & !filled != 0) {
@@ -80,7 +79,7 @@ impl Lines {
                         & !(0..4).fold(0, |differ, plane| differ | (turned.0[plane] ^ other[plane]))
                 };
                 let (up, down) = (like(&above), like(&below));
-                let upright = (up & (twins_above | down)) | (down & twins_below);
+                let upright = (up & (pairs_above | down)) | (down & pairs_below);
                 if upright != 0 || (may_wrap && frame.has_run(&turned)) {
                     shifts.push([row as u8, by as u8]);
                 }
@@ -88,7 +87,7 @@ impl Lines {
         }
     }
 
-    fn legal_swap(&self, planes: &Planes, swap: Swap) -> Result<Packed, Fault> {
+    fn legal_swap(&self, planes: &Planes, swap: Swap) -> Result<PackedMove, Fault> {
         if !swap.cells().iter().all(|&cell| self.0.contains(cell)) {
             return Err(Fault::OutOfRange);
         }
@@ -101,7 +100,7 @@ impl Lines {
         (self.swaps(planes)[axis] & only(a.min(b)) != 0).then_some([a, b]).ok_or(Fault::NoRun)
     }
 
-    fn legal_shift(&self, planes: &Planes, shift: Shift) -> Result<Packed> {
+    fn legal_shift(&self, planes: &Planes, shift: Shift) -> Result<PackedMove> {
         shift.check_range(self.0.rows, self.0.columns)?;
         let row = self.0.row(shift.row);
         if planes.filled() & row != row {
@@ -116,19 +115,21 @@ impl Lines {
 
 impl Rulebook for Lines {
     type State = Planes;
-    type Move = Packed;
+    type Move = PackedMove;
 
-    fn set_up(level: &Level, board: &Board, _: &mut dyn Source) -> Result<(Self, Planes)> {
-        let frame = Frame::new(level).ok_or_else(|| Error::input("the board cannot be packed"))?;
-        let planes = frame.pack(board);
-        Ok((Self(frame), planes))
+    fn of(level: &Level) -> Result<Self> {
+        Frame::new(level).map(Self).ok_or_else(|| Error::input("the board cannot be packed"))
+    }
+
+    fn state(&self, _: &Level, board: &Board, _: &mut dyn Source) -> Result<Planes> {
+        Ok(self.0.pack(board))
     }
 
     fn board(&self, planes: &Planes) -> Board {
         self.0.board(planes)
     }
 
-    fn moves(&self, planes: &Planes, moves: &mut Vec<Packed>) {
+    fn moves(&self, planes: &Planes, moves: &mut Vec<PackedMove>) {
         let frame = &self.0;
         if self.is_hex() {
             let first = moves.len();
@@ -147,7 +148,7 @@ impl Rulebook for Lines {
         self.shifts(planes, moves);
     }
 
-    fn name(&self, [a, b]: Packed) -> Move {
+    fn name(&self, [a, b]: PackedMove) -> Move {
         if self.is_hex() {
             Swap::new(self.0.cell(a), self.0.cell(b)).into()
         } else {
@@ -155,7 +156,14 @@ impl Rulebook for Lines {
         }
     }
 
-    fn legal(&self, planes: &Planes, step: &Move) -> Result<Packed> {
+    fn named(&self, step: &Move) -> PackedMove {
+        match *step.cells() {
+            [a, b] => [self.0.bit(a), self.0.bit(b)],
+            ref shift => [shift[0].row as u8, shift[0].column as u8],
+        }
+    }
+
+    fn legal(&self, planes: &Planes, step: &Move) -> Result<PackedMove> {
         if !self.is_hex() {
             return self.legal_shift(planes, step.try_into()?);
         }
@@ -164,13 +172,13 @@ impl Rulebook for Lines {
     }
 
     #[inline]
-    fn play(&self, planes: &mut Planes, [a, b]: Packed, turn: &mut Turn) -> Result<()> {
+    fn play(&self, planes: &mut Planes, [a, b]: PackedMove, ctx: &mut MoveContext) -> Result<()> {
         if self.is_hex() {
             planes.exchange(a, b);
         } else {
             *planes = self.turned(planes, self.0.row(a.into()), b.into());
         }
-        self.0.cascade(planes, Chain::Run, turn)
+        self.0.cascade(planes, Chain::Run, ctx)
     }
 
     fn heuristic(&self, planes: &Planes, scoring: Scoring) -> f64 {

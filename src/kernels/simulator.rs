@@ -1,4 +1,4 @@
-//! The front door for playing one board.
+//! Playing one board under the bare rule.
 
 use super::columns::{Columns, Follower};
 use crate::board::{Board, Cell, Colour, Fault, IllegalSwap, Swap};
@@ -117,6 +117,10 @@ impl Simulator {
     /// The legal swaps, in order.
     pub fn legal_swaps(&self) -> Vec<Swap> {
         self.0.legal_swaps()
+    }
+
+    pub(crate) fn count_swaps(&self) -> usize {
+        self.0.count_swaps()
     }
 
     /// Plays a swap and the cascade that follows. An illegal swap changes nothing.

@@ -1,4 +1,4 @@
-//! Players and whole games.
+//! Players and whole games. A [`Policy`] of your own plays wherever a built-in [`Player`] does.
 //!
 //! ```
 //! use match3_lab::game::Game;
@@ -11,17 +11,28 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
-mod abreast;
-mod agent;
+mod built_in;
 mod games;
 mod hint;
 mod interval;
+mod lanes;
+mod outcome;
 mod player;
+mod policy;
+mod random_games;
+mod rows;
+mod summary;
+mod write;
 
-pub use games::{DEFAULT_SWAPS, Outcome, Ply, Step, many_games, one_game, watch_games};
+pub use games::{DEFAULT_SWAPS, many_games, one_game, watch_games};
 pub use hint::{Hint, hint};
+pub use outcome::{Outcome, Ply};
 pub use player::Player;
+pub use policy::{Decision, Policy};
+pub use summary::{Summary, Wins};
+pub use write::{Rows, write_games};
 
-pub(crate) use games::{engine_for, share_out, some_games};
-pub(crate) use hint::{Advice, advise};
 pub(crate) use interval::wilson_interval;
+// These are documented where `sim` offers them.
+#[doc(hidden)]
+pub use random_games::{RandomPlay, random_games};

@@ -1,11 +1,11 @@
-//! Ways to choose a swap.
+//! The built-in players.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use crate::{Error, Result};
 
-/// A way to choose a swap. None sees the candies to come.
+/// A built-in [`Policy`](super::Policy), for any game. None sees the candies to come.
 ///
 /// As text a player is its name in lower case, which parses to its default settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub enum Player {
         /// The swaps that it looks ahead.
         depth: usize,
     },
-    /// Monte Carlo tree search, on candies that it imagines by the spawner's odds.
+    /// Monte Carlo tree search, on candies that it draws by the spawner's odds.
     Tree {
         /// The lines that it plays out for each choice.
         iterations: u64,

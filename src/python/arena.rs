@@ -1,7 +1,5 @@
 //! The games of a vector environment. One that has ended begins anew in the next step.
 
-use std::sync::Arc;
-
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -11,7 +9,8 @@ use super::frames::{Frames, Shape};
 use super::level::PyLevel;
 use super::teams::{Acted, Team, team_for};
 use super::work;
-use crate::rules::{Ending, Level};
+use crate::engine::Game;
+use crate::rules::Ending;
 use crate::{Error, Result, Seed, parallel};
 
 /// This keeps an arena's positions and observations within a few gigabytes.
@@ -20,7 +19,7 @@ const MOST_GAMES: usize = 1 << 20;
 
 #[pyclass(module = "match3_lab._native")]
 pub(super) struct Arena {
-    level: Arc<Level>,
+    game: Game,
     shape: Shape,
     games: usize,
     pool: Option<ThreadPool>,
@@ -56,13 +55,13 @@ struct Report {
 impl Arena {
     #[new]
     fn new(level: &PyLevel, games: usize, threads: usize) -> Result<Self> {
-        let shape = Shape::of(&level.level)?;
+        let shape = Shape::of(level.game.level())?;
         let most = (MOST_ACTIONS / shape.actions).min(MOST_GAMES);
         if !(1..=most).contains(&games) {
             return Err(Error::input(format!("num_envs must be from 1 to {most}, not {games}")));
         }
         let pool = (threads > 1).then(|| work::pool(threads.min(games))).transpose()?;
-        Ok(Self { level: level.level.clone(), shape, games, pool, sections: Vec::new() })
+        Ok(Self { game: level.game.clone(), shape, games, pool, sections: Vec::new() })
     }
 
     /// Begins a game in every seat: the first of the run with its seed, or else the next of its own.
@@ -74,7 +73,7 @@ impl Arena {
         if self.sections.is_empty() {
             let threads = self.pool.as_ref().map_or(1, ThreadPool::current_num_threads);
             let section = |runs: &[_]| Section {
-                team: team_for(&self.level),
+                team: team_for(&self.game),
                 seats: runs.iter().map(|_| Seat::of(Seed::default())).collect(),
             };
             self.sections = runs.chunks(self.games.div_ceil(threads)).map(section).collect();

@@ -10,9 +10,7 @@ use super::game::cells_of;
 use super::level::colours_of;
 use super::picture::PyPicture;
 use super::work::Allowance;
-use crate::cli::formula_flags::{CrushFlag, FormulaFlags};
-use crate::cli::verify::Report;
-use crate::reduction::{Goal, Reduction, VerifyOptions, verify};
+use crate::reduction::{Goal, ReduceOptions, Reduction, Report, VerifyOptions, verify};
 use crate::render::Picture;
 use crate::sat::{Formula, Solver};
 use crate::{Error, Result, Seed};
@@ -47,17 +45,22 @@ impl PyReduction {
             let refusal = format!("format must be cnf or wcnf, not {name:.40?}");
             clap::ValueEnum::from_str(&name, true).map_err(|_| Error::input(refusal))
         });
-        let crush = CrushFlag { crush: Some(crush.parse()?) };
-        let flags = FormulaFlags { relaxed, format: format.transpose()?, max_cells, crush };
+        let options = ReduceOptions {
+            goal,
+            crush: crush.parse()?,
+            relaxed,
+            format: format.transpose()?,
+            max_cells,
+        };
         let mut warnings = Vec::new();
         let reduction = py.detach(|| match source {
             Source::File(path) => {
-                flags.read(&path, goal, &mut |doubt| warnings.push(in_python_terms(&doubt)))
+                options.read(&path, &mut |doubt| warnings.push(in_python_terms(&doubt)))
             }
             Source::Clauses(clauses) => {
                 let variables =
                     clauses.iter().flatten().map(|literal| literal.unsigned_abs()).max();
-                flags.plan(&Formula::new(variables.unwrap_or(0) as usize, clauses)?.into(), goal)
+                options.plan(&Formula::new(variables.unwrap_or(0) as usize, clauses)?.into())
             }
         })?;
         Ok(Self { reduction, warnings })

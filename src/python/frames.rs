@@ -147,15 +147,15 @@ impl Frame<'_> {
     /// Shows a game on any engine, and says why it cannot go on, if it cannot.
     pub(super) fn show(&mut self, game: &Controller) -> Option<Ending> {
         let (board, session) = (game.board(), game.session());
-        let standing = session.standing();
+        let state = session.state();
         for (rank, cell) in board.cells().enumerate() {
             let tile = board.get(cell);
             self.colours[rank] = tile.colour().map_or(0, |colour| colour.number() as u8);
             self.tiles[rank] = code(tile);
-            self.jelly[rank] = standing.jelly.as_ref().map_or(0, |jelly| jelly.at(cell));
+            self.jelly[rank] = state.jelly.as_ref().map_or(0, |jelly| jelly.at(cell));
         }
-        self.show_needs(&standing.needed);
-        let gauges = standing.gauges;
+        self.show_needs(&state.needed);
+        let gauges = state.gauges;
         match self.gauges {
             [row, column, steps, clock, multiplier] => {
                 let held = game.path().last();

@@ -1,9 +1,5 @@
 //! One game in progress.
 
-use std::path::PathBuf;
-use std::time::Duration;
-
-use clap::ValueEnum;
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
@@ -11,57 +7,27 @@ use pyo3::types::PyDict;
 
 use super::errors::blame_caller;
 use super::frames::{Frames, Shape, code};
-use super::level::{PyLevel, colours_of};
+use super::level::{PyLevel, Row, colours_of, row};
 use super::picture::PyPicture;
 use super::teams::Acted;
 use super::work::Allowance;
 use crate::board::{BoardFile, Cell, Move};
-use crate::cli::inquiry::{Inquiry, Method};
-use crate::engine::{Controller, Session, Task};
+use crate::engine::{Controller, Session};
 use crate::play::Outcome;
 use crate::render::Picture;
-use crate::rules::{Effect, Ending, Score};
+use crate::rules::{Effect, Ending};
+use crate::search::Request;
 use crate::{Error, Limits, Result, Seed};
 
 type Cells = Vec<(usize, usize)>;
 /// A move's score, chains, candies, rounds, progress, and whether the watchdog stepped in.
 type Did = (i128, u64, u64, u64, u64, bool);
-/// A game's seed, its ending, its score, and the counts that `play` writes for it.
-pub(super) type Row = (u64, &'static str, i128, [u64; 8]);
-
-pub(super) fn row(seed: Seed, outcome: &Outcome) -> Row {
-    let Outcome { swaps, chains, candies, rounds, deepest, progress, rescues, nodes, .. } =
-        *outcome;
-    let counts = [swaps, chains, candies, rounds, deepest, progress, rescues, nodes];
-    (seed.0, outcome.ending.name(), outcome.score.less(outcome.penalty).0, counts)
-}
-
 #[pyclass(name = "Game", module = "match3_lab._native")]
 pub(super) struct PyGame {
     level: Py<PyLevel>,
-    seed: Seed,
     controller: Controller,
     history: Vec<Move>,
     outcome: Outcome,
-}
-
-/// The keywords of a search.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Keywords {
-    swaps: Option<usize>,
-    target: Option<u64>,
-    maximise: bool,
-    fewest: bool,
-    count: bool,
-    deepest: bool,
-    algorithm: Option<String>,
-    width: Option<usize>,
-    iterations: Option<u64>,
-    solver: Option<PathBuf>,
-    all_moves: bool,
-    budget: Option<f64>,
-    scratch: Option<PathBuf>,
 }
 
 #[pymethods]
@@ -69,10 +35,10 @@ impl PyGame {
     #[new]
     fn new(py: Python, level: Py<PyLevel>, seed: u64, number: Option<u64>) -> Result<Self> {
         let seed = number.map_or(Seed(seed), |number| Seed(seed).child(number));
-        let rules = level.get().level.clone();
-        let session = py.detach(|| Session::for_task(rules, Task::Search, seed, Limits::none()))?;
+        let rules = level.get().game.clone();
+        let session = py.detach(|| Session::new(rules, seed, Limits::none()))?;
         let controller = Controller::new(session);
-        Ok(Self { level, seed, controller, history: Vec::new(), outcome: Outcome::UNPLAYED })
+        Ok(Self { level, controller, history: Vec::new(), outcome: Outcome::UNPLAYED })
     }
 
     fn copy(&self, py: Python) -> Self {
@@ -95,8 +61,8 @@ impl PyGame {
     }
 
     /// All but the board, as JSON.
-    fn standing(&self) -> Result<String> {
-        Ok(serde_json::to_string(&self.session().standing())?)
+    fn state(&self) -> Result<String> {
+        Ok(serde_json::to_string(&self.session().state())?)
     }
 
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
@@ -107,14 +73,17 @@ impl PyGame {
     }
 
     fn ending(&self) -> Option<&'static str> {
-        self.end().map(Ending::name)
+        self.session().ending().map(Ending::name)
     }
 
     /// The ending is that of a game which stops here.
     fn row(&self) -> Row {
         row(
-            self.seed,
-            &Outcome { ending: self.end().unwrap_or(Ending::OutOfSwaps), ..self.outcome },
+            self.session().seed(),
+            &Outcome {
+                ending: self.session().ending().unwrap_or(Ending::OutOfSwaps),
+                ..self.outcome
+            },
         )
     }
 
@@ -127,9 +96,6 @@ impl PyGame {
     }
 
     fn moves(&self) -> Result<Vec<Cells>> {
-        if self.is_at_limit() {
-            return Ok(Vec::new());
-        }
         let too_many =
             || Error::input("there are too many paths to list: lower steps, or use act()");
         Ok(self.session().every_move().ok_or_else(too_many)?.iter().map(cells_of).collect())
@@ -140,7 +106,7 @@ impl PyGame {
     }
 
     fn legal_actions(&self) -> Vec<usize> {
-        if self.is_at_limit() { Vec::new() } else { self.controller.legal() }
+        self.controller.legal()
     }
 
     fn play(&mut self, py: Python, cells: Cells) -> Result<Did> {
@@ -162,54 +128,26 @@ impl PyGame {
     }
 
     fn preview(&self, cells: Cells) -> Result<Did> {
-        self.session().preview(&move_of(cells)?, None).map(did).map_err(blame_caller)
+        self.session()
+            .preview(&move_of(cells)?, None, Limits::none())
+            .map(did)
+            .map_err(blame_caller)
     }
 
     /// The report of `match3 search --json`.
-    fn search(&self, py: Python, keywords: Keywords, allowance: Allowance) -> PyResult<String> {
-        let Keywords { maximise, fewest, count, deepest, width, iterations, solver, .. } = keywords;
-        let (level, header) = (self.session().level(), &self.level.get().header);
+    fn search(&self, py: Python, mut request: Request, allowance: Allowance) -> PyResult<String> {
         // What a board file asks is asked of its first position.
-        let blank = BoardFile::new(header.board.clone());
-        let header = if self.history.is_empty() { header } else { &blank };
-        let left = level.swaps.map(|most| (most - self.outcome.swaps) as usize);
-        let inquiry = Inquiry {
-            swaps: keywords.swaps.into_iter().chain(left).min(),
-            target: keywords.target.map(Score),
-            algorithm: keywords.algorithm.as_deref().map(method_named).transpose()?,
-            maximise,
-            fewest,
-            count,
-            deepest,
-            width,
-            iterations,
-            solver,
-            all_moves: keywords.all_moves,
-            budget: keywords
-                .budget
-                .map(|time| Duration::try_from_secs_f64(time).unwrap_or(Duration::MAX)),
-            scratch: keywords.scratch,
-        };
-        let searcher = inquiry.searcher(level, self.seed)?;
-        let mut question = inquiry.question(level, header)?;
-        allowance.spend(py, |limits| {
-            // An engine takes its limits when it starts.
-            let open = |limits: &Limits| {
-                let level = self.level.get().level.clone();
-                let mut session = Session::for_task(level, Task::Search, self.seed, limits)?;
-                self.history.iter().try_for_each(|step| session.play(step).map(drop))?;
-                Ok(session)
-            };
-            let session = open(&inquiry.limits(limits.clone()))?;
-            let finding = inquiry.pursue(&session, &open, &searcher, &mut question)?;
-            Ok(finding.report(&question).to_string())
-        })
+        if self.history.is_empty() {
+            request = request.with_defaults(&self.level.get().header, self.session())?;
+        }
+        allowance
+            .spend(py, |limits| Ok(self.session().search(&request, limits)?.to_json().to_string()))
     }
 
     fn picture(&self) -> PyPicture {
         let session = self.session();
         let picture = Picture::new(BoardFile::new(self.controller.board()));
-        PyPicture(picture.of_position(&session.level().rules, session.standing()))
+        PyPicture(picture.of_position(&session.level().rules, session.state()))
     }
 }
 
@@ -218,31 +156,11 @@ impl PyGame {
         self.controller.session()
     }
 
-    fn is_at_limit(&self) -> bool {
-        self.session().level().swaps == Some(self.outcome.swaps)
-    }
-
-    fn end(&self) -> Option<Ending> {
-        let (halt, is_at_limit) = (self.session().ending(), self.is_at_limit());
-        (halt.is_some() || is_at_limit).then(|| Ending::of_game(halt, is_at_limit))
-    }
-
     fn make(&mut self, step: Move) -> Result<Effect> {
-        if self.is_at_limit() {
-            return Err(Ending::OutOfSwaps.before(step));
-        }
         let effect = self.controller.play(&step)?;
         self.history.push(step);
         self.outcome.add(&effect).map(|()| effect)
     }
-}
-
-fn method_named(name: &str) -> Result<Method> {
-    Method::from_str(name, true).map_err(|_| {
-        let values = Method::value_variants().iter().filter_map(Method::to_possible_value);
-        let names: Vec<_> = values.map(|value| value.get_name().to_owned()).collect();
-        Error::input(format!("algorithm must be one of {}, not {name:.40?}", names.join(", ")))
-    })
 }
 
 pub(super) fn cells_of(step: &Move) -> Cells {

@@ -1,7 +1,6 @@
 //! A level, from a file's bytes and keywords.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use numpy::ndarray::{Array2, ArrayView2};
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
@@ -9,18 +8,23 @@ use pyo3::prelude::*;
 
 use super::errors::in_python_terms;
 use super::frames::Shape;
-use super::game::{Row, row};
 use super::work::Allowance;
 use crate::board::{Board, BoardFile, Cell, Colour, Lattice, Tile};
-use crate::cli::stamp;
-use crate::game::Game;
-use crate::play::{self, Player};
-use crate::rules::{Level, Settings, Variant};
+use crate::engine::Game;
+use crate::play::{self, Outcome, Player};
+use crate::rules::{Settings, Variant};
 use crate::{Error, Result, Seed};
+
+/// A game's seed, ending, score and moves, and the other counts that `play` writes for it.
+pub(super) type Row = (u64, &'static str, i128, u64, [u64; 7]);
+
+pub(super) fn row(seed: Seed, outcome: &Outcome) -> Row {
+    (seed.0, outcome.ending.name(), outcome.net().0, outcome.swaps, outcome.counts())
+}
 
 #[pyclass(name = "Level", module = "match3_lab._native", frozen)]
 pub(super) struct PyLevel {
-    pub(super) level: Arc<Level>,
+    pub(super) game: Game,
     /// The comments of a board that came as text, which hold a search's defaults.
     pub(super) header: BoardFile,
     #[pyo3(get)]
@@ -56,14 +60,15 @@ impl PyLevel {
             Some(GivenBoard::Text(text)) => {
                 header = read_board(&text, lattice).map_err(|error| error.at("board"))?;
                 warnings.extend(header.warnings().iter().map(|doubt| format!("board: {doubt}")));
-                settings = stamp::follow(&header, settings)?;
+                settings = settings
+                    .following(&header, &mut |doubt| warnings.push(format!("board: {doubt}")))?;
                 Some(std::mem::replace(&mut header.board, Board::empty(1, 1)?))
             }
             Some(GivenBoard::Colours(colours)) => Some(board_of(colours.as_array(), lattice)?),
             None => None,
         };
         let level = settings.checked(settings.unchecked_level(board)?)?;
-        Ok(Self { level: Arc::new(level), header, warnings })
+        Ok(Self { game: Game::of_valid(level)?, header, warnings })
     }
 
     #[staticmethod]
@@ -73,27 +78,27 @@ impl PyLevel {
 
     #[getter]
     fn game(&self) -> String {
-        self.level.rules.game.to_string()
+        self.game.level().rules.game.to_string()
     }
 
     #[getter]
     fn shape(&self) -> (usize, usize) {
-        (self.level.start.board().rows(), self.level.start.board().columns())
+        (self.game.level().start.board().rows(), self.game.level().start.board().columns())
     }
 
     #[getter]
     fn swaps(&self) -> Option<u64> {
-        self.level.swaps
+        self.game.level().swaps
     }
 
     #[getter]
     fn goals(&self) -> Vec<String> {
-        self.level.goals().map(|goal| goal.to_string()).collect()
+        self.game.level().goals().map(|goal| goal.to_string()).collect()
     }
 
     /// The actions, the highest colour, the most moves, the gauges, and the most that each goal needs.
     fn bounds(&self) -> Result<(usize, u8, i64, usize, Vec<i64>)> {
-        let shape = Shape::of(&self.level)?;
+        let shape = Shape::of(self.game.level())?;
         Ok((shape.actions, shape.colours, shape.moves, shape.gauges, shape.needs))
     }
 
@@ -114,8 +119,7 @@ impl PyLevel {
         );
         allowance.spend(py, |limits| {
             let seeds: Vec<_> = (0..games).map(|number| Seed(seed).child(number)).collect();
-            let game = Game { level: self.level.clone() };
-            let outcomes = play::many_games(&game, player, &seeds, limits)?;
+            let outcomes = play::many_games(&self.game, player, &seeds, limits)?;
             Ok(seeds.into_iter().zip(outcomes).map(|(seed, outcome)| row(seed, &outcome)).collect())
         })
     }
@@ -123,7 +127,7 @@ impl PyLevel {
 
 fn read_board(text: &str, lattice: Option<Lattice>) -> Result<BoardFile> {
     let file = BoardFile::parse_on(text.as_bytes(), lattice)?;
-    if stamp::is_format_2(&file) && file.metadata::<String>("resume")?.is_some() {
+    if file.is_format_2() && file.metadata::<String>("resume")?.is_some() {
         return Err(Error::input("its `# resume:` line holds a saved game, not a first board"));
     }
     Ok(file)

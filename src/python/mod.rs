@@ -8,6 +8,7 @@ mod frames;
 mod game;
 mod level;
 mod picture;
+mod request;
 mod teams;
 mod work;
 
@@ -20,6 +21,7 @@ fn native(module: &Bound<PyModule>) -> PyResult<()> {
     crate::sim::InstructionSet::allowed()?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("OPTIONS", Vec::from_iter(OPTIONS.iter().map(|option| option.key)))?;
+    module.add("ALGORITHMS", request::method_names())?;
     module.add("ENDINGS", Ending::ALL.map(Ending::name))?;
     module.add("DEFAULT_SWAPS", crate::play::DEFAULT_SWAPS)?;
     module.add("LimitError", module.py().get_type::<errors::LimitError>())?;

@@ -1,13 +1,10 @@
 //! Games of one level that each take an action at a time: on the packed kernel, or on any engine.
 
-use std::sync::Arc;
-
 use super::frames::{Frame, code};
 use crate::board::{Cell, Swap};
-use crate::engine::grid::Chance;
-use crate::engine::{self, Controller, Court, EngineKind, Session, Task};
-use crate::kernels::packed::{Glance, Record, Turn};
-use crate::rules::{Effect, Ending, Level};
+use crate::engine::{Chance, Controller, Game, PlanesBackend, Session};
+use crate::kernels::packed::{ObservationBuffers, PackedState, SwapStatus};
+use crate::rules::{Effect, Ending};
 use crate::{ErrorKind, Limits, Result, Seed};
 
 /// What became of an action.
@@ -41,13 +38,13 @@ pub(super) trait Team: Send + Sync {
     fn show(&mut self, game: usize, frame: &mut Frame) -> Option<Ending>;
 }
 
-pub(super) fn team_for(level: &Arc<Level>) -> Box<dyn Team> {
-    if engine::choose(level, Task::Play) == EngineKind::Planes {
-        let (court, cells) =
-            (Court::new(level, Limits::none()), level.start.board().cells().collect());
-        Box::new(OnPlanes { court, cells, records: vec![], legal: vec![], turns: vec![] })
-    } else {
-        Box::new(OneByOne { level: level.clone(), games: Vec::new() })
+pub(super) fn team_for(game: &Game) -> Box<dyn Team> {
+    match PlanesBackend::for_lanes(game.shared_level()) {
+        Some(backend) => {
+            let cells = game.level().start.board().cells().collect();
+            Box::new(OnPlanes { backend, cells, states: vec![], legal: vec![], turns: vec![] })
+        }
+        None => Box::new(OneByOne { rules: game.clone(), games: Vec::new() }),
     }
 }
 
@@ -59,13 +56,15 @@ fn put<T>(items: &mut Vec<T>, index: usize, item: T) {
 }
 
 struct OneByOne {
-    level: Arc<Level>,
+    rules: Game,
     games: Vec<Controller>,
 }
 
 impl Team for OneByOne {
     fn start(&mut self, game: usize, seed: Seed) -> Result<()> {
-        let session = Session::for_task(self.level.clone(), Task::Play, seed, Limits::none())?;
+        let mut session = Session::new(self.rules.clone(), seed, Limits::none())?;
+        // The arena counts the moves, and an illegal action among them.
+        session.set_moves_left(None);
         put(&mut self.games, game, Controller::new(session));
         Ok(())
     }
@@ -87,18 +86,18 @@ impl Team for OneByOne {
 }
 
 struct OnPlanes {
-    court: Arc<Court>,
+    backend: PlanesBackend,
     /// In reading order.
     cells: Vec<Cell>,
-    records: Vec<Record>,
+    states: Vec<PackedState>,
     /// The masks that were last shown, one after another.
     legal: Vec<bool>,
-    turns: Vec<Turn>,
+    turns: Vec<SwapStatus>,
 }
 
 impl Team for OnPlanes {
     fn start(&mut self, game: usize, seed: Seed) -> Result<()> {
-        put(&mut self.records, game, self.court.start(seed)?);
+        put(&mut self.states, game, self.backend.deal(seed, Limits::none())?);
         Ok(())
     }
 
@@ -110,18 +109,21 @@ impl Team for OnPlanes {
         let (masks, cells) = (self.legal.chunks(self.legal.len() / actions.len()), &self.cells);
         self.turns.clear();
         self.turns.extend(actions.iter().zip(masks).map(|(action, mask)| {
-            let Some(action) = action.filter(|&action| mask[action]) else { return Turn::Idle };
+            let Some(action) = action.filter(|&action| mask[action]) else {
+                return SwapStatus::Idle;
+            };
             let cell = cells[action / 2];
-            Turn::Due(if action % 2 == 0 { Swap::right_of(cell) } else { Swap::below(cell) })
+            SwapStatus::Due(if action % 2 == 0 { Swap::right_of(cell) } else { Swap::below(cell) })
         }));
-        self.court.book.play_each(&mut self.records, &mut self.turns, Limits::none())?;
-        for (number, (record, turn)) in self.records.iter_mut().zip(&self.turns).enumerate() {
+        self.backend.kernel.play_each(&mut self.states, &mut self.turns, Limits::none())?;
+        for (number, (packed, turn)) in self.states.iter_mut().zip(&self.turns).enumerate() {
             let result = match *turn {
-                Turn::Idle => actions[number].map_or(Acted::NoMove, |_| Acted::Illegal),
-                Turn::Played(effect) => Acted::Moved(effect),
-                Turn::Due(declined) => {
-                    let (after, effect) = self.court.play(record, declined, Chance::Real)?;
-                    *record = after;
+                SwapStatus::Idle => actions[number].map_or(Acted::NoMove, |_| Acted::Illegal),
+                SwapStatus::Played(effect) => Acted::Moved(effect),
+                SwapStatus::Due(declined) => {
+                    let (after, effect) =
+                        self.backend.swap(packed, declined, Chance::Real, Limits::none())?;
+                    *packed = after;
                     Acted::Moved(effect)
                 }
             };
@@ -131,14 +133,15 @@ impl Team for OnPlanes {
     }
 
     fn show(&mut self, game: usize, frame: &mut Frame) -> Option<Ending> {
-        let (record, Frame { colours, tiles, jelly, mask, .. }) =
-            (&self.records[game], &mut *frame);
+        let (packed, Frame { colours, tiles, jelly, mask, .. }) = (&self.states[game], &mut *frame);
         let unusual = &mut |rank: usize, tile| tiles[rank] = code(tile);
-        let has_swap =
-            self.court.book.glance(record, Glance { colours, jelly, legal: mask, unusual });
-        self.legal.resize(self.records.len() * mask.len(), false);
+        let has_swap = self
+            .backend
+            .kernel
+            .observe(packed, ObservationBuffers { colours, jelly, legal: mask, unusual });
+        self.legal.resize(self.states.len() * mask.len(), false);
         self.legal[game * mask.len()..][..mask.len()].copy_from_slice(mask);
-        frame.show_needs(record.needed());
-        record.halt.or((!has_swap).then_some(Ending::NoLegalSwap))
+        frame.show_needs(packed.needed());
+        packed.halt.or((!has_swap).then_some(Ending::NoLegalSwap))
     }
 }

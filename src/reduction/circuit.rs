@@ -5,8 +5,19 @@ use std::fmt::{self, Display};
 use petgraph::dot::Dot;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::Goal;
 use crate::sat::{Formula, Literal};
+
+/// What a board's score tells about its formula.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The target can be reached, and the lemon drop landed, exactly if the formula is satisfiable.
+    #[default]
+    Satisfy,
+    /// There is no verdict wire or lemon drop. A full play scores a fixed amount and 3 for each
+    /// satisfied clause, so the best score gives the MAX-SAT optimum.
+    MaxSat,
+}
 
 /// A part of the circuit. Variables and clauses count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

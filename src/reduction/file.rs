@@ -52,7 +52,7 @@ impl Reduction {
         let Some(&(goal, _)) = GOALS.iter().find(|(_, known)| *known == name) else {
             return Err(Error::input("expected the line `# goal: satisfy` or `# goal: max-sat`"));
         };
-        let found = BoardSize { rows: file.board.rows(), columns: file.board.columns() };
+        let found = file.board.size();
         let weighted =
             read_weights(file, &formula, goal).map_err(|error| error.at("`# weights:`"))?;
         let require_size = |size: BoardSize| {

@@ -1,35 +1,14 @@
 //! A formula as an instance of Walsh's problem: a board, a number of swaps and a target score.
 
-use std::fmt::{self, Display};
+use std::ops::Deref;
 
-use super::circuit::Circuit;
-use super::layout::{Construction, Layout, Progress};
+use super::circuit::{Circuit, Goal};
+use super::layout::{Construction, Progress};
 use super::{lowest_first, padding, together};
-use crate::board::{Board, Cell, Swap};
+use crate::board::{Board, BoardSize, Cell, Swap};
 use crate::rules::{Crush, Score};
 use crate::sat::{Assignment, Formula, Literal, WeightedFormula};
 use crate::{Error, Result};
-
-/// What a board's score tells about its formula.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Goal {
-    /// The target can be reached, and the lemon drop landed, exactly if the formula is satisfiable.
-    #[default]
-    Satisfy,
-    /// There is no verdict wire or lemon drop. A full play scores a fixed amount and 3 for each
-    /// satisfied clause, so the best score gives the MAX-SAT optimum.
-    MaxSat,
-}
-
-/// The size of a board. It displays as `ROWSxCOLUMNS`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BoardSize {
-    /// The number of rows.
-    pub rows: usize,
-    /// The number of columns.
-    pub columns: usize,
-}
 
 impl BoardSize {
     /// The size of the board of [`Reduction::new`], however large. It takes no time to find.
@@ -52,11 +31,6 @@ impl BoardSize {
         Ok(together::Layout::new(variables, clauses as usize, Goal::MaxSat).size())
     }
 
-    /// The number of cells.
-    pub fn cells(self) -> u64 {
-        self.rows as u64 * self.columns as u64
-    }
-
     /// Fails, giving the size, if it is over `max_cells` or over what a [`Board`] can hold.
     pub(crate) fn require_at_most(self, max_cells: u64) -> Result<()> {
         let (cells, most) = (self.cells(), Board::MAX_CELLS as u64);
@@ -69,9 +43,21 @@ impl BoardSize {
     }
 }
 
-impl Display for BoardSize {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.rows, self.columns)
+/// The construction for each way to crush.
+#[derive(Clone, Debug)]
+pub(super) enum AnyLayout {
+    Together(together::Layout),
+    LowestFirst(lowest_first::Layout),
+}
+
+impl Deref for AnyLayout {
+    type Target = dyn Construction;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Together(layout) => layout,
+            Self::LowestFirst(layout) => layout,
+        }
     }
 }
 
@@ -88,7 +74,7 @@ pub struct Reduction {
     /// The formula that is on the board.
     pub(super) padded: Formula,
     pub(super) circuit: Circuit,
-    pub(super) layout: Layout,
+    pub(super) layout: AnyLayout,
     pub(super) target: Score,
 }
 
@@ -117,13 +103,13 @@ impl Reduction {
             (Crush::Together, _) => {
                 let layout =
                     together::Layout::new(formula.variables(), formula.clauses().len(), goal);
-                (padding::pad(formula, usize::MAX)?, Layout::Together(layout))
+                (padding::pad(formula, usize::MAX)?, AnyLayout::Together(layout))
             }
             (Crush::LowestFirst, Goal::Satisfy) => {
                 let padded = padding::pad(formula, lowest_first::WIDEST_CLAUSE)
                     .map_err(|error| error.at("once its long clauses are split"))?;
                 let layout = lowest_first::Layout::new(&padded);
-                (padded, Layout::LowestFirst(layout))
+                (padded, AnyLayout::LowestFirst(layout))
             }
             (Crush::LowestFirst, Goal::MaxSat) => {
                 return Err(Error::input(
@@ -168,8 +154,8 @@ impl Reduction {
     /// The way to crush under which the board works.
     pub fn crush(&self) -> Crush {
         match self.layout {
-            Layout::Together(_) => Crush::Together,
-            Layout::LowestFirst(_) => Crush::LowestFirst,
+            AnyLayout::Together(_) => Crush::Together,
+            AnyLayout::LowestFirst(_) => Crush::LowestFirst,
         }
     }
 

@@ -1,10 +1,9 @@
 //! What a construction says about a board. Heights count cells from the bottom.
 
-use std::ops::{Deref, Range};
+use std::ops::Range;
 
 use super::circuit::Part;
-use super::{BoardSize, lowest_first, together};
-use crate::board::Cell;
+use crate::board::{BoardSize, Cell};
 
 /// Candies written upwards from a cell, in the notation of [`gadgets`](super::gadgets).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,23 +56,5 @@ pub(super) trait Construction {
 
     fn cell(&self, column: usize, height: usize) -> Cell {
         Cell::new(self.size().rows - 1 - height, column)
-    }
-}
-
-/// The construction for each way to crush.
-#[derive(Clone, Debug)]
-pub(super) enum Layout {
-    Together(together::Layout),
-    LowestFirst(lowest_first::Layout),
-}
-
-impl Deref for Layout {
-    type Target = dyn Construction;
-
-    fn deref(&self) -> &Self::Target {
-        match self {
-            Self::Together(layout) => layout,
-            Self::LowestFirst(layout) => layout,
-        }
     }
 }

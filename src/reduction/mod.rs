@@ -34,7 +34,9 @@ mod padding;
 mod paint;
 mod play;
 mod proof;
+mod report;
 mod sample;
+mod source;
 #[cfg(test)]
 mod tests;
 mod together;
@@ -42,11 +44,15 @@ mod verify;
 mod window;
 mod window_check;
 
+pub use crate::board::BoardSize;
+pub use circuit::Goal;
 pub(crate) use family::{Family, FamilyCheck, FamilyReport};
 pub(crate) use gadgets::LEMON;
-pub use instance::{BoardSize, Goal, Reduction};
+pub use instance::Reduction;
 pub use landmark::{Landmark, LandmarkKind};
 pub use play::Disagreement;
 pub(crate) use proof::{ProofReport, prove};
+pub(crate) use report::Report;
+pub(crate) use source::ReduceOptions;
 pub use verify::{Method, Verification, VerifyOptions, verify};
 pub(crate) use window_check::{WindowCheck, WindowReport};

@@ -9,11 +9,11 @@ use super::play::{Disagreement, Play};
 use super::sample::sample;
 use super::{LEMON, Reduction, padding};
 use crate::board::{Board, Swap};
-use crate::engine::{Gain, Session, Task};
+use crate::engine::Session;
 use crate::reference::Reference;
 use crate::rules::{Crush, Level, Rules, Score};
 use crate::sat::{Literal, Solution, Solver};
-use crate::search::{Algorithm, Query};
+use crate::search::{self, Algorithm, Query};
 use crate::{Error, ErrorKind, Limits, Result, Seed, parallel};
 
 /// By default a board is searched if it takes at most this many swaps...
@@ -228,7 +228,7 @@ fn check_board(
     let to_replay = verification.moves.clone().filter(|_| options.replay.unwrap_or(is_quick));
     let to_replay = to_replay.zip(Some(board));
     let plays = if verification.satisfiable() { 1 } else { options.samples };
-    let referee = Referee {
+    let player = AssignmentPlayer {
         // A play that reaches the target shows that it can be reached, whatever else is legal.
         looks_for_strays: verification.method != Method::Witness,
         swaps_played: AtomicU64::new(0),
@@ -237,13 +237,13 @@ fn check_board(
     };
     if let Some(model) = &verification.solution.model {
         let model = padding::extend(&reduction.padded, reduction.formula().variables(), model);
-        let score = referee.play(start, model.literals())?;
+        let score = player.play(start, model.literals())?;
         verification.score = verification.score.max(score);
         verification.reachable = Some(score >= reduction.target());
     } else {
         let play_sample = |index| {
             let literals = sample(&reduction.padded, options.seed, index);
-            referee.play(start.clone(), literals.into_iter())
+            player.play(start.clone(), literals.into_iter())
         };
         for score in parallel::map(0..plays, play_sample) {
             verification.score = verification.score.max(score?);
@@ -292,8 +292,9 @@ fn search_exactly(board: &Board, reduction: &Reduction, limits: &Limits) -> Resu
     // Given the target, the search could stop before it has tried every swap.
     let query = Query::default().max_moves(reduction.swaps());
     let level = Level::new(board.clone(), Rules::default().with_crush(reduction.crush()));
-    let session = Session::for_task(level, Task::Search, Seed::default(), limits)?;
-    let answer = session.solve(Gain::Score, &query, Algorithm::Exact)?;
+    let session = Session::start(level, Seed::default(), limits)?;
+    let answer =
+        search::solve(session.game(), session.position(), &query, Algorithm::Exact, limits)?;
     if !answer.optimal {
         let unfinished = || Error::limit("the search did not finish");
         return Err(answer.stop.map_or_else(unfinished, Error::from));
@@ -323,14 +324,14 @@ fn judge_optimum(
 }
 
 /// Plays whole assignments, and reports their progress.
-struct Referee<'a> {
+struct AssignmentPlayer<'a> {
     looks_for_strays: bool,
     swaps_played: AtomicU64,
     swaps_in_all: u64,
     limits: &'a Limits,
 }
 
-impl Referee<'_> {
+impl AssignmentPlayer<'_> {
     fn play(
         &self,
         mut play: Play<'_>,

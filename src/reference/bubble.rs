@@ -2,26 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use super::{Aftermath, PlainRules, Removal, Sequel};
+use super::{Next, PlainRules, Removal, Settled};
 use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, Tile};
 use crate::rules::{DIRECTIONS, Ending, Gauges, Rules, Spawner};
 
-pub(crate) struct Game;
+pub(crate) struct PlainBubble;
 
-impl PlainRules for Game {
+impl PlainRules for PlainBubble {
     fn moves(&self, board: &Board, _: &Rules, gauges: &Gauges) -> Vec<Move> {
         let is_loaded = gauges.shots.iter().flatten().next().is_some();
         landings(board).into_iter().filter(|_| is_loaded).map(Move::from).collect()
     }
 
-    fn first_round(
-        &self,
-        board: &mut Board,
-        step: &Move,
-        _: &Rules,
-        gauges: &Gauges,
-    ) -> Result<Removal> {
+    fn begin(&self, board: &mut Board, step: &Move, _: &Rules, gauges: &Gauges) -> Result<Removal> {
         let cell = Cell::try_from(step)?;
         if cells_to(board, height(board)).all(|other| other != cell) {
             return Err(Fault::OutOfRange.in_move(cell));
@@ -49,32 +43,29 @@ impl PlainRules for Game {
         true
     }
 
-    fn after_rounds(
-        &self,
-        Aftermath { board, step, rules, gauges, source, .. }: Aftermath,
-    ) -> Sequel {
+    fn after_rounds(&self, Settled { board, step, rules, gauges, source, .. }: Settled) -> Next {
         let (queue, rows) = (gauges.shots.get_or_insert_default(), height(board));
         queue.remove(0);
         if step.cells()[0].row == rows {
-            return Sequel::End(Ending::Lost);
+            return Next::End(Ending::Lost);
         } else if bubbles(board).is_empty() {
-            return Sequel::End(Ending::Won);
+            return Next::End(Ending::Won);
         }
         queue.extend(source.and_then(|source| match &rules.spawner {
             Spawner::None => Some(board.colours()[source.rng.below(board.colours().len())]),
             stream => source.next(stream, 0),
         }));
-        let Some(fired) = &mut gauges.fired else { return Sequel::Rest };
+        let Some(fired) = &mut gauges.fired else { return Next::Rest };
         *fired += 1;
         if Some(*fired) == rules.ceiling {
             *fired = 0;
             if bubbles(board).iter().any(|cell| cell.row + 1 == rows) {
-                return Sequel::End(Ending::Lost);
+                return Next::End(Ending::Lost);
             }
             (0..board.columns())
                 .for_each(|column| board.set(Cell::new(rows - 1, column), Tile::Hole));
         }
-        Sequel::Rest
+        Next::Rest
     }
 }
 

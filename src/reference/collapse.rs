@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{PlainRules, Removal, neighbours, upward};
+use super::geometry::neighbours;
+use super::{PlainRules, Removal, upward};
 use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, Tile};
 use crate::rules::{Gauges, Rules};
 
-pub(crate) struct Game;
+pub(crate) struct PlainCollapse;
 
-impl PlainRules for Game {
+impl PlainRules for PlainCollapse {
     fn moves(&self, board: &Board, _: &Rules, _: &Gauges) -> Vec<Move> {
         let (mut seen, mut taps) = (BTreeSet::new(), Vec::new());
         for cell in board.cells() {
@@ -24,13 +25,7 @@ impl PlainRules for Game {
         taps
     }
 
-    fn first_round(
-        &self,
-        board: &mut Board,
-        step: &Move,
-        _: &Rules,
-        _: &Gauges,
-    ) -> Result<Removal> {
+    fn begin(&self, board: &mut Board, step: &Move, _: &Rules, _: &Gauges) -> Result<Removal> {
         let tap = Cell::try_from(step)?;
         if !board.contains(tap) {
             return Err(Fault::OutOfRange.in_move(tap));

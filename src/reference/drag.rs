@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Aftermath, PlainRules, Removal, Sequel, neighbours, offset, swap};
+use super::geometry::{moved, neighbours};
+use super::{Next, PlainRules, Removal, Settled, swap};
 use crate::Result;
-use crate::board::{Board, Cell, Fault, Move, MoveForm, Tile};
+use crate::board::{Board, Cell, Fault, Lattice, Move, MoveForm, Tile};
 use crate::rules::{Ending, Gauges, Rules};
 
-pub(crate) struct Game;
+pub(crate) struct PlainDrag;
 
-impl PlainRules for Game {
+impl PlainRules for PlainDrag {
     fn moves(&self, board: &Board, rules: &Rules, gauges: &Gauges) -> Vec<Move> {
         let candies = board.cells().filter(|&cell| board.get(cell) != Tile::Empty);
         let (mut longest, mut all): (Vec<_>, _) =
@@ -30,7 +31,7 @@ impl PlainRules for Game {
         all
     }
 
-    fn first_round(
+    fn begin(
         &self,
         board: &mut Board,
         step: &Move,
@@ -81,9 +82,9 @@ impl PlainRules for Game {
         (!chains.is_empty()).then_some(Removal { cells, chains, made: Vec::new() })
     }
 
-    fn after_rounds(&self, Aftermath { step, rules, gauges, cascade, .. }: Aftermath) -> Sequel {
+    fn after_rounds(&self, Settled { step, rules, gauges, cascade, .. }: Settled) -> Next {
         let (Some(clock), Some(multiplier)) = (&mut gauges.clock, &mut gauges.multiplier) else {
-            return Sequel::Rest;
+            return Next::Rest;
         };
         // A path has as many cells as its steps and its release have ticks.
         let ticks = step.cells().len() as u32;
@@ -93,7 +94,7 @@ impl PlainRules for Game {
             5 => 5,
             lower => lower + 1,
         };
-        if *clock < 2 { Sequel::End(Ending::OutOfTime) } else { Sequel::Rest }
+        if *clock < 2 { Next::End(Ending::OutOfTime) } else { Next::Rest }
     }
 }
 
@@ -105,6 +106,6 @@ fn around(board: &Board, cell: Cell, rules: &Rules) -> Vec<Cell> {
     let corners =
         [(-1, -1), (-1, 1), (1, -1), (1, 1)].into_iter().filter(|_| rules.dragging.diagonals);
     neighbours(board, cell)
-        .chain(corners.filter_map(|(down, right)| offset(board, cell, down, right)))
+        .chain(corners.filter_map(|step| moved(board, Lattice::Square, cell, step)))
         .collect()
 }

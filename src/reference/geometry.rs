@@ -35,3 +35,9 @@ pub(super) fn touching(board: &Board, lattice: Lattice, cell: Cell) -> impl Iter
         directions(lattice).iter().flat_map(|&(down, right)| [(down, right), (-down, -right)]);
     both_ways.filter_map(move |offset| moved(board, lattice, cell, offset))
 }
+
+/// As [`touching`] on squares, in reading order.
+pub(super) fn neighbours(board: &Board, cell: Cell) -> impl Iterator<Item = Cell> {
+    let steps = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+    steps.into_iter().filter_map(move |step| moved(board, Lattice::Square, cell, step))
+}

@@ -1,7 +1,7 @@
 //! Falling, one tile and one cell at a time.
 
 use super::geometry::moved;
-use super::{is_candy, offset, upward};
+use super::{is_candy, upward};
 use crate::board::{Board, Cell, Lattice, Tile};
 use crate::rules::{Gravity, Rules};
 
@@ -88,7 +88,7 @@ fn slide(board: &mut Board, lattice: Lattice) -> bool {
             let loose = |above: &Cell| is_loose(board.get(*above));
             let loose_above = |right| moved(board, lattice, cell, (-1, right)).filter(loose);
             if board.get(cell) == Tile::Empty
-                && offset(board, cell, -1, 0).filter(loose).is_none()
+                && moved(board, Lattice::Square, cell, (-1, 0)).filter(loose).is_none()
                 && let Some(from) = loose_above(-1).or(loose_above(1))
                 && is_sheltered(board, cell)
             {

@@ -1,28 +1,27 @@
-//! A plain twin of each game and rule. It shares no logic with the engines, and so can check them.
+//! A plain version of each game and rule. It shares no logic with the engines, so can check them.
 //!
 //! It has no watchdog, whose remedies are searches with many right answers.
 
 mod bare;
-pub(crate) mod bubble;
-pub(crate) mod collapse;
-pub(crate) mod drag;
+mod bubble;
+mod collapse;
+mod drag;
+mod game;
 mod geometry;
 mod gravity;
-pub(crate) mod hex;
 mod large;
 mod playout;
 mod scoring;
-pub(crate) mod shift;
-pub(crate) mod slide;
+mod shift;
+mod slide;
 mod spawner;
-pub(crate) mod swap;
-mod twin;
+mod swap;
 
 use std::collections::BTreeSet;
 
 pub use bare::Reference;
+pub use game::ReferenceGame;
 pub(crate) use playout::random_game;
-pub use twin::Twin;
 
 use crate::Result;
 use crate::board::{Board, Cell, Move, Tile};
@@ -40,13 +39,13 @@ pub(crate) struct Removal {
     made: Vec<(Cell, Tile)>,
 }
 
-/// One game's own rules. Each game's module has a type `Game` that states them.
+/// One game's own rules.
 pub(crate) trait PlainRules: Send + Sync {
     /// The legal moves, in reading order.
     fn moves(&self, board: &Board, rules: &Rules, gauges: &Gauges) -> Vec<Move>;
 
     /// Makes a move, and gives its first round. Fails, changing nothing, if it is illegal.
-    fn first_round(
+    fn begin(
         &self,
         board: &mut Board,
         step: &Move,
@@ -69,13 +68,13 @@ pub(crate) trait PlainRules: Send + Sync {
     fn after_refill(&self, _board: &mut Board) {}
 
     /// What follows the last round.
-    fn after_rounds(&self, _: Aftermath) -> Sequel {
-        Sequel::Rest
+    fn after_rounds(&self, _: Settled) -> Next {
+        Next::Rest
     }
 }
 
 /// A move whose rounds are over.
-pub(crate) struct Aftermath<'a> {
+pub(crate) struct Settled<'a> {
     board: &'a mut Board,
     step: &'a Move,
     rules: &'a Rules,
@@ -87,23 +86,10 @@ pub(crate) struct Aftermath<'a> {
     is_first: bool,
 }
 
-pub(crate) enum Sequel {
+pub(crate) enum Next {
     Rest,
     MoreRounds,
     End(Ending),
-}
-
-/// The cell so far down and to the right, if it is on the board.
-fn offset(board: &Board, cell: Cell, down: isize, right: isize) -> Option<Cell> {
-    let moved =
-        Cell::new(cell.row.checked_add_signed(down)?, cell.column.checked_add_signed(right)?);
-    board.contains(moved).then_some(moved)
-}
-
-/// The cells that share an edge with `cell`.
-fn neighbours(board: &Board, cell: Cell) -> impl Iterator<Item = Cell> {
-    let steps = [(-1, 0), (0, -1), (0, 1), (1, 0)];
-    steps.into_iter().filter_map(move |(down, right)| offset(board, cell, down, right))
 }
 
 fn is_candy(tile: Tile) -> bool {

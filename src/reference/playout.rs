@@ -11,7 +11,7 @@ pub(crate) fn random_game(
     seed: Seed,
     colours: u16,
     [max_swaps, max_rounds]: [u64; 2],
-    mut count: impl FnMut(Cascade),
+    mut count: impl FnMut(Cascade) -> Result<()>,
 ) -> Result<Ending> {
     let (mut reference, mut legal) = (Reference::new(board.clone())?, Vec::new());
     let (mut candies, mut player) = (seed.for_candies().rng(), seed.for_player().rng());
@@ -22,7 +22,7 @@ pub(crate) fn random_game(
         };
         let spawn = |_| Colour::new(1 + candies.below(colours.into()) as u16);
         let cascade = reference.play_with_refill(swap, max_rounds, spawn)?;
-        count(cascade);
+        count(cascade)?;
         if cascade.rounds == max_rounds && reference.has_run() {
             return Ok(Ending::EndlessCascade);
         }

@@ -6,28 +6,22 @@ use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, Shift, Tile};
 use crate::rules::{Gauges, Rules};
 
-pub(crate) struct Game;
+pub(crate) struct PlainShift;
 
-impl PlainRules for Game {
+impl PlainRules for PlainShift {
     fn moves(&self, board: &Board, _: &Rules, _: &Gauges) -> Vec<Move> {
         let shifts = board.cells().map(|cell| Shift { row: cell.row, by: cell.column });
         shifts.filter(|&shift| shifted(board, shift).is_ok()).map(Move::from).collect()
     }
 
-    fn first_round(
-        &self,
-        board: &mut Board,
-        step: &Move,
-        rules: &Rules,
-        _: &Gauges,
-    ) -> Result<Removal> {
+    fn begin(&self, board: &mut Board, step: &Move, rules: &Rules, _: &Gauges) -> Result<Removal> {
         let shift = Shift::try_from(step)?;
         *board = shifted(board, shift).map_err(|fault| fault.in_move(shift))?;
         Ok(swap::round(board, None, rules))
     }
 
     fn next_round(&self, board: &Board, rules: &Rules) -> Option<Removal> {
-        swap::Game.next_round(board, rules)
+        swap::PlainSwap.next_round(board, rules)
     }
 }
 

@@ -1,13 +1,13 @@
 //! Slide, plainly.
 
-use super::{Aftermath, PlainRules, Removal, Sequel};
+use super::{Next, PlainRules, Removal, Settled};
 use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, MoveForm, Tile};
 use crate::rules::{Ending, Gauges, Rules, Spawner};
 
-pub(crate) struct Game;
+pub(crate) struct PlainSlide;
 
-impl PlainRules for Game {
+impl PlainRules for PlainSlide {
     fn moves(&self, board: &Board, _: &Rules, _: &Gauges) -> Vec<Move> {
         let mut moves = Vec::new();
         for piece in (0..board.rows()).flat_map(|row| pieces(board, row)) {
@@ -18,13 +18,7 @@ impl PlainRules for Game {
         moves
     }
 
-    fn first_round(
-        &self,
-        board: &mut Board,
-        step: &Move,
-        rules: &Rules,
-        _: &Gauges,
-    ) -> Result<Removal> {
+    fn begin(&self, board: &mut Board, step: &Move, rules: &Rules, _: &Gauges) -> Result<Removal> {
         let &[from, to] = step.cells() else { return Err(step.misshapen(MoveForm::Slide)) };
         if !board.contains(from) || !board.contains(to) {
             return Err(Fault::OutOfRange.in_move(step));
@@ -63,15 +57,15 @@ impl PlainRules for Game {
         true
     }
 
-    fn after_rounds(&self, Aftermath { board, rules, source, is_first, .. }: Aftermath) -> Sequel {
+    fn after_rounds(&self, Settled { board, rules, source, is_first, .. }: Settled) -> Next {
         let holds_any = |row| row_of(board, row).any(|cell| board.get(cell) != Tile::Empty);
         let Some(source) = source.filter(|_| rules.spawner != Spawner::None) else {
-            return Sequel::Rest;
+            return Next::Rest;
         };
         if !is_first && holds_any(board.rows() - 1) {
-            return Sequel::Rest;
+            return Next::Rest;
         } else if holds_any(0) {
-            return Sequel::End(Ending::Lost);
+            return Next::End(Ending::Lost);
         }
         let (width, mut new) = (board.columns(), Vec::new());
         while !new.contains(&0) || new.iter().all(|&cell| cell == 0) {
@@ -96,7 +90,7 @@ impl PlainRules for Game {
             board.set(cell, risen);
         }
         self.fall(board);
-        Sequel::MoreRounds
+        Next::MoreRounds
     }
 }
 

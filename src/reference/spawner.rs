@@ -2,7 +2,7 @@
 
 use crate::Rng;
 use crate::board::Colour;
-use crate::rules::{Spawner, Standing};
+use crate::rules::{GameState, Spawner};
 
 /// The random numbers to come, and the candies that each column has had.
 #[derive(Clone)]
@@ -14,13 +14,13 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn new(columns: usize, standing: &Standing) -> Self {
+    pub(super) fn new(columns: usize, state: &GameState) -> Self {
         let (mut latest, mut used) = (vec![Vec::new(); columns], vec![0; columns]);
-        for (column, history) in standing.spawned.iter().enumerate() {
+        for (column, history) in state.spawned.iter().enumerate() {
             latest[column] = vec![history.last_colour.into(); history.count.min(3)];
             used[column] = history.count;
         }
-        Self { rng: Rng::from_state(standing.random.unwrap_or(0)), latest, used }
+        Self { rng: Rng::from_state(state.random.unwrap_or(0)), latest, used }
     }
 
     pub(super) fn next(&mut self, spawner: &Spawner, column: usize) -> Option<Colour> {

@@ -11,11 +11,19 @@ use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Pixel, 
 use embedded_graphics::text::{self, Baseline};
 use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
 
+use super::Picture;
 use super::palette::{LAST_BACKGROUND, Rgb};
 use super::scene::{Area, Mark, Scene, Text};
 use super::sprite::Polygon;
 use crate::Result;
 use crate::board::{Cell, Tile};
+
+impl Picture {
+    /// Writes a PNG file. Fails if the chosen cell size makes it too large.
+    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
+        Canvas::of(&Scene::of(self)?).write_png(out)
+    }
+}
 
 pub(super) struct Canvas {
     bounds: Area,

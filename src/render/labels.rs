@@ -1,9 +1,10 @@
 //! Naming the parts of a reduction board, without one name covering another.
 
-use super::Window;
 use super::palette::Rgb;
 use super::parts::Role;
 use super::scene::{Area, Mark, Scene, Text};
+use super::{Picture, Window};
+use crate::Result;
 
 /// Each kind of part with its hue, in the order in which labels claim their places.
 const KINDS: [(&str, Rgb); 5] = [
@@ -21,8 +22,23 @@ pub(super) fn hue(role: Role) -> Rgb {
     KINDS.iter().find(|listed| listed.0 == role.kind()).map_or(Rgb::WHITE, |listed| listed.1)
 }
 
+impl<'a> Scene<'a> {
+    /// The whole picture, with its labels, notes and margin.
+    pub fn of(picture: &'a Picture) -> Result<Self> {
+        let mut scene = Self::unlabelled(picture)?;
+        add(&mut scene);
+        for note in &picture.notes {
+            let mut text = Text::new(note, scene.text_scale);
+            text.area.y = scene.bounds.bottom() + 4 * scene.text_scale;
+            scene.add(Mark::Text(text, Rgb::WHITE));
+        }
+        scene.bounds = scene.bounds.grown(6 * scene.text_scale);
+        Ok(scene)
+    }
+}
+
 /// Frames and labels the parts in view, and adds a key.
-pub(super) fn add(scene: &mut Scene) {
+fn add(scene: &mut Scene) {
     let picture = scene.picture;
     let scale = scene.text_scale;
     let board = scene.area_of(picture.window);

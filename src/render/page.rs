@@ -45,29 +45,33 @@ const MODULES: [&str; 14] = [
 /// A key names this many colours at most.
 const KEY_COLOURS: usize = 24;
 
-pub(super) fn write(picture: &Picture, recording: &Recording, out: &mut dyn Write) -> Result<()> {
-    require_step(picture.first_step, recording.steps)?;
-    let data = data(picture, recording)?;
-    // Each part is written once and never searched again, so no text can pose as a placeholder.
-    for (index, part) in TEMPLATE.split("%%").enumerate() {
-        let filled = match part {
-            _ if index % 2 == 0 => part.into(),
-            "title" => escape(&picture.title),
-            "caption" => escape(&picture.caption()),
-            "data" => data.to_string().replace('<', "\\u003c"),
-            "style" => STYLE.into(),
-            "script" => script(),
-            other => unreachable!("the template asks for {other}"),
-        };
-        out.write_all(filled.as_bytes())?;
-    }
-    Ok(())
-}
-
 /// The modules as one, since a page that is one file can import nothing.
 fn script() -> String {
     let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
     lines.filter(|line| !line.starts_with("import ")).collect()
+}
+
+impl Picture {
+    /// Writes one self-contained HTML page that replays a game, with this picture's title, labels
+    /// and colours. It opens on the picture's window.
+    pub fn write_replay(&self, out: &mut dyn Write, recording: &Recording) -> Result<()> {
+        require_step(self.first_step, recording.steps)?;
+        let data = data(self, recording)?;
+        // Each part is written once and never searched again, so no text can pose as a placeholder.
+        for (index, part) in TEMPLATE.split("%%").enumerate() {
+            let filled = match part {
+                _ if index % 2 == 0 => part.into(),
+                "title" => escape(&self.title),
+                "caption" => escape(&self.caption()),
+                "data" => data.to_string().replace('<', "\\u003c"),
+                "style" => STYLE.into(),
+                "script" => script(),
+                other => unreachable!("the template asks for {other}"),
+            };
+            out.write_all(filled.as_bytes())?;
+        }
+        Ok(())
+    }
 }
 
 fn data(picture: &Picture, recording: &Recording) -> Result<Value> {

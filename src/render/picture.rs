@@ -1,16 +1,13 @@
 //! A board, and the choices about how to draw it.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 
-use super::canvas::Canvas;
+use super::Window;
 use super::palette::Palette;
 use super::parts::Parts;
-use super::scene::Scene;
 use super::skin::Skin;
 use super::sprite::{Look, Polygon, backdrop};
 use super::trail::{Trail, Waiting};
-use super::{Recording, Window, page, svg};
 use crate::board::{Board, BoardFile, Cell, Tile};
 use crate::reduction::Reduction;
 use crate::rules::{Jelly, Variant};
@@ -144,22 +141,6 @@ impl Picture {
     pub(super) fn sprite(&self, (look, jelly): (Look, u8)) -> Vec<Polygon> {
         let behind = if look.tile == Tile::Hole { Vec::new() } else { backdrop(self.skin, jelly) };
         [behind, look.sprite(&self.palette)].concat()
-    }
-
-    /// Writes an SVG file. Fails if the chosen cell size makes it too large.
-    pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
-        svg::write(&Scene::of(self)?, out)
-    }
-
-    /// Writes a PNG file. Fails if the chosen cell size makes it too large.
-    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
-        Canvas::of(&Scene::of(self)?).write_png(out)
-    }
-
-    /// Writes one self-contained HTML page that replays a game, with this picture's title, labels
-    /// and colours. It opens on the picture's window.
-    pub fn write_replay(&self, out: &mut dyn Write, recording: &Recording) -> Result<()> {
-        page::write(self, recording, out)
     }
 
     pub(super) fn board(&self) -> &Board {

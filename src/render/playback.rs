@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::trail::Trail;
 use crate::board::{Board, Cell, Move, Tile};
-use crate::engine::{Session, Task};
+use crate::engine::Session;
 use crate::rules::{Cascade, Crush, Level, NetScore, Round, Score};
 use crate::{Limits, Result, Seed};
 
@@ -16,7 +16,7 @@ pub(super) enum Event<'a> {
     /// These cells are cleared, and the rest fall.
     Round(&'a [Cell]),
     /// The board changes with nothing cleared, as when chocolate spreads or a row rises.
-    Aftermath,
+    AfterRounds,
 }
 
 pub(super) struct Step<'a> {
@@ -36,13 +36,13 @@ pub(super) type Viewer<'a> = &'a mut dyn FnMut(Step) -> Result<()>;
 /// A game that is being shown.
 pub(super) struct Playback {
     pub session: Session,
-    reel: Reel,
+    cursor: Cursor,
     moves: u64,
     won: Score,
 }
 
 /// Counts the steps, and keeps the board where it is needed.
-struct Reel {
+struct Cursor {
     is_bare: bool,
     steps: usize,
     wanted: Option<usize>,
@@ -60,25 +60,27 @@ impl Playback {
     /// Starts the game with this seed. The step that follows `wanted` others is shown its board.
     pub fn start(level: Level, seed: Seed, wanted: Option<usize>) -> Result<Self> {
         let is_bare = is_bare(&level);
-        let session = Session::for_task(level, Task::Step, seed, Limits::none())?;
+        let mut session = Session::start(level, seed, Limits::none())?;
+        // Any list of legal moves can be shown.
+        session.set_moves_left(None);
         let board = (!is_bare || wanted.is_some()).then(|| session.board());
-        let reel = Reel { is_bare, steps: 0, wanted, board };
-        Ok(Self { session, reel, moves: 0, won: Score(0) })
+        let cursor = Cursor { is_bare, steps: 0, wanted, board };
+        Ok(Self { session, cursor, moves: 0, won: Score(0) })
     }
 
     pub fn steps(&self) -> usize {
-        self.reel.steps
+        self.cursor.steps
     }
 
     /// The board as it stands, if it is kept up, which under the bare rule it is not.
     pub fn board(&self) -> Option<&Board> {
-        self.reel.board.as_ref().filter(|_| !self.reel.is_bare)
+        self.cursor.board.as_ref().filter(|_| !self.cursor.is_bare)
     }
 
     /// Whether the watchdog shuffled the given board before the first move.
     pub fn is_rearranged(&self) -> bool {
         let level = self.session.level();
-        level.rules.watchdog.is_some() && self.reel.board.as_ref() != Some(level.start.board())
+        level.rules.watchdog.is_some() && self.cursor.board.as_ref() != Some(level.start.board())
     }
 
     /// Plays a move, shows its steps, and gives the game's score after it.
@@ -89,9 +91,9 @@ impl Playback {
     }
 
     fn show_move(&mut self, step: &Move, view: Viewer) -> Result<NetScore> {
-        let Self { session, reel, .. } = self;
-        if reel.is_bare && reel.wanted == Some(reel.steps + 1) {
-            reel.board = Some(session.board());
+        let Self { session, cursor, .. } = self;
+        if cursor.is_bare && cursor.wanted == Some(cursor.steps + 1) {
+            cursor.board = Some(session.board());
         }
         let scoring = session.level().rules.scoring;
         let (mut cascade, mut earned) = (Cascade::default(), Score(0));
@@ -99,43 +101,38 @@ impl Playback {
         let form = session.level().rules.game.profile().form;
         // A move is shown only once the engine has taken it for legal.
         let mut is_open = false;
-        let mut open = |reel: &mut Reel, view: Viewer| {
+        let mut open = |cursor: &mut Cursor, view: Viewer| {
             if std::mem::replace(&mut is_open, true) {
                 return Ok(());
             }
-            let (cells, trail) = match &reel.board {
+            let (cells, trail) = match &cursor.board {
                 Some(board) => Trail::of(form, &motion, board),
                 None => (step.cells().to_vec(), None),
             };
             let event = Event::Move(&cells, trail.as_ref());
-            reel.show(event, Score(0), &|board| motion.carry_out(board), view)
+            cursor.show(event, Score(0), &|board| motion.carry_out(board), view)
         };
-        let effect = session.play_watched(
-            step,
-            Some(&mut |round, cleared, snapshot| {
-                open(reel, view)?;
-                if round == Round::default() {
-                    return reel.show(Event::Aftermath, Score(0), snapshot, view);
-                }
-                cascade.add(round);
-                let before = std::mem::replace(
-                    &mut earned,
-                    scoring.score(&cascade)?.times(multiplier.into())?,
-                );
-                reel.show(Event::Round(cleared), Score(earned.0 - before.0), snapshot, view)
-            }),
-        )?;
-        open(reel, view)?;
-        let at_rest = (!reel.is_bare).then(|| session.board());
-        if let Some(at_rest) = at_rest.filter(|at_rest| Some(at_rest) != reel.board.as_ref()) {
-            reel.show(Event::Aftermath, Score(0), &|board| board.clone_from(&at_rest), view)?;
+        let effect = session.play_watched(step, &mut |round, cleared, snapshot| {
+            open(cursor, view)?;
+            if round == Round::default() {
+                return cursor.show(Event::AfterRounds, Score(0), snapshot, view);
+            }
+            cascade.add(round);
+            let before =
+                std::mem::replace(&mut earned, scoring.score(&cascade)?.times(multiplier.into())?);
+            cursor.show(Event::Round(cleared), Score(earned.0 - before.0), snapshot, view)
+        })?;
+        open(cursor, view)?;
+        let at_rest = (!cursor.is_bare).then(|| session.board());
+        if let Some(at_rest) = at_rest.filter(|at_rest| Some(at_rest) != cursor.board.as_ref()) {
+            cursor.show(Event::AfterRounds, Score(0), &|board| board.clone_from(&at_rest), view)?;
         }
         self.won = self.won.plus(effect.score)?;
         Ok(self.won.less(effect.penalty))
     }
 }
 
-impl Reel {
+impl Cursor {
     fn show(
         &mut self,
         event: Event,

@@ -24,7 +24,7 @@ use super::skin::Skin;
 use super::sprite::Look;
 use super::trail::{Trail, Waiting};
 use crate::board::{Board, Cell, Colour, Move, Swap, Tile};
-use crate::rules::{Ending, Goal, Jelly, Level, NetScore, Rules, Standing};
+use crate::rules::{Ending, GameState, Goal, Jelly, Level, NetScore, Rules};
 use crate::{Error, Result, Seed};
 
 /// The largest board that can be recorded. A browser needs about four bytes a cell.
@@ -127,7 +127,7 @@ impl Recording {
     }
 
     fn starting_from(playback: &Playback) -> Self {
-        let (level, standing) = (playback.session.level(), playback.session.standing());
+        let (level, state) = (playback.session.level(), playback.session.state());
         let mut recording = Self {
             board: playback.session.board(),
             rules: level.rules.clone(),
@@ -135,7 +135,7 @@ impl Recording {
             is_bare: playback::is_bare(level),
             is_rearranged: playback.is_rearranged(),
             is_playable: false,
-            jelly: standing.jelly,
+            jelly: state.jelly,
             goals: level.goals().collect(),
             limit: level.moves_left(),
             tallies: Vec::new(),
@@ -154,7 +154,7 @@ impl Recording {
     }
 
     fn tally(&mut self, playback: &Playback, score: NetScore) {
-        let Standing { needed, gauges, .. } = playback.session.standing();
+        let GameState { needed, gauges, .. } = playback.session.state();
         let waiting = playback.board().map_or(Vec::new(), |board| Waiting::under(board, &gauges));
         for shot in &waiting {
             self.code(self.skin.look(Tile::Candy(shot.colour)));
@@ -181,7 +181,7 @@ impl Recording {
                 }
                 self.push_cells(&step.kept());
             }
-            Event::Aftermath => self.push(2),
+            Event::AfterRounds => self.push(2),
         }
         let Some((before, after)) = step.before.zip(step.after) else { return self.push(0) };
         let skin = self.skin;

@@ -6,7 +6,7 @@ use super::palette::Rgb;
 use super::skin::Point;
 use super::sprite::{Polygon, SHAPES};
 use super::trail::{Waiting, arrows};
-use super::{Picture, Window, labels};
+use super::{Picture, Window};
 use crate::board::{Cell, Tile};
 use crate::{Error, Result};
 
@@ -167,7 +167,7 @@ pub(super) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn of(picture: &'a Picture) -> Result<Self> {
+    pub fn unlabelled(picture: &'a Picture) -> Result<Self> {
         let Window { top_left, rows, columns } = picture.window;
         let [width, height] = board_pixels(picture);
         let is_square = width / columns == height / rows && width / columns >= SMALLEST_SHAPE;
@@ -200,13 +200,6 @@ impl<'a> Scene<'a> {
         scene.number_axes();
         scene.number_rare_colours();
         scene.mark_flat_cells();
-        labels::add(&mut scene);
-        for note in &picture.notes {
-            let mut text = Text::new(note, scene.text_scale);
-            text.area.y = scene.bounds.bottom() + 4 * scene.text_scale;
-            scene.add(Mark::Text(text, Rgb::WHITE));
-        }
-        scene.bounds = scene.bounds.grown(6 * scene.text_scale);
         Ok(scene)
     }
 

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::sprite::Look;
-use crate::board::{Board, Cell, Lattice, MoveForm, Tile};
+use crate::board::{Cell, Lattice, MoveForm};
 use crate::rules::Variant;
 
 /// A place on a board, in columns and rows from its top left corner.
@@ -62,21 +61,5 @@ impl Skin {
             x: column as f32 + 0.5 + right * (row % 2) as f32,
             y: row as f32 + 0.5 + down * (column % 2) as f32,
         }
-    }
-
-    /// A tile by itself.
-    pub fn look(self, tile: Tile) -> Look {
-        Look { skin: self, tile, joins: [false; 2], is_marked: false }
-    }
-
-    /// A tile in its place on a board.
-    pub fn look_at(self, board: &Board, cell: Cell) -> Look {
-        let look = self.look(board.get(cell));
-        let (Self::Blocks, Tile::Candy(colour)) = (self, look.tile) else { return look };
-        // A row is read from the left, so pieces of one width may lie end to end.
-        let is_alike = |&column: &usize| board.get(Cell { column, ..cell }) == look.tile;
-        let width = usize::from(colour.number());
-        let offset = (0..cell.column).rev().take_while(is_alike).count() % width;
-        Look { joins: [offset > 0, offset + 1 < width], ..look }
     }
 }

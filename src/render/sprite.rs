@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::palette::{Palette, Rgb};
 use super::skin::Skin;
-use crate::board::{Colour, Special, Tile};
+use crate::board::{Board, Cell, Colour, Special, Tile};
 
 /// There is one more shape than there are hues, so a pair repeats only after 132 colours.
 pub(super) const SHAPES: u16 = 12;
@@ -27,6 +27,24 @@ pub(super) struct Look {
     pub joins: [bool; 2],
     /// Whether the coming step moves or clears it. Then it is outlined, and never dimmed.
     pub is_marked: bool,
+}
+
+impl Skin {
+    /// A tile by itself.
+    pub fn look(self, tile: Tile) -> Look {
+        Look { skin: self, tile, joins: [false; 2], is_marked: false }
+    }
+
+    /// A tile in its place on a board.
+    pub fn look_at(self, board: &Board, cell: Cell) -> Look {
+        let look = self.look(board.get(cell));
+        let (Self::Blocks, Tile::Candy(colour)) = (self, look.tile) else { return look };
+        // A row is read from the left, so pieces of one width may lie end to end.
+        let is_alike = |&column: &usize| board.get(Cell { column, ..cell }) == look.tile;
+        let width = usize::from(colour.number());
+        let offset = (0..cell.column).rev().take_while(is_alike).count() % width;
+        Look { joins: [offset > 0, offset + 1 < width], ..look }
+    }
 }
 
 impl Look {

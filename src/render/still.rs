@@ -35,7 +35,7 @@ impl Picture {
         let noun = rules.game.profile().noun;
         self = self.in_game(rules.game);
         let mut playback = Playback::start(level, seed, wanted)?;
-        self.jelly = playback.session.standing().jelly;
+        self.jelly = playback.session.state().jelly;
         if playback.is_rearranged() {
             self.parts = Parts::default();
         }
@@ -50,7 +50,7 @@ impl Picture {
                     let when = match step.event {
                         Event::Move(..) => "before".into(),
                         Event::Round(_) => format!("before round {rounds} of"),
-                        Event::Aftermath => "during".into(),
+                        Event::AfterRounds => "during".into(),
                     };
                     self.notes.push(format!("step {}, {when} {noun} {number}", step.number));
                     self.mark(step.event);
@@ -72,9 +72,9 @@ impl Picture {
 
     /// Shows the picture's board as a position of a game in progress.
     #[cfg(feature = "python")]
-    pub(crate) fn of_position(mut self, rules: &Rules, standing: crate::rules::Standing) -> Self {
-        self = self.in_game(rules.game).over(standing.jelly);
-        self.show_gauges(&standing.gauges, rules);
+    pub(crate) fn of_position(mut self, rules: &Rules, state: crate::rules::GameState) -> Self {
+        self = self.in_game(rules.game).over(state.jelly);
+        self.show_gauges(&state.gauges, rules);
         self
     }
 
@@ -84,7 +84,7 @@ impl Picture {
             Event::Move(path, trail @ Some(Trail { kind: Kind::Drag, .. })) => (&path[..1], trail),
             Event::Move(cells, trail) => (cells, trail),
             Event::Round(cleared) => (cleared, None),
-            Event::Aftermath => return,
+            Event::AfterRounds => return,
         };
         self.marked = cells.iter().copied().collect();
         self.notes.extend(trail.map(|trail| format!("arrow: {}", trail.words())));
@@ -110,7 +110,7 @@ impl Picture {
                 let kept = step.kept();
                 self.parts.fall(cleared.iter().filter(|cell| !kept.contains(cell)).copied());
             }
-            Event::Aftermath => self.parts = Parts::default(),
+            Event::AfterRounds => self.parts = Parts::default(),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::Picture;
 use super::canvas::Canvas;
 use super::markup::escape;
 use super::palette::Rgb;
@@ -15,7 +16,14 @@ use crate::Result;
 const NAMESPACES: &str =
     r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
 
-pub(super) fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
+impl Picture {
+    /// Writes an SVG file. Fails if the chosen cell size makes it too large.
+    pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
+        write(&Scene::of(self)?, out)
+    }
+}
+
+fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
     let Area { x, y, width, height } = scene.bounds;
     let size = format!(r#"width="{width}" height="{height}" viewBox="{x} {y} {width} {height}""#);
     writeln!(out, r#"<svg {NAMESPACES} {size} font-family="monospace">"#)?;

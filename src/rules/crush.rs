@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::options::choice_named;
+use super::choice_named;
 use crate::{Error, Result};
 
 /// Which runs a round removes. As text it is `together` or `lowest-first`.

@@ -1,14 +1,7 @@
 //! A board to start from, rules, a limit on swaps and a goal.
 
-use std::path::Path;
-use std::str::FromStr;
-
-use super::{
-    Crush, Deal, Goal, Invalid, Jelly, Rules, Settings, Spawner, Standing, Variant, feasibility,
-    require,
-};
-use crate::board::{Board, Lattice, Special, Tile};
-use crate::{Error, Result};
+use super::{Crush, Deal, GameState, Goal, Jelly, Rules, Variant};
+use crate::board::{Board, Tile};
 
 /// The board on which a game begins.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,7 +62,7 @@ pub struct Level {
     /// The ingredients that are to come in with the refill.
     pub(crate) ingredients: u16,
     /// How the game stood when it was stopped on the first board.
-    pub(crate) resumed: Standing,
+    pub(crate) resumed: GameState,
 }
 
 impl Level {
@@ -83,13 +76,8 @@ impl Level {
             other_goals: Vec::new(),
             jelly: None,
             ingredients: 0,
-            resumed: Standing::default(),
+            resumed: GameState::default(),
         }
-    }
-
-    /// Reads a TOML level file.
-    pub fn read(path: &Path) -> Result<Self> {
-        Settings::read(path)?.level()
     }
 
     /// The same level with a limit on swaps.
@@ -147,7 +135,7 @@ impl Level {
     }
 
     /// Whether progress alone is a poor guide: goals differ in scale, or a move can help unseen.
-    pub(crate) fn is_steered(&self) -> bool {
+    pub(crate) fn needs_heuristic(&self) -> bool {
         self.goals().count() > 1
             || matches!(self.goal, Some(Goal::ClearJelly | Goal::Ingredients(_)))
     }
@@ -162,85 +150,16 @@ impl Level {
         self.swaps.map(|swaps| swaps.saturating_sub(self.resumed.played))
     }
 
-    /// Fails, naming the setting, if the level cannot be played or its goal cannot be met.
-    pub(crate) fn validate(&self) -> Result<()> {
-        Ok(self.check()?)
-    }
-
-    /// Fails if the board is one of another game.
-    fn check_tiles(&self) -> Result<(), Invalid> {
-        let (board, game) = (self.start.board(), self.rules.game);
-        let (lattice, is_dealt) = (game.profile().lattice, matches!(self.start, Start::Random(_)));
-        let is_staggered = lattice == Lattice::Staggered;
-        let shape = if is_staggered {
-            "whose odd rows are one cell short"
-        } else {
-            "with rows of one length"
-        };
-        let fits = board.is_staggered() == is_staggered || (is_dealt && is_staggered);
-        require(fits, "game", format_args!("{game} is played on a board {shape}"))?;
-        let fault = |tile| match tile {
-            Tile::Hole if is_staggered => None,
-            _ if !game.profile().has_runs => Some("has only plain candies, but cell @ holds more"),
-            Tile::Special(_, Special::StripedRow) if lattice == Lattice::Hexagonal => {
-                Some("has no rows for the stripe at @ to fire along: write + or - in place of h")
-            }
-            Tile::Special(_, Special::StripedRising | Special::StripedFalling)
-                if lattice == Lattice::Square =>
-            {
-                Some("has no slanting lines for the stripe at @ to fire along")
-            }
-            _ => None,
-        };
-        let first = board
-            .unusual()
-            .find_map(|(cell, tile)| Some(fault(tile)?.replace('@', &cell.to_string())));
-        first.map_or(Ok(()), |fault| Err(Invalid::new("game", format_args!("{game} {fault}"))))
-    }
-
     /// Whether a game can end in a win.
     pub(crate) fn can_be_won(&self) -> bool {
         self.goal.is_some() || self.rules.game == Variant::Bubble
     }
-
-    pub(super) fn check(&self) -> Result<(), Invalid> {
-        let board = self.start.board();
-        self.rules.check(board.columns())?;
-        require(self.swaps != Some(0), "swaps", "must be at least 1")?;
-        let is_laid_out = || {
-            matches!(self.start, Start::Random(_))
-                && board.cells().any(|cell| board.get(cell) != Tile::Empty)
-        };
-        self.rules.check_options(&[
-            ("jelly", self.jelly.is_some()),
-            ("layout", !self.rules.game.takes("layout") && is_laid_out()),
-        ])?;
-        self.check_tiles()?;
-        self.jelly.iter().chain(&self.resumed.jelly).try_for_each(|jelly| jelly.check(board))?;
-        let can_enter = self.rules.spawner != Spawner::None && self.rules.game.profile().has_runs;
-        require(
-            self.ingredients == 0 || can_enter,
-            "ingredients",
-            "needs a refill, in a game with runs",
-        )?;
-        let Standing { needed, spawned, .. } = &self.resumed;
-        let fits = |length, wanted| length == 0 || length == wanted;
-        let is_whole = fits(needed.len(), self.goals().count())
-            && fits(spawned.len(), self.rules.feeds(board.columns()));
-        require(is_whole, "resume", "the saved game does not fit the board")?;
-        // Part of a saved game's goal is met already.
-        if !needed.is_empty() {
-            return Ok(());
-        }
-        self.goals().try_for_each(|goal| feasibility::check(self, goal))
-    }
 }
 
-impl FromStr for Level {
-    type Err = Error;
-
-    /// Parses the text of a TOML level file.
-    fn from_str(text: &str) -> Result<Self> {
-        Settings::parse(text)?.level()
+impl GameState {
+    /// Without the parts that make no difference in `level`.
+    pub(crate) fn trimmed_for(self, level: &Level) -> Self {
+        let entered = self.entered.filter(|_| level.ingredients > 0);
+        Self { entered, random: self.random.filter(|_| level.is_random()), ..self }
     }
 }

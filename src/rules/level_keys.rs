@@ -1,5 +1,6 @@
 //! What each key of a level means.
 
+use std::path::Path;
 use std::str::FromStr;
 
 use super::{
@@ -11,7 +12,53 @@ use crate::board::{Board, BoardFile, Colour};
 
 type Result<T> = std::result::Result<T, Invalid>;
 
-pub(super) fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
+impl Level {
+    /// Reads a TOML level file.
+    pub fn read(path: &Path) -> crate::Result<Self> {
+        Settings::read(path)?.level()
+    }
+}
+
+impl FromStr for Level {
+    type Err = Error;
+
+    /// Parses the text of a TOML level file.
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Settings::parse(text)?.level()
+    }
+}
+
+impl Settings {
+    /// The level. Fails, naming the option, if a value cannot be used.
+    pub fn level(&self) -> crate::Result<Level> {
+        self.checked(self.unchecked_level(None)?)
+    }
+
+    /// The level, before its options are checked against each other and against its board. A
+    /// `board` takes the place of the settings' own.
+    pub(crate) fn unchecked_level(&self, board: Option<Board>) -> crate::Result<Level> {
+        level(self, board).map_err(|invalid| self.blame(invalid))
+    }
+
+    pub(crate) fn checked(&self, level: Level) -> crate::Result<Level> {
+        level.check().map(|()| level).map_err(|invalid| self.blame(invalid))
+    }
+
+    /// What is allowed, but probably not meant.
+    pub(crate) fn warning(&self) -> Option<Error> {
+        doubt(self).map(|doubt| self.blame(doubt))
+    }
+
+    /// The value of `key`, if it is set, as the type that its text names.
+    pub(crate) fn parsed<T: FromStr<Err = Error>>(
+        &self,
+        key: &'static str,
+    ) -> crate::Result<Option<T>> {
+        parsed(self, key).map_err(|invalid| self.blame(invalid))
+    }
+}
+
+fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
     let game = parsed(settings, "game")?.unwrap_or(Variant::Swap);
     for key in ["steps", "diagonals", "clock", "frenzy-window", "ceiling"] {
         if !game.takes(key) {
@@ -80,7 +127,7 @@ fn goals(settings: &Settings) -> Result<Vec<Goal>> {
 }
 
 /// Letters in a layout are candies, though they are often meant as holes or blockers.
-pub(super) fn doubt(settings: &Settings) -> Option<Invalid> {
+fn doubt(settings: &Settings) -> Option<Invalid> {
     let layout: String = settings.get("layout").ok()??;
     let letters = BoardFile::parse(layout.as_bytes()).ok()?.alphabet().join(", ");
     let reason = format_args!(
@@ -193,10 +240,7 @@ fn watchdog(settings: &Settings) -> Result<Option<Watchdog>> {
     Ok(Some(settings.get("min-swaps")?.map_or(watchdog, |least| watchdog.keeping(least))))
 }
 
-pub(super) fn parsed<T: FromStr<Err = Error>>(
-    settings: &Settings,
-    key: &'static str,
-) -> Result<Option<T>> {
+fn parsed<T: FromStr<Err = Error>>(settings: &Settings, key: &'static str) -> Result<Option<T>> {
     read(settings, key, str::parse)
 }
 

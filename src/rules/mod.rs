@@ -6,7 +6,7 @@ mod deal;
 mod directions;
 mod dragging;
 mod effect;
-mod feasibility;
+mod game_state;
 mod goal;
 mod jelly;
 mod level;
@@ -18,13 +18,15 @@ mod ruleset;
 mod scoring;
 mod settings;
 mod spawner;
-mod standing;
+mod stated;
+mod validation;
 mod watchdog;
 
 pub use cascade::{Cascade, PerftCount, Round};
 pub use crush::Crush;
 pub use deal::Deal;
 pub use effect::{Effect, Ending};
+pub use game_state::Gauges;
 pub use goal::Goal;
 pub use level::{Level, Start};
 pub use registry::Variant;
@@ -33,16 +35,15 @@ pub(crate) use scoring::most_runs;
 pub use scoring::{NetScore, Score, Scoring};
 pub use settings::Settings;
 pub use spawner::Spawner;
-pub use standing::Gauges;
 pub use watchdog::{Remedy, Watchdog};
 
 pub(crate) use directions::DIRECTIONS;
 pub(crate) use dragging::Dragging;
+pub(crate) use game_state::{GameState, History};
 pub(crate) use jelly::Jelly;
-pub(crate) use options::{Declared, Kind, OPTIONS, Scope};
-pub(crate) use registry::in_module_of;
+pub(crate) use options::{Kind, OPTIONS, OptionSpec, Scope};
 pub(crate) use resume::Resume;
-pub(crate) use standing::{History, Standing};
+pub(crate) use stated::StatedRules;
 
 /// A setting that cannot be used, by the name that it has as a key and as a flag.
 #[derive(Debug)]
@@ -54,6 +55,13 @@ struct Invalid {
 /// Fails, blaming `key`, unless the condition holds.
 fn require(holds: bool, key: &'static str, reason: impl ToString) -> Result<(), Invalid> {
     if holds { Ok(()) } else { Err(Invalid::new(key, reason)) }
+}
+
+/// Where `text` is among `names`, in any letter case. An error says that it is not `what`.
+fn choice_named(text: &str, names: &[&str], what: &str) -> crate::Result<usize> {
+    names.iter().position(|name| name.eq_ignore_ascii_case(text)).ok_or_else(|| {
+        crate::Error::input(format!("{text:.40?} is not {what}: expected {}", names.join(", ")))
+    })
 }
 
 impl Invalid {

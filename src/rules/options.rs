@@ -3,10 +3,9 @@
 use toml::Value;
 
 use super::{Crush, Dragging, Jelly, Variant};
-use crate::Error;
 use crate::board::Board;
 
-pub(crate) struct Declared {
+pub(crate) struct OptionSpec {
     pub(crate) key: &'static str,
     pub(crate) kind: Kind,
     pub(crate) scope: Scope,
@@ -50,8 +49,8 @@ const WATCHDOGS: Kind = Kind::Choice(&["none", "bias", "shuffle"]);
 
 macro_rules! options {
     ($($key:literal, $scope:ident, $kind:expr, $help:literal;)*) => {
-        pub(crate) const OPTIONS: &[Declared] =
-            &[$(Declared { key: $key, kind: $kind, scope: Scope::$scope, help: $help }),*];
+        pub(crate) const OPTIONS: &[OptionSpec] =
+            &[$(OptionSpec { key: $key, kind: $kind, scope: Scope::$scope, help: $help }),*];
     };
 }
 
@@ -85,20 +84,13 @@ options! {
     "ceiling", Rule, TICKS, "In bubble, the ceiling comes down a row after every N shots";
 }
 
-impl Declared {
+impl OptionSpec {
     pub(super) fn find(key: &str) -> Result<&'static Self, String> {
         OPTIONS.iter().find(|option| option.key == key).ok_or_else(|| {
             let keys: Vec<_> = OPTIONS.iter().map(|option| option.key).collect();
             format!("unknown key `{key:.40}`: expected {}", keys.join(", "))
         })
     }
-}
-
-/// Where `text` is among `names`, in any letter case. An error says that it is not `what`.
-pub(super) fn choice_named(text: &str, names: &[&str], what: &str) -> crate::Result<usize> {
-    names.iter().position(|name| name.eq_ignore_ascii_case(text)).ok_or_else(|| {
-        Error::input(format!("{text:.40?} is not {what}: expected {}", names.join(", ")))
-    })
 }
 
 impl Kind {

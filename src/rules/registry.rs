@@ -1,10 +1,9 @@
-//! The list of games. A game's name here is also that of its module in `games` and in `reference`.
+//! The list of games.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::Scoring;
-use super::options::choice_named;
+use super::{Scoring, choice_named};
 use crate::board::{Lattice, MoveForm};
 use crate::{Error, Result};
 
@@ -51,9 +50,9 @@ const SWAP: Profile = Profile {
 /// A game in which a move need not clear anything.
 const OTHER: Profile = Profile { noun: "move", fewest: 0, has_runs: false, ..SWAP };
 
-/// Defines [`Variant`] and `in_module_of!`. It is given a `$` with which to write the latter.
+/// Defines [`Variant`].
 macro_rules! registry {
-    ($d:tt $($(#[$about:meta])* $variant:ident($module:ident) = $profile:expr;)*) => {
+    ($($(#[$about:meta])* $variant:ident($name:ident) = $profile:expr;)*) => {
         /// A game of the match-3 family. As text it is its name in lower case.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -64,7 +63,7 @@ macro_rules! registry {
         impl Variant {
             /// Every game.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
-            pub(crate) const NAMES: &[&str] = &[$(stringify!($module)),*];
+            pub(crate) const NAMES: &[&str] = &[$(stringify!($name)),*];
 
             pub(crate) const fn profile(self) -> Profile {
                 match self {
@@ -72,24 +71,10 @@ macro_rules! registry {
                 }
             }
         }
-
-        /// Evaluates an expression in which `alias` names a game's module in `layer`.
-        macro_rules! in_module_of {
-            ($d game:expr, $d layer:ident, |$d alias:ident| $d body:expr) => {
-                match $d game {
-                    $(crate::rules::Variant::$variant => {
-                        use crate::$d layer::$module as $d alias;
-                        $d body
-                    })*
-                }
-            };
-        }
-
-        pub(crate) use in_module_of;
     };
 }
 
-registry! { $
+registry! {
     /// Swap two neighbours to make a run, as in Candy Crush.
     Swap(swap) = SWAP;
     /// Tap a group of one colour to remove it, as in SameGame.

@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Level, Spawner, Standing, Variant};
+use super::{Ending, GameState, Level, Spawner, Variant};
 use crate::{Error, Result, Seed};
 
-/// A [`Standing`], with enough of its level to tell which parts another level can take over.
+/// A [`GameState`], with enough of its level to tell which parts another level can take over.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Resume {
@@ -24,60 +24,54 @@ pub(crate) struct Resume {
     /// A checksum of the level's own jelly.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     jelly: Option<u32>,
-    standing: Standing,
+    #[serde(rename = "standing")]
+    state: GameState,
 }
 
 impl Resume {
     /// What to save of a game of `level`, or `None` if its board says it all.
-    pub(crate) fn of(level: &Level, seed: Seed, standing: Standing) -> Option<Self> {
+    pub(crate) fn of(level: &Level, seed: Seed, state: GameState) -> Option<Self> {
         let (goals, refill) = (goal_names(level), checksum(&level.rules.spawner));
         let colours = match level.rules.spawner {
             Spawner::Uniform { colours } | Spawner::Throttled { colours } => Some(colours),
             _ => None,
         };
-        let counts_moves = level.swaps.is_some() && standing.played > 0;
+        let counts_moves = level.swaps.is_some() && state.played > 0;
         let jelly = jelly_checksum(level);
         let has_state = !goals.is_empty()
             || refill.or(jelly).is_some()
             || level.is_random()
-            || !standing.gauges.is_empty();
-        (has_state || counts_moves).then_some(Self {
-            seed,
-            colours,
-            goals,
-            refill,
-            jelly,
-            standing,
-        })
+            || !state.gauges.is_empty();
+        (has_state || counts_moves).then_some(Self { seed, colours, goals, refill, jelly, state })
     }
 
     /// The parts that `level` can take over, and the names of those that it cannot.
-    pub(crate) fn standing_in(self, level: &Level) -> (Standing, Vec<&'static str>) {
-        let (mut standing, mut lost) = (self.standing, Vec::new());
+    pub(crate) fn state_in(self, level: &Level) -> (GameState, Vec<&'static str>) {
+        let (mut state, mut lost) = (self.state, Vec::new());
         if self.goals != goal_names(level) {
             lost.extend((!self.goals.is_empty()).then_some("goal"));
-            standing.needed.clear();
+            state.needed.clear();
         }
         if self.jelly.is_none() || self.jelly != jelly_checksum(level) {
             lost.extend(self.jelly.map(|_| "jelly"));
-            standing.jelly = None;
+            state.jelly = None;
         }
         let has_same_refill = self.refill == checksum(&level.rules.spawner);
         if !has_same_refill {
             lost.extend(self.refill.map(|_| "refill"));
-            standing.spawned.clear();
-            standing.gauges.shots = None;
+            state.spawned.clear();
+            state.gauges.shots = None;
         }
-        let gauges = &standing.gauges;
+        let gauges = &state.gauges;
         lost.extend(gauges.clock.filter(|_| level.rules.dragging.clock.is_none()).map(|_| "clock"));
         lost.extend(gauges.fired.filter(|_| level.rules.ceiling.is_none()).map(|_| "ceiling"));
-        standing.halt = standing.halt.filter(|halt| match halt {
+        state.halt = state.halt.filter(|halt| match halt {
             Ending::EndlessCascade => has_same_refill,
             Ending::WatchdogFailed => level.rules.watchdog.is_some(),
             Ending::Lost => matches!(level.rules.game, Variant::Slide | Variant::Bubble),
             _ => false,
         });
-        (standing, lost)
+        (state, lost)
     }
 }
 

@@ -110,7 +110,7 @@ impl Scoring {
     /// A score that the runs of so many candies on squares cannot pass. A candy lies in at most two
     /// runs, and a round takes at least three.
     #[inline]
-    pub(crate) fn ceiling_of_runs(self, candies: u64) -> Option<Score> {
+    pub(crate) fn upper_bound_of_runs(self, candies: u64) -> Option<Score> {
         let most = match self {
             _ if candies < 3 => 0,
             Self::Chains => most_runs(candies),
@@ -126,9 +126,9 @@ impl Scoring {
     }
 
     /// A score that tapping groups cannot pass, given how many candies there are of each colour.
-    pub(crate) fn ceiling_of_groups(self, census: impl Iterator<Item = u64>) -> Option<Score> {
+    pub(crate) fn upper_bound_of_groups(self, counts: impl Iterator<Item = u64>) -> Option<Score> {
         let (mut most, mut can_clear, mut is_empty) = (0u64, true, true);
-        for candies in census {
+        for candies in counts {
             (can_clear, is_empty) = (can_clear && candies != 1, is_empty && candies == 0);
             most = most.checked_add(match self {
                 Self::Chains => candies / 2,
@@ -151,13 +151,13 @@ impl Scoring {
     }
 
     /// What that move loses, given how many candies of each colour it leaves.
-    pub(crate) fn penalty(self, census: impl Iterator<Item = u64>) -> Score {
-        Score(if self == Self::SAME_GAME { census.map(group_points).sum() } else { 0 })
+    pub(crate) fn penalty(self, counts: impl Iterator<Item = u64>) -> Score {
+        Score(if self == Self::SAME_GAME { counts.map(group_points).sum() } else { 0 })
     }
 
     /// A guess at the points to come from tapping groups: those of the commonest colour as one.
-    pub(crate) fn hoard(self, census: impl Iterator<Item = u64>) -> f64 {
-        if self.scores_the_end() { group_points(census.max().unwrap_or(0)) as f64 } else { 0.0 }
+    pub(crate) fn tabu_colour_points(self, counts: impl Iterator<Item = u64>) -> f64 {
+        if self.scores_the_end() { group_points(counts.max().unwrap_or(0)) as f64 } else { 0.0 }
     }
 
     /// A guess at the points to come from so many legal swaps: a quarter of a plain one for each.

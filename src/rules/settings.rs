@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::options::{Declared, Kind};
-use super::{Invalid, Level, level_keys};
-use crate::board::Board;
+use super::Invalid;
+use super::options::{Kind, OptionSpec};
 use crate::{Error, Result, files};
 
 const MAX_BYTES: u64 = 1 << 24;
@@ -41,7 +39,7 @@ struct Entry {
 impl Settings {
     /// The same settings with the option `key` set. Fails if there is no such option.
     pub fn with(mut self, key: &str, value: impl Display) -> Result<Self> {
-        let option = Declared::find(key).map_err(Error::input)?;
+        let option = OptionSpec::find(key).map_err(Error::input)?;
         let value = option.kind.read(&value.to_string());
         self.entries.insert(option.key, Entry { value, line: None });
         Ok(self)
@@ -49,15 +47,10 @@ impl Settings {
 
     /// The names among which the option `key` chooses. There are none if it takes another value.
     pub fn choices(key: &str) -> &'static [&'static str] {
-        match Declared::find(key) {
-            Ok(Declared { kind: Kind::Choice(names), .. }) => names,
+        match OptionSpec::find(key) {
+            Ok(OptionSpec { kind: Kind::Choice(names), .. }) => names,
             _ => &[],
         }
-    }
-
-    /// The level. Fails, naming the option, if a value cannot be used.
-    pub fn level(&self) -> Result<Level> {
-        self.checked(self.unchecked_level(None)?)
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
@@ -93,28 +86,13 @@ impl Settings {
         let mut entries = BTreeMap::new();
         for (key, value) in table {
             let offset = key.span().start;
-            let option = Declared::find(key.get_ref()).map_err(|why| at_line(offset, &why))?;
+            let option = OptionSpec::find(key.get_ref()).map_err(|why| at_line(offset, &why))?;
             entries.insert(option.key, Entry { value, line: Some(line_at(offset)) });
         }
         Ok(Self { file: None, entries })
     }
 
-    /// The level, before its options are checked against each other and against its board. A
-    /// `board` takes the place of the settings' own.
-    pub(crate) fn unchecked_level(&self, board: Option<Board>) -> Result<Level> {
-        level_keys::level(self, board).map_err(|invalid| self.blame(invalid))
-    }
-
-    pub(crate) fn checked(&self, level: Level) -> Result<Level> {
-        level.check().map(|()| level).map_err(|invalid| self.blame(invalid))
-    }
-
-    /// What is allowed, but probably not meant.
-    pub(crate) fn warning(&self) -> Option<Error> {
-        level_keys::doubt(self).map(|doubt| self.blame(doubt))
-    }
-
-    fn blame(&self, invalid: Invalid) -> Error {
+    pub(super) fn blame(&self, invalid: Invalid) -> Error {
         let Some(entry) = self.entries.get(invalid.key) else { return invalid.into() };
         let Some(line) = entry.line else {
             return Error::input(invalid.reason).at(format_args!("--{}", invalid.key));
@@ -124,11 +102,6 @@ impl Settings {
             Some(path) => error.in_file(path),
             None => error,
         }
-    }
-
-    /// The value of `key`, if it is set, as the type that its text names.
-    pub(crate) fn parsed<T: FromStr<Err = Error>>(&self, key: &'static str) -> Result<Option<T>> {
-        level_keys::parsed(self, key).map_err(|invalid| self.blame(invalid))
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {
@@ -141,7 +114,7 @@ impl Settings {
 
     /// The value of `key`, if it is set.
     pub(super) fn get<T: DeserializeOwned>(&self, key: &'static str) -> Result<Option<T>, Invalid> {
-        let kind = Declared::find(key).map_err(|why| Invalid::new(key, why))?.kind;
+        let kind = OptionSpec::find(key).map_err(|why| Invalid::new(key, why))?.kind;
         let Some(Entry { value, .. }) = self.entries.get(key) else { return Ok(None) };
         let refusal = || format!("expected {}, not {:.40}", kind.expected(), value.to_string());
         let admitted = kind.admit(value).and_then(|value| value.try_into().ok());

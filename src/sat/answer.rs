@@ -1,9 +1,23 @@
-//! Reading what another solver answered, in the way of the SAT competition or of MiniSat.
+//! What a solver found, and how to read it in the format of the SAT competition or of MiniSat.
 
 use std::process::ExitStatus;
+use std::time::Duration;
 
 use super::Assignment;
 use crate::{Error, Result};
+
+/// What a solver found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// A value for every variable, checked against every clause. `None` if unsatisfiable.
+    pub model: Option<Assignment>,
+    /// The time spent solving, without the time spent checking.
+    pub time: Duration,
+    /// The clauses that varisat added to its proof, which is about one a conflict. Unlike the time,
+    /// it is the same on every run. `None` for another solver.
+    pub lemmas: Option<u64>,
+}
 
 pub(super) enum Answer {
     Model(Assignment),

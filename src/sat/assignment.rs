@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Serialize, Serializer};
 
-use super::Literal;
+use super::literal::{Literal, parse_literal};
 use crate::{Error, Result};
 
 /// Values for some or all of a formula's variables.
@@ -32,7 +32,7 @@ impl Assignment {
         let mut assignment = Self::unset(variables);
         let mut words = words.peekable();
         while let Some(word) = words.next() {
-            let Some(literal) = super::dimacs::parse_literal(word)? else {
+            let Some(literal) = parse_literal(word)? else {
                 if words.peek().is_none() {
                     break;
                 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::compression::read_expanded;
 use super::format::{content_lines, may_weigh, words};
+use super::literal::parse_literal;
 use super::weighted::Weight;
 use super::{Format, Formula, Literal, WeightedFormula};
 use crate::files::decode_text;
@@ -80,21 +81,6 @@ impl Display for Formula {
             writeln!(f, "0")?;
         }
         Ok(())
-    }
-}
-
-/// Reads a literal, or the 0 that ends a list of them.
-pub(super) fn parse_literal(word: &str) -> Result<Option<Literal>> {
-    match word.parse() {
-        Ok(0) if !word.starts_with('-') => Ok(None),
-        Ok(number) if number != 0 => Literal::new(number).map(Some),
-        _ => {
-            let start: String = word.chars().take(24).collect();
-            let limit = Formula::MAX_VARIABLES;
-            Err(Error::input(format!(
-                "{start:?} is not a literal: expected a whole number from -{limit} to {limit}"
-            )))
-        }
     }
 }
 

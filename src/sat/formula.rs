@@ -1,6 +1,6 @@
 //! The formula itself.
 
-use super::{Assignment, Literal};
+use super::{Assignment, Literal, literal};
 use crate::{Error, Result};
 
 /// A formula in conjunctive normal form. It displays as DIMACS.
@@ -14,7 +14,7 @@ pub struct Formula {
 
 impl Formula {
     /// The most variables that a formula may have: 2²², far more than fit on a board.
-    pub const MAX_VARIABLES: usize = 1 << 22;
+    pub const MAX_VARIABLES: usize = literal::MAX_VARIABLES;
     /// The most clauses that a formula may have: 2²².
     pub const MAX_CLAUSES: usize = 1 << 22;
     /// The most literals that its clauses may hold together: 2²⁴.

@@ -5,29 +5,30 @@ use std::ops::Not;
 
 use serde::Serialize;
 
-use super::Formula;
 use crate::{Error, Result};
+
+pub(super) const MAX_VARIABLES: usize = 1 << 22;
 
 /// A variable or its negation. As text and in JSON it is its DIMACS number: `3` or `-3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Literal(i32);
 
 impl Literal {
-    /// The literal with this DIMACS number. Fails for 0, and past [`Formula::MAX_VARIABLES`].
+    /// The literal with this DIMACS number. Fails for 0, and past
+    /// [`Formula::MAX_VARIABLES`](super::Formula::MAX_VARIABLES).
     pub fn new(number: i32) -> Result<Self> {
         match number.unsigned_abs() as usize {
             0 => Err(Error::input("0 is not a literal")),
-            1..=Formula::MAX_VARIABLES => Ok(Self(number)),
+            1..=MAX_VARIABLES => Ok(Self(number)),
             variable => Err(Error::input(format!(
-                "variable {variable} is past the limit of {}",
-                Formula::MAX_VARIABLES
+                "variable {variable} is past the limit of {MAX_VARIABLES}"
             ))),
         }
     }
 
     /// The literal that holds when `variable`, counted from 0, has `value`.
     pub(crate) fn of(variable: usize, value: bool) -> Self {
-        debug_assert!(variable < Formula::MAX_VARIABLES);
+        debug_assert!(variable < MAX_VARIABLES);
         let number = variable as i32 + 1;
         Self(if value { number } else { -number })
     }
@@ -59,5 +60,20 @@ impl Not for Literal {
 impl Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// Reads a literal, or the 0 that ends a list of them.
+pub(super) fn parse_literal(word: &str) -> Result<Option<Literal>> {
+    match word.parse() {
+        Ok(0) if !word.starts_with('-') => Ok(None),
+        Ok(number) if number != 0 => Literal::new(number).map(Some),
+        _ => {
+            let start: String = word.chars().take(24).collect();
+            let limit = MAX_VARIABLES;
+            Err(Error::input(format!(
+                "{start:?} is not a literal: expected a whole number from -{limit} to {limit}"
+            )))
+        }
     }
 }

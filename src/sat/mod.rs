@@ -25,11 +25,12 @@ mod proof;
 mod solver;
 mod weighted;
 
+pub use answer::Solution;
 pub use assignment::Assignment;
 pub(crate) use dimacs::Reading;
 pub use format::FILE_ENDINGS;
 pub(crate) use format::Format;
 pub use formula::Formula;
 pub use literal::Literal;
-pub use solver::{Solution, Solver};
+pub use solver::Solver;
 pub use weighted::WeightedFormula;

@@ -1,9 +1,8 @@
-//! The front door for solving a formula.
+//! Solving a formula, by the built-in solver or another program.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use super::{Assignment, Formula, built_in, external};
+use super::{Formula, Solution, built_in, external};
 use crate::{Error, Limits, Result};
 
 /// A SAT solver.
@@ -18,19 +17,6 @@ pub enum Solver {
     ///
     /// If no program has the whole name, it is split into words as by a shell: `cadical -q`.
     Program(PathBuf),
-}
-
-/// What a solver found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Solution {
-    /// A value for every variable, checked against every clause. `None` if unsatisfiable.
-    pub model: Option<Assignment>,
-    /// The time spent solving, without the time spent checking.
-    pub time: Duration,
-    /// The clauses that varisat added to its proof, which is about one a conflict. Unlike the time,
-    /// it is the same on every run. `None` for another solver.
-    pub lemmas: Option<u64>,
 }
 
 impl Solver {
@@ -53,6 +39,8 @@ impl Solver {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::{ErrorKind, Seed, Stop};
 

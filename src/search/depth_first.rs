@@ -3,14 +3,12 @@
 //! The table only saves work. A line is dropped if an earlier one came to an equal position, with as
 //! many moves left and at least its score. The hash chooses a slot and decides nothing else.
 
-use std::cmp::Reverse;
-
 use rustc_hash::FxHashMap;
 
 use super::game::position_bytes;
-use super::query::Worth;
-use super::table::stable_hash;
-use super::wave::Halt;
+use super::halt::Halt;
+use super::hash::stable_hash;
+use super::value::LineValue;
 use super::{Answer, Game, Query};
 use crate::limits::Pacer;
 use crate::rules::Score;
@@ -38,14 +36,14 @@ pub(super) fn search<G: Game>(
         table: FxHashMap::default(),
         waiting: Vec::new(),
         line: Vec::new(),
-        best: (Worth::at_start(game, start, query), Vec::new()),
+        best: (LineValue::at_start(game, start, query), Vec::new()),
         nodes: 0,
         moves: Vec::new(),
         results: Vec::new(),
     };
     let stop = search.run(start).err().map(|halt| halt.into_stop(limits)).transpose()?;
-    let (is_complete, (worth, moves)) = (stop.is_none() && !search.is_done(), search.best);
-    let mut answer = Answer { nodes: search.nodes, stop, ..Answer::unproved(query, worth, moves) };
+    let (is_complete, (value, moves)) = (stop.is_none() && !search.is_done(), search.best);
+    let mut answer = Answer { nodes: search.nodes, stop, ..value.answer(query, moves) };
     if is_complete {
         answer.optimal = true;
         answer.reached = query.target.map(|_| false);
@@ -73,7 +71,7 @@ struct Search<'a, G: Game> {
     /// The untried children of the positions on `line`, each with its move. The last is next.
     waiting: Vec<(Visit<G>, G::Move)>,
     line: Vec<G::Move>,
-    best: (Worth, Vec<G::Move>),
+    best: (LineValue, Vec<G::Move>),
     nodes: u64,
     moves: Vec<G::Move>,
     results: Vec<(G::Position, Score)>,
@@ -97,7 +95,7 @@ impl<G: Game> Search<'_, G> {
     }
 
     fn is_done(&self) -> bool {
-        self.query.is_met_by(self.best.0)
+        self.best.0.meets(self.query)
     }
 
     fn visit(&mut self, visit: Visit<G>) -> Result<(), Halt> {
@@ -127,28 +125,29 @@ impl<G: Game> Search<'_, G> {
             if held * self.visit_bytes > self.limits.memory() {
                 return Err(Stop::MemoryLimit.into());
             }
-            let plays: Vec<_> = steps.iter().map(|&step| (&parent.position, step)).collect();
-            self.game.apply_all(&plays, &mut self.results)?;
-            for ((position, gain), &step) in self.results.drain(..).zip(steps) {
+            let plays: Vec<_> = steps.iter().map(|step| (&parent.position, step.clone())).collect();
+            self.game.apply_all(&plays, &mut self.results, self.limits)?;
+            for ((position, gain), (_, step)) in self.results.drain(..).zip(plays) {
                 self.nodes += 1;
                 if self.nodes.is_multiple_of(NODES_BETWEEN_REPORTS) {
                     self.limits.report("nodes", self.nodes, None);
                 }
                 let score = self.game.total().after(parent.score, gain)?;
-                let worth = Worth::at(self.game, &position, score, is_last);
-                if worth.rank() > self.best.0.rank() {
-                    self.best.0 = worth;
+                let value = LineValue::at(self.game, &position, score, is_last);
+                if value.rank() > self.best.0.rank() {
+                    self.best.0 = value;
                     self.best.1.clone_from(&self.line);
-                    self.best.1.push(step);
+                    self.best.1.push(step.clone());
                 }
                 if !is_last {
                     self.waiting.push((Visit { position, score, depth }, step));
                 }
             }
         }
+        // Of equal children, the first is next.
         let children = &mut self.waiting[first_child..];
-        children.sort_by_key(|(child, _)| Reverse(child.score));
         children.reverse();
+        children.sort_by_cached_key(|(child, _)| child.score);
         Ok(())
     }
 }

@@ -2,9 +2,11 @@
 
 use std::hash::Hash;
 
-use super::table::stable_hash;
+use super::answer::{Answer, Recommendation};
+use super::hash::stable_hash;
+use super::query::{Algorithm, Query};
 use crate::rules::Score;
-use crate::{Result, Seed};
+use crate::{Error, Limits, Result, Seed};
 
 /// How the gains of successive moves make the score of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,7 @@ pub trait Game: Sync {
     /// only if their positions are equal, never on a hash alone.
     type Position: Clone + Eq + Hash + Send + Sync;
     /// A move.
-    type Move: Copy + Eq + Hash + Send + Sync;
+    type Move: Clone + Eq + Hash + Send + Sync;
 
     /// Appends the legal moves, in the same order every time.
     fn moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>);
@@ -44,14 +46,26 @@ pub trait Game: Sync {
     fn apply(&self, position: &Self::Position, step: Self::Move)
     -> Result<(Self::Position, Score)>;
 
-    /// Appends the result of [`Self::apply`] for each pair. Override it if a batch is quicker.
+    /// As [`Self::apply`]. Override it if one move can take long enough to need the `limits`.
+    #[inline]
+    fn apply_within(
+        &self,
+        position: &Self::Position,
+        step: &Self::Move,
+        _limits: &Limits,
+    ) -> Result<(Self::Position, Score)> {
+        self.apply(position, step.clone())
+    }
+
+    /// Appends the result of each pair's move. Override it if a batch is quicker.
     fn apply_all(
         &self,
         plays: &[(&Self::Position, Self::Move)],
         results: &mut Vec<(Self::Position, Score)>,
+        limits: &Limits,
     ) -> Result<()> {
-        for &(position, step) in plays {
-            results.push(self.apply(position, step)?);
+        for (position, step) in plays {
+            results.push(self.apply_within(position, step, limits)?);
         }
         Ok(())
     }
@@ -67,9 +81,9 @@ pub trait Game: Sync {
         Some(Score(0))
     }
 
-    /// A guess at the points still to be gained. Beam search ranks by score plus this. It never
-    /// affects what is proved.
-    #[doc(alias = "heuristic")]
+    /// The evaluation: a guess at the points still to be gained. Beam search ranks by score plus
+    /// this. It never affects what is proved.
+    #[doc(alias = "heuristic", alias = "evaluate")]
     fn promise(&self, _position: &Self::Position) -> f64 {
         0.0
     }
@@ -80,17 +94,16 @@ pub trait Game: Sync {
         None
     }
 
-    /// A gain that no line from `position` can pass, if one is proved.
-    #[doc(hidden)]
-    fn ceiling(&self, _position: &Self::Position) -> Option<Score> {
+    /// A gain that no line from `position` can pass, if one is proved. A line that meets it is
+    /// reported as optimal.
+    fn upper_bound(&self, _position: &Self::Position) -> Option<Score> {
         None
     }
 
-    /// A number for a move that is the same wherever the move means the same. A policy learns a
-    /// weight for each.
-    #[doc(hidden)]
-    fn move_code(&self, _position: &Self::Position, step: Self::Move) -> u64 {
-        stable_hash(&step)
+    /// A number for a move that is the same wherever the move means the same. NRPA learns a weight
+    /// for each.
+    fn move_code(&self, _position: &Self::Position, step: &Self::Move) -> u64 {
+        stable_hash(step)
     }
 
     /// Whether a line can come back to a position that it has left, having gained nothing. Exact
@@ -104,22 +117,55 @@ pub trait Game: Sync {
         0
     }
 
-    /// The hash by which a wide search orders its work, and so breaks its ties. Two engines that
-    /// give the same one find the same lines.
-    #[doc(hidden)]
-    fn tie_hash(&self, position: &Self::Position) -> u64 {
-        stable_hash(position)
-    }
-
-    /// For a game of chance: `position` with all that the player cannot see drawn anew from `seed`.
-    /// [`recommend`](super::recommend) plays only from such positions.
-    #[doc(alias = "determinise")]
+    /// For a game of chance, a determinization: `position` with all that the player cannot see
+    /// drawn anew from `seed`. [`recommend`](super::recommend) plays only from such positions.
+    #[doc(alias = "determinise", alias = "determinize")]
     fn imagine(&self, position: &Self::Position, _seed: Seed) -> Self::Position {
         position.clone()
+    }
+
+    /// Whether the next two methods stand in for the general searches. Being a constant, it spares
+    /// a crate that uses a built-in game from compiling those again.
+    #[doc(hidden)]
+    const IS_SPECIALISED: bool = false;
+
+    #[doc(hidden)]
+    fn specialised_search(
+        &self,
+        _start: &Self::Position,
+        _query: &Query,
+        _algorithm: Algorithm,
+        _limits: &Limits,
+    ) -> Result<Answer<Self::Move>> {
+        Err(Error::check("the game has no search of its own"))
+    }
+
+    #[doc(hidden)]
+    fn specialised_recommendation(
+        &self,
+        _position: &Self::Position,
+        _horizon: usize,
+        _iterations: u64,
+        _seed: Seed,
+        _limits: &Limits,
+    ) -> Result<Recommendation<Self::Move>> {
+        Err(Error::check("the game has no search of its own"))
+    }
+
+    /// Fails unless a second implementation of the rules, if there is one, agrees with the line.
+    /// If a limit ends that early, the line is cut to the part that was checked.
+    #[doc(hidden)]
+    fn verify(
+        &self,
+        _start: &Self::Position,
+        answer: Answer<Self::Move>,
+        _limits: &Limits,
+    ) -> Result<Answer<Self::Move>> {
+        Ok(answer)
     }
 }
 
 /// The bytes that one position takes in all.
-pub(super) fn position_bytes<G: Game>(game: &G, position: &G::Position) -> usize {
+pub(crate) fn position_bytes<G: Game>(game: &G, position: &G::Position) -> usize {
     (size_of::<G::Position>() + game.heap_bytes(position)).max(1)
 }

@@ -70,13 +70,13 @@ impl<G: Game> PositionGraph<G> {
             game.moves(&graph[from].position, &mut moves);
             graph[from].dead_end = moves.is_empty();
             let depth = graph[from].depth + 1;
-            for &step in moves.iter().filter(|_| max_moves.is_none_or(|most| depth <= most)) {
+            for step in moves.drain(..).filter(|_| max_moves.is_none_or(|most| depth <= most)) {
                 limits.check()?;
                 let bytes = graph.node_count() * vertex_bytes + graph.edge_count() * edge_bytes;
                 if bytes > limits.memory() || graph.edge_count() + 2 >= u32::MAX as usize {
                     return Err(Stop::MemoryLimit.into());
                 }
-                let (position, gain) = game.apply(&graph[from].position, step)?;
+                let (position, gain) = game.apply_within(&graph[from].position, &step, limits)?;
                 let to = *known.entry(position).or_insert_with_key(|position| {
                     graph.add_node(Vertex { position: position.clone(), depth, dead_end: false })
                 });
@@ -91,6 +91,9 @@ impl<G: Game> PositionGraph<G> {
             graph.map(|_, vertex| game.penalty(&vertex.position), |_, edge| edge.gain);
         let best =
             Walk(graph_of_points, game.total(), game.can_repeat()).best(max_moves, limits)?;
+        let line =
+            best.with_moves(best.moves.iter().map(|&edge| graph[edge].step.clone()).collect());
+        game.verify(start, line, &limits.overtime())?.stop.map_or(Ok(()), Err)?;
         Ok(Self {
             graph,
             best_path: best.moves,
@@ -109,17 +112,9 @@ impl<G: Game> PositionGraph<G> {
     where
         G::Move: Display,
     {
-        self.write_dot_naming(out, &|step| step.to_string())
-    }
-
-    pub(crate) fn write_dot_naming(
-        &self,
-        out: &mut dyn Write,
-        name: &dyn Fn(G::Move) -> String,
-    ) -> Result<()> {
         let labelled = self.graph.map(
             |index, _| index.index().to_string(),
-            |_, edge| format!("{} (+{})", name(edge.step), edge.gain),
+            |_, edge| format!("{} (+{})", edge.step, edge.gain),
         );
         write_dot(out, &labelled, &self.best_path, &|index| self.graph[index].dead_end)
     }

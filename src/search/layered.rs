@@ -12,10 +12,12 @@ use std::sync::atomic::AtomicUsize;
 
 use rustc_hash::FxHashMap;
 
-use super::query::Worth;
+use super::halt::Halt;
 use super::table::{Link, Node, Table};
-use super::wave::{Arrival, Best, Block, Halt, Wave};
+use super::value::LineValue;
+use super::wave::{Arrival, Best, Block, Wave};
 use super::{Answer, Game, Query, Total};
+use crate::limits::Pacer;
 use crate::rules::Score;
 use crate::{Error, Limits, Result, Stop, parallel};
 
@@ -61,7 +63,7 @@ pub(super) fn guided<G: Game>(
         shards: (0..(width / 64).clamp(1, MAX_SHARDS)).map(|_| Shard::default()).collect(),
         bins: Vec::new(),
         trail: Vec::new(),
-        best: Best { worth: Worth::at_start(game, start, query), link: None, lines: 1 },
+        best: Best { value: LineValue::at_start(game, start, query), link: None, lines: 1 },
         nodes: 0,
         branching: 8,
         dropped_any: false,
@@ -98,6 +100,10 @@ impl<G: Game> Search<'_, G> {
         let (mut layer, mut parts) = (0, vec![vec![root]]);
         while !self.is_done() && self.query.max_moves.is_none_or(|most| layer < most as u64) {
             if let Some(expanded) = &mut self.expanded {
+                let count = expanded.len() + parts.iter().map(Vec::len).sum::<usize>();
+                if 3 * count * self.node_bytes > self.limits.memory() {
+                    return Err(Stop::MemoryLimit.into());
+                }
                 let nodes = parts.iter().flatten();
                 expanded.extend(nodes.map(|node| (node.position.clone(), node.score)));
             }
@@ -112,7 +118,7 @@ impl<G: Game> Search<'_, G> {
                 parts.retain(|part| !part.is_empty());
             }
             if parts.iter().map(Vec::len).sum::<usize>() > width {
-                parts = vec![most_promising(guide, parts, width)];
+                parts = vec![most_promising(guide, parts, width, self.node_bytes, self.limits)?];
                 self.dropped_any = true;
             }
         }
@@ -120,7 +126,7 @@ impl<G: Game> Search<'_, G> {
     }
 
     fn is_done(&self) -> bool {
-        self.query.is_met_by(self.best.worth)
+        self.best.value.meets(self.query)
     }
 
     /// A guess at the next layer's tables. Growing one costs fresh pages from the system, which
@@ -186,7 +192,7 @@ impl<G: Game> Search<'_, G> {
         self.nodes += children;
         self.branching = children as usize / parents + 1;
         for played in results {
-            self.best.consider(played.best);
+            self.best.consider(played.best.value, played.best.lines, || played.best.link);
             self.trail.extend(played.links);
         }
         Ok(())
@@ -225,15 +231,17 @@ impl<G: Game> Search<'_, G> {
     fn bytes(&self) -> usize {
         let tables = self.shards.iter().flat_map(|shard| shard.values()).map(Table::bytes);
         let bins = self.bins.iter().flatten().map(|bin| bin.capacity() * size_of::<Arrival<G>>());
-        let expanded = self.expanded.as_ref().map_or(0, |all| all.capacity() * self.node_bytes);
+        // The map holds its old and new tables at once while it grows.
+        let expanded = self.expanded.as_ref().map_or(0, |all| 2 * all.capacity() * self.node_bytes);
         tables.chain(bins).sum::<usize>() + size_of_val(self.trail.as_slice()) + expanded
     }
 
     fn answer(self, stop: Option<Stop>) -> Result<Answer<G::Move>> {
-        let links = std::iter::successors(self.best.link, |link| self.trail[link.parent as usize]);
-        let mut moves: Vec<_> = links.map(|link| link.step).collect();
+        let last = self.best.link.as_ref();
+        let links = std::iter::successors(last, |link| self.trail[link.parent as usize].as_ref());
+        let mut moves: Vec<_> = links.map(|link| link.step.clone()).collect();
         moves.reverse();
-        let mut answer = Answer::unproved(self.query, self.best.worth, moves);
+        let mut answer = self.best.value.answer(self.query, moves);
         (answer.nodes, answer.stop) = (self.nodes, stop);
         if stop.is_some() || self.dropped_any {
             return Ok(answer);
@@ -257,15 +265,28 @@ fn most_promising<G: Game>(
     guide: Guide<G>,
     parts: Vec<Vec<Node<G>>>,
     width: usize,
-) -> Vec<Node<G>> {
-    let rank = |node: &Node<G>| node.score.0 as f64 + guide(&node.position);
-    let ranks_of = |part: &Vec<Node<G>>| part.iter().map(rank).collect::<Vec<_>>();
-    let ranks = parallel::map(&parts, ranks_of).concat();
+    node_bytes: usize,
+    limits: &Limits,
+) -> Result<Vec<Node<G>>, Stop> {
+    let ranks_of = |part: &Vec<Node<G>>| {
+        let (mut ranks, mut pacer) = (Vec::with_capacity(part.len()), Pacer::new(limits));
+        for node in part {
+            pacer.spend(node_bytes)?;
+            ranks.push(node.score.0 as f64 + guide(&node.position));
+        }
+        Ok(ranks)
+    };
+    let ranks = parallel::map(&parts, ranks_of).into_iter().collect::<Result<Vec<_>, Stop>>()?;
+    let nodes = parts.into_iter().flatten().zip(highest(&ranks.concat(), width));
+    Ok(nodes.filter_map(|(node, stays)| stays.then_some(node)).collect())
+}
+
+/// For each rank, whether it is among the `count` highest.
+fn highest(ranks: &[f64], count: usize) -> Vec<bool> {
     let mut order: Vec<usize> = (0..ranks.len()).collect();
     let ahead = |a: &usize, b: &usize| ranks[*b].total_cmp(&ranks[*a]).then(a.cmp(b));
-    let first_out = *order.select_nth_unstable_by(width, ahead).1;
-    let nodes = parts.into_iter().flatten().enumerate();
-    nodes.filter(|(index, _)| ahead(index, &first_out).is_lt()).map(|(_, node)| node).collect()
+    let first_out = *order.select_nth_unstable_by(count, ahead).1;
+    (0..ranks.len()).map(|index| ahead(&index, &first_out).is_lt()).collect()
 }
 
 fn drop_last<T>(parts: &mut Vec<Vec<T>>, mut count: usize) {

@@ -3,10 +3,10 @@
 //! The iterations are shared among independent trees, each with its own seed. How many trees there
 //! are depends only on the iterations, so the threads cannot affect the result.
 
-use super::query::Worth;
-use super::tree::{Record, Standing, Tree};
-use super::wave::Halt;
-use super::{Answer, Game, Query};
+use super::halt::Halt;
+use super::tree::{Outset, Record, Tree};
+use super::value::LineValue;
+use super::{Answer, Game, Query, Recommendation};
 use crate::{Error, Limits, Result, Seed, Stop, parallel};
 
 const MAX_TREES: u64 = 16;
@@ -14,38 +14,7 @@ const MIN_ITERATIONS_PER_TREE: u64 = 1000;
 /// The iterations that each tree does between looks at the target and the memory limit.
 const TURN: u64 = 256;
 
-/// The next move in a game of chance.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Recommendation<Move> {
-    /// The move that was tried most, or `None` if none was tried, as when none is legal.
-    pub step: Option<Move>,
-    /// The mean score of the playouts that began with it. They include exploring and random moves,
-    /// so best play scores more on average.
-    pub value: f64,
-    /// How many playouts began with it.
-    pub playouts: u64,
-    /// The moves that the search played.
-    pub nodes: u64,
-    /// The limit that ended the search early.
-    pub stop: Option<Stop>,
-    /// Each legal move, with the mean score and the number of the playouts that began with it.
-    pub(crate) candidates: Vec<(Move, f64, u64)>,
-}
-
-impl<Move> Recommendation<Move> {
-    pub(crate) fn map<Other>(self, convert: impl Fn(Move) -> Other) -> Recommendation<Other> {
-        let Self { step, value, playouts, nodes, stop, candidates } = self;
-        let named = |(step, value, playouts)| (convert(step), value, playouts);
-        let candidates = candidates.into_iter().map(named).collect();
-        Recommendation { step: step.map(convert), value, playouts, nodes, stop, candidates }
-    }
-}
-
-/// Chooses a move for the best expected score over the next `horizon` moves.
-///
-/// Every playout starts from [`Game::imagine`], so the choice cannot depend on what is hidden.
-pub fn recommend<G: Game>(
+pub(crate) fn recommend<G: Game>(
     game: &G,
     position: &G::Position,
     horizon: usize,
@@ -55,7 +24,7 @@ pub fn recommend<G: Game>(
 ) -> Result<Recommendation<G::Move>> {
     let mut forest = Forest::plant(iterations, seed, Vec::new)?;
     let iterate = |tree: &mut Tree<G>, line: &mut Vec<G::Move>, _| {
-        let from = Standing::at_root(game.imagine(position, tree.rng.seed()));
+        let from = Outset::at_root(game.imagine(position, tree.rng.seed()));
         line.clear();
         tree.play_out(game, from, line, &Query::default().max_moves(horizon), limits)?;
         Ok(false)
@@ -64,20 +33,21 @@ pub fn recommend<G: Game>(
 
     let mut moves = Vec::new();
     game.moves(position, &mut moves);
-    let pooled = moves.into_iter().map(|step| {
+    let pooled = moves.iter().map(|step| {
         let records = forest.trees.iter().map(|(tree, _)| tree.record(Tree::<G>::ROOT, step));
         let add =
             |a: Record, b: Record| Record { visits: a.visits + b.visits, total: a.total + b.total };
         (step, records.fold(Record::default(), add))
     });
     let mean = |record: Record| if record.visits == 0 { 0.0 } else { record.mean() };
-    let candidates = pooled.clone().map(|(step, record)| (step, mean(record), record.visits));
+    let candidates =
+        pooled.clone().map(|(step, record)| (step.clone(), mean(record), record.visits));
     let best = pooled
         .filter(|(_, record)| record.visits > 0)
         .max_by(|(_, a), (_, b)| a.visits.cmp(&b.visits).then(a.total.total_cmp(&b.total)));
     let record = best.map(|(_, record)| record).unwrap_or_default();
     Ok(Recommendation {
-        step: best.map(|(step, _)| step),
+        step: best.map(|(step, _)| step.clone()),
         value: mean(record),
         playouts: record.visits,
         nodes: forest.nodes(),
@@ -89,10 +59,10 @@ pub fn recommend<G: Game>(
 /// One tree's best line. The tree commits to its moves one by one as the iterations run out, so
 /// that the end of the line gets as much thought as its start.
 struct Incumbent<G: Game> {
-    worth: Worth,
+    value: LineValue,
     line: Vec<G::Move>,
     committed: usize,
-    standing: Standing<G>,
+    outset: Outset<G>,
 }
 
 pub(super) fn search<G: Game>(
@@ -104,36 +74,36 @@ pub(super) fn search<G: Game>(
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
     let mut forest = Forest::plant(iterations, seed, || Incumbent::<G> {
-        worth: Worth::at_start(game, start, query),
+        value: LineValue::at_start(game, start, query),
         line: Vec::new(),
         committed: 0,
-        standing: Standing::at_root(start.clone()),
+        outset: Outset::at_root(start.clone()),
     })?;
     let iterate = |tree: &mut Tree<G>, incumbent: &mut Incumbent<G>, spent: f64| {
         // Early moves have the most alternatives, and get the most iterations.
         let due = (spent * spent * incumbent.line.len() as f64) as usize;
-        for &step in incumbent.line.iter().take(due).skip(incumbent.committed) {
-            let Standing { branch, position, score } = &incumbent.standing;
-            let (position, gain) = game.apply(position, step)?;
+        for step in incumbent.line.iter().take(due).skip(incumbent.committed) {
+            let Outset { branch, position, score } = &incumbent.outset;
+            let (position, gain) = game.apply_within(position, step, limits)?;
             let score = game.total().after(*score, gain)?;
-            incumbent.standing = Standing { branch: tree.follow(*branch, step), position, score };
+            incumbent.outset = Outset { branch: tree.follow(*branch, step), position, score };
             incumbent.committed += 1;
         }
         let mut line = incumbent.line[..incumbent.committed].to_vec();
-        let from = Standing { position: incumbent.standing.position.clone(), ..incumbent.standing };
-        let worth = tree.play_out(game, from, &mut line, query, limits)?;
-        if worth.rank() > incumbent.worth.rank() {
-            (incumbent.worth, incumbent.line) = (worth, line);
+        let from = Outset { position: incumbent.outset.position.clone(), ..incumbent.outset };
+        let value = tree.play_out(game, from, &mut line, query, limits)?;
+        if value.rank() > incumbent.value.rank() {
+            (incumbent.value, incumbent.line) = (value, line);
         }
-        Ok(query.is_met_by(worth))
+        Ok(value.meets(query))
     };
     let stop = forest.grow(limits, iterate)?;
 
     let nodes = forest.nodes();
     let incumbents = forest.trees.into_iter().map(|(_, incumbent)| incumbent);
     let best =
-        incumbents.max_by_key(|incumbent| incumbent.worth.rank()).expect("a forest has a tree");
-    Ok(Answer { nodes, stop, ..Answer::unproved(query, best.worth, best.line) })
+        incumbents.max_by_key(|incumbent| incumbent.value.rank()).expect("a forest has a tree");
+    Ok(Answer { nodes, stop, ..best.value.answer(query, best.line) })
 }
 
 /// Trees, each with a `Note` of its own.

@@ -1,8 +1,10 @@
 //! Search over sequences of moves: exact, depth-first, beam, Monte Carlo tree search and nested
 //! rollout policy adaptation.
 //!
-//! [`solve_board`] searches a match-3 board under the bare rule. [`solve`] searches any [`Game`].
-//! Both use rayon's current thread pool, and give the same answer on any number of threads.
+//! To search as `match3 search` does, give a [`Request`] to
+//! [`Session::search`](crate::engine::Session::search). Under it lies [`solve`], which runs one
+//! algorithm on any [`Game`], and [`solve_board`] is that for a board under the bare rule. All use
+//! rayon's current thread pool, and give the same answer on any number of threads.
 //!
 //! # Your own game
 //!
@@ -39,7 +41,8 @@
 //!
 //! # Your own evaluation
 //!
-//! Wrap [`BareRule`] and give beam search another [`Game::promise`]: here, the candies left.
+//! [`Evaluated`] gives any game another [`Evaluation`]. A game of your own states one as its
+//! [`Game::promise`]. This one wraps [`BareRule`], and counts the candies left.
 //!
 //! ```
 //! use match3_lab::board::{Board, Swap};
@@ -74,55 +77,39 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
+mod answer;
 mod depth_first;
 mod exact;
 mod game;
 mod graph;
+mod halt;
+mod hash;
 mod layered;
 mod mcts;
 mod nrpa;
 mod perft;
 mod query;
 pub(crate) mod ranked;
+mod solve;
 pub(crate) mod stream;
 mod table;
 mod tree;
+mod value;
 mod wave;
 
+pub use answer::{Answer, Recommendation};
 pub use game::{Game, Total};
 pub use graph::{Edge, PositionGraph, Vertex};
-pub use mcts::{Recommendation, recommend};
-pub(crate) use perft::{Counters, check_depth, perft};
-pub use query::{Algorithm, Answer, Query};
-pub(crate) use table::stable_hash;
+pub(crate) use hash::stable_hash;
+pub(crate) use mcts::recommend as recommend_by_tree;
+pub use perft::perft;
+pub(crate) use perft::{Counter, Counters, check_depth, perft_by};
+pub use query::{Algorithm, Query};
+pub(crate) use solve::{conclude, run, solve_unverified};
+pub use solve::{recommend, solve};
 
-// The bare rule is offered here, though nothing in this module depends on it.
+// These are offered here, though nothing in this module depends on them.
 #[doc(inline)]
-pub use crate::engine::{BareRule, Objective, solve_board};
-use crate::{Limits, Result};
-
-/// Searches `game` from `start`.
-///
-/// A limit is not an error: the answer then has the best line so far, and says which limit it was.
-pub fn solve<G: Game>(
-    game: &G,
-    start: &G::Position,
-    query: &Query,
-    algorithm: Algorithm,
-    limits: &Limits,
-) -> Result<Answer<G::Move>> {
-    query.check(algorithm, game.can_repeat())?;
-    let mut answer = match algorithm {
-        Algorithm::Exact => exact::search(game, start, query, limits),
-        Algorithm::Beam { width } => layered::search(game, start, query, width, limits),
-        Algorithm::DepthFirst => depth_first::search(game, start, query, limits),
-        Algorithm::Mcts { iterations, seed } => {
-            mcts::search(game, start, query, iterations, seed, limits)
-        }
-        Algorithm::Nrpa { iterations, seed } => {
-            nrpa::search(game, start, query, iterations, seed, limits)
-        }
-    }?;
-    answer.bound_by(game.ceiling(start));
-    Ok(answer)
-}
+pub use crate::driver::{Finding, Method, MoveValue, Report, Request, SearchSettings};
+#[doc(inline)]
+pub use crate::engine::{BareRule, Evaluated, Evaluation, Objective, solve_board};

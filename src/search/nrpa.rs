@@ -7,8 +7,8 @@
 use rustc_hash::FxHashMap;
 
 use super::game::position_bytes;
-use super::query::Worth;
-use super::wave::Halt;
+use super::halt::Halt;
+use super::value::LineValue;
 use super::{Answer, Game, Query};
 use crate::limits::Pacer;
 use crate::rules::Score;
@@ -43,12 +43,13 @@ pub(super) fn search<G: Game>(
             game,
             start,
             query,
+            limits,
             pacer: Pacer::new(limits),
             memory: limits.memory() / runs as usize / (levels as usize + 1),
             rng: seed.child(index).rng(),
             calls,
             playouts_left: each + u64::from(index < iterations % runs),
-            best: (Worth::at_start(game, start, query), Vec::new()),
+            best: (LineValue::at_start(game, start, query), Vec::new()),
             nodes: 0,
         };
         let halt = limits.check().map_err(Halt::from).and_then(|()| run.all(levels)).err();
@@ -59,15 +60,15 @@ pub(super) fn search<G: Game>(
     for (found, nodes, halt) in finished {
         all_nodes += nodes;
         stop = stop.or(halt.map(|halt| halt.into_stop(limits)).transpose()?);
-        best = [Some(found), best].into_iter().flatten().max_by_key(|(worth, _)| worth.rank());
+        best = [Some(found), best].into_iter().flatten().max_by_key(|(value, _)| value.rank());
     }
-    let (worth, line) = best.expect("there is a run");
-    Ok(Answer { nodes: all_nodes, stop, ..Answer::unproved(query, worth, line) })
+    let (value, line) = best.expect("there is a run");
+    Ok(Answer { nodes: all_nodes, stop, ..value.answer(query, line) })
 }
 
 /// A playout, as a policy learns from it.
 struct Rollout {
-    worth: Worth,
+    value: LineValue,
     /// The codes of the legal moves at each turn.
     codes: Vec<u64>,
     /// For each turn, where its codes end, and which was chosen.
@@ -78,13 +79,14 @@ struct Run<'a, G: Game> {
     game: &'a G,
     start: &'a G::Position,
     query: &'a Query,
+    limits: &'a Limits,
     pacer: Pacer<'a>,
     /// The bytes for one level's policy and rollout.
     memory: usize,
     rng: Rng,
     calls: u64,
     playouts_left: u64,
-    best: (Worth, Vec<G::Move>),
+    best: (LineValue, Vec<G::Move>),
     nodes: u64,
 }
 
@@ -97,7 +99,7 @@ impl<G: Game> Run<'_, G> {
     }
 
     fn is_done(&self) -> bool {
-        self.playouts_left == 0 || self.query.is_met_by(self.best.0)
+        self.playouts_left == 0 || self.best.0.meets(self.query)
     }
 
     fn nest(&mut self, level: u32, policy: &Policy) -> Result<Rollout, Halt> {
@@ -111,7 +113,7 @@ impl<G: Game> Run<'_, G> {
             }
             adapt(&mut policy, &best);
             let rollout = self.nest(level - 1, &policy)?;
-            if rollout.worth.rank() >= best.worth.rank() {
+            if rollout.value.rank() >= best.value.rank() {
                 best = rollout;
             }
         }
@@ -120,13 +122,13 @@ impl<G: Game> Run<'_, G> {
 
     fn play_out(&mut self, policy: &Policy) -> Result<Rollout, Halt> {
         let Self { game, query, .. } = *self;
-        let worth = Worth::at_start(game, self.start, query);
-        let mut rollout = Rollout { worth, codes: Vec::new(), turns: Vec::new() };
+        let value = LineValue::at_start(game, self.start, query);
+        let mut rollout = Rollout { value, codes: Vec::new(), turns: Vec::new() };
         let (mut position, mut score) = (self.start.clone(), Score(0));
         let (mut line, mut kept, mut moves, mut sums) = (Vec::new(), 0, Vec::new(), Vec::new());
         self.playouts_left -= 1;
         self.pacer.spend(1)?;
-        while query.max_moves != Some(line.len()) && !query.is_met_by(rollout.worth) {
+        while query.max_moves != Some(line.len()) && !rollout.value.meets(query) {
             moves.clear();
             game.moves(&position, &mut moves);
             if moves.is_empty() {
@@ -138,7 +140,7 @@ impl<G: Game> Run<'_, G> {
                 return Err(Stop::MemoryLimit.into());
             }
             let (first, mut sum) = (rollout.codes.len(), 0.0);
-            rollout.codes.extend(moves.iter().map(|&step| game.move_code(&position, step)));
+            rollout.codes.extend(moves.iter().map(|step| game.move_code(&position, step)));
             sums.clear();
             for code in &rollout.codes[first..] {
                 sum += odds(policy, code);
@@ -148,20 +150,21 @@ impl<G: Game> Run<'_, G> {
             let chosen = sums.partition_point(|&sum| sum <= drawn).min(moves.len() - 1);
             rollout.turns.push((rollout.codes.len(), rollout.codes[first + chosen]));
 
-            let (next, gain) = game.apply(&position, moves[chosen])?;
+            let step = moves.swap_remove(chosen);
+            let (next, gain) = game.apply_within(&position, &step, self.limits)?;
             (position, score) = (next, game.total().after(score, gain)?);
             self.nodes += 1;
-            line.push(moves[chosen]);
-            let worth = Worth::at(game, &position, score, query.max_moves == Some(line.len()));
-            if worth.rank() > rollout.worth.rank() {
-                (rollout.worth, kept) = (worth, line.len());
+            line.push(step);
+            let value = LineValue::at(game, &position, score, query.max_moves == Some(line.len()));
+            if value.rank() > rollout.value.rank() {
+                (rollout.value, kept) = (value, line.len());
             }
         }
         // The moves after the best point of the line are nothing to learn from.
         rollout.turns.truncate(kept);
-        if rollout.worth.rank() > self.best.0.rank() {
+        if rollout.value.rank() > self.best.0.rank() {
             line.truncate(kept);
-            self.best = (rollout.worth, line);
+            self.best = (rollout.value, line);
         }
         Ok(rollout)
     }

@@ -18,14 +18,14 @@ const MAX_GROUP: usize = 64;
 const MAX_SUBTREE_BYTES: usize = 64 << 20;
 
 /// Adds the sequences from some positions to the counts for each depth.
-type Counter<'a, P> = Box<dyn FnMut(&[P], &mut [PerftCount]) -> Result<()> + 'a>;
+pub(crate) type Counter<'a, P> = Box<dyn FnMut(&[P], &mut [PerftCount]) -> Result<()> + 'a>;
 
 /// A kernel's quicker way to count subtrees.
 pub(crate) struct Counters<'a, P> {
     /// What a counter holds for each depth.
     pub(crate) bytes_a_depth: usize,
-    /// Makes one thread's counter, for subtrees of this depth.
-    pub(crate) new: &'a (dyn Fn(usize) -> Counter<'a, P> + Sync),
+    /// Makes one thread's counter, for subtrees of this depth, if there is a kernel.
+    pub(crate) new: &'a (dyn Fn(usize) -> Option<Counter<'a, P>> + Sync),
 }
 
 pub(crate) fn check_depth(depth: usize) -> Result<()> {
@@ -35,13 +35,24 @@ pub(crate) fn check_depth(depth: usize) -> Result<()> {
     Ok(())
 }
 
-/// Counts the sequences of each length from 1 to `depth`, and what their last moves gain.
-pub(crate) fn perft<G: Game>(
+/// Counts the sequences of each length from 1 to `depth`, which is at most 1,000, and what their
+/// last moves gain. Every move is played: there is no table.
+pub fn perft<G: Game>(
     game: &G,
     start: &G::Position,
     depth: usize,
     limits: &Limits,
-    counters: Option<Counters<G::Position>>,
+) -> Result<Vec<PerftCount>> {
+    perft_by(game, start, depth, limits, Counters { bytes_a_depth: 0, new: &|_| None })
+}
+
+/// As [`perft`], with a kernel to count the subtrees.
+pub(crate) fn perft_by<G: Game>(
+    game: &G,
+    start: &G::Position,
+    depth: usize,
+    limits: &Limits,
+    counters: Counters<G::Position>,
 ) -> Result<Vec<PerftCount>> {
     check_depth(depth)?;
     let mut counts = vec![PerftCount::default(); depth];
@@ -53,15 +64,13 @@ pub(crate) fn perft<G: Game>(
 
     let spare = limits.memory().saturating_sub(roots.len() * position_bytes(game, start));
     let groups: Vec<_> = roots.chunks((roots.len() / (4 * wanted)).clamp(1, MAX_GROUP)).collect();
-    let mut workers = threads.min(groups.len());
-    if let Some(counters) = &counters {
-        workers = workers.min((spare / (counters.bytes_a_depth * open.len()).max(1)).max(1));
-    }
+    let affordable = (spare / (counters.bytes_a_depth * open.len()).max(1)).max(1);
+    let workers = threads.min(groups.len()).min(affordable);
     let (depth, taken, held) = (open.len(), AtomicUsize::new(0), AtomicUsize::new(0));
     let walker = Walker { game, limits, spare, held: &held };
     let found = parallel::map(0..workers, |_| -> Result<_> {
         let mut counts = vec![PerftCount::default(); depth];
-        let mut counter = counters.as_ref().map(|counters| (counters.new)(depth));
+        let mut counter = (counters.new)(depth);
         loop {
             let next = taken.fetch_add(1, Ordering::Relaxed);
             let Some(roots) = groups.get(next) else { return Ok(counts) };
@@ -118,7 +127,7 @@ fn play<G: Game>(
     limits: &Limits,
 ) -> Result<G::Position> {
     limits.check()?;
-    let (child, gain) = game.apply(position, step)?;
+    let (child, gain) = game.apply_within(position, &step, limits)?;
     count.sequences += 1;
     count.chains += gain.0;
     Ok(child)

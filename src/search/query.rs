@@ -1,8 +1,7 @@
-//! The question put to a search, and its answer.
+//! The question put to a search, and the algorithms that answer it.
 
-use super::Game;
 use crate::rules::{NetScore, Score};
-use crate::{Error, Result, Seed, Stop};
+use crate::{Error, Result, Seed};
 
 /// What to find. The default asks for the best score of the whole game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +45,10 @@ impl Query {
         self.fewest || self.counting
     }
 
+    pub(crate) fn is_met_by(&self, score: NetScore) -> bool {
+        self.target.is_some_and(|target| score >= target.less(Score(0)))
+    }
+
     pub(crate) fn without_limit(self) -> Self {
         Self { max_moves: None, ..self }
     }
@@ -66,65 +69,6 @@ impl Query {
             Algorithm::Nrpa { iterations: 0, .. } => "a policy needs at least one iteration",
             _ => return Ok(()),
         }))
-    }
-
-    pub(super) fn is_met_by(&self, worth: Worth) -> bool {
-        self.target.is_some_and(|target| worth.rank() >= Worth::of(target, Some(Score(0))).rank())
-    }
-}
-
-/// What a line comes to if it ends where it stands.
-#[derive(Clone, Copy)]
-pub(super) struct Worth {
-    pub(super) score: Score,
-    /// `None` if the line may not end there.
-    penalty: Option<Score>,
-}
-
-impl Worth {
-    #[inline]
-    pub(super) const fn of(score: Score, penalty: Option<Score>) -> Self {
-        Self { score, penalty }
-    }
-
-    /// A line that has come to `position`, perhaps with the last move that it is allowed.
-    #[inline]
-    pub(super) fn at<G: Game>(
-        game: &G,
-        position: &G::Position,
-        score: Score,
-        is_last: bool,
-    ) -> Self {
-        Self { score, penalty: game.penalty(position).or(is_last.then_some(Score(0))) }
-    }
-
-    /// The line with no move, which has nothing to lose.
-    pub(super) fn at_start<G: Game>(game: &G, start: &G::Position, query: &Query) -> Self {
-        let is_last = query.max_moves == Some(0) && !query.is_cut_short;
-        Self::of(Score(0), Self::at(game, start, Score(0), is_last).penalty.map(|_| Score(0)))
-    }
-
-    /// What a legal line comes to.
-    pub(super) fn of_line<G: Game>(
-        game: &G,
-        start: &G::Position,
-        query: &Query,
-        line: &[G::Move],
-    ) -> Result<Self> {
-        let (mut position, mut worth) = (start.clone(), Self::at_start(game, start, query));
-        for (moves, &step) in (1..).zip(line) {
-            let (next, gain) = game.apply(&position, step)?;
-            let score = game.total().after(worth.score, gain)?;
-            worth = Self::at(game, &next, score, query.max_moves == Some(moves));
-            position = next;
-        }
-        Ok(worth)
-    }
-
-    /// Any line that may end is better than one that may not.
-    #[inline]
-    pub(super) fn rank(self) -> (bool, NetScore) {
-        (self.penalty.is_some(), self.score.less(self.penalty.unwrap_or_default()))
     }
 }
 
@@ -159,7 +103,6 @@ pub enum Algorithm {
 
 impl Algorithm {
     pub(crate) const DEFAULT_WIDTH: usize = 1000;
-    pub(crate) const DEFAULT_BEAM: Self = Self::Beam { width: Self::DEFAULT_WIDTH };
 
     /// Its width or iterations, unless it is one that tries everything.
     pub(crate) fn effort(self) -> Option<u64> {
@@ -176,80 +119,6 @@ impl Algorithm {
             Self::Beam { .. } => Self::Beam { width: effort as usize },
             Self::Mcts { seed, .. } => Self::Mcts { iterations: effort, seed },
             Self::Nrpa { seed, .. } => Self::Nrpa { iterations: effort, seed },
-        }
-    }
-}
-
-/// The best line that a search found, and what it proved.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Answer<Move> {
-    /// The points that `moves` win.
-    pub score: Score,
-    /// The points that they lose by how they end. The best line has the most left after that.
-    pub penalty: Score,
-    /// The line.
-    pub moves: Vec<Move>,
-    /// Whether it is proved that no line scores more.
-    pub optimal: bool,
-    /// The lowest score, less any penalty, that it is proved no line can pass.
-    pub upper_bound: Option<NetScore>,
-    /// Whether the target can be reached. `None` if there is no target or the question is open.
-    pub reached: Option<bool>,
-    /// Whether it is proved that no shorter line reaches the target.
-    pub fewest: bool,
-    /// The number of lines with the best score, if that was asked for and the search finished.
-    pub optimal_count: Option<u64>,
-    /// The moves that the search played.
-    pub nodes: u64,
-    /// The limit that ended the search early.
-    pub stop: Option<Stop>,
-}
-
-impl<Move> Answer<Move> {
-    /// A line of which nothing is proved, but whether it reaches the target.
-    pub(super) fn unproved(query: &Query, worth: Worth, moves: Vec<Move>) -> Self {
-        Self {
-            score: worth.score,
-            penalty: worth.penalty.unwrap_or_default(),
-            moves,
-            optimal: false,
-            upper_bound: None,
-            reached: query.is_met_by(worth).then_some(true),
-            fewest: false,
-            optimal_count: None,
-            nodes: 0,
-            stop: None,
-        }
-    }
-
-    /// The line with no move, in a game where it may end there.
-    pub(crate) fn without_moves() -> Self {
-        Self::unproved(&Query::default(), Worth::of(Score(0), Some(Score(0))), Vec::new())
-    }
-
-    pub(crate) fn net(&self) -> NetScore {
-        self.score.less(self.penalty)
-    }
-
-    /// Takes in a `ceiling` on the gain of any line, and what the answer itself proves.
-    pub(crate) fn bound_by(&mut self, ceiling: Option<Score>) {
-        let proved = [ceiling.map(|gain| gain.less(Score(0))), self.optimal.then(|| self.net())];
-        self.upper_bound = proved.into_iter().chain([self.upper_bound]).flatten().min();
-    }
-
-    pub(crate) fn map<Other>(self, convert: impl FnMut(Move) -> Other) -> Answer<Other> {
-        Answer {
-            score: self.score,
-            penalty: self.penalty,
-            moves: self.moves.into_iter().map(convert).collect(),
-            optimal: self.optimal,
-            upper_bound: self.upper_bound,
-            reached: self.reached,
-            fewest: self.fewest,
-            optimal_count: self.optimal_count,
-            nodes: self.nodes,
-            stop: self.stop,
         }
     }
 }

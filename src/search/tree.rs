@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::query::Worth;
-use super::wave::Halt;
+use super::halt::Halt;
+use super::value::LineValue;
 use super::{Game, Query};
 use crate::rules::Score;
 use crate::{Limits, Rng, Seed};
@@ -68,13 +68,14 @@ impl<G: Game> Tree<G> {
     }
 
     /// The playouts that went from `from` by `step`.
-    pub(super) fn record(&self, from: Branch, step: G::Move) -> Record {
-        self.branches.get(&(from, step)).map_or_else(Record::default, |to| self.records[to.0])
+    pub(super) fn record(&self, from: Branch, step: &G::Move) -> Record {
+        let to = self.branches.get(&(from, step.clone()));
+        to.map_or_else(Record::default, |to| self.records[to.0])
     }
 
     /// The branch that `step` leads to, which is made if it is new.
-    pub(super) fn follow(&mut self, from: Branch, step: G::Move) -> Branch {
-        *self.branches.entry((from, step)).or_insert_with(|| {
+    pub(super) fn follow(&mut self, from: Branch, step: &G::Move) -> Branch {
+        *self.branches.entry((from, step.clone())).or_insert_with(|| {
             self.records.push(Record::default());
             Branch(self.records.len() - 1)
         })
@@ -85,18 +86,18 @@ impl<G: Game> Tree<G> {
     pub(super) fn play_out(
         &mut self,
         game: &G,
-        from: Standing<G>,
+        from: Outset<G>,
         line: &mut Vec<G::Move>,
         query: &Query,
         limits: &Limits,
-    ) -> Result<Worth, Halt> {
-        let Standing { branch, mut position, mut score } = from;
+    ) -> Result<LineValue, Halt> {
+        let Outset { branch, mut position, mut score } = from;
         let (mut path, mut moves) = std::mem::take(&mut self.scratch);
         path.push(branch);
         let mut in_tree = Some(branch);
         // Reading the clock costs as much as a move on a small board.
         let check_mask = if game.heap_bytes(&position) > 4096 { 0 } else { 63 };
-        let is_met = |position: &_, score| query.is_met_by(Worth::at(game, position, score, false));
+        let is_met = |position: &_, score| LineValue::at(game, position, score, false).meets(query);
         while line.len() < query.max_moves.unwrap_or(MAX_PLAYOUT) && !is_met(&position, score) {
             if self.nodes & check_mask == 0 {
                 limits.check()?;
@@ -106,49 +107,49 @@ impl<G: Game> Tree<G> {
             if moves.is_empty() {
                 break;
             }
-            let mut step = moves[self.rng.below(moves.len())];
+            let mut chosen = self.rng.below(moves.len());
             if let Some(branch) = in_tree {
-                step = self.select(branch, &moves, step);
-                let next = self.follow(branch, step);
+                chosen = self.select(branch, &moves, chosen);
+                let next = self.follow(branch, &moves[chosen]);
                 in_tree = (self.records[next.0].visits > 0).then_some(next);
                 path.push(next);
             }
-            let (after, gain) = game.apply(&position, step)?;
+            let step = moves.swap_remove(chosen);
+            let (after, gain) = game.apply_within(&position, &step, limits)?;
             (position, score) = (after, game.total().after(score, gain)?);
             line.push(step);
             self.nodes += 1;
         }
-        let worth = match line[..] {
-            [] => Worth::of(score, Some(Score(0))),
-            _ => Worth::at(game, &position, score, true),
+        let value = match line[..] {
+            [] => LineValue::of(score, Some(Score(0))),
+            _ => LineValue::at(game, &position, score, true),
         };
-        let points = worth.rank().1.0 as f64;
+        let points = value.rank().1.0 as f64;
         (self.lowest, self.highest) = (self.lowest.min(points), self.highest.max(points));
         for branch in path.drain(..) {
             self.records[branch.0].visits += 1;
             self.records[branch.0].total += points;
         }
         self.scratch = (path, moves);
-        Ok(worth)
+        Ok(value)
     }
 
-    /// The move with the highest upper bound. Ties, as between untried moves, go to the first from
-    /// `random` on.
-    fn select(&self, from: Branch, moves: &[G::Move], random: G::Move) -> G::Move {
+    /// The index of the move with the highest upper confidence bound. Ties, as between untried
+    /// moves, go to the first from `random` on.
+    fn select(&self, from: Branch, moves: &[G::Move], random: usize) -> usize {
         // Unlike the logarithm, this whole number is the same with every maths library.
         let log_visits =
             f64::from((self.records[from.0].visits + 1).ilog2()) * std::f64::consts::LN_2;
         let spread = EXPLORATION * (self.highest - self.lowest).max(1.0);
-        let (before, after) = moves.split_at(moves.iter().position(|m| *m == random).unwrap_or(0));
         let mut chosen = (random, f64::NEG_INFINITY);
-        for &step in after.iter().chain(before) {
-            let record = self.record(from, step);
+        for index in (random..moves.len()).chain(0..random) {
+            let record = self.record(from, &moves[index]);
             if record.visits == 0 {
-                return step;
+                return index;
             }
             let bound = record.mean() + spread * (log_visits / record.visits as f64).sqrt();
             if bound > chosen.1 {
-                chosen = (step, bound);
+                chosen = (index, bound);
             }
         }
         chosen.0
@@ -156,13 +157,13 @@ impl<G: Game> Tree<G> {
 }
 
 /// Where a playout begins.
-pub(super) struct Standing<G: Game> {
+pub(super) struct Outset<G: Game> {
     pub(super) branch: Branch,
     pub(super) position: G::Position,
     pub(super) score: Score,
 }
 
-impl<G: Game> Standing<G> {
+impl<G: Game> Outset<G> {
     pub(super) fn at_root(position: G::Position) -> Self {
         Self { branch: Tree::<G>::ROOT, position, score: Score(0) }
     }

@@ -3,59 +3,39 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Game;
-use super::query::Worth;
-use super::table::{Link, Node, stable_hash};
+use super::halt::Halt;
+use super::hash::stable_hash;
+use super::table::{Link, Node};
+use super::value::LineValue;
 use crate::rules::Score;
-use crate::{Error, Limits, Stop};
+use crate::{Limits, Stop};
 
 /// Positions are played in batches of about this size, between which the limits are checked.
 const BATCH_BYTES: usize = 12 << 10;
 
-/// Why a search cannot go on.
-pub(super) enum Halt {
-    Stopped(Stop),
-    Failed(Error),
-}
-
-impl Halt {
-    /// The limit that was reached, be it between moves or within one.
-    pub(super) fn into_stop(self, limits: &Limits) -> Result<Stop, Error> {
-        match self {
-            Self::Stopped(stop) => Ok(stop),
-            Self::Failed(error) => limits.cause_of(&error).ok_or(error),
-        }
-    }
-}
-
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
 /// The best of the lines seen: the first with the highest score, and how many have that score.
-#[derive(Clone, Copy)]
 pub(super) struct Best<Move> {
-    pub(super) worth: Worth,
+    pub(super) value: LineValue,
     pub(super) link: Option<Link<Move>>,
     pub(super) lines: u64,
 }
 
 impl<Move> Best<Move> {
-    pub(super) const NONE: Self = Self { worth: Worth::of(Score(0), None), link: None, lines: 0 };
+    pub(super) const NONE: Self =
+        Self { value: LineValue::of(Score(0), None), link: None, lines: 0 };
 
+    /// Takes in so many later `lines` that are worth the same.
     #[inline]
-    pub(super) fn consider(&mut self, later: Self) {
-        if later.worth.rank() > self.worth.rank() {
-            *self = later;
-        } else if later.worth.rank() == self.worth.rank() {
-            self.lines = self.lines.saturating_add(later.lines);
+    pub(super) fn consider(
+        &mut self,
+        value: LineValue,
+        lines: u64,
+        link: impl FnOnce() -> Option<Link<Move>>,
+    ) {
+        if value.rank() > self.value.rank() {
+            *self = Self { value, link: link(), lines };
+        } else if value.rank() == self.value.rank() {
+            self.lines = self.lines.saturating_add(lines);
         }
     }
 }
@@ -101,7 +81,7 @@ impl<G: Game> Wave<'_, G> {
         bins: &mut [Vec<Arrival<G>>],
     ) -> Result<Played<G::Move>, Halt> {
         let batch = (BATCH_BYTES / self.node_bytes).max(1);
-        let links = block.nodes.iter().map(|node| node.link).collect();
+        let links = block.nodes.iter().map(|node| node.link.clone()).collect();
         let mut played = Played { best: Best::NONE, nodes: 0, links };
         let (mut moves, mut plays, mut parents) = (Vec::new(), Vec::new(), Vec::new());
         let mut results = Vec::new();
@@ -114,22 +94,18 @@ impl<G: Game> Wave<'_, G> {
             }
             for (plays, parents) in plays.chunks(2 * batch).zip(parents.chunks(2 * batch)) {
                 self.admit(plays.len())?;
-                self.game.apply_all(plays, &mut results)?;
+                self.game.apply_all(plays, &mut results, self.limits)?;
                 played.nodes += plays.len() as u64;
                 for (number, (position, gain)) in results.drain(..).enumerate() {
                     let parent = &block.nodes[parents[number]];
                     let score = self.game.total().after(parent.score, gain)?;
-                    let (_, step) = plays[number];
-                    let link = Some(Link { parent: block.first + parents[number] as u32, step });
-                    let worth = Worth::at(self.game, &position, score, self.is_last);
-                    played.best.consider(Best { worth, link, lines: parent.lines });
+                    let place = block.first + parents[number] as u32;
+                    let link = || Some(Link { parent: place, step: plays[number].1.clone() });
+                    let value = LineValue::at(self.game, &position, score, self.is_last);
+                    played.best.consider(value, parent.lines, link);
                     if self.keeps_children {
-                        let hash = if bins.len() > 1 {
-                            self.game.tie_hash(&position)
-                        } else {
-                            stable_hash(&position)
-                        };
-                        let node = Node { position, score, lines: parent.lines, link };
+                        let hash = stable_hash(&position);
+                        let node = Node { position, score, lines: parent.lines, link: link() };
                         let bin = ((hash >> 56) as usize * bins.len()) >> 8;
                         bins[bin].push(Arrival { hash: (hash >> 24) as u32, node });
                     }

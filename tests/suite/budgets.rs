@@ -2,14 +2,15 @@
 
 use std::fs;
 
+use match3_lab::Seed;
 use match3_lab::board::Board;
-use match3_lab::engine::{Gain, Session, Twin};
+use match3_lab::engine::ReferenceGame;
 use match3_lab::rules::{NetScore, Score};
 use match3_lab::search::{Algorithm, Query};
-use match3_lab::{Limits, Seed};
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
+use crate::sessions::{self, start};
 
 fn with_boards() -> Folder {
     let folder = Folder::with(&[]);
@@ -75,21 +76,70 @@ fn a_budget_ends_once_the_question_is_settled() {
     );
 }
 
-#[test]
-fn a_search_that_is_stopped_is_as_good_as_the_default_beam() {
+/// Also boards that exact search cannot finish, though a beam is quick.
+fn with_large_boards() -> Folder {
     let folder = with_boards();
-    folder.write("heap", &folder.out("generate --game collapse --rows 8 --columns 8"));
-    for board in ["9x9", "heap", "drag"] {
-        let beam = folder.json(&format!("search {board} --algorithm beam"))["score"].as_i64();
+    folder.write("swap", &folder.out("generate --rows 12 --columns 12"));
+    folder.write("hex", &folder.out("generate --game hex --rows 7 --columns 7"));
+    folder
+}
+
+fn stopped(folder: &Folder, arguments: &str) -> Value {
+    let run = folder.run(&format!("search {arguments} --json"));
+    assert_eq!(run.status, 3, "{arguments}: {}", run.err);
+    serde_json::from_str(&run.out).unwrap()
+}
+
+#[test]
+fn a_search_with_no_time_at_all_holds_a_whole_line() {
+    let folder = with_boards();
+    for board in ["9x9", "collapse", "hex", "shift"] {
         for method in ["exact", "beam --width 1000000", "depth-first", "nrpa"] {
-            let run =
-                folder.run(&format!("search {board} --algorithm {method} --time-limit 0 --json"));
-            let stopped: Value = serde_json::from_str(&run.out).unwrap();
-            assert_eq!(stopped["stop"], "time-limit");
-            let [score, bound] = ["score", "upper_bound"].map(|field| stopped[field].as_i64());
-            assert!(beam <= score && score <= bound, "{board} {method}: {stopped}");
+            let found = stopped(&folder, &format!("{board} --algorithm {method} --time-limit 0"));
+            assert_eq!([&found["stop"], &found["optimal"]], [&json!("time-limit"), &json!(false)]);
+            folder.write("line", &found.to_string());
+            let replayed = folder.json(&format!("replay {board} line -o end"));
+            assert_eq!(replayed["score"], found["score"]);
+            assert_eq!(folder.out("moves end"), "", "{board} {method}");
         }
     }
+}
+
+#[test]
+fn a_search_that_runs_out_of_memory_holds_the_line_of_a_beam() {
+    let folder = with_large_boards();
+    for question in ["swap --count", "hex", "hex --algorithm beam --width 1000000"] {
+        let board = question.split(' ').next().unwrap();
+        let beam = folder.json(&format!("search {board} --algorithm beam --width 100"));
+        let [one, three] = [1, 3].map(|threads| {
+            stopped(&folder, &format!("{question} --memory-limit 8M --threads {threads}"))
+        });
+        assert_eq!([&one["stop"], &one], [&json!("memory-limit"), &three]);
+        assert!(one["score"].as_u64() >= beam["score"].as_u64(), "{question}: {one}");
+    }
+}
+
+#[test]
+fn a_limit_that_is_not_reached_changes_nothing() {
+    let folder = with_boards();
+    for question in ["8x8 --swaps 6", "8x8 --target 14", "hex --swaps 3", "9x9 --algorithm beam"] {
+        let timed = folder.json(&format!("search {question} --time-limit 99h"));
+        assert_eq!(timed, folder.json(&format!("search {question}")));
+    }
+}
+
+#[test]
+fn a_batch_shares_the_memory_and_finds_what_each_board_would_alone() {
+    let folder = Folder::with(&[]);
+    folder
+        .write("boards", &folder.out("generate --game hex --rows 6 --columns 6 --count 4 --json"));
+    let [one, four] = [1, 4].map(|threads| {
+        folder
+            .run(&format!("search --batch boards --swaps 5 --memory-limit 2M --threads {threads}"))
+            .out
+    });
+    assert_eq!(one, four);
+    assert!(one.contains("\"stop\":null") && one.contains("memory-limit"), "{one}");
 }
 
 #[test]
@@ -108,16 +158,24 @@ fn a_stopped_search_that_meets_a_bound_has_the_optimum() {
     let folder = with_boards();
     let met = folder.json("search 8x8 --goal \"12 points\" --maximise --memory-limit 1M");
     assert_eq!([&met["score"], &met["optimal"]], [&json!(12), &json!(true)]);
+    let mut unproved = 0;
     for (seed, goal) in [(64, 12), (1117, 11), (1786, 10)] {
         folder.write("7x7", &folder.out(&format!("generate --rows 7 --columns 7 --seed {seed}")));
         let question = format!("search 7x7 --goal \"{goal} points\" --all-moves");
-        let (ample, cramped) =
-            (folder.json(&question), folder.json(&format!("{question} --memory-limit 1M")));
+        let ample = folder.json(&question);
+        let cramped = folder.run(&format!("{question} --memory-limit 1M --json")).out;
+        let cramped: Value = serde_json::from_str(&cramped).unwrap();
         assert_eq!([&cramped["stop"], &ample["score"]], [&json!("memory-limit"), &json!(goal)]);
-        for field in ["score", "optimal", "upper_bound", "values"] {
+        for field in ["score", "optimal", "upper_bound"] {
             assert_eq!(cramped[field], ample[field], "{seed} {field}");
         }
+        for (index, value) in cramped["values"].as_array().unwrap().iter().enumerate() {
+            let is_open = value["score"].is_null() && value["optimal"] == false;
+            assert!(is_open || *value == ample["values"][index], "{seed} {value}");
+            unproved += usize::from(is_open);
+        }
     }
+    assert!(unproved > 0);
 }
 
 #[test]
@@ -131,18 +189,18 @@ fn the_beam_for_drag_copes_with_a_group_that_has_holes() {
 }
 
 /// The best score of the lines of `most` moves, or fewer where `may_stop` or the game ends.
-fn best(twin: &Twin, most: usize, may_stop: bool) -> i128 {
-    let values = if most == 0 { Vec::new() } else { values(twin, most, may_stop) };
+fn best(reference: &ReferenceGame, most: usize, may_stop: bool) -> i128 {
+    let values = if most == 0 { Vec::new() } else { values(reference, most, may_stop) };
     values.into_iter().chain(may_stop.then_some(0)).max().unwrap_or(0)
 }
 
-fn values(twin: &Twin, most: usize, may_stop: bool) -> Vec<i128> {
+fn values(reference: &ReferenceGame, most: usize, may_stop: bool) -> Vec<i128> {
     let value = |step| {
-        let mut after = twin.clone();
+        let mut after = reference.clone();
         let effect = after.play(step, &mut || Ok(())).unwrap();
         effect.score.less(effect.penalty).0 + best(&after, most - 1, may_stop)
     };
-    twin.moves().iter().map(value).collect()
+    reference.moves().iter().map(value).collect()
 }
 
 const SMALL_GAMES: [(&str, usize); 8] = [
@@ -156,16 +214,12 @@ const SMALL_GAMES: [(&str, usize); 8] = [
     ("game = 'drag'\nrows = 3\ncolumns = 3\ncolours = 3\nsteps = 2", 1),
 ];
 
-fn start(level: &str, seed: u64) -> Session {
-    Session::start(level.parse().unwrap(), Seed(seed), &Limits::default()).unwrap()
-}
-
 #[test]
 fn the_value_of_every_move_equals_enumeration() {
     for (seed, (level, most)) in (0..16).zip(SMALL_GAMES.into_iter().cycle()) {
-        let twin = start(level, seed).twin().unwrap();
-        let values = values(&twin, most, !level.contains("collapse"));
-        let expected = twin.moves().into_iter().zip(&values);
+        let reference = start(level, seed).reference().unwrap();
+        let values = values(&reference, most, !level.contains("collapse"));
+        let expected = reference.moves().into_iter().zip(&values);
         let expected: Vec<_> = expected
             .map(|(step, value)| json!({ "move": step, "score": value, "optimal": true }))
             .collect();
@@ -193,13 +247,13 @@ fn heuristics_claim_only_what_enumeration_finds() {
         for seed in 0..3 {
             let (session, query) = (start(level, seed), Query::default().max_moves(most));
             let optimum =
-                NetScore(best(&session.twin().unwrap(), most, !level.contains("collapse")));
+                NetScore(best(&session.reference().unwrap(), most, !level.contains("collapse")));
             let nrpa = |iterations| Algorithm::Nrpa { iterations, seed: Seed(seed) };
             let beam = |width| Algorithm::Beam { width };
             for (algorithm, is_ample) in
                 [(nrpa(3), false), (nrpa(3000), most > 1), (beam(2), false), (beam(99_999), true)]
             {
-                let found = session.solve(Gain::Score, &query, algorithm).unwrap();
+                let found = sessions::solve(&session, &query, algorithm).unwrap();
                 let (score, case) =
                     (found.score.less(found.penalty), format!("{level} {seed} {algorithm:?}"));
                 assert!(
@@ -217,12 +271,12 @@ fn the_beam_for_a_whole_game_of_collapse_claims_only_what_enumeration_finds() {
     let mut unproved = 0;
     for seed in 0..12 {
         let session = start("game = 'collapse'\nrows = 4\ncolumns = 6\ncolours = 3", seed);
-        let optimum = NetScore(best(&session.twin().unwrap(), 12, false));
+        let optimum = NetScore(best(&session.reference().unwrap(), 12, false));
         let least = optimum.0.max(0) as u64;
         for target in [None, Some(least), Some(least + 1)] {
             let query = target.map(Score).into_iter().fold(Query::default(), Query::target);
             for width in [1, 3, 10, 40, 99_999] {
-                let found = session.solve(Gain::Score, &query, Algorithm::Beam { width }).unwrap();
+                let found = sessions::solve(&session, &query, Algorithm::Beam { width }).unwrap();
                 let (score, case) = (found.score.less(found.penalty), format!("{seed} {width}"));
                 assert!(if found.optimal { score == optimum } else { score <= optimum }, "{case}");
                 assert!(found.upper_bound.is_none_or(|bound| bound >= optimum), "{case}");
@@ -313,7 +367,7 @@ fn each_row_of_play_can_hold_the_board_that_its_move_was_played_on() {
 fn flags_that_cannot_apply_are_refused() {
     let folder = with_boards();
     for (arguments, cause) in [
-        ("hex --scratch here", "--scratch needs a given board"),
+        ("hex --scratch here", "--scratch needs a board"),
         ("8x8 --scratch here --algorithm beam", "--scratch needs exact search"),
         ("collapse --scratch here --deepest", "or serve --deepest in collapse"),
         ("hex --algorithm sat --target 1 --budget 1s", "only the bare rule"),

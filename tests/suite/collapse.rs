@@ -1,21 +1,22 @@
 //! Collapse through every command, and what is proved of a game that must be played out.
 
-use match3_lab::engine::{Gain, Session, Twin};
+use match3_lab::Seed;
+use match3_lab::engine::ReferenceGame;
 use match3_lab::rules::{Level, NetScore, Score};
 use match3_lab::search::{Algorithm, Query};
-use match3_lab::{Limits, Seed};
 use serde_json::json;
 
 use crate::folder::Folder;
+use crate::sessions;
 
 /// The score and length of every line that ends the game or has `most` moves.
-fn whole_lines(twin: &Twin, most: usize) -> Vec<(i128, usize)> {
-    if most == 0 || twin.moves().is_empty() {
+fn whole_lines(reference: &ReferenceGame, most: usize) -> Vec<(i128, usize)> {
+    if most == 0 || reference.moves().is_empty() {
         return vec![(0, 0)];
     }
     let mut lines = Vec::new();
-    for tap in twin.moves() {
-        let mut after = twin.clone();
+    for tap in reference.moves() {
+        let mut after = reference.clone();
         let effect = after.play(&tap, &mut || Ok(())).unwrap();
         let net = effect.score.less(effect.penalty).0;
         lines.extend(
@@ -35,10 +36,10 @@ fn every_claim_equals_enumeration() {
         let most = [usize::MAX, 2, 4][seed.0 as usize % 3];
         let query =
             if most == usize::MAX { Query::default() } else { Query::default().max_moves(most) };
-        for session in Session::on_every_engine(&level, seed).unwrap() {
-            let lines = whole_lines(&session.twin().unwrap(), most);
+        for session in sessions::on_every_engine(&level, seed).unwrap() {
+            let lines = whole_lines(&session.reference().unwrap(), most);
             let optimum = lines.iter().map(|line| line.0).max().unwrap();
-            let solve = |query, algorithm| session.solve(Gain::Score, &query, algorithm).unwrap();
+            let solve = |query, algorithm| sessions::solve(&session, &query, algorithm).unwrap();
             let best = solve(query.counting(), Algorithm::Exact);
             assert_eq!((best.score.less(best.penalty), best.optimal), (NetScore(optimum), true));
             assert_eq!(
@@ -142,7 +143,4 @@ fn what_makes_no_sense_in_collapse_is_refused() {
         folder.write("moves", moves);
         folder.assert_fails("replay board moves", status, fault);
     }
-    let level: Level = "game = 'collapse'".parse().unwrap();
-    assert!(Session::start(level.clone(), Seed(0), &Limits::default()).is_ok());
-    assert!(match3_lab::game::Game::new(level).unwrap().start(Seed(0)).is_err());
 }

@@ -105,8 +105,8 @@ fn a_target_is_answered_yes_no_or_left_open() {
     assert_eq!(verdict(format!("--target {}", best + 1)), (0, Some(false)));
     assert_eq!(verdict(format!("--target {} --algorithm beam --width 3", best + 1)), (3, None));
     assert_eq!(verdict(format!("--target {} --time-limit 0", best + 1)), (3, None));
-    // The beam that follows a stop may yet settle it.
-    assert_eq!(verdict(format!("--target {best} --time-limit 0")), (0, Some(true)));
+    // The first playout may yet settle it.
+    assert_eq!(verdict("--target 1 --time-limit 0".into()), (0, Some(true)));
 }
 
 #[test]

@@ -5,12 +5,14 @@ use std::fmt::Write;
 use std::fs;
 
 use match3_lab::board::{Board, Cell, Move, Swap, Tile};
-use match3_lab::engine::{Controller, Gain, Session, Twin};
+use match3_lab::engine::{Controller, ReferenceGame, Session};
 use match3_lab::game::Game;
 use match3_lab::play::{self, Player};
 use match3_lab::rules::{Effect, Ending, Level, NetScore, Score, Settings, Variant};
 use match3_lab::search::{Algorithm, Query};
 use match3_lab::{ErrorKind, Limits, Rng, Seed};
+
+use crate::sessions;
 
 /// The legal moves to play in each game.
 const MOVES: usize = 4000;
@@ -113,12 +115,12 @@ fn tiles(board: &Board) -> Vec<Tile> {
 
 /// The sequences and chains of one move and of two, and the best that two can do.
 fn enumerate(session: &Session) -> ([[u64; 2]; 2], NetScore) {
-    let (twin, mut counts, mut best) = (session.twin().unwrap(), [[0; 2]; 2], None);
+    let (reference, mut counts, mut best) = (session.reference().unwrap(), [[0; 2]; 2], None);
     let mut count = |depth: usize, effect: &Effect| {
         counts[depth] = [counts[depth][0] + 1, counts[depth][1] + effect.cascade.chains];
     };
-    for first in twin.moves() {
-        let mut after = twin.clone();
+    for first in reference.moves() {
+        let mut after = reference.clone();
         let one = after.play(&first, &mut || Ok(())).unwrap();
         count(0, &one);
         if after.moves().is_empty() {
@@ -134,21 +136,20 @@ fn enumerate(session: &Session) -> ([[u64; 2]; 2], NetScore) {
 }
 
 /// Plays some moves, legal or not, and says how many were legal.
-fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> usize {
-    let (mut twin, mut played) = (session.twin().unwrap(), 0);
+fn play_beside_the_reference(mut session: Session, level: &Level, mut rng: Rng) -> usize {
+    let (mut reference, mut played) = (session.reference().unwrap(), 0);
     for _ in 0..12 {
         let (board, moves) = (session.board(), session.moves());
         assert_eq!(
             (&board, &moves, session.ending()),
-            (twin.board(), &twin.moves(), twin.ending())
+            (reference.board(), &reference.moves(), reference.ending())
         );
-        assert_eq!(&session.gauges(), twin.gauges());
-        assert_eq!(session.jelly().unwrap_or_default(), twin.jelly());
-        assert_eq!(session.needed(), twin.needed().iter().copied().reduce(|a, b| a + b));
+        assert_eq!(&session.gauges(), reference.gauges());
+        assert_eq!(session.jelly().unwrap_or_default(), reference.jelly());
+        assert_eq!(session.needed(), reference.needed().iter().copied().reduce(|a, b| a + b));
         if level.rules.watchdog.is_none() && moves.len() <= 10 && played % 4 == 0 {
-            let counts = session.perft(2).unwrap();
-            let best = session
-                .solve(Gain::Score, &Query::default().max_moves(2), Algorithm::Exact)
+            let counts = session.perft(2, &Limits::default()).unwrap();
+            let best = sessions::solve(&session, &Query::default().max_moves(2), Algorithm::Exact)
                 .unwrap();
             let counts = [0, 1].map(|depth| [counts[depth].sequences, counts[depth].chains]);
             assert_eq!((counts, best.score.less(best.penalty)), enumerate(&session));
@@ -169,12 +170,13 @@ fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> us
             ),
         };
         // Of the moves that do nothing, few are worth playing.
-        let gains = |step: &&Move| twin.clone().play(step, &mut || Ok(())).unwrap().score.0 > 0;
+        let gains =
+            |step: &&Move| reference.clone().play(step, &mut || Ok(())).unwrap().score.0 > 0;
         let tried: Vec<_> = (0..4).filter_map(|_| moves.get(rng.below(moves.len()))).collect();
         let step = tried.iter().copied().find(gains).or(tried.first().copied());
         let step = step.filter(|_| rng.below(6) > 0).unwrap_or(&guess);
         let has_ended = session.ending().is_some();
-        let (effect, expected) = (session.play(step), twin.play(step, &mut || Ok(())));
+        let (effect, expected) = (session.play(step), reference.play(step, &mut || Ok(())));
         if has_ended {
             assert!(effect.is_err() && expected.is_err() && session.board() == board);
             break;
@@ -189,19 +191,19 @@ fn play_beside_the_twin(mut session: Session, level: &Level, mut rng: Rng) -> us
             continue;
         }
         // The reference has no watchdog, so it goes on from whatever that did.
-        assert!(twin.moves().len() < wanted);
+        assert!(reference.moves().len() < wanted);
         let effect = effect.unwrap();
         match session.ending() {
             Some(Ending::WatchdogFailed) => {
-                assert_eq!((Ok(effect), &session.board()), (expected, twin.board()))
+                assert_eq!((Ok(effect), &session.board()), (expected, reference.board()))
             }
             None => assert!(effect.rescued && session.moves().len() >= wanted),
             Some(_) => assert!(effect.rescued),
         }
         if !level.rules.spawner.is_random() {
-            assert_eq!(tiles(&session.board()), tiles(twin.board()));
+            assert_eq!(tiles(&session.board()), tiles(reference.board()));
         }
-        twin = session.twin().unwrap();
+        reference = session.reference().unwrap();
     }
     played
 }
@@ -232,11 +234,11 @@ fn engines_that_conform(games: impl IntoIterator<Item = Variant>) -> Vec<&'stati
             let seed = rng.seed();
             let level = random_level(game, &mut rng).and_then(|level| on_first_board(level, seed));
             let Some(level) = level else { continue };
-            for session in Session::on_every_engine(&level, seed).unwrap() {
-                engines.insert(session.engine());
-                let context = format!("{} {seed} {level:?}", session.engine());
+            for session in sessions::on_every_engine(&level, seed).unwrap() {
+                engines.insert(session.game().engine());
+                let context = format!("{} {seed} {level:?}", session.game().engine());
                 let play = std::panic::AssertUnwindSafe(|| {
-                    play_beside_the_twin(session, &level, seed.rng())
+                    play_beside_the_reference(session, &level, seed.rng())
                 });
                 played += std::panic::catch_unwind(play).unwrap_or_else(|_| panic!("{context}"));
             }
@@ -245,23 +247,79 @@ fn engines_that_conform(games: impl IntoIterator<Item = Variant>) -> Vec<&'stati
     Vec::from_iter(engines)
 }
 
+/// Follows a player's game on the reference, and shows `check` each position with the move made.
+fn follow(game: &Game, player: Player, seed: Seed, mut check: impl FnMut(&ReferenceGame, &Move)) {
+    let mut reference = sessions::session_of(game, seed).unwrap().reference().unwrap();
+    let outcome = play::one_game(game, player, seed, &Limits::default(), |ply| {
+        check(&reference, ply.step);
+        assert_eq!(reference.play(ply.step, &mut || Ok(())), Ok(ply.effect), "{player}");
+    });
+    let outcome = outcome.unwrap();
+    assert!(outcome.swaps == 4 || reference.ending() == Some(outcome.ending), "{outcome:?}");
+}
+
+/// The most that `moves` moves can score, if a line may stop sooner.
+fn best_within(reference: &ReferenceGame, moves: usize) -> u64 {
+    let steps = if moves == 0 { Vec::new() } else { reference.moves() };
+    steps.iter().map(|step| best_after(reference, step, moves)).max().unwrap_or(0)
+}
+
+fn best_after(reference: &ReferenceGame, step: &Move, moves: usize) -> u64 {
+    let mut after = reference.clone();
+    after.play(step, &mut || Ok(())).unwrap().score.0 + best_within(&after, moves - 1)
+}
+
 #[test]
-fn every_player_plays_every_game() {
-    for &game in Variant::ALL {
-        let level: Level =
-            format!("game = '{game}'\nrows = 5\ncolumns = 5\ncolours = 4\nswaps = 13")
-                .parse()
-                .unwrap();
-        let (game, seeds) = (Game::new(level).unwrap(), [1, 2, 3, 4].map(Seed));
-        for &player in Player::ALL {
-            let outcomes = play::many_games(&game, player, &seeds, &Limits::default()).unwrap();
-            assert!(
-                outcomes
-                    .iter()
-                    .all(|outcome| outcome.ending != Ending::OutOfSwaps || outcome.swaps == 13)
-            );
-            assert!(outcomes.iter().any(|outcome| outcome.swaps > 1));
+fn every_player_plays_every_game_as_its_name_says() {
+    for &variant in Variant::ALL {
+        // With nothing hidden, and no win to steer for, what a player should choose is known.
+        let options = match variant {
+            Variant::Collapse => "penalty = false",
+            Variant::Drag => "steps = 1",
+            Variant::Bubble => "streams = [[1, 2, 3, 1, 2, 3]]\ngoal = '30 points'",
+            _ => "",
+        };
+        let level =
+            format!("game = '{variant}'\nrows = 6\ncolumns = 5\ncolours = 3\nswaps = 4\n{options}");
+        let game = Game::new(level.parse().unwrap()).unwrap();
+        let rows = |step: &Move| step.cells().iter().map(|cell| cell.row).collect::<BTreeSet<_>>();
+        let (top, bottom) =
+            (|step: &Move| rows(step).pop_first(), |step: &Move| rows(step).pop_last());
+        let (mut misses, mut places) = ([0; 3], BTreeSet::new());
+        for seed in (0..12).map(Seed) {
+            follow(&game, Player::Highest, seed, |position, step| {
+                assert_eq!(Some(top(step)), position.moves().iter().map(top).min(), "{variant}");
+            });
+            follow(&game, Player::Lowest, seed, |position, step| {
+                assert_eq!(
+                    Some(bottom(step)),
+                    position.moves().iter().map(bottom).max(),
+                    "{variant}"
+                );
+            });
+            follow(&game, Player::Greedy, seed, |position, step| {
+                assert_eq!(best_after(position, step, 1), best_within(position, 1), "{variant}");
+            });
+            // Bubble's players see only the next two shots.
+            let planners = [
+                Player::Beam { width: 9999, depth: 2 },
+                Player::Tree { iterations: 600, depth: 2 },
+            ];
+            for (player, misses) in planners.into_iter().chain([Player::Random]).zip(&mut misses) {
+                let mut depths = [2, 2, 2, 1].into_iter();
+                follow(&game, player, seed, |position, step| {
+                    let depth = depths.next().unwrap();
+                    *misses += usize::from(
+                        best_after(position, step, depth) < best_within(position, depth),
+                    );
+                    if player == Player::Random {
+                        places.insert(position.moves().iter().position(|legal| legal == step));
+                    }
+                });
+            }
         }
+        let [beam, tree, random] = misses;
+        assert!(beam == 0 && 2 * tree < random && places.len() > 3, "{variant}: {misses:?}");
     }
 }
 
@@ -318,25 +376,31 @@ fn numbered_actions_play_the_same_game_as_moves() {
 
 /// A level's perft counts and one game of it, by the reference or by an engine.
 fn playthrough(mut session: Session, is_reference: bool) -> String {
-    let (mut twin, mut text, mut rng) = (session.twin().unwrap(), String::new(), Seed(0).rng());
+    let (mut reference, mut text, mut rng) =
+        (session.reference().unwrap(), String::new(), Seed(0).rng());
     let counts = if is_reference {
         enumerate(&session).0.into()
     } else {
         Vec::from_iter(
-            session.perft(2).unwrap().iter().map(|count| [count.sequences, count.chains]),
+            session
+                .perft(2, &Limits::default())
+                .unwrap()
+                .iter()
+                .map(|count| [count.sequences, count.chains]),
         )
     };
-    writeln!(text, "sequences and chains by depth: {counts:?}\n{}", twin.board()).unwrap();
+    writeln!(text, "sequences and chains by depth: {counts:?}\n{}", reference.board()).unwrap();
     for _ in 0..25 {
-        let moves = if is_reference { twin.moves() } else { session.moves() };
+        let moves = if is_reference { reference.moves() } else { session.moves() };
         let Some(step) = moves.get(rng.below(moves.len())) else { break };
         let effect =
-            if is_reference { twin.play(step, &mut || Ok(())) } else { session.play(step) }
+            if is_reference { reference.play(step, &mut || Ok(())) } else { session.play(step) }
                 .unwrap();
         let (score, candies) = (effect.score.less(effect.penalty), effect.cascade.candies);
         writeln!(text, "{step} of {}: candies {candies}, score {score}", moves.len()).unwrap();
     }
-    text + "\n" + &if is_reference { twin.board().to_string() } else { session.board().to_string() }
+    text + "\n"
+        + &if is_reference { reference.board().to_string() } else { session.board().to_string() }
 }
 
 /// With `MATCH3_RECORD` set, the reference writes the playthroughs anew.
@@ -345,7 +409,7 @@ fn every_game_plays_as_recorded() {
     for game in Variant::ALL {
         let level = Level::read(format!("tests/data/games/{game}.toml").as_ref()).unwrap();
         let (path, sessions) = (format!("tests/data/games/{game}.txt"), || {
-            Session::on_every_engine(&level, Seed(0)).unwrap()
+            sessions::on_every_engine(&level, Seed(0)).unwrap()
         });
         let plain = playthrough(sessions().remove(0), true);
         if std::env::var_os("MATCH3_RECORD").is_some() {
@@ -367,24 +431,27 @@ fn perft_gives_the_recorded_counts_on_every_engine() {
             row.unwrap();
         let mut level = Level::read(format!("tests/data/games/{game}.toml").as_ref()).unwrap();
         level.rules.specials = specials;
-        for session in Session::on_every_engine(&level, Seed(0)).unwrap() {
-            let count = session.perft(depth).unwrap()[depth - 1];
+        for session in sessions::on_every_engine(&level, Seed(0)).unwrap() {
+            let count = session.perft(depth, &Limits::default()).unwrap()[depth - 1];
             assert_eq!(
                 [count.sequences, count.chains],
                 [sequences, chains],
                 "{game} {}",
-                session.engine()
+                session.game().engine()
             );
         }
-        let mut layer =
-            vec![(Session::start(level, Seed(0), &Limits::default()).unwrap().twin().unwrap(), 0)];
+        let mut layer = vec![(
+            Session::start(level, Seed(0), &Limits::default()).unwrap().reference().unwrap(),
+            0,
+        )];
         for _ in 0..depth {
-            let plays = layer.iter().flat_map(|(twin, _)| {
-                twin.moves().into_iter().map(move |step| (twin.clone(), step))
+            let plays = layer.iter().flat_map(|(reference, _)| {
+                reference.moves().into_iter().map(move |step| (reference.clone(), step))
             });
-            let play = |(mut twin, step): (Twin, Move)| {
-                twin.play(&step, &mut || Ok(()))
-                    .map(|effect| (twin, effect.cascade.chains))
+            let play = |(mut reference, step): (ReferenceGame, Move)| {
+                reference
+                    .play(&step, &mut || Ok(()))
+                    .map(|effect| (reference, effect.cascade.chains))
                     .unwrap()
             };
             layer = plays.map(play).collect();

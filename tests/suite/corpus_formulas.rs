@@ -34,28 +34,33 @@ fn check_folder(name: &str) {
         let formula = read.unwrap();
         assert!(variables.is_none_or(|count| count == formula.variables()), "{file}");
         assert!(clauses.is_none_or(|count| count == formula.clauses().len()), "{file}");
-        assert_eq!(
-            if is_satisfiable(&formula, &file) { "sat" } else { "unsat" },
-            expected,
-            "{file}"
-        );
+        for (method, is_satisfiable) in verdicts(&formula, &file) {
+            assert_eq!(if is_satisfiable { "sat" } else { "unsat" }, expected, "{file} {method}");
+        }
     }
 }
 
-fn is_satisfiable(formula: &Formula, file: &str) -> bool {
+/// The verdict of each order of crushing whose board is small enough, or else of the solver alone.
+fn verdicts(formula: &Formula, file: &str) -> Vec<(String, bool)> {
     let limits = Limits::default();
     if BoardSize::of(formula, Goal::Satisfy).cells() > MAX_PLAYED_CELLS {
-        return Solver::Varisat.solve(formula, &limits).unwrap().model.is_some();
+        return vec![(
+            "solver".into(),
+            Solver::Varisat.solve(formula, &limits).unwrap().model.is_some(),
+        )];
     }
     let plans =
         Crush::ALL.iter().flat_map(|&crush| Reduction::under(formula, Goal::Satisfy, crush));
-    let verdicts = plans.filter(|plan| plan.size().cells() <= MAX_PLAYED_CELLS).map(|reduction| {
+    let verdict = |reduction: Reduction| {
         let found = verify(&reduction, &VerifyOptions::default(), &limits).unwrap();
         assert_eq!(found.disagreement, None, "{file}");
         assert_eq!(found.score == reduction.target(), found.satisfiable(), "{file}");
-        found.satisfiable()
-    });
-    verdicts.reduce(|first, _| first).unwrap()
+        (reduction.crush().to_string(), found.score == reduction.target())
+    };
+    let verdicts: Vec<_> =
+        plans.filter(|plan| plan.size().cells() <= MAX_PLAYED_CELLS).map(verdict).collect();
+    assert!(!verdicts.is_empty(), "{file}");
+    verdicts
 }
 
 #[test]

@@ -1,17 +1,19 @@
 //! A board's formula against exact search, and the commands that write and solve it.
 
 use match3_lab::board::Board;
-use match3_lab::encode::{self, Encoding};
-use match3_lab::engine::{Gain, Session};
+use match3_lab::encode::Encoding;
+use match3_lab::engine::Session;
 use match3_lab::rules::{Crush, Deal, Level, Rules, Score};
 use match3_lab::sat::{Formula, Solver};
-use match3_lab::search::{Algorithm, Query};
+use match3_lab::search::{Algorithm, Method, Query, Request};
 use match3_lab::{Limits, Seed, game};
 use proptest::prelude::*;
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::boards::{recipes, seeded};
 use crate::folder::Folder;
+use crate::sessions;
 
 const BOARD: &str = include_str!("../../data/boards/5x6.txt");
 
@@ -25,7 +27,7 @@ fn within(swaps: Option<usize>) -> Query {
 }
 
 fn optimum(session: &Session, swaps: Option<usize>) -> Score {
-    let exact = session.solve(Gain::Score, &within(swaps), Algorithm::Exact).unwrap();
+    let exact = sessions::solve(session, &within(swaps), Algorithm::Exact).unwrap();
     assert!(exact.optimal);
     exact.score
 }
@@ -40,7 +42,8 @@ proptest! {
         crush in prop::sample::select(Crush::ALL),
     ) {
         let session = session(recipe.board_at_rest(), crush);
-        let found = encode::solve(&session, &within(swaps), &Solver::Varisat).unwrap().answer;
+        let request = Request { swaps, algorithm: Some(Method::Sat), ..Request::default() };
+        let found = session.search(&request, &Limits::default()).unwrap().line().unwrap();
         prop_assert_eq!((found.score, found.optimal), (optimum(&session, swaps), true));
     }
 }
@@ -48,7 +51,7 @@ proptest! {
 #[test]
 #[ignore = "needs cadical"]
 fn on_200_boards_two_solvers_put_the_threshold_at_the_optimum() {
-    for index in 0..200 {
+    (0..200u64).into_par_iter().with_max_len(1).for_each(|index| {
         let mut rng = Seed(index).rng();
         // The largest size with the most swaps takes most of the time.
         let (rows, columns, swaps) = match index % 25 {
@@ -66,7 +69,7 @@ fn on_200_boards_two_solvers_put_the_threshold_at_the_optimum() {
                 assert_eq!(model.is_some(), target == best, "board {index}, {target}, {solver:?}");
             }
         }
-    }
+    });
 }
 
 #[test]

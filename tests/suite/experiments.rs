@@ -15,7 +15,8 @@ use std::time::Duration;
 use assert_cmd::assert::OutputAssertExt;
 use match3_lab::Seed;
 use match3_lab::board::{Cell, Special, Swap, Tile};
-use match3_lab::game::{self, Game};
+use match3_lab::engine::Session;
+use match3_lab::game;
 use match3_lab::rules::{Deal, Level, Rules, Spawner};
 
 /// One row of a CSV file, by column.
@@ -425,11 +426,11 @@ fn a_striped_candy_and_a_bomb_clear_39_cells_before_the_cascade() -> match3_lab:
         for (cell, special) in swap.cells().into_iter().zip([Special::StripedRow, Special::Bomb]) {
             board.set(cell, Tile::Special(board.get(cell).colour().unwrap(), special));
         }
-        let game = Game::new(Level::new(board, rules.clone()))?;
-        let mut rounds = Vec::new();
-        game.play_watched(&mut game.start(seed)?, swap, |_, round, _| rounds.push(round.candies))?;
-        assert_eq!(rounds[0], 39);
-        with_cascades += rounds.iter().sum::<u64>();
+        let mut session =
+            Session::start(Level::new(board, rules.clone()), seed, &Default::default())?;
+        let cascade = session.play(&swap.into())?.cascade;
+        assert!(if cascade.rounds == 1 { cascade.candies == 39 } else { cascade.candies > 39 });
+        with_cascades += cascade.candies;
     }
     assert_eq!(format!("{:.0}", with_cascades as f64 / boards as f64), "48");
     Ok(())

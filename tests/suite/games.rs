@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use match3_lab::board::{Board, BoardFile};
-use match3_lab::engine::{Gain, Session, Twin};
+use match3_lab::engine::{ReferenceGame, Session};
 use match3_lab::rules::{Level, Score};
 use match3_lab::search::{Algorithm, Query};
 use match3_lab::{Limits, Seed};
 use serde_json::json;
 
 use crate::folder::Folder;
+use crate::sessions::{self, start};
 
 const GAMES: [&str; 5] = ["hex", "shift", "slide", "drag", "bubble"];
 
@@ -21,15 +22,11 @@ fn with_boards() -> Folder {
     Folder::with(&boards.each_ref().map(|(game, text)| (*game, text.as_str())))
 }
 
-fn start(level: &str, seed: u64) -> Session {
-    Session::start(level.parse().unwrap(), Seed(seed), &Limits::default()).unwrap()
-}
-
 /// The score, moves and steps of every line of at most `most` moves.
-fn lines(twin: &Twin, most: usize) -> Vec<(u64, usize, usize)> {
+fn lines(reference: &ReferenceGame, most: usize) -> Vec<(u64, usize, usize)> {
     let mut all = vec![(0, 0, 0)];
-    for step in twin.moves().iter().filter(|_| most > 0) {
-        let (mut after, length) = (twin.clone(), step.cells().len() - 1);
+    for step in reference.moves().iter().filter(|_| most > 0) {
+        let (mut after, length) = (reference.clone(), step.cells().len() - 1);
         let won = after.play(step, &mut || Ok(())).unwrap().score.0;
         let longer = |(score, moves, steps)| (score + won, moves + 1, steps + length);
         all.extend(lines(&after, most - 1).into_iter().map(longer));
@@ -56,10 +53,10 @@ fn every_claim_equals_enumeration() {
         for seed in 0..4 {
             let session = start(level, seed);
             let (lines, query) =
-                (lines(&session.twin().unwrap(), most), Query::default().max_moves(most));
+                (lines(&session.reference().unwrap(), most), Query::default().max_moves(most));
             let optimum = lines.iter().map(|line| line.0).max().unwrap();
             let optimal = || lines.iter().filter(|line| line.0 == optimum);
-            let solve = |query| session.solve(Gain::Score, &query, Algorithm::Exact).unwrap();
+            let solve = |query| sessions::solve(&session, &query, Algorithm::Exact).unwrap();
             let best = solve(query);
             assert_eq!((best.score.0, best.optimal), (optimum, true), "{level} {seed}");
             if level.contains("drag") {
@@ -88,17 +85,17 @@ fn a_search_of_slide_ends_though_pieces_can_go_to_and_fro() {
     for seed in 0..12 {
         let session = start("game = 'slide'\nrows = 6\ncolumns = 5\ncolours = 3", seed);
         // The rows cleared follow from the board, so each board needs one visit.
-        let (mut scores, mut waiting) = (BTreeMap::new(), vec![(session.twin().unwrap(), 0)]);
-        while let Some((twin, score)) = waiting.pop() {
-            if scores.insert(twin.board().to_string(), score).is_none() {
-                for step in twin.moves() {
-                    let mut after = twin.clone();
+        let (mut scores, mut waiting) = (BTreeMap::new(), vec![(session.reference().unwrap(), 0)]);
+        while let Some((reference, score)) = waiting.pop() {
+            if scores.insert(reference.board().to_string(), score).is_none() {
+                for step in reference.moves() {
+                    let mut after = reference.clone();
                     let won = after.play(&step, &mut || Ok(())).unwrap().score.0;
                     waiting.push((after, score + won));
                 }
             }
         }
-        let best = session.solve(Gain::Score, &Query::default(), Algorithm::Exact).unwrap();
+        let best = sessions::solve(&session, &Query::default(), Algorithm::Exact).unwrap();
         assert_eq!((Some(&best.score.0), best.optimal), (scores.values().max(), true));
         let folder = Folder::with(&[("board", &session.board().to_string())]);
         let graph = folder.json("graph board --game slide");

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use match3_lab::board::{Board, Cell, Colour, Swap};
+use match3_lab::board::{Board, Cell, Swap};
 use match3_lab::engine::Session;
 use match3_lab::rules::{Level, Rules};
 use match3_lab::sim::*;
@@ -21,7 +21,7 @@ fn the_other_instruction_sets_agree() {
             tests.env("MATCH3_SIMD", set.to_string()).arg("the_reference_on_kernels").output();
         let report = String::from_utf8(run.unwrap().stdout).unwrap();
         assert!(
-            report.contains("ok. 8 passed"),
+            report.contains("ok. 7 passed"),
             "{set}: {}",
             report.replace("test result", "result")
         );
@@ -65,7 +65,7 @@ proptest! {
         let mut rng = Seed(recipe.seed).rng();
         let mut reference = Reference::new(start.clone()).unwrap();
         let mut simulator = Simulator::new(&start).unwrap();
-        let mut twin = Session::start(Level::new(start.clone(), Rules::default()), Seed(0), &Limits::default()).unwrap().twin().unwrap();
+        let mut as_game = Session::start(Level::new(start.clone(), Rules::default()), Seed(0), &Limits::default()).unwrap().reference().unwrap();
         for _ in 0..8 {
             let mut swaps = legal_swaps(&mut reference);
             assert_eq!(simulator.legal_swaps(), swaps);
@@ -76,11 +76,11 @@ proptest! {
             let expected = reference.play(swap);
             let (mut watched, mut candies) = (simulator.clone(), 0);
             assert_eq!(simulator.play(swap), expected);
-            assert_eq!(twin.play(&swap.into(), &mut || Ok(())).map(|effect| effect.cascade), expected.map_err(Into::into));
+            assert_eq!(as_game.play(&swap.into(), &mut || Ok(())).map(|effect| effect.cascade), expected.map_err(Into::into));
             assert_eq!(watched.play_watched(swap, |_, _, cells| candies += cells.len()), expected);
             assert_eq!(candies as u64, expected.map_or(0, |cascade| cascade.candies));
             assert_eq!(&simulator.board(), reference.board());
-            assert_eq!(twin.board(), reference.board());
+            assert_eq!(as_game.board(), reference.board());
             assert_eq!(watched, simulator);
         }
     }
@@ -134,38 +134,6 @@ proptest! {
         let expected: Vec<_> = plain.collect();
         prop_assert_eq!(random_games(&boards, &seeds, rules).unwrap(), expected);
     }
-
-    #[test]
-    fn batches_match_the_reference_on_kernels(recipe in game_size(), refills: bool, max_rounds in 1..12u64) {
-        let (boards, seeds) = several(recipe);
-        let max_rounds = if refills { max_rounds } else { u64::MAX };
-        let batch = if refills { Batch::with_refill(&boards, &seeds, recipe.colours, max_rounds) } else { Batch::new(&boards) };
-        let (mut batch, mut rng) = (batch.unwrap(), Seed(recipe.seed).rng());
-        let start = |(board, seed): (&Board, &Seed)| (Reference::new(board.clone()).unwrap(), seed.child(0).rng());
-        let mut games: Vec<_> = boards.iter().zip(&seeds).map(start).collect();
-        for _ in 0..3 {
-            let choose = |legal: &Vec<Swap>| legal.get(rng.below(legal.len() + 1)).copied();
-            let swaps: Vec<_> = batch.legal_swaps().iter().map(choose).collect();
-            let cascades = batch.play(&swaps).unwrap();
-            for (index, (reference, candies)) in games.iter_mut().enumerate() {
-                let spawn = |_| Colour::new(1 + candies.below(recipe.colours.into()) as u16).filter(|_| refills);
-                let expected = swaps[index].map(|swap| reference.play_with_refill(swap, max_rounds, spawn).unwrap());
-                assert_eq!(cascades[index], expected.unwrap_or_default());
-                assert_eq!(&batch.board(index), reference.board());
-                let legal = if has_run(reference.board()) { Vec::new() } else { legal_swaps(reference) };
-                assert_eq!(batch.legal_swaps()[index], legal);
-            }
-        }
-    }
-}
-
-#[test]
-fn a_batch_refuses_an_illegal_swap_and_plays_nothing() {
-    let board = Board::from_rows(&[[1, 2, 1, 1]]).unwrap();
-    let mut batch = Batch::new(&[board.clone(), board.clone()]).unwrap();
-    let swaps = [0, 2].map(|column| Some(Swap::right_of(Cell::new(0, column))));
-    assert_eq!(batch.play(&swaps).unwrap_err().to_string(), "board 1: 0,2 0,3 is not a legal swap");
-    assert_eq!(batch.board(0), board);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use match3_lab::search::{Algorithm, Query};
 use match3_lab::{Error, Limits, Seed, Stop};
 
 use crate::folder::Folder;
+use crate::sessions;
 
 #[test]
 fn dealing_shuffling_and_cascades_heed_an_interrupt() {
@@ -26,10 +27,16 @@ fn dealing_shuffling_and_cascades_heed_an_interrupt() {
         "board = '''\n1 1 2\n3 4 1'''\ncolours = 1\nrefill = 'uniform'\nmax-rounds = 1000000";
     let mut session = start(endless).unwrap();
     interrupt.store(true, Ordering::Relaxed);
-    let answer =
-        session.solve(Gain::Score, &Query::default().max_moves(1), Algorithm::Exact).unwrap();
+    let answer = sessions::solve_within(
+        &session,
+        Gain::Score,
+        &Query::default().max_moves(1),
+        Algorithm::Exact,
+        &limits,
+    )
+    .unwrap();
     assert_eq!(answer.stop, Some(Stop::Interrupt));
-    assert_eq!(session.play(&session.moves()[0]).err(), stopped);
+    assert_eq!(session.play_within(&session.moves()[0], &limits).err(), stopped);
 }
 
 #[test]
@@ -76,7 +83,7 @@ fn the_bias_watchdog_finds_a_rare_refill_and_does_not_score_by_failing() {
             Player::Random,
             Seed(run).child(number),
             &Limits::default(),
-            |step| last = Some(step.turn),
+            |ply| last = Some(ply.effect),
         );
         (outcome.unwrap().ending, last.unwrap())
     };

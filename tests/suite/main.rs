@@ -27,10 +27,10 @@ mod planes;
 mod play;
 mod reduction;
 mod released;
-mod released_names;
 mod resume;
 mod rules;
 mod search;
+mod sessions;
 #[cfg(unix)]
 mod solvers;
 mod steps;

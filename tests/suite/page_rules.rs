@@ -21,13 +21,14 @@ fn game(crush: Crush, seed: Seed) -> (Value, Value) {
         if scoring == "combo" { "base = 7" } else { "" }
     );
     let level: Level = level.parse().unwrap();
-    let mut twin = Session::start(level, seed, &Limits::default()).unwrap().twin().unwrap();
-    let (first, mut score, mut rounds) = (json!(twin.board()), 0, 0);
+    let mut reference =
+        Session::start(level, seed, &Limits::default()).unwrap().reference().unwrap();
+    let (first, mut score, mut rounds) = (json!(reference.board()), 0, 0);
     let (mut swaps, mut standings) = (Vec::<Move>::new(), Vec::new());
     loop {
-        let legal = twin.moves();
+        let legal = reference.moves();
         standings.push(json!({
-            "board": twin.board(),
+            "board": reference.board(),
             "legal": legal,
             "score": score.to_string(),
             "rounds": rounds,
@@ -38,7 +39,7 @@ fn game(crush: Crush, seed: Seed) -> (Value, Value) {
             return (json!({ "rows": first, "rules": rules, "swaps": swaps }), json!(standings));
         }
         let swap = &legal[rng.below(legal.len())];
-        let effect = twin.play(swap, &mut || Ok(())).unwrap();
+        let effect = reference.play(swap, &mut || Ok(())).unwrap();
         (score, rounds) = (score + effect.score.0, effect.cascade.rounds);
         swaps.push(swap.clone());
     }

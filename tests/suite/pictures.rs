@@ -6,14 +6,16 @@ use std::io::{Cursor, Read};
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use match3_lab::Limits;
 use match3_lab::board::{Board, BoardFile, Swap};
-use match3_lab::game::Game;
+use match3_lab::engine::Session;
 use match3_lab::reduction::{Goal, Reduction};
 use match3_lab::render::{Picture, Recording, Window};
 use match3_lab::rules::{Level, Rules, Scoring};
 use match3_lab::sat::Formula;
 use match3_lab::sim::Reference;
 use match3_lab::{Result, Seed};
+
 use serde_json::Value;
 
 fn picture(text: &str) -> Picture {
@@ -215,17 +217,17 @@ fn a_page_records_refills_special_candies_and_shuffles() {
         watchdog = 'shuffle'\nmin-swaps = 12\nscoring = 'combo'"
         .parse()
         .unwrap();
-    let game = Game::new(level.clone()).unwrap();
-    let mut position = game.start(Seed(1)).unwrap();
+    let mut session = Session::start(level.clone(), Seed(1), &Limits::default()).unwrap();
     let (mut swaps, mut score, mut shuffles, mut specials) = (Vec::new(), 0, 0, 0);
     while swaps.len() < 40 {
-        swaps.push(position.legal_swaps()[0]);
-        let turn = game.play(&mut position, swaps[swaps.len() - 1]).unwrap();
-        score += turn.score.0;
-        shuffles += usize::from(turn.rescued);
-        specials += usize::from(!position.board().is_plain());
+        let step = session.moves().remove(0);
+        swaps.push(Swap::try_from(&step).unwrap());
+        let effect = session.play(&step).unwrap();
+        score += effect.score.0;
+        shuffles += usize::from(effect.rescued);
+        specials += usize::from(!session.board().is_plain());
         let page = page(&picture("1"), level.clone(), &swaps);
-        assert_eq!(play_record(&page), (position.board(), score));
+        assert_eq!(play_record(&page), (session.board(), score));
     }
     assert!(shuffles > 0 && specials > 0);
 }

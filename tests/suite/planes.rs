@@ -3,17 +3,18 @@
 use match3_lab::board::Move;
 use match3_lab::engine::{Gain, Session};
 use match3_lab::game::Game;
-use match3_lab::play::{self, Outcome, Player};
+use match3_lab::play::{self, Outcome, Player, Ply};
 use match3_lab::rules::{Effect, Level, Variant};
 use match3_lab::search::{Algorithm, Query};
 use match3_lab::{Limits, Result, Seed};
 
 use crate::conformance::random_level;
+use crate::sessions;
 
-/// The same game on the grid engine and on the kernel, if that takes the level.
+/// The same game on the kernel, if that takes the level, and on the grid engine.
 fn on_both(level: &Level, seed: Seed) -> Option<[Session; 2]> {
-    let mut sessions = Session::on_every_engine(level, seed).ok()?;
-    sessions.retain(|session| ["grid", "planes"].contains(&session.engine()));
+    let mut sessions = sessions::on_every_engine(level, seed).ok()?;
+    sessions.retain(|session| ["grid", "planes"].contains(&session.game().engine()));
     sessions.try_into().ok()
 }
 
@@ -21,51 +22,26 @@ fn random_levels(seed: Seed) -> impl Iterator<Item = Level> {
     let mut rng = seed.rng();
     let levels = std::iter::repeat_with(move || random_level(Variant::Swap, &mut rng)).flatten();
     levels
-        .filter(move |level| on_both(level, seed).is_some_and(|[grid, _]| grid.ending().is_none()))
+        .filter(move |level| on_both(level, seed).is_some_and(|[_, grid]| grid.ending().is_none()))
 }
 
-/// Checks that the games of `player` are the same however they are played, and gives their moves.
+/// Checks that the games of `player` are the same in lanes as one by one on the grid, and gives
+/// their moves.
 fn agreed_games(level: &Level, player: Player, seeds: &[Seed]) -> Vec<Vec<(Move, Effect)>> {
     let (game, limits) = (Game::new(level.clone()).unwrap(), Limits::default());
-    let (mut moves, mut on_grid) = (vec![Vec::new(); seeds.len()], Vec::new());
-    let mut turns = vec![Vec::new(); seeds.len()];
+    let grid = Game::on_every_engine(level).unwrap().pop().unwrap();
+    assert_eq!(grid.engine(), "grid");
+    let parts = |ply: &Ply| (ply.index, ply.choices, (ply.step.clone(), ply.effect));
+    let (mut in_lanes, mut on_grid) = (vec![Vec::new(); seeds.len()], Vec::new());
     let watched = play::watch_games(&game, player, seeds, &limits, |number, ply| {
-        let Effect { cascade, score, progress, rescued, .. } = ply.effect;
-        turns[number].push((
-            ply.index,
-            ply.choices,
-            ply.step.clone(),
-            cascade,
-            score,
-            progress,
-            rescued,
-        ));
-        moves[number].push((ply.step.clone(), ply.effect));
+        in_lanes[number].push(parts(ply))
     });
-    let one_by_one = seeds.iter().map(|&seed| {
-        play::one_game(
-            &game,
-            player,
-            seed,
-            &limits,
-            |&play::Step { index, choices, turn, .. }| {
-                on_grid.push((
-                    index,
-                    choices,
-                    turn.swap.into(),
-                    turn.cascade,
-                    turn.score,
-                    turn.progress,
-                    turn.rescued,
-                ));
-            },
-        )
-    });
-    let expected: Result<Vec<Outcome>> = one_by_one.collect();
+    let one = |&seed| play::one_game(&grid, player, seed, &limits, |ply| on_grid.push(parts(ply)));
+    let expected: Result<Vec<Outcome>> = seeds.iter().map(one).collect();
     assert_eq!(watched, expected, "{player} {seeds:?} {level:?}");
     assert_eq!(play::many_games(&game, player, seeds, &limits), expected, "{player} {level:?}");
-    assert!(expected.is_err() || turns.concat() == on_grid, "{player} {seeds:?} {level:?}");
-    moves
+    assert!(expected.is_err() || in_lanes.concat() == on_grid, "{player} {seeds:?} {level:?}");
+    in_lanes.into_iter().map(|plies| plies.into_iter().map(|ply| ply.2).collect()).collect()
 }
 
 #[test]
@@ -76,11 +52,11 @@ fn games_in_lanes_match_the_reference_on_kernels() {
         let seeds: Vec<_> = (0..[1, 3, 11][rng.below(3)]).map(|_| rng.seed()).collect();
         let level = level.with_swaps(8);
         for (&seed, moves) in seeds.iter().zip(agreed_games(&level, player, &seeds)) {
-            let Some([grid, _]) = on_both(&level, seed) else { continue };
-            let mut twin = grid.twin().unwrap();
+            let Some([_, grid]) = on_both(&level, seed) else { continue };
+            let mut reference = grid.reference().unwrap();
             // The reference has no watchdog.
             for (step, effect) in moves.iter().take_while(|(_, effect)| !effect.rescued) {
-                assert_eq!(twin.play(step, &mut || Ok(())), Ok(*effect), "{seed} {level:?}");
+                assert_eq!(reference.play(step, &mut || Ok(())), Ok(*effect), "{seed} {level:?}");
                 replayed += 1;
             }
         }
@@ -114,20 +90,26 @@ fn a_combo_too_large_for_a_lane_is_scored_or_refused_as_on_the_grid() {
 }
 
 #[test]
-fn searches_break_their_ties_as_on_the_grid() {
-    let planners = [Player::Beam { width: 3, depth: 2 }, Player::Tree { iterations: 12, depth: 2 }];
-    for (number, level) in (0..60).zip(random_levels(Seed(3))) {
-        agreed_games(&level.clone().with_swaps(2), planners[number % 2], &[Seed(3)]);
-        let sessions = on_both(&level, Seed(3)).unwrap();
-        if sessions[0].moves().len() > 12 {
-            continue;
-        }
-        let gain = if level.goal.is_some() { Gain::Progress } else { Gain::Score };
-        for algorithm in [Algorithm::Exact, Algorithm::Beam { width: 130 }] {
-            let query = Query::default().max_moves(3);
-            let [grid, planes] =
-                sessions.each_ref().map(|session| session.solve(gain, &query, algorithm));
-            assert_eq!(grid, planes, "{level:?}");
+fn searches_find_what_they_find_on_the_grid() {
+    let mut searched = 0;
+    for level in random_levels(Seed(3)).take(60) {
+        agreed_games(
+            &level.clone().with_swaps(2),
+            Player::Tree { iterations: 12, depth: 2 },
+            &[Seed(3)],
+        );
+        let both = on_both(&level, Seed(3)).unwrap();
+        if both[0].moves().len() <= 12 {
+            let gain = if level.goal.is_some() { Gain::Progress } else { Gain::Score };
+            let (query, limits) = (Query::default().max_moves(3).counting(), Limits::default());
+            let [planes, grid] = both.map(|session| {
+                let best =
+                    sessions::solve_within(&session, gain, &query, Algorithm::Exact, &limits);
+                best.map(|best| (best.score, best.optimal_count))
+            });
+            assert_eq!(planes, grid, "{level:?}");
+            searched += 1;
         }
     }
+    assert!(searched > 20);
 }

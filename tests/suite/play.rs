@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use match3_lab::board::{Board, Swap};
+use match3_lab::board::{Board, Move};
 use match3_lab::game::{self, Game};
-use match3_lab::play::{self, Outcome, Player};
+use match3_lab::play::{self, Decision, Outcome, Player, Policy};
 use match3_lab::rules::{Deal, Level, Rules, Spawner};
-use match3_lab::{Limits, Seed};
+use match3_lab::{Limits, Result, Seed};
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
+use crate::sessions;
 
 fn game(text: &str) -> Game {
     Game::new(text.parse().unwrap()).unwrap()
@@ -20,9 +21,9 @@ fn outcomes(game: &Game, player: Player, games: u64) -> Vec<Outcome> {
     play::many_games(game, player, &seeds, &Limits::default()).unwrap()
 }
 
-fn swaps(game: &Game, player: Player, seed: Seed) -> Vec<Swap> {
+fn swaps(game: &Game, player: impl Policy, seed: Seed) -> Vec<Move> {
     let mut swaps = Vec::new();
-    play::one_game(game, player, seed, &Limits::default(), |step| swaps.push(step.turn.swap))
+    play::one_game(game, player, seed, &Limits::default(), |ply| swaps.push(ply.step.clone()))
         .unwrap();
     swaps
 }
@@ -71,17 +72,29 @@ fn many_games_equal_games_played_one_by_one() {
 }
 
 #[test]
-fn simple_players_choose_what_their_names_say() {
-    let game = game("swaps = 1\nscoring = 'candies'");
-    for seed in (0..50).map(Seed) {
-        let start = game.start(seed).unwrap();
-        let score = |swap| game.play(&mut start.clone(), swap).unwrap().score;
-        let [highest, lowest, greedy] = [Player::Highest, Player::Lowest, Player::Greedy]
-            .map(|player| swaps(&game, player, seed)[0]);
-        for other in start.legal_swaps() {
-            assert!(highest.cells()[0].row <= other.cells()[0].row);
-            assert!(lowest.cells()[1].row >= other.cells()[1].row);
-            assert!(score(greedy) >= score(other));
+fn no_choice_depends_on_the_candies_to_come() {
+    /// A built-in player that has the same random numbers in every game.
+    struct Seeded(Player);
+
+    impl Policy for Seeded {
+        fn choose(&self, decision: &mut Decision) -> Result<Move> {
+            *decision.rng() = Seed(7).rng();
+            self.0.choose(decision)
+        }
+    }
+
+    for rules in ["refill = 'uniform'", "refill = 'throttled'\nwatchdog = 'shuffle'\nmin-swaps = 1"]
+    {
+        let text = format!("rows = 6\ncolumns = 6\ncolours = 4\nswaps = 5\n{rules}");
+        for seed in 0..5 {
+            let mut level: Level = text.parse().unwrap();
+            level.start = sessions::start(&text, seed).board().into();
+            let game = Game::new(level).unwrap();
+            for &player in Player::ALL {
+                let [one, other] =
+                    [100, 200].map(|future| swaps(&game, Seeded(player), Seed(future)));
+                assert!(one[0] == other[0] && one != other, "{player}, seed {seed}");
+            }
         }
     }
 }
@@ -97,7 +110,7 @@ fn no_player_sees_the_streams() {
                 let colours: Vec<_> = lists.cells().flat_map(|at| lists.get(at).colour()).collect();
                 let spawner = Spawner::Streams(colours.chunks(30).map(Vec::from).collect());
                 let level = Level::new(board.clone(), Rules::default().with_spawner(spawner));
-                swaps(&Game::new(level.with_swaps(2)).unwrap(), player, seed)[0]
+                swaps(&Game::new(level.with_swaps(2)).unwrap(), player, seed).remove(0)
             });
             assert_eq!(one, other, "{player}, seed {seed}");
         }
@@ -277,8 +290,7 @@ fn generate_makes_the_board_that_a_game_of_that_seed_starts_on() {
     folder.out("generate --rows 5 --columns 7 --colours 4 --min-swaps 12 -o board");
     let board: Board = folder.read("board").parse().unwrap();
     assert_eq!((board.rows(), board.columns(), board.colours().len()), (5, 7, 4));
-    let start = Game::new(Level::new(board, Rules::default())).unwrap().start(Seed(0));
-    assert!(start.unwrap().legal_swaps().len() >= 12);
+    assert!(folder.out("moves board").lines().count() >= 12);
     assert!(folder.run("generate --colours 2").err.contains("too rare to draw uniformly"));
     folder.assert_fails("generate --colours 1", 2, "found no 8x8 board");
     folder.assert_fails("generate --rows 100000 --columns 100000", 2, "past the limit");

@@ -1,4 +1,4 @@
-//! What the first release offered, printed and saved.
+//! What the releases printed and saved.
 
 use std::fs;
 use std::path::Path;
@@ -50,4 +50,24 @@ fn saved_files_open_whole_and_are_written_as_they_were() {
         Game::new(Level::read(&path("level.toml")).unwrap()).unwrap().level().swaps,
         Some(20)
     );
+}
+
+#[test]
+fn a_stopped_search_goes_on_from_its_scratch_folder() {
+    let scratch = tempfile::tempdir().unwrap();
+    let entries = |path: &Path| fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path());
+    for folder in entries(&Path::new(DATA).join("scratch")).filter(|path| path.is_dir()) {
+        let copy = scratch.path().join(folder.file_name().unwrap());
+        fs::create_dir(&copy).unwrap();
+        for file in entries(&folder) {
+            fs::copy(&file, copy.join(file.file_name().unwrap())).unwrap();
+        }
+    }
+    // A search removes only its own folder, once it has finished what is there.
+    for (board, optimum, folders_left) in [("swap", 15, 1), ("collapse", 1097, 0)] {
+        let flags = format!("--memory-limit 1M --scratch \"{}\"", scratch.path().display());
+        let printed = stdout_of(&format!("search {DATA}/scratch/{board}.txt {flags}"));
+        assert!(printed.starts_with(&format!("# score: {optimum}, optimal")), "{printed}");
+        assert_eq!(entries(scratch.path()).count(), folders_left);
+    }
 }

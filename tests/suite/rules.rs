@@ -5,11 +5,13 @@ use std::fs;
 
 use match3_lab::board::{Board, Cell, Colour, Move, Special, Swap, Tile};
 use match3_lab::engine::Session;
-use match3_lab::game::{self, Ending, Game, Position, Turn};
+use match3_lab::game::{self, Ending, Game};
 use match3_lab::play::{self, Player};
-use match3_lab::rules::{Deal, Level, Remedy, Rules, Spawner, Start, Watchdog};
+use match3_lab::rules::{Deal, Effect, Level, Remedy, Rules, Spawner, Start, Watchdog};
 use match3_lab::sim::Reference;
 use match3_lab::{ErrorKind, Limits, Seed};
+
+use crate::sessions::{self, session_of};
 
 /// A board whose rows are separated by `/`.
 fn board(rows: &str) -> Board {
@@ -26,15 +28,14 @@ fn swap(text: &str) -> Swap {
     Swap::new(a.parse().unwrap(), b.parse().unwrap())
 }
 
-fn played(settings: &str, rows: &str, text: &str) -> (Turn, Position) {
-    let game = game(settings, rows);
-    let mut position = game.start(Seed(0)).unwrap();
-    (game.play(&mut position, swap(text)).unwrap(), position)
+fn played(settings: &str, rows: &str, text: &str) -> (Effect, Session) {
+    let mut session = session_of(&game(settings, rows), Seed(0)).unwrap();
+    (session.play(&swap(text).into()).unwrap(), session)
 }
 
 fn settled(rows: &str) -> Board {
     let level = Level::new(Start::Settled(board(rows)), Rules::default());
-    Game::new(level).unwrap().start(Seed(0)).unwrap().board()
+    session_of(&Game::new(level).unwrap(), Seed(0)).unwrap().board()
 }
 
 fn tiles(board: &Board) -> Vec<Tile> {
@@ -71,7 +72,7 @@ fn the_examples_in_the_manual_hold() {
         };
         let seed = lines().find_map(|line| line.strip_prefix("seed ")).unwrap_or("0");
         let game = game(&settings.join("\n"), &before.join("/"));
-        for mut session in Session::on_every_engine(game.level(), seed.parse().unwrap()).unwrap() {
+        for mut session in sessions::on_every_engine(game.level(), seed.parse().unwrap()).unwrap() {
             let effect = session.play(&step).unwrap();
             let facts = [
                 format!("rounds {}", effect.cascade.rounds),
@@ -94,7 +95,7 @@ fn the_examples_in_the_manual_hold() {
         }
     }
     for level in blocks("```toml\n") {
-        Game::new(level.parse().unwrap()).unwrap().start(Seed(0)).unwrap();
+        sessions::start(level, 0);
     }
 }
 
@@ -109,19 +110,23 @@ fn plain_games_equal_the_reference_simulator() {
         let spawner = if refills { Spawner::Uniform { colours } } else { Spawner::None };
         let deal = Deal::new(rows, columns, colours).unwrap();
         let game = Game::new(Level::new(deal, Rules::default().with_spawner(spawner))).unwrap();
-        let mut position = game.start(seed).unwrap();
-        let mut reference = Reference::new(position.board()).unwrap();
+        let mut session = session_of(&game, seed).unwrap();
+        let mut reference = Reference::new(session.board()).unwrap();
         let mut candies = seed.child(0).rng();
         let mut spawn =
             |_| refills.then(|| Colour::new(1 + candies.below(colours.into()) as u16))?;
         let mut legal = Vec::new();
         for _ in 0..10 {
             reference.legal_swaps(&mut legal);
-            assert_eq!(position.legal_swaps(), legal, "seed {seed}");
+            assert_eq!(
+                session.moves(),
+                Vec::from_iter(legal.iter().copied().map(Move::from)),
+                "seed {seed}"
+            );
             let Some(&swap) = legal.get(rng.below(legal.len())) else { break };
             let expected = reference.play_with_refill(swap, u64::MAX, &mut spawn).unwrap();
-            assert_eq!(game.play(&mut position, swap).unwrap().cascade, expected, "seed {seed}");
-            assert_eq!(&position.board(), reference.board(), "seed {seed}");
+            assert_eq!(session.play(&swap.into()).unwrap().cascade, expected, "seed {seed}");
+            assert_eq!(&session.board(), reference.board(), "seed {seed}");
             swaps_played += 1;
         }
     }
@@ -156,9 +161,11 @@ fn a_refilled_board_is_full_has_no_run_and_keeps_its_holes_and_swaps() {
             .with_specials(rng.below(2) == 0)
             .with_watchdog(remedy.map(Watchdog::new));
         let game = Game::new(Level::new(rough_deal(seed), rules).with_swaps(30)).unwrap();
-        let first_holes: Vec<bool> = holes(&game.start(seed).unwrap().board());
+        let mut follower = session_of(&game, seed).unwrap();
+        let first_holes: Vec<bool> = holes(&follower.board());
         let outcome = play::one_game(&game, Player::Random, seed, &Limits::default(), |step| {
-            let board = step.position.board();
+            follower.play(step.step).unwrap();
+            let board = follower.board();
             assert!(!tiles(&board).contains(&Tile::Empty) && !has_run(&board), "seed {seed}");
             assert_eq!(holes(&board), first_holes, "seed {seed}");
             assert!(remedy.is_none() || step.choices >= 3, "seed {seed}");
@@ -177,18 +184,19 @@ fn a_shuffle_keeps_the_candies_and_moves_nothing_else() {
     for seed in (0..150).map(Seed) {
         let mut before = game::random_board(&rough_deal(seed), seed).unwrap().board;
         before.set(Cell::new(0, 0), Tile::Special(Colour::new(3).unwrap(), Special::Bomb));
-        let start = |rules| Game::new(Level::new(before.clone(), rules)).unwrap().start(seed);
+        let start =
+            |rules| Session::start(Level::new(before.clone(), rules), seed, &Limits::default());
         let Ok(unwatched) = start(Rules::default()) else { continue };
-        let wanted = unwatched.legal_swaps().len() + 2;
+        let wanted = unwatched.moves().len() + 2;
         let watchdog = Watchdog::new(Remedy::Shuffle).keeping(wanted);
-        let position = start(Rules::default().with_watchdog(watchdog)).unwrap();
-        let after = position.board();
-        if position.ending() == Some(Ending::WatchdogFailed) {
+        let session = start(Rules::default().with_watchdog(watchdog)).unwrap();
+        let after = session.board();
+        if session.ending() == Some(Ending::WatchdogFailed) {
             assert_eq!(after, before);
             continue;
         }
         shuffles += 1;
-        assert!(position.legal_swaps().len() >= wanted && !has_run(&after), "seed {seed}");
+        assert!(session.moves().len() >= wanted && !has_run(&after), "seed {seed}");
         let (mut old, mut new) = (tiles(&before), tiles(&after));
         let fixed = |tile: &Tile| tile.colour().is_none().then_some(*tile);
         assert!(old.iter().map(fixed).eq(new.iter().map(fixed)), "seed {seed}");
@@ -215,8 +223,8 @@ fn the_watchdog_keeps_a_board_of_many_colours_alive() {
 #[test]
 fn both_arms_of_a_crossing_clear() {
     assert_eq!(settled("2 1 3/1 1 1/3 1 2"), board(". . ./2 . 3/3 . 2"));
-    let (turn, position) = played("", "2 1 3/1 4 1/3 1 2/4 1 6", "0,1 1,1");
-    assert_eq!((turn.cascade.chains, position.board()), (2, board(". . ./2 . 3/3 . 2/4 4 6")));
+    let (effect, session) = played("", "2 1 3/1 4 1/3 1 2/4 1 6", "0,1 1,1");
+    assert_eq!((effect.cascade.chains, session.board()), (2, board(". . ./2 . 3/3 . 2/4 4 6")));
 }
 
 #[test]
@@ -228,14 +236,14 @@ fn the_tail_of_a_long_run_clears() {
 #[test]
 fn nothing_matches_until_the_fall_has_ended() {
     // On its way down, the 2 passes between two others.
-    let (turn, position) = played("", "3 2 4/2 1 2/4 1 3/1 5 4", "3,0 3,1");
-    assert_eq!((turn.cascade.rounds, position.board()), (1, board("3 . 4/2 . 2/4 . 3/5 2 4")));
+    let (effect, session) = played("", "3 2 4/2 1 2/4 1 3/1 5 4", "3,0 3,1");
+    assert_eq!((effect.cascade.rounds, session.board()), (1, board("3 . 4/2 . 2/4 . 3/5 2 4")));
 }
 
 #[test]
 fn the_top_row_is_refilled() {
-    let (_, position) = played("streams = [[5, 6, 7], [8]]", "1 2/1 3/4 1", "2,0 2,1");
-    assert_eq!(position.board(), board("7 2/6 3/5 4"));
+    let (_, session) = played("streams = [[5, 6, 7], [8]]", "1 2/1 3/4 1", "2,0 2,1");
+    assert_eq!(session.board(), board("7 2/6 3/5 4"));
 }
 
 #[test]
@@ -249,7 +257,7 @@ fn every_edge_matches() {
     for (rows, swap) in edges {
         assert_eq!(played("", rows, swap).0.cascade.candies, 3, "{rows}");
     }
-    assert_eq!(game("", "2 3 1/1 4 1/1 5 6").start(Seed(0)).unwrap().legal_swaps(), []);
+    assert_eq!(session_of(&game("", "2 3 1/1 4 1/1 5 6"), Seed(0)).unwrap().moves(), []);
 }
 
 #[test]
@@ -272,26 +280,26 @@ fn refills_differ_within_a_game_and_between_seeds() {
     let game = game("refill = 'uniform'\ncolours = 1000", "1 1 2 3 3 4/5 6 1 7 8 3");
     let mut refills = BTreeSet::new();
     for seed in [0, 1, 2, 1 << 32, u64::MAX] {
-        let mut position = game.start(Seed(seed)).unwrap();
+        let mut session = session_of(&game, Seed(seed)).unwrap();
         for (text, refilled) in [("0,2 1,2", 0..3), ("0,5 1,5", 3..6)] {
-            game.play(&mut position, swap(text)).unwrap();
-            assert!(refills.insert(tiles(&position.board())[refilled].to_vec()));
+            session.play(&swap(text).into()).unwrap();
+            assert!(refills.insert(tiles(&session.board())[refilled].to_vec()));
         }
     }
 }
 
 #[test]
 fn a_special_made_in_a_cascade_appears_in_the_middle_of_its_run() {
-    let (_, position) = played("specials = true", "3 2 4 5/1 6 5 3/5 1 3 4/2 1 2 2", "1,0 1,1");
-    assert_eq!(position.board(), board(". . . ./3 . 4 5/6 . 5 3/5 2h 3 4"));
+    let (_, session) = played("specials = true", "3 2 4 5/1 6 5 3/5 1 3 4/2 1 2 2", "1,0 1,1");
+    assert_eq!(session.board(), board(". . . ./3 . 4 5/6 . 5 3/5 2h 3 4"));
 }
 
 #[test]
 fn a_goal_may_count_on_the_special_candies_to_be_made() {
     let rows = "2 3 4 5/1 1 2 1/3 4 1 5";
-    let (_, position) = played("specials = true\ngoal = '5 of colour 1'", rows, "1,2 2,2");
-    assert_eq!(position.needed(), Some(1));
-    assert_eq!(position.board(), board(". . 4 ./2 3 1h 5/3 4 2 5"));
+    let (_, session) = played("specials = true\ngoal = '5 of colour 1'", rows, "1,2 2,2");
+    assert_eq!(session.needed(), Some(1));
+    assert_eq!(session.board(), board(". . 4 ./2 3 1h 5/3 4 2 5"));
 }
 
 #[test]
@@ -300,21 +308,21 @@ fn a_striped_candy_and_a_bomb_clear_39_cells_of_64() {
     for (cell, tile) in swap("3,3 3,4").cells().into_iter().zip(tiles(&board("501h 502b"))) {
         start.set(cell, tile);
     }
-    let (turn, _) = played("", &start.to_string(), "3,3 3,4");
-    assert_eq!((turn.cascade.rounds, turn.cascade.candies), (1, 39));
+    let (effect, _) = played("", &start.to_string(), "3,3 3,4");
+    assert_eq!((effect.cascade.rounds, effect.cascade.candies), (1, 39));
 }
 
 #[test]
 fn a_score_too_large_to_hold_is_an_error() {
     let game = game("refill = 'uniform'\ncolours = 1\nscoring = 'combo'", "1 1 2/3 4 1");
-    let error = game.play(&mut game.start(Seed(0)).unwrap(), swap("0,2 1,2")).unwrap_err();
+    let error = session_of(&game, Seed(0)).unwrap().play(&swap("0,2 1,2").into()).unwrap_err();
     assert!(error.to_string().contains("too large"), "{error}");
 }
 
 #[test]
 fn an_illegal_swap_changes_nothing() {
     let game = game("", "1 1 @ 1h/3 4 1 _");
-    let start = game.start(Seed(0)).unwrap();
+    let start = session_of(&game, Seed(0)).unwrap();
     let cases = [
         ("0,2 1,2", "no candy"),
         ("0,3 1,3", "no candy"),
@@ -323,10 +331,10 @@ fn an_illegal_swap_changes_nothing() {
         ("0,3 0,4", "out of range"),
     ];
     for (text, fault) in cases {
-        let mut position = start.clone();
-        let error = game.play(&mut position, swap(text)).unwrap_err();
+        let mut session = start.clone();
+        let error = session.play(&swap(text).into()).unwrap_err();
         assert!(error.kind() == ErrorKind::Check && error.to_string().contains(fault), "{error}");
-        assert_eq!(position, start);
+        assert_eq!(session.position(), start.position());
     }
 }
 

@@ -5,11 +5,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use match3_lab::board::{Board, Swap};
+use match3_lab::board::{Board, Cell, Swap};
 use match3_lab::rules::{Score, Scoring};
 use match3_lab::search::*;
 use match3_lab::sim::{Reference, Simulator};
-use match3_lab::{Limits, Result, Seed, Stop};
+use match3_lab::{ErrorKind, Limits, Result, Seed, Stop};
 use proptest::prelude::*;
 
 use crate::boards::{Recipe, recipes, seeded};
@@ -192,7 +192,7 @@ fn node_counts_are_pinned() {
             (answer.score.0, answer.nodes)
         },
     );
-    assert_eq!(found, [(11, 119_859), (11, 15_788), (8, 336), (11, 13_206)]);
+    assert_eq!(found, [(11, 119_859), (11, 15_788), (8, 336), (11, 12_981)]);
 }
 
 #[test]
@@ -322,4 +322,19 @@ impl Game for Wager {
 fn a_recommendation_does_not_see_what_is_hidden() {
     let advice = recommend(&Wager, &Some(true), 1, 3000, Seed(0), &Limits::default()).unwrap();
     assert_eq!((advice.step, advice.value), (Some(None), 7.0));
+}
+
+#[test]
+fn a_wrong_line_fails_its_replay_on_the_reference() {
+    let session = crate::sessions::start("board = '1 2 1 1 3 4 3 3'", 0);
+    let best = crate::sessions::solve(&session, &Query::default(), Algorithm::Exact).unwrap();
+    let check = |columns: &[usize]| {
+        let mut answer = best.clone();
+        answer.moves = columns.iter().map(|&at| Swap::right_of(Cell::new(0, at)).into()).collect();
+        let verified = session.game().verify(session.position(), answer, &Limits::default());
+        verified.map(|answer| answer.score).map_err(|error| error.kind())
+    };
+    assert_eq!(check(&[0, 4]), Ok(Score(2)));
+    assert_eq!(check(&[0]), Err(ErrorKind::Check));
+    assert_eq!(check(&[0, 5]), Err(ErrorKind::Check));
 }

@@ -7,14 +7,15 @@ use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
 
 use match3_lab::board::Board;
-use match3_lab::engine::{Gain, Session, Twin};
-use match3_lab::rules::{Level, NetScore, Score, Start};
+use match3_lab::engine::{Gain, ReferenceGame};
+use match3_lab::rules::{NetScore, Score};
 use match3_lab::search::{Algorithm, Query};
-use match3_lab::{Limits, Seed, Stop};
+use match3_lab::{Limits, Stop};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::folder::Folder;
+use crate::sessions;
 
 const MOST_POSITIONS: usize = 4000;
 
@@ -26,14 +27,14 @@ struct Enumeration {
 
 impl Enumeration {
     /// `None` if there are too many positions.
-    fn best(&mut self, twin: &Twin, moves_left: usize) -> Option<i128> {
-        let key = (twin.board().clone(), moves_left);
+    fn best(&mut self, reference: &ReferenceGame, moves_left: usize) -> Option<i128> {
+        let key = (reference.board().clone(), moves_left);
         if let Some(&best) = self.known.get(&key) {
             return Some(best);
         }
         let mut best = None;
-        for step in twin.moves().iter().filter(|_| moves_left > 0) {
-            let mut after = twin.clone();
+        for step in reference.moves().iter().filter(|_| moves_left > 0) {
+            let mut after = reference.clone();
             let effect = after.play(step, &mut || Ok(())).unwrap();
             let rest = self.best(&after, moves_left - usize::from(moves_left < usize::MAX))?;
             best = best.max(Some(match self.gain {
@@ -44,15 +45,6 @@ impl Enumeration {
         self.known.insert(key, best.unwrap_or(0));
         (self.known.len() <= MOST_POSITIONS).then_some(best.unwrap_or(0))
     }
-}
-
-/// The level on the board that a seed deals it.
-fn dealt(text: &str, seed: u64) -> Level {
-    let mut level: Level = text.parse().unwrap();
-    level.start = Start::Board(
-        Session::start(level.clone(), Seed(seed), &Limits::default()).unwrap().board(),
-    );
-    level
 }
 
 #[test]
@@ -77,15 +69,16 @@ fn every_claim_equals_enumeration() {
         let query =
             if most < usize::MAX { Query::default().max_moves(most) } else { Query::default() };
         let streamed = (0..60).filter(|&seed| {
-            let start = |limits| Session::start(dealt(&text, seed), Seed(0), limits).unwrap();
-            let solve =
-                |limits, query| start(limits).solve(gain, &query, Algorithm::Exact).unwrap();
+            let session = sessions::start(&text, seed);
+            let solve = |limits, query| {
+                sessions::solve_within(&session, gain, &query, Algorithm::Exact, limits).unwrap()
+            };
             // Counting never streams, so this shows that the table is too small.
             if solve(&cramped, query.counting()).stop != Some(Stop::MemoryLimit) {
                 return false;
             }
             let mut enumeration = Enumeration { gain, known: HashMap::new() };
-            let Some(optimum) = enumeration.best(&start(&cramped).twin().unwrap(), most) else {
+            let Some(optimum) = enumeration.best(&session.reference().unwrap(), most) else {
                 return false;
             };
             let best = solve(&spilling, query);

@@ -3,7 +3,6 @@
 //! Nothing here changes what is read. It looks at the lines around the rows once those are known.
 
 use super::alphabet::Alphabet;
-use super::file::Shape;
 use super::labels::is_numbered_header;
 use super::notation::Token;
 use super::row::{Row, Separator, unquote};
@@ -11,6 +10,7 @@ use super::text::{
     MARKS, Source, fence_label, is_blank, is_separator, lines, quoted, without_comment,
 };
 use crate::Error;
+use crate::board::BoardSize;
 
 /// Finding a line's number takes a pass over the file, and a screen holds only so many.
 const MAX_WARNINGS: usize = 20;
@@ -37,7 +37,7 @@ pub(super) enum Kind {
 
 impl Doubt<'_> {
     /// Says what the piece may be, then `outcome`, then how to settle the doubt.
-    fn explain(self, source: Source, outcome: &str, shape: Shape) -> Error {
+    fn explain(self, source: Source, outcome: &str, shape: BoardSize) -> Error {
         const FILL: &str = "write . for an empty cell";
         let piece = quoted(self.piece);
         let (doubt, if_cells) = match self.kind {
@@ -126,7 +126,7 @@ impl<'a> Doubts<'a> {
     }
 
     /// One line for each doubt about a board that was read as `shape`.
-    pub fn warnings(&self, shape: Shape) -> Vec<String> {
+    pub fn warnings(&self, shape: BoardSize) -> Vec<String> {
         let explain = |doubt: &Doubt| doubt.explain(self.source, ", and is dropped", shape);
         let mut lines: Vec<String> =
             self.first.iter().map(|doubt| explain(doubt).to_string()).collect();
@@ -137,7 +137,7 @@ impl<'a> Doubts<'a> {
     }
 
     /// The first doubt as an error, for a caller who cannot be warned.
-    pub fn refusal(&self, shape: Shape) -> Option<Error> {
+    pub fn refusal(&self, shape: BoardSize) -> Option<Error> {
         Some(self.first.first()?.explain(self.source, "", shape))
     }
 }

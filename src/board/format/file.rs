@@ -1,6 +1,6 @@
 //! A board together with what its file says about it.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
@@ -11,36 +11,11 @@ use super::notation::{Notation, is_symbol};
 use super::reader::read_board;
 use super::text::{Source, content_lines, is_separator, lines, quoted, read_text};
 use super::writer::{Writer, staggered_comment};
-use crate::board::{Board, Lattice, Special, Tile};
+use crate::board::{Board, BoardSize, Lattice, Special, Tile};
 use crate::{Error, Result, files};
 
 /// The newest `# format:` that can be read.
 const FORMAT_VERSION: u64 = 2;
-
-/// The size of a board, as a `# shape:` line states it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Shape {
-    pub rows: usize,
-    pub columns: usize,
-}
-
-impl Shape {
-    pub fn of(board: &Board) -> Self {
-        Self { rows: board.rows(), columns: board.columns() }
-    }
-
-    fn parse(text: &str) -> Option<Self> {
-        let (rows, columns) = text.split_once('x')?;
-        let side = |text: &str| text.trim().parse::<u32>().ok().map(|side| side as usize);
-        Some(Self { rows: side(rows)?, columns: side(columns)? })
-    }
-}
-
-impl Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.rows, self.columns)
-    }
-}
 
 /// A board, the comments above it, and the way in which its file spells colours.
 ///
@@ -90,7 +65,7 @@ impl BoardFile {
 
     fn from_text(text: &str, lattice: Option<Lattice>) -> Result<Self> {
         let (file, doubts) = Self::with_doubts(Source(text), lattice)?;
-        Ok(Self { warnings: doubts.warnings(Shape::of(&file.board)), ..file })
+        Ok(Self { warnings: doubts.warnings(file.board.size()), ..file })
     }
 
     fn with_doubts(source: Source<'_>, lattice: Option<Lattice>) -> Result<(Self, Doubts<'_>)> {
@@ -107,7 +82,7 @@ impl BoardFile {
                     let message = format_args!("format {value} needs a newer match3");
                     return Err(source.error(value, message));
                 }
-                "shape" if Shape::parse(value).is_some() => shape = Shape::parse(value),
+                "shape" if parse_shape(value).is_some() => shape = parse_shape(value),
                 "alphabet" => listed = Some(value),
                 _ => comments.push(comment.into()),
             }
@@ -145,6 +120,10 @@ impl BoardFile {
         parsed.map(Some).map_err(|_| {
             Error::input(format_args!("the line `# {key}:` has a bad value, {}", quoted(value)))
         })
+    }
+
+    pub(crate) fn is_format_2(&self) -> bool {
+        self.metadata("format") == Ok(Some(2))
     }
 
     /// Sets the line `# key: value`. Line breaks and other control characters become spaces.
@@ -243,7 +222,7 @@ impl Board {
     pub(crate) fn parse_on(text: &str, lattice: Option<Lattice>) -> Result<Self> {
         files::with_text(text.as_bytes(), |text| {
             let (file, doubts) = BoardFile::with_doubts(Source(text), lattice)?;
-            doubts.refusal(Shape::of(&file.board)).map_or(Ok(file.board), Err)
+            doubts.refusal(file.board.size()).map_or(Ok(file.board), Err)
         })
     }
 }
@@ -283,6 +262,12 @@ fn leading_comments(text: &str) -> impl Iterator<Item = &str> {
         let quoted = comment.rsplit_once('"').filter(|_| before.ends_with('"'));
         Some(quoted.map_or(comment, |(inside, _)| inside).trim())
     })
+}
+
+fn parse_shape(text: &str) -> Option<BoardSize> {
+    let (rows, columns) = text.split_once('x')?;
+    let side = |text: &str| text.trim().parse::<u32>().ok().map(|side| side as usize);
+    Some(BoardSize { rows: side(rows)?, columns: side(columns)? })
 }
 
 fn split_metadata(comment: &str) -> Option<(&str, &str)> {

@@ -7,10 +7,10 @@
 use std::collections::BTreeSet;
 
 use super::alphabet::Alphabet;
-use super::file::Shape;
 use super::notation::{Token, parse_number};
 use super::row::{Row, Separator};
 use super::text::{Source, is_separator};
+use crate::board::BoardSize;
 use crate::{Error, Result};
 
 pub(super) const MAX_TITLE_LINES: usize = 16;
@@ -22,7 +22,7 @@ const INDEX_NAMES: [&str; 7] = ["", "index", "idx", "id", "row", "y", "unnamed: 
 pub(super) fn drop_packed_titles(
     source: Source,
     rows: &mut Vec<Row>,
-    shape: Option<Shape>,
+    shape: Option<BoardSize>,
 ) -> Result<()> {
     let Some(&last) = rows.last() else { return Ok(()) };
     let (width, lettered) = (last.width(), last.text.contains(char::is_alphabetic));
@@ -48,8 +48,8 @@ pub(super) fn drop_packed_titles(
         !(row.text.contains(char::is_uppercase) && row.text.contains(char::is_lowercase))
     };
     if rows.len() > 1 && is_capitalised(rows[0]) && rows[1..].iter().all(is_one_case) {
-        let whole = Shape { rows: rows.len(), columns: width };
-        let rest = Shape { rows: whole.rows - 1, ..whole };
+        let whole = BoardSize { rows: rows.len(), columns: width };
+        let rest = BoardSize { rows: whole.rows - 1, ..whole };
         match shape {
             None => return Err(ambiguous(source, rows[0], "line may be a title", rest, whole)),
             Some(shape) if shape == rest => drop(rows.remove(0)),
@@ -72,7 +72,7 @@ pub(super) struct Dropped<'a> {
 pub(super) fn drop_labels<'a>(
     source: Source,
     rows: &mut Vec<Row<'a>>,
-    shape: Option<Shape>,
+    shape: Option<BoardSize>,
     alphabet: &Alphabet,
 ) -> Result<Dropped<'a>> {
     let Some(width) = rows.last().map(|last| last.width()) else { return Ok(Dropped::default()) };
@@ -122,14 +122,14 @@ pub(super) fn drop_labels<'a>(
         }
         header = Some(rows.remove(0));
     }
-    let whole = Shape { rows: rows.len(), columns: width };
+    let whole = BoardSize { rows: rows.len(), columns: width };
     if corner.is_none() && whole.rows > 1 && rows[0].width() == width {
         let others = rows[1..].iter().flat_map(|row| row.cells());
         match judge(rows[0].cells(), others, rows[0]) {
             Verdict::Cells => {}
             Verdict::Labels => drop(rows.remove(0)),
             Verdict::Unsure => {
-                let rest = Shape { rows: whole.rows - 1, ..whole };
+                let rest = BoardSize { rows: whole.rows - 1, ..whole };
                 return Err(ambiguous(source, rows[0], "row may number the columns", rest, whole));
             }
         }
@@ -183,15 +183,15 @@ fn drop_index(
             Ok(true)
         }
         Verdict::Unsure => {
-            let whole = Shape { rows: rows.len(), columns: width };
-            let rest = Shape { columns: width - 1, ..whole };
+            let whole = BoardSize { rows: rows.len(), columns: width };
+            let rest = BoardSize { columns: width - 1, ..whole };
             Err(ambiguous(source, rows[0], "column may number the rows", rest, whole))
         }
     }
 }
 
 /// Drops leading lines while they are titles, but never the last line or a row that `shape` needs.
-fn drop_titles(rows: &mut Vec<Row>, shape: Option<Shape>, is_title: impl Fn(Row) -> bool) {
+fn drop_titles(rows: &mut Vec<Row>, shape: Option<BoardSize>, is_title: impl Fn(Row) -> bool) {
     let spare = rows.len().saturating_sub(shape.map_or(1, |shape| shape.rows.max(1)));
     // "RG B" above rows of R, G and B is a row that lost a space.
     let is_mistyped = |index: usize| {
@@ -326,7 +326,7 @@ fn judge<'a>(
     }
 }
 
-fn ambiguous(source: Source, row: Row, doubt: &str, if_so: Shape, if_not: Shape) -> Error {
+fn ambiguous(source: Source, row: Row, doubt: &str, if_so: BoardSize, if_not: BoardSize) -> Error {
     source.error(
         row.text,
         format_args!(

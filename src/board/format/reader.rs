@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use super::alphabet::Alphabet;
 use super::doubts::{Doubts, Likeness};
-use super::file::Shape;
 use super::notation::{Notation, Token, candy};
 use super::row::{Row, Separator};
 use super::text::{Source, lines, quoted};
 use super::{array, table};
 use crate::Result;
-use crate::board::{Board, Cell, Colour, Lattice, Tile};
+use crate::board::{Board, BoardSize, Cell, Colour, Lattice, Tile};
 
 const COMMENT_HINT: &str = " (# starts a comment: write @ for a blocker or _ for a hole)";
 
@@ -23,7 +22,7 @@ pub(super) fn band_height(columns: usize) -> usize {
 /// Reads the board in `source`. `shape` and `alphabet` are what its metadata state, if anything.
 pub(super) fn read_board<'a>(
     source: Source<'a>,
-    shape: Option<Shape>,
+    shape: Option<BoardSize>,
     lattice: Lattice,
     alphabet: &Alphabet,
     doubts: &mut Doubts<'a>,
@@ -71,7 +70,12 @@ pub(super) fn read_board<'a>(
 }
 
 /// Checks the rows' lengths and the limits, before anything is allocated.
-fn measure(source: Source, rows: &[Row], is_staggered: bool, alphabet: &Alphabet) -> Result<Shape> {
+fn measure(
+    source: Source,
+    rows: &[Row],
+    is_staggered: bool,
+    alphabet: &Alphabet,
+) -> Result<BoardSize> {
     let Some(&first) = rows.first() else {
         let cause = if source.0.contains('#') { COMMENT_HINT } else { "" };
         let message = format_args!("there is no board here: the file has no rows{cause}");
@@ -84,7 +88,7 @@ fn measure(source: Source, rows: &[Row], is_staggered: bool, alphabet: &Alphabet
         rows.iter().zip(widths).find(|(row, width)| row.width() != *width)
     };
     let Some((&ragged, width)) = misfit(is_staggered) else {
-        return Ok(Shape { rows: rows.len(), columns });
+        return Ok(BoardSize { rows: rows.len(), columns });
     };
     // A stray word or mark says more about what went wrong than a count does.
     for cell in first.cells().chain(ragged.cells()) {
@@ -197,8 +201,8 @@ impl<'a> CellReader<'a> {
         }
         // Keyboards differ on whether they add the selector that asks for an emoji in colour.
         let bare = symbol.strip_suffix('\u{fe0f}');
-        let twin = bare.map_or_else(|| format!("{symbol}\u{fe0f}"), String::from);
-        if let Some(&colour) = self.symbols.get(&twin) {
+        let variant = bare.map_or_else(|| format!("{symbol}\u{fe0f}"), String::from);
+        if let Some(&colour) = self.symbols.get(&variant) {
             return Ok(colour);
         }
         let next = u16::try_from(self.symbols.len() + 1).ok().and_then(Colour::new);

@@ -2,20 +2,19 @@
 
 use super::alphabet::Alphabet;
 use super::doubts::{Doubts, Kind};
-use super::file::Shape;
 use super::labels;
 use super::notation::parse_number;
 use super::row::{Row, Separator, unquote};
 use super::text::{Source, content_lines, is_separator};
 use crate::Result;
-use crate::board::Board;
+use crate::board::{Board, BoardSize};
 use crate::files::find_byte;
 
 /// The rows of the board, without titles, column names or row numbers, and the line of column
 /// names if it is certainly that.
 pub(super) fn rows<'a>(
     source: Source<'a>,
-    shape: Option<Shape>,
+    shape: Option<BoardSize>,
     alphabet: &Alphabet,
     doubts: &mut Doubts<'a>,
 ) -> Result<(Vec<Row<'a>>, Option<&'a str>)> {
@@ -49,7 +48,7 @@ pub(super) fn unlabelled_rows<'a>(source: Source<'a>, alphabet: &Alphabet) -> Ve
 }
 
 /// Whether each character is a cell. The last line decides, as no title can stand there.
-fn is_packed(source: Source, lines: &[&str], shape: Option<Shape>) -> Result<bool> {
+fn is_packed(source: Source, lines: &[&str], shape: Option<BoardSize>) -> Result<bool> {
     let Some(&last) = lines.last() else { return Ok(false) };
     let is_number = |line: &&str| parse_number(line).is_some();
     if last.contains(is_separator) || shape.is_some_and(|shape| shape.columns == 1) {

@@ -8,7 +8,6 @@ use unicode_width::UnicodeWidthStr;
 
 use super::alphabet::Alphabet;
 use super::doubts::{Doubts, Likeness};
-use super::file::Shape;
 use super::notation::{Notation, is_symbol};
 use super::reader::{band_height, read_board};
 use super::text::Source;
@@ -41,7 +40,7 @@ impl<'a> Writer<'a> {
 
     /// Writes `comments` and the rows, with a `# shape:` line if they leave a doubt without one.
     pub fn write(&self, comments: &[String], out: &mut dyn Write) -> Result<()> {
-        let shape = Shape::of(self.board);
+        let shape = self.board.size();
         let is_digits = self.notation.packed && self.notation.alphabet.is_empty();
         let alphabet = Alphabet::new(self.notation.alphabet.iter().map(String::as_str));
         let mut is_clear = if self.board.is_staggered() {
@@ -55,7 +54,7 @@ impl<'a> Writer<'a> {
             let source = Source(&String::from_utf8_lossy(&text));
             let mut doubts = Doubts::new(source);
             read_board(source, None, Lattice::Square, &alphabet, &mut doubts)
-                .is_ok_and(|(read, _)| Shape::of(&read) == shape && doubts.is_empty())
+                .is_ok_and(|(read, _)| read.size() == shape && doubts.is_empty())
         };
         let likeness = Likeness {
             alphabet: &alphabet,

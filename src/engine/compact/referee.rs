@@ -1,21 +1,19 @@
-//! A move's score and its progress, and the game as [`crate::search`] sees it.
+//! A move's score and its progress.
 
 use crate::board::{Board, Cell};
-use crate::engine::Gain;
 use crate::engine::grid::Supply;
-use crate::engine::interface::Watcher;
-use crate::games::rulebook::{Cleared, Rulebook, Source, Turn, Viewer};
-use crate::rules::{Effect, Ending, Goal, Level, Round, Score, Scoring, Spawner};
-use crate::search::{self, Total};
-use crate::{Limits, Result, Rng, Seed};
+use crate::engine::watcher::Watcher;
+use crate::games::rulebook::{Cleared, MoveContext, Rulebook, Source, Viewer};
+use crate::rules::{Effect, Ending, Goal, Level, Round, Spawner};
+use crate::{Limits, Result, Rng};
 
 /// All that decides how a game can go on.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(in crate::engine) struct Position<S> {
+pub(in crate::engine) struct CompactPosition<S> {
     pub(in crate::engine) state: S,
-    pub(super) supply: Supply,
+    pub(in crate::engine) supply: Supply,
     /// What each goal still needs.
-    pub(super) needed: Box<[u64]>,
+    pub(in crate::engine) needed: Box<[u64]>,
     /// An ending other than the lack of a move.
     pub(in crate::engine) halt: Option<Ending>,
 }
@@ -37,18 +35,29 @@ pub(in crate::engine) struct Referee<'a, R> {
     pub(in crate::engine) level: &'a Level,
     pub(in crate::engine) rules: &'a R,
     /// Whether anything new comes in.
-    pub(super) has_chance: bool,
-    pub(super) limits: &'a Limits,
+    pub(in crate::engine) has_chance: bool,
+    pub(in crate::engine) limits: &'a Limits,
 }
 
 impl<R: Rulebook> Referee<'_, R> {
+    /// Plays a legal move.
+    #[inline]
+    pub(in crate::engine) fn play(
+        &self,
+        position: &mut CompactPosition<R::State>,
+        step: R::Move,
+        watch: Option<Watcher>,
+    ) -> Result<Effect> {
+        self.turn(position, watch, |state, turn| self.rules.play(state, step, turn))
+    }
+
     /// Scores what `act` does as one move.
     #[inline]
     pub(in crate::engine) fn turn(
         &self,
-        position: &mut Position<R::State>,
+        position: &mut CompactPosition<R::State>,
         mut watch: Option<Watcher>,
-        act: impl FnOnce(&mut R::State, &mut Turn) -> Result<()>,
+        act: impl FnOnce(&mut R::State, &mut MoveContext) -> Result<()>,
     ) -> Result<Effect> {
         let level = self.level;
         let is_viewed = watch.is_some() || self.collects(position);
@@ -61,9 +70,10 @@ impl<R: Rulebook> Referee<'_, R> {
         };
         let mut spawning = Spawning(&level.rules.spawner, &mut position.supply);
         let source = self.has_chance.then_some(&mut spawning as &mut dyn Source);
-        let mut turn = Turn::new(source, is_viewed.then_some(&mut view as Viewer), self.limits);
+        let mut turn =
+            MoveContext::new(source, is_viewed.then_some(&mut view as Viewer), self.limits);
         act(&mut position.state, &mut turn)?;
-        let Turn { cascade, multiplier, halt, .. } = turn;
+        let MoveContext { cascade, multiplier, halt, .. } = turn;
 
         let score = level.rules.scoring.score(&cascade)?.times(multiplier)?;
         let mut progress = 0u64;
@@ -83,14 +93,14 @@ impl<R: Rulebook> Referee<'_, R> {
     }
 
     #[inline]
-    fn collects(&self, position: &Position<R::State>) -> bool {
+    fn collects(&self, position: &CompactPosition<R::State>) -> bool {
         !position.needed.is_empty()
             && self.level.goals().any(|goal| matches!(goal, Goal::Collect { .. }))
     }
 
     /// Ends the game if it is over. Meeting the goals comes before any other ending.
     #[inline]
-    pub(super) fn conclude(&self, position: &mut Position<R::State>, halt: Option<Ending>) {
+    pub(super) fn conclude(&self, position: &mut CompactPosition<R::State>, halt: Option<Ending>) {
         let is_won = !position.needed.is_empty() && position.needed.iter().all(|&left| left == 0);
         position.halt =
             is_won.then_some(Ending::Won).or(halt).or_else(|| self.rules.ending(&position.state));
@@ -99,86 +109,5 @@ impl<R: Rulebook> Referee<'_, R> {
     /// Whether the board gets new pieces.
     pub(in crate::engine) fn refills(&self) -> bool {
         self.has_chance && self.level.rules.spawner != Spawner::None
-    }
-}
-
-/// A level, played for one kind of gain.
-pub(in crate::engine) struct Searched<'a, R> {
-    pub(in crate::engine) referee: Referee<'a, R>,
-    pub(in crate::engine) gain: Gain,
-    /// With no goal to count towards, a line advances by how far its distance from a win comes
-    /// under this.
-    horizon: Option<u64>,
-}
-
-impl<'a, R: Rulebook> Searched<'a, R> {
-    /// How much worse than the first a position may be, and still count for more than a loss.
-    const SLACK: u64 = 600;
-
-    pub(super) fn new(referee: Referee<'a, R>, gain: Gain, root: &Position<R::State>) -> Self {
-        let is_unguided = gain == Gain::Advance && referee.level.goal.is_none();
-        let horizon = is_unguided.then(|| referee.rules.distance(&root.state) + Self::SLACK);
-        Self { referee, gain, horizon }
-    }
-
-    /// The scoring that the gain follows.
-    pub(in crate::engine) fn scoring(&self) -> Scoring {
-        let level = self.referee.level;
-        match (self.gain, level.goal) {
-            (Gain::Score, _) | (Gain::Progress, Some(Goal::Score(_))) => level.rules.scoring,
-            _ => Scoring::Chains,
-        }
-    }
-}
-
-impl<R: Rulebook> search::Game for Searched<'_, R> {
-    type Position = Position<R::State>;
-    type Move = R::Move;
-
-    fn moves(&self, position: &Self::Position, moves: &mut Vec<R::Move>) {
-        if position.halt.is_none() {
-            self.referee.rules.moves(&position.state, moves);
-        }
-    }
-
-    fn apply(&self, position: &Self::Position, step: R::Move) -> Result<(Self::Position, Score)> {
-        let (rules, mut next) = (self.referee.rules, position.clone());
-        let effect =
-            self.referee.turn(&mut next, None, |state, turn| rules.play(state, step, turn))?;
-        let gain = match self.horizon {
-            None => self.gain.of(&effect),
-            Some(_) if next.halt == Some(Ending::Lost) => Score(0),
-            Some(horizon) => Score(horizon.saturating_sub(rules.distance(&next.state))),
-        };
-        Ok((next, gain))
-    }
-
-    fn total(&self) -> Total {
-        if self.horizon.is_some() { Total::Max } else { self.gain.total() }
-    }
-
-    fn promise(&self, position: &Self::Position) -> f64 {
-        if position.halt.is_some() || self.horizon.is_some() {
-            return 0.0;
-        }
-        self.referee.rules.heuristic(&position.state, self.scoring())
-    }
-
-    fn remaining(&self, position: &Self::Position) -> Option<u64> {
-        self.referee.rules.remaining(&position.state).filter(|_| !self.referee.refills())
-    }
-
-    fn can_repeat(&self) -> bool {
-        self.referee.level.rules.can_repeat()
-    }
-
-    fn heap_bytes(&self, Position { state, supply, needed, .. }: &Self::Position) -> usize {
-        R::heap_bytes(state) + size_of_val(&*supply.histories) + size_of_val(&**needed)
-    }
-
-    fn imagine(&self, position: &Self::Position, seed: Seed) -> Self::Position {
-        let mut sampled = position.clone();
-        sampled.supply.determinise(&self.referee.level.rules.spawner, seed);
-        sampled
     }
 }

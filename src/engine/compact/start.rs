@@ -1,82 +1,69 @@
 //! A level's first position on the compact engine.
 
-use std::sync::Arc;
-
-use super::CompactEngine;
-use super::referee::{Position, Spawning};
+use super::referee::{CompactPosition, Referee, Spawning};
 use crate::board::Board;
 use crate::engine::grid::{RandomBoard, Supply};
-use crate::games::rulebook::{Rulebook, Standalone, Turn};
-use crate::rules::{Cascade, Deal, Ending, Level, Rules, Standing, Start};
+use crate::games::rulebook::{MoveContext, Rulebook, Standalone};
+use crate::rules::{Cascade, Deal, Ending, GameState, Level, Rules, Start};
 use crate::{Error, Limits, Result, Seed};
 
-impl<R: Rulebook> CompactEngine<R> {
-    /// Goes on from a board and what goes with it.
-    pub(in crate::engine) fn at(
-        level: &Arc<Level>,
+impl<'a, R: Rulebook> Referee<'a, R> {
+    pub(super) fn new(level: &'a Level, rules: &'a R, limits: &'a Limits) -> Self {
+        Self { level, rules, has_chance: true, limits }
+    }
+
+    /// The position of a board and what goes with it.
+    pub(super) fn set_up(
+        &self,
         board: &Board,
-        standing: &Standing,
+        saved: &GameState,
         seed: Seed,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let spawner = &level.rules.spawner;
+    ) -> Result<CompactPosition<R::State>> {
+        let (level, spawner) = (self.level, &self.level.rules.spawner);
         let feeds = level.rules.feeds(board.columns());
-        let mut supply = Supply::new(spawner, feeds, seed).resuming(standing);
-        let (rules, state) = R::set_up(level, board, &mut Spawning(spawner, &mut supply))?;
-        let need =
-            |(index, goal)| standing.needed.get(index).copied().unwrap_or(level.size_of(goal));
+        let mut supply = Supply::new(spawner, feeds, seed).resuming(saved);
+        let state = self.rules.state(level, board, &mut Spawning(spawner, &mut supply))?;
+        let need = |(index, goal)| saved.needed.get(index).copied().unwrap_or(level.size_of(goal));
         let needed = level.goals().enumerate().map(need).collect();
-        let mut position = Position { state, supply, needed, halt: None };
-        let engine = Self {
-            level: level.clone(),
-            rules: rules.into(),
-            limits: limits.silent(),
-            position: position.clone(),
-        };
-        engine.referee(true).conclude(&mut position, standing.halt);
-        Ok(Self { position, ..engine })
+        let mut position = CompactPosition { state, supply, needed, halt: None };
+        self.conclude(&mut position, saved.halt);
+        Ok(position)
     }
 }
 
-impl<R: Standalone> CompactEngine<R> {
+impl<R: Standalone> Referee<'_, R> {
     /// The first position of the game with this seed.
-    pub(in crate::engine) fn start(
-        level: &Arc<Level>,
-        seed: Seed,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let mut engine = Self::lay_out(level, seed, limits)?;
-        if engine.position.halt.is_some() {
-            return Ok(engine);
-        } else if matches!(level.start, Start::Settled(_)) {
-            engine.settle()?;
-        } else if let Some((cell, fault)) = engine.rules.unrest(&engine.position.state) {
+    pub(super) fn start(&self, seed: Seed) -> Result<CompactPosition<R::State>> {
+        let mut position = self.lay_out(seed)?;
+        if position.halt.is_some() {
+            return Ok(position);
+        } else if matches!(self.level.start, Start::Settled(_)) {
+            self.settle(&mut position)?;
+        } else if let Some((cell, fault)) = self.rules.unrest(&position.state) {
             return Err(Error::input(format!(
                 "the piece at {cell} {fault}: settle the board before play, with --settle-first"
             )));
         }
-        Ok(engine)
+        Ok(position)
     }
 
-    fn lay_out(level: &Arc<Level>, seed: Seed, limits: &Limits) -> Result<Self> {
-        let at = |board: &Board| Self::at(level, board, &level.resumed, seed, limits);
-        match &level.start {
+    fn lay_out(&self, seed: Seed) -> Result<CompactPosition<R::State>> {
+        let at = |board: &Board| self.set_up(board, &self.level.resumed, seed);
+        match &self.level.start {
             Start::Random(deal) => {
-                at(&deal_board::<R>(&level.rules, deal, seed.for_board(), limits)?.board)
+                at(&deal_board::<R>(&self.level.rules, deal, seed.for_board(), self.limits)?.board)
             }
             Start::Board(board) | Start::Settled(board) => at(board),
         }
     }
 
     /// Brings the board to rest, for no progress.
-    fn settle(&mut self) -> Result<Cascade> {
-        let mut position = self.position.clone();
+    fn settle(&self, position: &mut CompactPosition<R::State>) -> Result<Cascade> {
         let mut source = Spawning(&self.level.rules.spawner, &mut position.supply);
-        let mut turn = Turn::new(Some(&mut source), None, &self.limits);
+        let mut turn = MoveContext::new(Some(&mut source), None, self.limits);
         self.rules.settle(&mut position.state, &mut turn)?;
-        let Turn { cascade, halt, .. } = turn;
-        self.referee(true).conclude(&mut position, halt);
-        self.position = position;
+        let MoveContext { cascade, halt, .. } = turn;
+        self.conclude(position, halt);
         Ok(cascade)
     }
 }
@@ -87,16 +74,15 @@ pub(in crate::engine) fn settle<R: Standalone>(
     seed: Seed,
     limits: &Limits,
 ) -> Result<(Board, Cascade)> {
-    let is_scored = !matches!(level.start, Start::Settled(_));
-    let mut engine = CompactEngine::<R>::lay_out(&level.into(), seed, limits)?;
-    let cascade = engine.settle()?;
-    if engine.position.halt == Some(Ending::EndlessCascade) {
+    let rules = R::of(&level)?;
+    let referee = Referee::new(&level, &rules, limits);
+    let mut position = referee.lay_out(seed)?;
+    let cascade = referee.settle(&mut position)?;
+    if position.halt == Some(Ending::EndlessCascade) {
         return Err(Error::limit(Ending::EndlessCascade));
     }
-    Ok((
-        engine.rules.board(&engine.position.state),
-        if is_scored { cascade } else { Cascade::default() },
-    ))
+    let is_scored = !matches!(level.start, Start::Settled(_));
+    Ok((rules.board(&position.state), if is_scored { cascade } else { Cascade::default() }))
 }
 
 pub(in crate::engine) fn deal_board<R: Standalone>(
@@ -108,12 +94,12 @@ pub(in crate::engine) fn deal_board<R: Standalone>(
     let mut rng = seed.rng();
     for _ in 0..Deal::MOST_BOARDS {
         let (board, is_uniform) = R::deal(deal, &mut rng, limits)?;
-        let has_moves = || {
-            let level = Arc::new(Level::new(board.clone(), rules.clone()));
-            let engine = CompactEngine::<R>::at(&level, &board, &level.resumed, seed, limits)?;
-            Result::<bool>::Ok(
-                engine.rules.count_moves(&engine.position.state) >= deal.min_swaps as u64,
-            )
+        let has_moves = || -> Result<bool> {
+            let level = Level::new(board.clone(), rules.clone());
+            let game = R::of(&level)?;
+            let position =
+                Referee::new(&level, &game, limits).set_up(&board, &level.resumed, seed)?;
+            Ok(game.count_moves(&position.state) >= deal.min_swaps as u64)
         };
         if deal.min_swaps == 0 || has_moves()? {
             return Ok(RandomBoard { board, is_uniform });

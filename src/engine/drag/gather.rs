@@ -6,10 +6,10 @@
 use super::scatter::{MOST_BITS, Scatter, WILD};
 use crate::Limits;
 use crate::games::bits::{Bit, members};
-use crate::games::drag::{Game, Path, State};
+use crate::games::drag::{DragGame, Path, State};
 use crate::kernels::lanes::{Kernel, Lanes, Ones, dispatch};
 use crate::rules::Score;
-use crate::search::ranked::{self, Brood, Child, Entry, Rank, Ranked};
+use crate::search::ranked::{self, Child, Entry, Rank, Ranked, Successors};
 use crate::search::{Answer, Query};
 
 /// What a position loses for each step of scatter before the cascade, and after it.
@@ -49,14 +49,14 @@ struct Gather<const P: usize> {
 }
 
 /// Whether the board is small enough.
-pub(super) fn suits(rules: &Game) -> bool {
+pub(super) fn suits(rules: &DragGame) -> bool {
     rules.frame.all >> MOST_BITS == 0
 }
 
 /// The first of the shortest paths that seem to make the most combos. Its score is a guess, which
 /// may miss a combo for each ring of candies, and nothing is proved.
 pub(super) fn search(
-    rules: &Game,
+    rules: &DragGame,
     state: &State,
     target: Score,
     width: usize,
@@ -67,7 +67,7 @@ pub(super) fn search(
 }
 
 fn on_planes<const P: usize>(
-    rules: &Game,
+    rules: &DragGame,
     state: &State,
     target: Score,
     width: usize,
@@ -106,8 +106,8 @@ impl<const P: usize> Ranked for Gather<P> {
     type Position = Carry<P>;
     type Move = Step;
 
-    fn expand(&self, steps: usize, parents: &[Entry<Self>], brood: &mut Brood<Self>) {
-        dispatch(Expansion { game: self, steps, parents, brood });
+    fn expand(&self, steps: usize, parents: &[Entry<Self>], successors: &mut Successors<Self>) {
+        dispatch(Expansion { game: self, steps, parents, successors });
     }
 }
 
@@ -116,7 +116,7 @@ struct Expansion<'a, 'b, const P: usize> {
     game: &'a Gather<P>,
     steps: usize,
     parents: &'a [Entry<Gather<P>>],
-    brood: &'a mut Brood<'b, Gather<P>>,
+    successors: &'a mut Successors<'b, Gather<P>>,
 }
 
 impl<const P: usize> Kernel for Expansion<'_, '_, P> {
@@ -124,10 +124,10 @@ impl<const P: usize> Kernel for Expansion<'_, '_, P> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { game, steps, parents, brood } = self;
+        let Self { game, steps, parents, successors } = self;
         for (parent, entry) in parents.iter().enumerate() {
             for from in Ones(entry.position.hand) {
-                game.step_from(from, (parent, entry), steps + 1, brood);
+                game.step_from(from, (parent, entry), steps + 1, successors);
             }
         }
     }
@@ -140,7 +140,7 @@ impl<const P: usize> Gather<P> {
         from: usize,
         (parent, entry): (usize, &Entry<Self>),
         steps: usize,
-        brood: &mut Brood<Self>,
+        successors: &mut Successors<Self>,
     ) {
         let (before, scatter) = (entry.position.planes, &self.scatter);
         let held = like(&before, 1 << from);
@@ -163,10 +163,10 @@ impl<const P: usize> Gather<P> {
             let (combos, left) = self.cascade(planes);
             let child =
                 Child { parent, step: Step { from: from as Bit, to: to as Bit }, score: combos };
-            brood.nodes += 1;
-            brood.finish(child, Score(0));
+            successors.nodes += 1;
+            successors.finish(child, Score(0));
             let mut loss = SCATTER * apart + MISSING * (self.most_combos - combos);
-            if steps == self.most_steps || !brood.wants(steps, -(loss as Rank)) {
+            if steps == self.most_steps || !successors.wants(steps, -(loss as Rank)) {
                 continue;
             }
             let mut spoiled = self.most_combos - combos;
@@ -175,8 +175,8 @@ impl<const P: usize> Gather<P> {
                 loss += SCATTER_LEFT * scatter.steps(colour);
             }
             let rank = -((loss + SPOILED * spoiled) as Rank);
-            if brood.wants(steps, rank) {
-                brood.offer(child, Carry { planes, hand: 1 << to }, steps, rank);
+            if successors.wants(steps, rank) {
+                successors.offer(child, Carry { planes, hand: 1 << to }, steps, rank);
             }
         }
     }
@@ -186,7 +186,7 @@ impl<const P: usize> Gather<P> {
     fn cascade(&self, mut planes: Planes<P>) -> (u32, Planes<P>) {
         let (stride, mut combos) = (self.stride, 0);
         loop {
-            let (up, right) = (twins(&planes, 1), twins(&planes, stride));
+            let (up, right) = (pairs(&planes, 1), pairs(&planes, stride));
             let (tall, wide) = (up & up >> 1, right & right >> stride);
             if tall | wide == 0 {
                 return (combos, planes);
@@ -217,7 +217,7 @@ fn filled(planes: &[u64]) -> u64 {
 
 /// The candies that have their own colour one step on.
 #[inline(always)]
-fn twins(planes: &[u64], step: u32) -> u64 {
+fn pairs(planes: &[u64], step: u32) -> u64 {
     planes.iter().fold(filled(planes), |alike, plane| alike & !(plane ^ plane >> step))
 }
 

@@ -1,13 +1,12 @@
 //! Counting paths by walking them, so that each step is taken once for all the paths through it.
 
-use super::super::compact::{CompactEngine, Position, Searched};
-use super::super::{Gain, Sight};
+use crate::engine::compact::{CompactPosition, Referee};
 use crate::games::bits::{Bit, Planes, members};
-use crate::games::drag::{Game, State};
-use crate::games::rulebook::{Rulebook, Turn};
+use crate::games::drag::{DragGame, State};
+use crate::games::rulebook::{MoveContext, Rulebook};
 use crate::limits::Pacer;
 use crate::rules::PerftCount;
-use crate::{Error, Limits, Result, parallel, search};
+use crate::{Error, Result, parallel};
 
 /// More first moves than this would take days.
 const MOST_PATHS: u64 = 1 << 44;
@@ -15,13 +14,11 @@ const MOST_PATHS: u64 = 1 << 44;
 const MOST_NESTED: usize = 2000;
 
 pub(super) fn count(
-    engine: &CompactEngine<Game>,
+    referee: &Referee<DragGame>,
+    root: &CompactPosition<State>,
     depth: usize,
-    limits: &Limits,
 ) -> Result<Vec<PerftCount>> {
-    let (game, root) = engine.searched(Gain::Chains, Sight::Full);
-    let rules = game.referee.rules;
-    search::check_depth(depth)?;
+    let rules = referee.rules;
     if depth * rules.most_steps(&root.state) > MOST_NESTED {
         return Err(Error::input(format!("depth {depth} is too deep to count paths to")));
     } else if root.halt.is_none() && rules.count_moves(&root.state) > MOST_PATHS {
@@ -34,8 +31,8 @@ pub(super) fn count(
     let firsts = members(root.state.planes.filled()).filter(|_| root.halt.is_none() && depth > 0);
     let from_each = parallel::map(firsts.collect::<Vec<_>>(), |first| -> Result<_> {
         let mut counts = vec![PerftCount::default(); depth];
-        let mut walker = Walker { game: &game, pacer: Pacer::new(limits) };
-        walker.carry(&root, root.state.planes, first, 1, &mut counts)?;
+        let mut walker = Walker { referee, pacer: Pacer::new(referee.limits) };
+        walker.carry(root, root.state.planes, first, 1, &mut counts)?;
         Ok(counts)
     });
     for counts in from_each {
@@ -48,7 +45,7 @@ pub(super) fn count(
 }
 
 struct Walker<'a> {
-    game: &'a Searched<'a, Game>,
+    referee: &'a Referee<'a, DragGame>,
     pacer: Pacer<'a>,
 }
 
@@ -57,13 +54,13 @@ impl Walker<'_> {
     /// its board `planes`.
     fn carry(
         &mut self,
-        start: &Position<State>,
+        start: &CompactPosition<State>,
         planes: Planes,
         held: Bit,
         steps: usize,
         counts: &mut [PerftCount],
     ) -> Result<()> {
-        let referee = &self.game.referee;
+        let referee = self.referee;
         let rules = referee.rules;
         self.pacer.spend(1)?;
         for next in rules.onward(planes.filled(), held) {
@@ -83,15 +80,15 @@ impl Walker<'_> {
     /// Ends a move, counts the moves that follow, and gives its chains.
     fn release(
         &mut self,
-        start: &Position<State>,
+        start: &CompactPosition<State>,
         planes: Planes,
         steps: usize,
         later: &mut [PerftCount],
     ) -> Result<u64> {
-        let referee = &self.game.referee;
+        let referee = self.referee;
         let mut state = State { planes, ..start.state };
         if later.is_empty() && !referee.refills() {
-            let mut turn = Turn::imagined();
+            let mut turn = MoveContext::without_refill();
             referee.rules.release(&mut state, steps, &mut turn)?;
             return Ok(turn.cascade.chains);
         }

@@ -1,16 +1,14 @@
 //! The searches of drag, which find steps and answer in paths.
 
-use super::super::Gain;
-use super::super::compact::{CompactEngine, Position, Searched};
-use super::super::interface::{Explored, Sight, Tree};
+use super::gather;
 use super::stepping::{self, Moment, Stepping};
-use super::{MOST_LISTED, gather};
-use crate::board::Move;
-use crate::games::drag::{Game, Path, State};
+use crate::engine::compact::{CompactPosition, Referee};
+use crate::engine::objective::Gain;
+use crate::games::drag::{DragGame, Path, State};
 use crate::games::rulebook::Rulebook;
-use crate::rules::{Score, Scoring};
-use crate::search::{self, Algorithm, Answer, Game as _, Query, Recommendation, Total};
-use crate::{Error, Limits, Result, Seed};
+use crate::rules::{Goal, Score, Scoring};
+use crate::search::{self, Algorithm, Answer, Query, Recommendation, Total};
+use crate::{Error, Result, Seed};
 
 /// With no more paths than this, a player tries them all.
 const FEW_PATHS: u64 = 1 << 12;
@@ -18,69 +16,91 @@ const FEW_PATHS: u64 = 1 << 12;
 const MANY_LINES: u64 = 1 << 24;
 const SCOUT_WIDTHS: [usize; 2] = [4_000, 40_000];
 
-pub(super) struct Paths<'a> {
-    engine: &'a CompactEngine<Game>,
-    whole: Searched<'a, Game>,
-    root: Position<State>,
-    /// Whether a player is planning, who knows nothing of the candies to come.
-    is_blind: bool,
+/// What a beam takes a move that is left to be worth, where it brings no new candies.
+const SPARE_MOVE: f64 = 1.0;
+
+pub(super) struct PathSearch<'a> {
+    pub(super) referee: Referee<'a, DragGame>,
+    pub(super) root: &'a CompactPosition<State>,
+    pub(super) gain: Gain,
 }
 
-impl<'a> Paths<'a> {
-    pub(super) fn new(engine: &'a CompactEngine<Game>, gain: Gain, sight: Sight) -> Self {
-        let (whole, root) = engine.searched(gain, sight);
-        Self { engine, whole, root, is_blind: matches!(sight, Sight::Board(_)) }
+impl PathSearch<'_> {
+    /// Whether a player is planning, who knows nothing of the candies to come.
+    fn is_blind(&self) -> bool {
+        !self.referee.has_chance
+    }
+
+    /// The scoring that the gain follows.
+    fn scoring(&self) -> Scoring {
+        let level = self.referee.level;
+        match (self.gain, level.goal) {
+            (Gain::Score, _) | (Gain::Progress, Some(Goal::Score(_))) => level.rules.scoring,
+            _ => Scoring::Chains,
+        }
+    }
+
+    fn apply(
+        &self,
+        position: &CompactPosition<State>,
+        path: Path,
+    ) -> Result<(CompactPosition<State>, Score)> {
+        let mut next = position.clone();
+        self.referee.play(&mut next, path, None).map(|effect| (next, self.gain.of(&effect)))
     }
 
     fn has_few_paths(&self) -> bool {
-        self.engine.rules.count_moves(&self.root.state) <= FEW_PATHS
+        self.referee.rules.count_moves(&self.root.state) <= FEW_PATHS
     }
 
     /// The best next move that a beam of this width finds, if any gains.
-    fn best(&self, width: usize, limits: &Limits) -> Result<Option<Path>> {
+    fn best(&self, width: usize) -> Result<Option<Path>> {
         let algorithm =
             if self.has_few_paths() { Algorithm::Exact } else { Algorithm::Beam { width } };
-        let answer = self.steps(&Query::default().max_moves(1), algorithm, limits)?;
+        let answer = self.steps(&Query::default().max_moves(1), algorithm)?;
         answer.stop.map_or(Ok(answer.moves.first().copied()), |stop| Err(stop.into()))
     }
 
     /// Whether the question is the most combos in one of many paths, on a board that suits that.
     fn is_gathering(&self, query: &Query) -> bool {
-        let (rules, state) = (&self.engine.rules, &self.root.state);
+        let (rules, state) = (self.referee.rules, &self.root.state);
         let is_one_move = query.max_moves == Some(1) && query.target != Some(Score(0));
-        let is_plain = self.root.halt.is_none() && state.clock.is_none() && !self.is_blind;
+        let is_plain = self.root.halt.is_none() && state.clock.is_none() && !self.is_blind();
         is_one_move
             && is_plain
-            && self.bound().is_some()
+            && self.upper_bound().is_some()
             && gather::suits(rules)
             && !self.has_few_paths()
     }
 
-    fn gather(&self, query: &Query, width: usize, limits: &Limits) -> Result<Answer<Path>> {
-        let aim = query.target.into_iter().chain(self.bound()).min().unwrap_or_default();
-        let mut found = gather::search(&self.engine.rules, &self.root.state, aim, width, limits);
+    fn gather(&self, query: &Query, width: usize) -> Result<Answer<Path>> {
+        let aim = query.target.into_iter().chain(self.upper_bound()).min().unwrap_or_default();
+        let mut found =
+            gather::search(self.referee.rules, &self.root.state, aim, width, self.referee.limits);
         if let Some(&path) = found.moves.first() {
-            found.score = self.whole.apply(&self.root, path)?.1;
+            found.score = self.apply(self.root, path)?.1;
         }
         found.reached = query.target.filter(|&target| found.score >= target).map(|_| true);
         Ok(found)
     }
 
     /// Searches a step at a time.
-    fn steps(&self, query: &Query, algorithm: Algorithm, limits: &Limits) -> Result<Answer<Path>> {
+    fn steps(&self, query: &Query, algorithm: Algorithm) -> Result<Answer<Path>> {
         if let Algorithm::Beam { width } = algorithm
             && self.is_gathering(query)
         {
-            return self.gather(query, width, limits);
+            return self.gather(query, width);
         }
-        let rules = &self.engine.rules.rules;
-        let keeps_up = self.is_blind && rules.clock.is_some() && rules.window > 1;
+        let rules = &self.referee.rules.rules;
+        let keeps_up = self.is_blind() && rules.clock.is_some() && rules.window > 1;
         let game = Stepping {
-            whole: &self.whole,
+            referee: &self.referee,
+            gain: self.gain,
+            scoring: self.scoring(),
             most_steps: if keeps_up { rules.window as usize - 1 } else { usize::MAX },
             backtracks: query.counting,
             // Without a refill, all moves share the same candies.
-            move_worth: if self.whole.referee.refills() && rules.clock.is_none() {
+            move_worth: if self.referee.refills() && rules.clock.is_none() {
                 stepping::most_combos(&self.root.state.planes) as f64 - 1.0
             } else {
                 0.0
@@ -90,41 +110,35 @@ impl<'a> Paths<'a> {
         let root = Moment::at(self.root.clone(), query.max_moves);
         let mut of_steps = query.without_limit();
         of_steps.fewest = false;
-        let answer = search::solve(&game, &root, &of_steps, algorithm, limits)?;
-        let mut paths = stepping::paths(&answer.moves);
-        let mut answer = answer.map(|_| Path::from(0));
-        std::mem::swap(&mut answer.moves, &mut paths);
-        (answer.fewest, answer.upper_bound) = (false, None);
-        Ok(answer)
+        let answer = search::run(&game, &root, &of_steps, algorithm, self.referee.limits)?;
+        Ok(Answer { fewest: false, ..answer.with_moves(stepping::paths(&answer.moves)) })
     }
 
     /// A gain that no line can pass, where the candies on the board set one.
-    fn bound(&self) -> Option<Score> {
-        let counts_combos = match self.whole.gain {
+    pub(super) fn upper_bound(&self) -> Option<Score> {
+        let counts_combos = match self.gain {
             Gain::Chains => true,
-            Gain::Score => {
-                self.whole.scoring() == Scoring::Chains && self.root.state.clock.is_none()
-            }
+            Gain::Score => self.scoring() == Scoring::Chains && self.root.state.clock.is_none(),
             _ => false,
         };
         let most = Score(stepping::most_combos(&self.root.state.planes));
-        (counts_combos && !self.whole.referee.refills()).then_some(most)
+        (counts_combos && !self.referee.refills()).then_some(most)
     }
 
     /// Exact search. Where it could not try every line, a beam may still settle the question.
-    fn exact(&self, query: &Query, limits: &Limits) -> Result<Answer<Path>> {
-        let paths = self.engine.rules.count_moves(&self.root.state);
+    fn exact(&self, query: &Query) -> Result<Answer<Path>> {
+        let paths = self.referee.rules.count_moves(&self.root.state);
         let moves = query.max_moves.map_or(u32::MAX, |moves| moves.try_into().unwrap_or(u32::MAX));
         if query.counting || paths.saturating_pow(moves) <= MANY_LINES {
-            return self.steps(query, Algorithm::Exact, limits);
+            return self.steps(query, Algorithm::Exact);
         }
-        let bound = self.bound();
+        let bound = self.upper_bound();
         let aim = query.target.into_iter().chain(bound).min();
         let (scouting, mut nodes) = (aim.map_or(*query, |aim| query.target(aim)), 0);
         let mut best: Option<Answer<Path>> = None;
         let beams = SCOUT_WIDTHS.map(|width| Algorithm::Beam { width });
         for algorithm in beams.into_iter().chain([Algorithm::Exact]) {
-            let mut found = self.steps(&scouting, algorithm, limits)?;
+            let mut found = self.steps(&scouting, algorithm)?;
             nodes += found.nodes;
             let is_settled = found.optimal || found.reached == Some(true);
             if let Some(better) = best.filter(|best| !is_settled && best.score >= found.score) {
@@ -145,13 +159,13 @@ impl<'a> Paths<'a> {
     }
 
     /// Allows one move more at a time, until the target is reached.
-    fn fewest(&self, query: &Query, limits: &Limits) -> Result<Answer<Path>> {
+    fn fewest(&self, query: &Query) -> Result<Answer<Path>> {
         let in_time = self.root.state.clock.map(|ticks| ticks as usize / 2);
         let most = query.max_moves.into_iter().chain(in_time).min().unwrap_or(usize::MAX);
-        let is_hopeless = self.bound().is_some_and(|bound| Some(bound) < query.target);
+        let is_hopeless = self.upper_bound().is_some_and(|bound| Some(bound) < query.target);
         let (mut moves, mut nodes) = (if is_hopeless { most } else { 0 }, 0);
         loop {
-            let found = self.exact(&query.max_moves(moves), limits)?;
+            let found = self.exact(&query.max_moves(moves))?;
             nodes += found.nodes;
             if found.reached != Some(false) || moves == most {
                 return Ok(Answer { nodes, fewest: found.reached == Some(true), ..found });
@@ -159,48 +173,40 @@ impl<'a> Paths<'a> {
             moves += 1;
         }
     }
-}
 
-/// What a beam takes a move that is left to be worth, where it brings no new candies.
-const SPARE_MOVE: f64 = 1.0;
-
-impl Tree for Paths<'_> {
-    fn solve(&self, query: &Query, algorithm: Algorithm, limits: &Limits) -> Result<Answer<Move>> {
-        query.check(algorithm, self.whole.can_repeat())?;
+    pub(super) fn solve(&self, query: &Query, algorithm: Algorithm) -> Result<Answer<Path>> {
         // A player who shared the board among several moves would waste the refill.
-        let query = &if self.is_blind { query.max_moves(1) } else { *query };
-        if query.max_moves.is_none() && self.whole.can_repeat() {
+        let query = &if self.is_blind() { query.max_moves(1) } else { *query };
+        if query.max_moves.is_none() && self.referee.level.rules.can_repeat() {
             return Err(Error::input("with no clock, a search of drag needs a limit on moves"));
         }
         let is_spent =
-            !self.whole.referee.refills() && stepping::most_combos(&self.root.state.planes) == 0;
-        let answer = match algorithm {
+            !self.referee.refills() && stepping::most_combos(&self.root.state.planes) == 0;
+        match algorithm {
             _ if is_spent && !query.counting => self
-                .steps(&query.max_moves(0), Algorithm::Exact, limits)
+                .steps(&query.max_moves(0), Algorithm::Exact)
                 .map(|found| Answer { fewest: found.reached == Some(true), ..found }),
-            Algorithm::Exact if query.fewest => self.fewest(query, limits),
-            Algorithm::Exact => self.exact(query, limits),
-            _ if self.is_blind && self.has_few_paths() => self.exact(query, limits),
-            _ => self.steps(query, algorithm, limits),
-        };
-        let mut answer = answer?;
-        answer.bound_by(self.bound());
-        Ok(answer.map(|path| self.engine.rules.name(path)))
+            Algorithm::Exact if query.fewest => self.fewest(query),
+            Algorithm::Exact => self.exact(query),
+            _ if self.is_blind() && self.has_few_paths() => self.exact(query),
+            _ => self.steps(query, algorithm),
+        }
     }
 
     /// Chooses among the paths that beams of several widths find.
-    fn recommend(
+    pub(super) fn recommend(
         &self,
         horizon: usize,
         iterations: u64,
         seed: Seed,
-        limits: &Limits,
-    ) -> Result<Recommendation<Move>> {
-        let planner = Self::new(self.engine, self.whole.gain, Sight::Board(seed));
+    ) -> Result<Recommendation<Path>> {
+        let (referee, limits) =
+            (Referee { has_chance: false, ..self.referee }, self.referee.limits);
+        let planner = PathSearch { referee, ..*self };
         let widths = (0..7).map(|power| 1 << (2 * power));
         let mut paths = Vec::new();
         for width in widths.take_while(|&width| width == 1 || width as u64 <= iterations / 2) {
-            match planner.best(width, limits) {
+            match planner.best(width) {
                 Ok(path) => paths.extend(path.filter(|path| !paths.contains(path))),
                 // The tree search will name the limit.
                 Err(error) if limits.cause_of(&error).is_some() => break,
@@ -208,54 +214,41 @@ impl Tree for Paths<'_> {
             }
         }
         if paths.is_empty() {
-            self.engine.rules.paths(&self.root.state, 1, &mut paths);
+            self.referee.rules.paths(&self.root.state, 1, &mut paths);
         }
-        let game = Shortlist { whole: &self.whole, paths };
-        let advice = search::recommend(&game, &self.root, horizon, iterations, seed, limits)?;
-        Ok(advice.map(|index| self.engine.rules.name(game.paths[index])))
-    }
-
-    fn explore(&self, max_moves: Option<usize>, limits: &Limits) -> Result<Explored<'_>> {
-        let rules = &*self.engine.rules;
-        // A refill can make room for more paths than there are now.
-        let mut widest = self.root.state;
-        if self.whole.referee.refills() {
-            widest.planes.0[0] = rules.frame.all;
-        }
-        if rules.count_moves(&widest) > MOST_LISTED {
-            return Err(Error::input(format!(
-                "a graph has an edge for each path, and there are over {MOST_LISTED}: lower --steps"
-            )));
-        }
-        Explored::of(&self.whole, &self.root, |path| rules.name(path), max_moves, limits)
+        let game = Shortlist { search: self, paths };
+        let found = search::recommend_by_tree(&game, self.root, horizon, iterations, seed, limits)?;
+        Ok(found.map(|index| game.paths[index]))
     }
 }
 
 /// The game in which every move is one of a few paths.
 struct Shortlist<'a> {
-    whole: &'a Searched<'a, Game>,
+    search: &'a PathSearch<'a>,
     paths: Vec<Path>,
 }
 
 impl search::Game for Shortlist<'_> {
-    type Position = Position<State>;
+    type Position = CompactPosition<State>;
     type Move = usize;
 
     fn moves(&self, position: &Self::Position, moves: &mut Vec<usize>) {
         let allows =
-            |&index: &usize| self.whole.referee.rules.allows(&position.state, &self.paths[index]);
+            |&index: &usize| self.search.referee.rules.allows(&position.state, &self.paths[index]);
         moves.extend((0..self.paths.len()).filter(|_| position.halt.is_none()).filter(allows));
     }
 
     fn apply(&self, position: &Self::Position, index: usize) -> Result<(Self::Position, Score)> {
-        self.whole.apply(position, self.paths[index])
+        self.search.apply(position, self.paths[index])
     }
 
     fn total(&self) -> Total {
-        self.whole.total()
+        self.search.gain.total()
     }
 
     fn imagine(&self, position: &Self::Position, seed: Seed) -> Self::Position {
-        self.whole.imagine(position, seed)
+        let mut sample = position.clone();
+        sample.supply.determinize(&self.search.referee.level.rules.spawner, seed);
+        sample
     }
 }

@@ -5,16 +5,20 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::super::compact::{Position, Searched};
 use crate::Result;
+use crate::engine::compact::{CompactPosition, Referee};
+use crate::engine::objective::Gain;
 use crate::games::bits::{Bit, Chain, Planes, members};
-use crate::games::drag::{Game, Path, State};
-use crate::games::rulebook::Turn;
+use crate::games::drag::{DragGame, Path, State};
+use crate::games::rulebook::MoveContext;
 use crate::rules::{Score, Scoring};
 use crate::search::{self, Total};
 
 pub(super) struct Stepping<'a> {
-    pub(super) whole: &'a Searched<'a, Game>,
+    pub(super) referee: &'a Referee<'a, DragGame>,
+    pub(super) gain: Gain,
+    /// The scoring that the gain follows.
+    pub(super) scoring: Scoring,
     /// The most steps of a move, if fewer than the rules allow are wanted.
     pub(super) most_steps: usize,
     /// Whether to try going straight back and on, which gains nothing but makes another line.
@@ -32,7 +36,7 @@ pub(super) struct Step {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Moment {
-    position: Position<State>,
+    position: CompactPosition<State>,
     hand: Option<Hand>,
     /// The moves that may yet end, if there is a limit.
     moves_left: Option<u32>,
@@ -60,7 +64,7 @@ impl Hash for Hand {
 }
 
 impl Moment {
-    pub(super) fn at(position: Position<State>, moves_left: Option<usize>) -> Self {
+    pub(super) fn at(position: CompactPosition<State>, moves_left: Option<usize>) -> Self {
         let moves_left = moves_left.map(|moves| moves.try_into().unwrap_or(u32::MAX));
         Self { position, hand: None, moves_left }
     }
@@ -91,7 +95,7 @@ impl Stepping<'_> {
     /// A guess at the combos that the candies in hand will come to: those that they would make now,
     /// and more for the rest of each colour the nearer together they lie.
     fn combos_to_come(&self, mut planes: Planes) -> f64 {
-        let (frame, mut turn) = (&self.whole.referee.rules.frame, Turn::imagined());
+        let (frame, mut turn) = (&self.referee.rules.frame, MoveContext::without_refill());
         frame.cascade(&mut planes, Chain::Combo, &mut turn).expect("nothing that can fail");
         let mut guess = turn.cascade.chains as f64;
         for colour in planes.colours().filter(|colour| colour.count_ones() >= 3) {
@@ -99,7 +103,7 @@ impl Stepping<'_> {
             let spread = frame.cell(last as Bit).column - frame.cell(first as Bit).column;
             guess += LEFT_WORTH * f64::from(colour.count_ones() / 3) - SPREAD_COST * spread as f64;
         }
-        let pairs: u32 = frame.steps().iter().map(|&step| planes.twins(step).count_ones()).sum();
+        let pairs: u32 = frame.steps().iter().map(|&step| planes.pairs(step).count_ones()).sum();
         guess + PAIR_WORTH * f64::from(pairs)
     }
 }
@@ -115,7 +119,7 @@ impl search::Game for Stepping<'_> {
     type Move = Step;
 
     fn moves(&self, moment: &Moment, steps: &mut Vec<Step>) {
-        let (rules, state) = (self.whole.referee.rules, &moment.position.state);
+        let (rules, state) = (self.referee.rules, &moment.position.state);
         let (filled, hand) = (state.planes.filled(), moment.hand);
         let most = rules.most_steps(state).min(self.most_steps);
         let may_go_on = usize::from(hand.map_or(0, |hand| hand.steps)) + 1 < most;
@@ -137,20 +141,21 @@ impl search::Game for Stepping<'_> {
             next.hand = Some(Hand { at: to, steps, came_from: from });
             return Ok((next, Score(0)));
         }
-        let referee = &self.whole.referee;
-        let release =
-            |state: &mut _, turn: &mut Turn| referee.rules.release(state, steps.into(), turn);
+        let referee = self.referee;
+        let release = |state: &mut _, turn: &mut MoveContext| {
+            referee.rules.release(state, steps.into(), turn)
+        };
         let effect = referee.turn(&mut next.position, None, release)?;
         (next.hand, next.moves_left) = (None, next.moves_left.map(|moves| moves - 1));
         if next.is_over() {
             // Nothing more can happen, so all such lines may merge.
             next.position.state.planes = Planes::default();
         }
-        Ok((next, self.whole.gain.of(&effect)))
+        Ok((next, self.gain.of(&effect)))
     }
 
     fn total(&self) -> Total {
-        self.whole.gain.total()
+        self.gain.total()
     }
 
     fn penalty(&self, moment: &Moment) -> Option<Score> {
@@ -161,7 +166,7 @@ impl search::Game for Stepping<'_> {
         if moment.is_over() {
             return f64::NEG_INFINITY;
         }
-        let (state, rules) = (&moment.position.state, &self.whole.referee.rules.rules);
+        let (state, rules) = (&moment.position.state, &self.referee.rules.rules);
         // A move that takes too long loses the multiplier for those after it.
         let is_in_time = moment.hand.is_none_or(|hand| u32::from(hand.steps) + 2 <= rules.window);
         let multiplier = f64::from(state.multiplier);
@@ -169,10 +174,11 @@ impl search::Game for Stepping<'_> {
             + if is_in_time && state.clock.is_some() { 2.0 * multiplier } else { 0.0 }
             + self.move_worth * f64::from(moment.moves_left.unwrap_or(0));
         // A quarter of a combo for each of four legal swaps is one combo, under any scoring.
-        combos * Scoring::mobility(self.whole.scoring(), 4)
+        combos * Scoring::mobility(self.scoring, 4)
     }
 
     fn heap_bytes(&self, moment: &Moment) -> usize {
-        self.whole.heap_bytes(&moment.position)
+        let CompactPosition { supply, needed, .. } = &moment.position;
+        2 * (size_of_val(&*supply.histories) + size_of_val(&**needed))
     }
 }

@@ -49,7 +49,7 @@ pub fn random_board_with_runs(deal: &Deal, seed: Seed) -> Board {
 /// # Ok::<(), match3_lab::Error>(())
 /// ```
 pub fn random_board(deal: &Deal, seed: Seed) -> Result<RandomBoard> {
-    deal_board::<swap::Game>(Variant::Swap, deal, seed, Limits::none())
+    deal_board::<swap::SwapGame>(Variant::Swap, deal, seed, Limits::none())
 }
 
 /// As [`random_board`], for any game.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Position;
+use super::position::GridPosition;
 use crate::Rng;
 use crate::board::Cell;
 use crate::games::grid::{CRUSHED, Grid, Kind, Piece};
@@ -33,7 +33,7 @@ impl Tally {
     /// Takes all that is marked at once, and lists the cells that this clears. Nothing falls yet.
     pub(super) fn crush(
         &mut self,
-        Position { grid, jelly, .. }: &mut Position,
+        GridPosition { grid, jelly, .. }: &mut GridPosition,
         marked: Marked,
         mut cleared: Option<&mut Vec<Cell>>,
     ) -> Round {
@@ -95,7 +95,7 @@ impl Tally {
 }
 
 /// What each goal needs at the start. Those that the board shows are counted on it.
-pub(super) fn needs(level: &Level, Position { grid, jelly, .. }: &Position) -> Box<[u64]> {
+pub(super) fn needs(level: &Level, GridPosition { grid, jelly, .. }: &GridPosition) -> Box<[u64]> {
     let total = |count: fn(Piece) -> u64| grid.pieces.iter().copied().map(count).sum();
     let need = |(index, goal): (usize, Goal)| match goal {
         Goal::ClearBlockers => total(Piece::blocker_layers),

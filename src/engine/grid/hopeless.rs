@@ -37,7 +37,7 @@ impl Question {
         {
             return None;
         }
-        let mut colours: Vec<_> = grid.census().into_iter().collect();
+        let mut colours: Vec<_> = grid.colour_counts().into_iter().collect();
         colours.sort_by_key(|&(_, count)| Reverse(count));
         let renumbered = |&place: &usize| {
             let Piece { colour, kind, .. } = grid.pieces[place];
@@ -105,12 +105,12 @@ mod tests {
 
     use super::*;
     use crate::board::Board;
-    use crate::games::swap::Game;
+    use crate::games::swap::SwapGame;
 
     fn question(row: &[u16], wanted: usize) -> (Question, Vec<usize>) {
         let grid = Grid::new(&Board::from_rows(&[row]).unwrap());
         let places = grid.places_where(Piece::is_candy);
-        (Question::of::<Game>(&grid, &places, wanted).unwrap(), places)
+        (Question::of::<SwapGame>(&grid, &places, wanted).unwrap(), places)
     }
 
     #[test]
@@ -123,7 +123,7 @@ mod tests {
         assert_eq!(seen.len(), 60);
         for (wanted, is_hopeless) in [(1, false), (2, true)] {
             let (asked, places) = question(&[1, 2, 1, 1], wanted);
-            asked.study::<Game>(&places);
+            asked.study::<SwapGame>(&places);
             assert_eq!(question(&[5, 5, 4, 5], wanted).0.is_known_hopeless(), is_hopeless);
         }
     }

@@ -2,59 +2,40 @@
 
 use std::marker::PhantomData;
 
+use super::deal;
 use super::goals::{self, Tally};
 use super::gravity::Fall;
+use super::position::GridPosition;
 use super::supply::Supply;
 use super::watchdog::{self, Bias, Effort};
-use super::{Position, deal};
 use crate::board::{Cell, Move};
-use crate::engine::Sight;
+use crate::engine::objective::Chance;
 use crate::games::Mechanics;
 use crate::games::grid::{Grid, Kind};
 use crate::limits::Pacer;
 use crate::rules::{
-    Cascade, Deal, Effect, Ending, Goal, Gravity, Level, Remedy, Round, Score, Spawner, Standing,
+    Cascade, Deal, Effect, Ending, GameState, Goal, Gravity, Level, Remedy, Round, Score, Spawner,
     Start, Watchdog,
 };
 use crate::{Error, Limits, Result, Seed};
 
 /// Sees the position after each round's fall and refill, with the cells that the round cleared.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&Position, Round, &[Cell]) -> Result<()>;
-
-/// What a referee lets happen besides the moves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Chance {
-    Real,
-    /// As in a playout, in which a watchdog that fails does not try harder.
-    Sampled,
-    /// No refill, no watchdog and no spreading, so that nothing hidden plays a part.
-    None,
-}
-
-impl Chance {
-    pub(crate) fn within(sight: Sight) -> Self {
-        match sight {
-            Sight::Full => Self::Real,
-            Sight::Odds => Self::Sampled,
-            Sight::Board(_) => Self::None,
-        }
-    }
-}
+pub(super) type Watcher<'a> = &'a mut dyn FnMut(&GridPosition, Round, &[Cell]) -> Result<()>;
 
 /// Plays a level of the game `G` on positions that it is given.
-pub(crate) struct Referee<'a, G> {
-    pub(super) level: &'a Level,
+pub(super) struct Referee<'a, G> {
+    level: &'a Level,
     chance: Chance,
     limits: &'a Limits,
     game: PhantomData<G>,
 }
 
 impl<'a, G: Mechanics> Referee<'a, G> {
-    pub(crate) fn new(level: &'a Level, chance: Chance, limits: &'a Limits) -> Self {
+    pub(super) fn new(level: &'a Level, chance: Chance, limits: &'a Limits) -> Self {
         Self { level, chance, limits, game: PhantomData }
     }
 
-    pub(super) fn spawner(&self) -> &'a Spawner {
+    fn spawner(&self) -> &'a Spawner {
         if self.chance == Chance::None {
             const { &Spawner::None }
         } else {
@@ -67,7 +48,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
     }
 
     /// The first position of the game with this seed.
-    pub(crate) fn start(&self, seed: Seed) -> Result<Position> {
+    pub(super) fn start(&self, seed: Seed) -> Result<GridPosition> {
         let mut position = self.lay_out(seed)?;
         if position.halt.is_none() {
             if matches!(self.level.start, Start::Settled(_)) {
@@ -87,7 +68,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
     }
 
     /// The first board, dealt if it is random, before anything has moved.
-    pub(super) fn lay_out(&self, seed: Seed) -> Result<Position> {
+    pub(super) fn lay_out(&self, seed: Seed) -> Result<GridPosition> {
         let grid = match &self.level.start {
             Start::Random(deal) => {
                 deal::random_grid::<G>(self.level.rules.game, deal, seed.for_board(), self.limits)?
@@ -99,12 +80,12 @@ impl<'a, G: Mechanics> Referee<'a, G> {
             }
         };
         let supply = Supply::new(self.spawner(), grid.columns, seed).resuming(&self.level.resumed);
-        let Standing { halt, entered, .. } = self.level.resumed;
-        Ok(Position { halt, entered: entered.unwrap_or(0), ..Position::new(grid, supply) })
+        let GameState { halt, entered, .. } = self.level.resumed;
+        Ok(GridPosition { halt, entered: entered.unwrap_or(0), ..GridPosition::new(grid, supply) })
     }
 
     /// Plays rounds until one finds no run. In a game that has no runs, things only fall.
-    pub(super) fn settle(&self, position: &mut Position) -> Result<Cascade> {
+    pub(super) fn settle(&self, position: &mut GridPosition) -> Result<Cascade> {
         if self.level.rules.game.profile().has_runs
             && !matches!(self.level.start, Start::Settled(_))
         {
@@ -115,7 +96,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
     }
 
     /// A board with no run has no round to make it fall, so it falls first.
-    fn bring_to_rest(&self, position: &mut Position) -> Result<()> {
+    fn bring_to_rest(&self, position: &mut GridPosition) -> Result<()> {
         if G::first_run(&position.grid).is_none() {
             self.fall(position, Some(Effort::Quick), &mut Tally::default())?;
         }
@@ -123,9 +104,9 @@ impl<'a, G: Mechanics> Referee<'a, G> {
     }
 
     /// Plays a move and all that follows it. An illegal one changes nothing.
-    pub(crate) fn play(
+    pub(super) fn play(
         &self,
-        position: &mut Position,
+        position: &mut GridPosition,
         step: G::Move,
         watch: Option<Watcher>,
     ) -> Result<Effect> {
@@ -154,7 +135,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
 
     fn turn(
         &self,
-        position: &mut Position,
+        position: &mut GridPosition,
         step: G::Move,
         bias: Option<Effort>,
         watch: Option<Watcher>,
@@ -164,9 +145,9 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         let scoring = self.level.rules.scoring;
         let (mut score, mut penalty) = (scoring.score(&tally.cascade)?, Score(0));
         if scoring.scores_the_end() && !G::has_moves(&position.grid, 1) {
-            let census = position.grid.census();
-            score = score.plus(scoring.bonus(census.is_empty()))?;
-            penalty = scoring.penalty(census.into_values());
+            let colour_counts = position.grid.colour_counts();
+            score = score.plus(scoring.bonus(colour_counts.is_empty()))?;
+            penalty = scoring.penalty(colour_counts.into_values());
         }
         let progress =
             tally.credit(self.level, &mut position.needed, score.0.saturating_sub(penalty.0));
@@ -179,7 +160,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
     /// Plays rounds until one would crush nothing.
     fn cascade(
         &self,
-        position: &mut Position,
+        position: &mut GridPosition,
         mut opening: Option<G::Move>,
         bias: Option<Effort>,
         mut watch: Option<Watcher>,
@@ -204,8 +185,13 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         Ok(tally)
     }
 
-    fn fall(&self, position: &mut Position, bias: Option<Effort>, tally: &mut Tally) -> Result<()> {
-        let (Position { grid, supply, entered, .. }, spawner) = (position, self.spawner());
+    fn fall(
+        &self,
+        position: &mut GridPosition,
+        bias: Option<Effort>,
+        tally: &mut Tally,
+    ) -> Result<()> {
+        let (GridPosition { grid, supply, entered, .. }, spawner) = (position, self.spawner());
         let fall = Fall {
             refills: !matches!(spawner, Spawner::None),
             has_ingredient: *entered < self.level.ingredients,
@@ -234,8 +220,8 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         Fall { gravity, lattice, refills: false, has_ingredient: false, limits: self.limits }
     }
 
-    fn spread_chocolate(&self, position: &mut Position) -> bool {
-        let Position { grid, supply, needed, halt, .. } = position;
+    fn spread_chocolate(&self, position: &mut GridPosition) -> bool {
+        let GridPosition { grid, supply, needed, halt, .. } = position;
         let may_spread =
             halt.is_none() && self.chance != Chance::None && !self.level.start.board().is_plain();
         let has_spread = may_spread && goals::spread_chocolate::<G>(grid, &mut supply.rng);
@@ -247,12 +233,12 @@ impl<'a, G: Mechanics> Referee<'a, G> {
 
     /// Ends the game if the watchdog cannot save it, and says whether it was shuffled. Where it is
     /// too late to choose a refill, a watchdog of either kind shuffles.
-    fn conclude(&self, position: &mut Position, is_past_refills: bool) -> Result<bool> {
+    fn conclude(&self, position: &mut GridPosition, is_past_refills: bool) -> Result<bool> {
         let Some(Watchdog { remedy, min_swaps }) = self.watchdog() else { return Ok(false) };
         if position.halt.is_some() || G::has_moves(&position.grid, min_swaps) {
             return Ok(false);
         }
-        let Position { grid, supply, .. } = position;
+        let GridPosition { grid, supply, .. } = position;
         // A shuffle that fails draws nothing, however long it tried.
         let mut rng = supply.rng.clone();
         let shuffled = (is_past_refills || remedy == Remedy::Shuffle)

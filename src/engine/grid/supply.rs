@@ -1,6 +1,6 @@
 //! A spawner at work: its random numbers, and what each column has had so far.
 
-use crate::rules::{History, Spawner, Standing};
+use crate::rules::{GameState, History, Spawner};
 use crate::{Rng, Seed};
 
 /// The most candies of one colour in a row that a throttled column spawns.
@@ -21,7 +21,7 @@ impl Supply {
     }
 
     /// The same supply, as far on as a saved game's was.
-    pub(in crate::engine) fn resuming(mut self, saved: &Standing) -> Self {
+    pub(in crate::engine) fn resuming(mut self, saved: &GameState) -> Self {
         self.rng = saved.random.map_or(self.rng, Rng::from_state);
         if saved.spawned.len() == self.histories.len() {
             self.histories.copy_from_slice(&saved.spawned);
@@ -30,7 +30,7 @@ impl Supply {
     }
 
     /// Replaces what a player cannot know. Given streams have no odds to go by, so they run dry.
-    pub(in crate::engine) fn determinise(&mut self, spawner: &Spawner, seed: Seed) {
+    pub(in crate::engine) fn determinize(&mut self, spawner: &Spawner, seed: Seed) {
         self.rng = seed.rng();
         if matches!(spawner, Spawner::Streams(_)) {
             self.histories.fill(History { last_colour: 0, count: usize::MAX });

@@ -33,14 +33,14 @@ pub(super) struct Flight {
     /// How many times 0.03 radians it leans to the right.
     pub(super) lean: i32,
     /// Each cell that it comes near, in order, with where it stops if that holds a bubble.
-    brushes: Vec<(Place, Halt)>,
+    brushes: Vec<(Place, FlightEnd)>,
     /// For each row, how many brushes come before the first in that row or above.
     skips: Vec<u16>,
-    ceiling: Halt,
+    ceiling: FlightEnd,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Halt {
+pub(super) struct FlightEnd {
     point: Point,
     nearest: Place,
     /// How often the shot has bounced.
@@ -101,7 +101,7 @@ impl Field {
         let mut is_brushed = vec![false; self.end().into()];
         let halt = |point, bounces| {
             let nearest = self.nearest(point, self.rows_near(point), |_| true);
-            Halt { point, nearest, bounces }
+            FlightEnd { point, nearest, bounces }
         };
         loop {
             let before = at;
@@ -150,7 +150,7 @@ impl Field {
 
     /// Where a shot sticks among `bubbles`, none of which is under the row `lowest`.
     #[inline]
-    pub(super) fn land(self, flight: &Flight, bubbles: &[u8], lowest: usize) -> (Place, Halt) {
+    pub(super) fn land(self, flight: &Flight, bubbles: &[u8], lowest: usize) -> (Place, FlightEnd) {
         let is_empty = |place: Place| bubbles.get(usize::from(place)).is_none_or(|&held| held == 0);
         let within_reach = &flight.brushes[flight.skips[lowest].into()..];
         let hit = within_reach.iter().find(|(place, _)| !is_empty(*place));
@@ -162,7 +162,7 @@ impl Field {
     }
 
     /// The launcher, each bounce, and the middle of the cell in which a shot sticks.
-    pub(super) fn corners(self, flight: &Flight, place: Place, halt: Halt) -> Vec<Point> {
+    pub(super) fn corners(self, flight: &Flight, place: Place, halt: FlightEnd) -> Vec<Point> {
         let [sine, cosine] = DIRECTIONS[flight.lean.unsigned_abs() as usize];
         let ([x, y], wall) = (self.launcher(), self.right_wall());
         let bounce = |count: u16| {

@@ -5,7 +5,7 @@ mod flights;
 use flights::{Field, MOST_COLUMNS, MOST_ROWS, Place};
 use smallvec::SmallVec;
 
-use super::rulebook::{Cleared, Rulebook, Source, Standalone, Turn};
+use super::rulebook::{Cleared, MoveContext, Rulebook, Source, Standalone};
 use crate::board::{Board, Cell, Colour, Fault, Move, Shot, Tile};
 use crate::rules::{Deal, Ending, Gauges, Level, Round, Scoring, Spawner};
 use crate::{Error, Limits, Result, Rng};
@@ -18,7 +18,7 @@ type Bubbles = SmallVec<[u8; 128]>;
 type Places = SmallVec<[Place; 128]>;
 
 #[derive(Clone)]
-pub(crate) struct Game {
+pub(crate) struct BubbleGame {
     /// The board's size before the ceiling has come down.
     whole: Field,
     /// The shots after which the ceiling comes down.
@@ -37,6 +37,12 @@ pub(crate) struct State {
     fired: u32,
 }
 
+impl State {
+    pub(crate) fn heap_bytes(&self) -> usize {
+        if self.bubbles.spilled() { self.bubbles.capacity() } else { 0 }
+    }
+}
+
 impl Clone for State {
     #[inline]
     fn clone(&self) -> Self {
@@ -44,7 +50,7 @@ impl Clone for State {
     }
 }
 
-impl Game {
+impl BubbleGame {
     fn field(&self, state: &State) -> Field {
         Field { rows: state.rows.into(), ..self.whole }
     }
@@ -86,7 +92,7 @@ impl Game {
         before: &[u8],
         state: &State,
         [popped, dropped]: [usize; 2],
-        turn: &mut Turn,
+        ctx: &mut MoveContext,
     ) -> Result<()> {
         let (candies, triples) = ((popped + dropped) as u64, popped.saturating_sub(2) as u64);
         let cleared = || -> Vec<Cleared> {
@@ -94,7 +100,7 @@ impl Game {
             gone.map(|((place, &colour), _)| (self.whole.cell(place), colour.into())).collect()
         };
         let round = Round { chains: (popped > 0).into(), candies, triples };
-        turn.count(round, cleared, || self.board(state))
+        ctx.count(round, cleared, || self.board(state))
     }
 
     /// The colour of a new shot, or 0 if there is none.
@@ -113,14 +119,14 @@ impl Game {
         if count == 0 { 0 } else { colours.nth(source.rng().below(count as usize)).unwrap_or(0) }
     }
 
-    fn lower_ceiling(&self, state: &mut State, turn: &mut Turn) -> Result<()> {
+    fn lower_ceiling(&self, state: &mut State, ctx: &mut MoveContext) -> Result<()> {
         if self.lowest(state) == Some(usize::from(state.rows) - 1) {
-            turn.halt = Some(Ending::Lost);
+            ctx.halt = Some(Ending::Lost);
             return Ok(());
         }
         state.rows -= 1;
         state.bubbles.truncate(self.field(state).end().into());
-        turn.show(|| self.board(state))
+        ctx.show(|| self.board(state))
     }
 }
 
@@ -139,15 +145,18 @@ fn narrow(colour: u16) -> Result<u8> {
         .map_err(|_| Error::input(format!("bubble has colours up to 255, not {colour}")))
 }
 
-impl Rulebook for Game {
+impl Rulebook for BubbleGame {
     type State = State;
     type Move = Place;
 
-    fn set_up(level: &Level, board: &Board, source: &mut dyn Source) -> Result<(Self, State)> {
-        let (whole, rules, saved) = (field_of(board)?, &level.rules, &level.resumed.gauges);
+    fn of(Level { start, rules, .. }: &Level) -> Result<Self> {
+        let whole = field_of(start.board())?;
         narrow(rules.spawner.highest_colour())?;
-        let game =
-            Self { whole, ceiling: rules.ceiling, has_stream: rules.spawner != Spawner::None };
+        Ok(Self { whole, ceiling: rules.ceiling, has_stream: rules.spawner != Spawner::None })
+    }
+
+    fn state(&self, level: &Level, board: &Board, source: &mut dyn Source) -> Result<State> {
+        let (whole, saved) = (self.whole, &level.resumed.gauges);
         // The rows that the ceiling has taken are holes.
         let is_gone =
             |&row: &usize| whole.cells(row..row + 1).all(|at| board.get(at) == Tile::Hole);
@@ -166,11 +175,11 @@ impl Rulebook for Game {
         for (index, shot) in shots.iter_mut().enumerate() {
             *shot = match saved.shots.iter().flatten().nth(index) {
                 Some(saved) => narrow(saved.number())?,
-                None => game.next_shot(&bubbles, source),
+                None => self.next_shot(&bubbles, source),
             };
         }
-        let fired = game.ceiling.map_or(0, |every| saved.fired.unwrap_or(0).min(every - 1));
-        Ok((game, State { bubbles, rows: rows as u8, shots, fired }))
+        let fired = self.ceiling.map_or(0, |every| saved.fired.unwrap_or(0).min(every - 1));
+        Ok(State { bubbles, rows: rows as u8, shots, fired })
     }
 
     fn board(&self, state: &State) -> Board {
@@ -202,6 +211,10 @@ impl Rulebook for Game {
         self.whole.cell(place).into()
     }
 
+    fn named(&self, step: &Move) -> Place {
+        self.whole.place(step.cells()[0])
+    }
+
     fn legal(&self, state: &State, step: &Move) -> Result<Place> {
         let (cell, field) = (Cell::try_from(step)?, self.field(state));
         let fault = if cell.row > field.rows || cell.column >= field.columns - cell.row % 2 {
@@ -216,11 +229,11 @@ impl Rulebook for Game {
         Err(fault.in_move(cell))
     }
 
-    fn play(&self, state: &mut State, place: Place, turn: &mut Turn) -> Result<()> {
+    fn play(&self, state: &mut State, place: Place, ctx: &mut MoveContext) -> Result<()> {
         let colour = state.shots[0];
         state.shots = [state.shots[1], 0];
         let Some(landed) = state.bubbles.get_mut(usize::from(place)) else {
-            turn.halt = Some(Ending::Lost);
+            ctx.halt = Some(Ending::Lost);
             return Ok(());
         };
         *landed = colour;
@@ -230,18 +243,18 @@ impl Rulebook for Game {
         if group.len() >= GROUP {
             let dropped = self.drop_loose(&mut rest);
             let before = std::mem::replace(&mut state.bubbles, rest);
-            self.count(&before, state, [group.len(), dropped], turn)?;
+            self.count(&before, state, [group.len(), dropped], ctx)?;
             if self.lowest(state).is_none() {
                 return Ok(());
             }
         }
-        if let Some(source) = &mut turn.source {
+        if let Some(source) = &mut ctx.source {
             state.shots[1] = self.next_shot(&state.bubbles, *source);
         }
         if let Some(every) = self.ceiling {
             state.fired = (state.fired + 1) % every;
             if state.fired == 0 {
-                return self.lower_ceiling(state, turn);
+                return self.lower_ceiling(state, ctx);
             }
         }
         Ok(())
@@ -250,8 +263,8 @@ impl Rulebook for Game {
     /// Bubbles that touch their own colour are the next to pop.
     fn heuristic(&self, state: &State, scoring: Scoring) -> f64 {
         let touching = state.bubbles.iter().enumerate().filter(|&(place, &colour)| {
-            let is_twin = |&next: &usize| state.bubbles.get(next) == Some(&colour);
-            colour != 0 && self.whole.beside(place).iter().any(is_twin)
+            let is_alike = |&next: &usize| state.bubbles.get(next) == Some(&colour);
+            colour != 0 && self.whole.beside(place).iter().any(is_alike)
         });
         touching.count() as f64 / if scoring == Scoring::Chains { 12.0 } else { 4.0 }
     }
@@ -297,13 +310,9 @@ impl Rulebook for Game {
             })
         })
     }
-
-    fn heap_bytes(state: &State) -> usize {
-        if state.bubbles.spilled() { state.bubbles.capacity() } else { 0 }
-    }
 }
 
-impl Standalone for Game {
+impl Standalone for BubbleGame {
     /// The top third of the rows is filled, rounding up.
     fn deal(deal: &Deal, rng: &mut Rng, _: &Limits) -> Result<(Board, bool)> {
         let (field, colours) = (field_of(&deal.layout)?, narrow(deal.colours)?);
@@ -314,11 +323,11 @@ impl Standalone for Game {
         Ok((board, true))
     }
 
-    fn settle(&self, state: &mut State, turn: &mut Turn) -> Result<()> {
+    fn settle(&self, state: &mut State, ctx: &mut MoveContext) -> Result<()> {
         let before = state.bubbles.clone();
         match self.drop_loose(&mut state.bubbles) {
             0 => Ok(()),
-            dropped => self.count(&before, state, [0, dropped], turn),
+            dropped => self.count(&before, state, [0, dropped], ctx),
         }
     }
 

@@ -47,6 +47,20 @@ pub(crate) trait Axes: Sized {
     }
 }
 
+/// The places after `place` along `axis`, or before it, for as long as they have its colour.
+pub(super) fn alike<A: Axes>(
+    grid: &Grid,
+    place: usize,
+    axis: Axis,
+    is_onward: bool,
+) -> impl Iterator<Item = usize> {
+    let next = move |&place: &usize| {
+        let next = A::line(grid, place, axis)[if is_onward { 3 } else { 1 }];
+        (grid.pieces[next].colour == grid.pieces[place].colour).then_some(next)
+    };
+    std::iter::successors(next(&place), next)
+}
+
 pub(crate) struct Squares;
 
 impl Axes for Squares {

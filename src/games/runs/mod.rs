@@ -5,6 +5,7 @@ mod specials;
 
 use std::cmp::Reverse;
 
+use axes::alike;
 pub(crate) use axes::{Axes, Axis, Hexagons, Squares};
 use specials::Blasts;
 pub(super) use specials::are_a_pair;
@@ -97,20 +98,6 @@ pub(super) fn mark<A: Axes>(grid: &mut Grid, swap: Option<Swap>, rules: &Rules) 
     }
     blasts.fire::<A>(grid);
     marked
-}
-
-/// The places after `place` along `axis`, or before it, for as long as they have its colour.
-fn alike<A: Axes>(
-    grid: &Grid,
-    place: usize,
-    axis: Axis,
-    is_onward: bool,
-) -> impl Iterator<Item = usize> {
-    let next = move |&place: &usize| {
-        let next = A::line(grid, place, axis)[if is_onward { 3 } else { 1 }];
-        (grid.pieces[next].colour == grid.pieces[place].colour).then_some(next)
-    };
-    std::iter::successors(next(&place), next)
 }
 
 /// The first place and the axis of the chain that goes before all others.

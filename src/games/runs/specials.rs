@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Axes, alike};
+use super::axes::{Axes, alike};
 use crate::games::grid::{CRUSHED, GROUPED, Grid, IN_RUN, Kind, Piece};
 
 /// Whether swapping these two candies sets them off, run or no run.
@@ -173,5 +173,6 @@ impl Blasts {
 
 /// The colour with the most candies, and of those the lowest.
 fn commonest_colour(grid: &Grid) -> Option<u16> {
-    grid.census().into_iter().min_by_key(|&(_, count)| Reverse(count)).map(|(colour, _)| colour)
+    let counts = grid.colour_counts();
+    counts.into_iter().min_by_key(|&(_, count)| Reverse(count)).map(|(colour, _)| colour)
 }

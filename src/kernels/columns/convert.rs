@@ -31,7 +31,7 @@ impl Columns {
                     }
                 };
                 let own = u64::MAX >> (64 * (word + 1)).saturating_sub(shape.rows);
-                for (plane, bits) in planes.into_iter().enumerate() {
+                for (plane, bits) in planes.into_iter().enumerate().take(shape.planes::<P>()) {
                     self.planes[plane * shape.span() + shape.start(column) + word] = bits & own;
                 }
             }
@@ -44,7 +44,7 @@ impl Columns {
         for column in 0..shape.columns {
             for word in 0..shape.rows.div_ceil(64) {
                 let mut planes = [0; P];
-                for (plane, bits) in planes.iter_mut().enumerate() {
+                for (plane, bits) in planes.iter_mut().enumerate().take(shape.planes::<P>()) {
                     *bits = self.planes[plane * shape.span() + shape.start(column) + word];
                 }
                 // This may spill into later columns, which are written after it.
@@ -74,11 +74,7 @@ impl Kernel for Load<'_> {
         for number in board.numbers() {
             used_bits |= number;
         }
-        let depth = match used_bits {
-            0..8 => 3,
-            8..256 => 8,
-            _ => 16,
-        };
+        let depth = (used_bits | 7u16).ilog2() as u8 + 1;
         let shape =
             Shape { rows: board.rows(), columns: board.columns(), depth, crush: Crush::Together };
         let planes = vec![0; usize::from(depth) * shape.span() + shape.margin()];

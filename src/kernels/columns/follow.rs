@@ -196,7 +196,7 @@ impl Follower {
             let column = (lowest.index - shape.margin()) / shape.words();
             let (start, end) = (shape.start(column), shape.start(column + 1));
             let count = self.gaps[done..].iter().take_while(|gap| gap.index < end).count();
-            for plane in 0..P {
+            for plane in 0..shape.planes::<P>() {
                 let words = &mut board.planes[plane * shape.span()..][..end];
                 close_gaps::<V>(words, &self.gaps[done..done + count]);
             }

@@ -13,6 +13,10 @@ impl Columns {
         swaps
     }
 
+    pub(in crate::kernels) fn count_swaps(&self) -> usize {
+        dispatch(LegalSwaps(self)).len()
+    }
+
     /// A cell that is in a run, if any is.
     pub(in crate::kernels) fn cell_in_run(&self) -> Option<Cell> {
         for_depth!(self.shape.depth, self.find_run())

@@ -5,13 +5,13 @@
 //! fixed distance away, no run crosses from one column into the next, and margins of empty words
 //! make the edges of the board need no special case.
 
-/// Calls a method whose constant parameter is the number of planes.
+/// Calls a method whose constant parameter is the number of planes, or else [`ANY_DEPTH`]. Boards of
+/// over seven colours are rare, and unrolling their planes would take a tenth of the whole build.
 macro_rules! for_depth {
     ($depth:expr, $receiver:ident.$method:ident$(::<$lanes:ty>)?($($argument:expr),*)) => {
         match $depth {
             3 => $receiver.$method::<$($lanes,)? 3>($($argument),*),
-            8 => $receiver.$method::<$($lanes,)? 8>($($argument),*),
-            _ => $receiver.$method::<$($lanes,)? 16>($($argument),*),
+            _ => $receiver.$method::<$($lanes,)? { super::ANY_DEPTH }>($($argument),*),
         }
     };
 }
@@ -25,10 +25,11 @@ mod window;
 pub(super) use follow::Follower;
 
 use super::lanes::MAX_LANES;
-use std::hash::{Hash, Hasher};
-
 use crate::board::{Cell, Swap};
 use crate::rules::Crush;
+
+/// The most planes, which as a constant parameter stands for as many as the board has.
+const ANY_DEPTH: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Columns {
@@ -37,23 +38,22 @@ pub(super) struct Columns {
 }
 
 /// All that play leaves as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
     pub(super) rows: usize,
     pub(super) columns: usize,
-    /// The number of planes: 3, 8 or 16.
+    /// The number of planes: from 3 to 16.
     depth: u8,
     crush: Crush,
 }
 
-impl Hash for Shape {
-    /// A beam's ties follow this hash, so it takes in no more than it did in the first release.
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.rows, self.columns, usize::from(self.depth)).hash(state);
-    }
-}
-
 impl Shape {
+    /// The number of planes, as a constant where it is one.
+    #[inline(always)]
+    fn planes<const P: usize>(self) -> usize {
+        if P == ANY_DEPTH { self.depth.into() } else { P }
+    }
+
     /// The words in a column.
     #[inline(always)]
     fn words(self) -> usize {

@@ -51,7 +51,7 @@ impl Columns {
             let (chains, candies, triples) = (chains.total(), candies.total(), triples.total());
             cascade.add(Round { chains, candies, triples });
             for column in Ones(falling) {
-                for plane in 0..P {
+                for plane in 0..shape.planes::<P>() {
                     let word = &mut self.planes[plane * shape.span() + shape.start(column)];
                     *word = V::close_gaps(*word, gaps[column]);
                 }

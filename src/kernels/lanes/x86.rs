@@ -11,21 +11,6 @@ use std::sync::LazyLock;
 
 use super::{InstructionSet, Kernel, LaneSet, Lanes};
 
-macro_rules! has {
-    ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
-}
-
-pub(super) fn best() -> InstructionSet {
-    if !has!("avx2", "bmi1", "bmi2", "popcnt") {
-        InstructionSet::Portable
-    } else if has!("fma", "f16c", "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq")
-    {
-        InstructionSet::Avx512
-    } else {
-        InstructionSet::Avx2
-    }
-}
-
 static HAS_SLOW_PEXT: LazyLock<bool> = LazyLock::new(|| {
     let vendor = __cpuid(0);
     let name = [vendor.ebx, vendor.edx, vendor.ecx].map(u32::to_le_bytes);
@@ -47,7 +32,7 @@ pub(super) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
         )
     }
 
-    // The current set is never better than `best()`, which checked its features.
+    // The current set is never better than `instruction_set::best()`, which checked its features.
     match InstructionSet::current() {
         InstructionSet::Portable => on::<u64, K>(kernel),
         InstructionSet::Avx2 => on::<Avx2, K>(kernel),

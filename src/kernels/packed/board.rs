@@ -1,6 +1,6 @@
 //! One packed board, and its way into and out of a vector's lanes.
 
-use super::Layout;
+use super::layout::{Layout, PackedSwap};
 use super::planes::{Planes, Swaps};
 use super::words::Words;
 use crate::board::Board;
@@ -10,38 +10,12 @@ use crate::rules::Cascade;
 /// A single board: planes with one lane.
 pub(crate) type Packed<const W: usize, const P: usize> = Planes<u64, W, P>;
 
-/// A swap, by the place of its left or lower cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PackedSwap {
-    /// The word times 64, plus the bit.
-    place: u8,
-    /// A `bool` leaves room for an `Option` around the swap, which keeps search nodes small.
-    upward: bool,
-}
-
 impl PackedSwap {
-    #[inline]
-    pub(super) fn new(upward: bool, word: usize, bit: usize) -> Self {
-        Self { place: (word * 64 + bit) as u8, upward }
-    }
-
     #[inline(always)]
     pub(super) fn alone<const W: usize>(self) -> Swaps<u64, W> {
         let cell = Words::single(self.place.into());
         let upward = cell.within(u64::from(self.upward).wrapping_neg());
         Swaps { across: cell ^ upward, upward }
-    }
-
-    pub(super) fn is_upward(self) -> bool {
-        self.upward
-    }
-
-    pub(super) fn word(self) -> usize {
-        usize::from(self.place / 64)
-    }
-
-    pub(super) fn bit(self) -> u32 {
-        u32::from(self.place % 64)
     }
 }
 
@@ -92,6 +66,22 @@ impl<const W: usize, const P: usize> Packed<W, P> {
         board
     }
 
+    /// The words of each plane in turn, and then zeros.
+    #[inline(always)]
+    pub(crate) fn to_words<const N: usize>(self) -> [u64; N] {
+        let mut words = [0; N];
+        unrolled!(P, |plane| words[plane * W..][..W].copy_from_slice(&self.0[plane].0));
+        words
+    }
+
+    /// The inverse of [`Self::to_words`].
+    #[inline(always)]
+    pub(crate) fn from_words(words: &[u64]) -> Self {
+        let mut packed = Self::empty();
+        unrolled!(P, |plane| packed.0[plane].0.copy_from_slice(&words[plane * W..][..W]));
+        packed
+    }
+
     pub(crate) fn is_at_rest(&self, layout: &Layout) -> bool {
         self.runs(layout) | self.floating(layout) == 0
     }
@@ -103,7 +93,7 @@ impl<const W: usize, const P: usize> Packed<W, P> {
 
     /// How many candies there are of each colour.
     #[inline(always)]
-    pub(crate) fn census(self, layout: &Layout) -> impl Iterator<Item = u64> {
+    pub(crate) fn colour_counts(self, layout: &Layout) -> impl Iterator<Item = u64> {
         (1..layout.palette().len() as u16).map(move |code| self.of_code(code).ones())
     }
 

@@ -17,7 +17,7 @@ pub(super) const WORDS: usize = 4;
 const CHECK_EVERY: u32 = 1 << 14;
 
 /// A board in the one packing that collapse uses, which is that of [`Layout::widest`].
-pub(crate) type Heap = Packed<WORDS, 4>;
+pub(crate) type Bitboard = Packed<WORDS, 4>;
 type Cells<V = u64> = Words<V, WORDS>;
 
 /// Two or more connected candies of one colour.
@@ -43,7 +43,7 @@ impl Groups {
 
     /// The group that holds a cell of the board, if one does.
     pub(crate) fn holding(&self, layout: &Layout, cell: Cell) -> Option<Group> {
-        let seed = layout.only(cell);
+        let seed = Words::only(layout, cell);
         Some(self.flood(layout, seed)).filter(|&group| group != seed).map(Group)
     }
 }
@@ -154,7 +154,7 @@ impl<V: Lanes, const P: usize> Planes<V, WORDS, P> {
     }
 }
 
-impl Heap {
+impl Bitboard {
     /// The board once a group has gone.
     #[inline(always)]
     pub(crate) fn without(self, layout: &Layout, Group(cells): Group) -> Self {
@@ -168,7 +168,7 @@ impl Heap {
     }
 
     pub(crate) fn holds_candy(&self, layout: &Layout, cell: Cell) -> bool {
-        (self.occupied() & layout.only(cell)).any() != 0
+        (self.occupied() & Words::only(layout, cell)).any() != 0
     }
 
     /// Adds the sequences from this board to `counts`, which has an entry for each depth.
@@ -184,7 +184,7 @@ impl Heap {
 
 struct Perft<'a> {
     layout: &'a Layout,
-    start: &'a Heap,
+    start: &'a Bitboard,
     counts: &'a mut [PerftCount],
     limits: &'a Limits,
 }
@@ -197,17 +197,17 @@ impl Kernel for Perft<'_> {
         let Self { layout: &layout, start, counts, limits } = self;
         let Some(last) = counts.len().checked_sub(1) else { return Ok(()) };
         let (mut path, mut visits) = (vec![(*start, start.groups(&layout))], 0u32);
-        while let Some((heap, mut groups)) = path.pop() {
+        while let Some((board, mut groups)) = path.pop() {
             let (depth, mut taps) = (path.len(), 0);
             if depth == last {
                 while let Some(group) = groups.take(&layout) {
                     // Nothing looks at the last board, but perft is to time its making.
-                    black_box(heap.without(&layout, group));
+                    black_box(board.without(&layout, group));
                     taps += 1;
                 }
             } else if let Some(group) = groups.take(&layout) {
-                let child = heap.without(&layout, group);
-                path.extend([(heap, groups), (child, child.groups(&layout))]);
+                let child = board.without(&layout, group);
+                path.extend([(board, groups), (child, child.groups(&layout))]);
                 taps = 1;
             }
             counts[depth].sequences += taps;

@@ -1,7 +1,5 @@
 //! Where each cell and colour of a small board lies in its bit planes.
 
-use super::PackedSwap;
-use super::words::Words;
 use crate::board::{Board, Cell, Swap};
 
 pub(super) const MAX_WORDS: usize = 4;
@@ -94,13 +92,6 @@ impl Layout {
         mask
     }
 
-    /// One cell of the board.
-    pub(super) fn only<const W: usize>(&self, cell: Cell) -> Words<u64, W> {
-        let ((word, bottom), mut cells) = (self.locate(cell.column), Words::each(0));
-        cells.0[word] = 1 << (bottom + self.rows - 1 - cell.row);
-        cells
-    }
-
     /// The cell that lies at a bit of a word.
     #[inline]
     pub(super) fn cell(&self, word: usize, bit: u32) -> Cell {
@@ -113,8 +104,8 @@ impl Layout {
     }
 
     pub(crate) fn swap(&self, packed: PackedSwap) -> Swap {
-        let cell = self.cell(packed.word(), packed.bit());
-        if packed.is_upward() {
+        let cell = self.cell(usize::from(packed.place / 64), u32::from(packed.place % 64));
+        if packed.upward {
             Swap::below(Cell::new(cell.row - 1, cell.column))
         } else {
             Swap::right_of(cell)
@@ -126,5 +117,21 @@ impl Layout {
         let [first, second] = swap.cells();
         let (word, bottom) = self.locate(first.column);
         PackedSwap::new(first.row != second.row, word, bottom + self.rows - 1 - second.row)
+    }
+}
+
+/// A swap, by the place of its left or lower cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PackedSwap {
+    /// The word times 64, plus the bit.
+    pub(super) place: u8,
+    /// A `bool` leaves room for an `Option` around the swap, which keeps search nodes small.
+    pub(super) upward: bool,
+}
+
+impl PackedSwap {
+    #[inline]
+    pub(super) fn new(upward: bool, word: usize, bit: usize) -> Self {
+        Self { place: (word * 64 + bit) as u8, upward }
     }
 }

@@ -28,31 +28,32 @@ macro_rules! apart {
 }
 
 mod board;
+mod features;
 mod groups;
 mod keys;
 mod layout;
 mod level;
-mod offspring;
 mod perft;
 mod planes;
-mod prospects;
 mod settle;
-mod signs;
 mod stack;
 mod streams;
+mod swap_successors;
+mod tap_successors;
 mod view;
 mod words;
 
-pub(crate) use board::{Packed, PackedSwap};
-pub(crate) use groups::Heap;
-pub(crate) use layout::Layout;
+pub(crate) use board::Packed;
+pub(crate) use features::{Feature, TabuColour};
+pub(crate) use groups::Bitboard;
+pub(crate) use layout::{Layout, PackedSwap};
+pub(crate) use level::{
+    GamesRequest, LanePolicy, LevelKernel, PackedState, PlayedSwap, Totals, level_kernel, suits,
+};
 #[cfg(feature = "python")]
-pub(crate) use level::{Glance, Turn};
-pub(crate) use level::{Match, Played, Policy, Record, Rulebook, Totals, rulebook, suits};
+pub(crate) use level::{ObservationBuffers, SwapStatus};
 pub(crate) use perft::Pipeline;
-pub(crate) use prospects::{Prospector, Prospects, Tap, prospect};
-pub(crate) use settle::Refill;
-pub(crate) use signs::{Hoard, Sign};
+pub(crate) use tap_successors::{Tap, TapSuccessors, TapVisitor, expand_taps};
 
 /// Evaluates an expression with the constants `W` and `P` of a layout.
 macro_rules! with_packing {

@@ -14,7 +14,7 @@ use crate::{Limits, Stop};
 const CHECK_EVERY: u32 = 1 << 12;
 
 /// The boards on their way through one swap.
-struct Level<const W: usize, const P: usize> {
+struct Ply<const W: usize, const P: usize> {
     /// At rest, with their swaps not yet listed.
     fresh: Stack<W, P>,
     /// At rest, with the swaps left to play in `swaps`.
@@ -33,21 +33,21 @@ enum Pass {
 
 /// The stacks for every depth. They are empty between counts, and are kept because clearing
 /// fresh memory takes as long as counting a small subtree.
-pub(crate) struct Pipeline<const W: usize, const P: usize>(Vec<Level<W, P>>);
+pub(crate) struct Pipeline<const W: usize, const P: usize>(Vec<Ply<W, P>>);
 
 impl<const W: usize, const P: usize> Pipeline<W, P> {
-    pub(crate) const BYTES_A_DEPTH: usize = size_of::<Level<W, P>>();
+    pub(crate) const BYTES_A_DEPTH: usize = size_of::<Ply<W, P>>();
 
-    // A level is large, and must not be built in the frame of a caller that recurses.
+    // A ply is large, and must not be built in the frame of a caller that recurses.
     #[inline(never)]
     pub(crate) fn new(depth: usize) -> Self {
-        let level = |_| Level {
+        let ply = |_| Ply {
             fresh: Stack::new(),
             parents: Stack::new(),
             swaps: Stack::new(),
             falling: Stack::new(),
         };
-        Self((0..depth).map(level).collect())
+        Self((0..depth).map(ply).collect())
     }
 
     /// Adds the sequences from up to a batch of boards to `counts`, which has an entry for each
@@ -62,13 +62,13 @@ impl<const W: usize, const P: usize> Pipeline<W, P> {
         if let Some(first) = self.0.first_mut() {
             boards.for_each(|board| first.fresh.push(board.0, 1));
         }
-        dispatch(Perft { layout, levels: &mut self.0, counts, limits })
+        dispatch(Perft { layout, plies: &mut self.0, counts, limits })
     }
 }
 
 struct Perft<'a, const W: usize, const P: usize> {
     layout: &'a Layout,
-    levels: &'a mut [Level<W, P>],
+    plies: &'a mut [Ply<W, P>],
     counts: &'a mut [PerftCount],
     limits: &'a Limits,
 }
@@ -78,8 +78,8 @@ impl<const W: usize, const P: usize> Perft<'_, W, P> {
     /// has any work, which fills the later ones.
     fn next_pass(&self) -> Option<(usize, Pass)> {
         let mut first_with_work = None;
-        for (depth, level) in self.levels.iter().enumerate().rev() {
-            let waiting = [level.falling.len, level.parents.len, level.fresh.len];
+        for (depth, ply) in self.plies.iter().enumerate().rev() {
+            let waiting = [ply.falling.len, ply.parents.len, ply.fresh.len];
             for (pass, waiting) in [Pass::Fall, Pass::Swap, Pass::List].into_iter().zip(waiting) {
                 if waiting >= BATCH {
                     return Some((depth, pass));
@@ -105,19 +105,19 @@ impl<const W: usize, const P: usize> Kernel for Perft<'_, W, P> {
                 self.limits.check()?;
             }
             passes = passes.wrapping_add(1);
-            let [level, later @ ..] = &mut self.levels[depth..] else { break };
+            let [ply, later @ ..] = &mut self.plies[depth..] else { break };
             let next = later.first_mut().map(|next| &mut next.fresh);
             match pass {
-                Pass::List => level.list::<V>(&layout),
-                Pass::Swap => self.counts[depth].sequences += level.swap::<V>(&layout),
-                Pass::Fall => self.counts[depth].chains += level.fall::<V>(&layout, next),
+                Pass::List => ply.list::<V>(&layout),
+                Pass::Swap => self.counts[depth].sequences += ply.swap::<V>(&layout),
+                Pass::Fall => self.counts[depth].chains += ply.fall::<V>(&layout, next),
             }
         }
         Ok(())
     }
 }
 
-impl<const W: usize, const P: usize> Level<W, P> {
+impl<const W: usize, const P: usize> Ply<W, P> {
     #[inline(always)]
     fn list<V: Lanes>(&mut self, layout: &Layout) {
         for index in self.fresh.take_batch::<V>().step_by(V::COUNT) {

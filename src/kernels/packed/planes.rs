@@ -1,10 +1,9 @@
 //! A board in each lane, and the steps of play on all of them at once.
 
 use super::Layout;
-use super::view::View;
 use super::words::Words;
 use crate::kernels::lanes::Lanes;
-use crate::kernels::pattern::{ACROSS, HERE, Neighbourhood, RIGHT, Step, UP, UPWARD};
+use crate::kernels::pattern::{RIGHT, UP};
 use crate::rules::Round;
 
 /// Plane `p` holds bit `p` of each cell's colour code. No candy floats.
@@ -52,26 +51,6 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
         occupied
     }
 
-    /// Nonzero in the lanes that have a run.
-    #[inline(always)]
-    pub(super) fn runs(self, layout: &Layout) -> V {
-        View::of_runs(self, layout).any_triples().any()
-    }
-
-    /// Nonzero in the lanes that have a candy above an empty cell.
-    #[inline(always)]
-    pub(super) fn floating(self, layout: &Layout) -> V {
-        let view = View::of_runs(self, layout);
-        (view.occupied(UP) & !view.occupied(HERE)).any()
-    }
-
-    /// The legal swaps, in the lanes that have no run.
-    #[inline(always)]
-    pub(super) fn swaps(self, layout: &Layout) -> Swaps<V, W> {
-        let view = View::of_swaps(self, layout);
-        Swaps { across: view.legal(&ACROSS), upward: view.legal(&UPWARD) }
-    }
-
     /// Makes a swap in each lane that has one. No lane may have more.
     #[inline(always)]
     pub(super) fn exchange(&mut self, layout: &Layout, swap: Swaps<V, W>) {
@@ -82,20 +61,6 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
             let differs = (*plane & first).any().is_zero() ^ (*plane & second).any().is_zero();
             *plane = *plane ^ ((first | second) & Words::each(differs));
         });
-    }
-
-    /// Removes every run, and lets the columns fall.
-    #[inline(always)]
-    pub(super) fn crush(&mut self, layout: &Layout) -> Crushed<V> {
-        let view = View::of_runs(*self, layout);
-        let (marks, upright) = (view.crushed(), view.triples(Step::UP));
-        let crushed = Crushed {
-            chains: view.chains(Step::RIGHT).ones().plus(view.chains(Step::UP).ones()),
-            candies: marks.ones(),
-            triples: view.triples(Step::RIGHT).ones().plus(upright.ones()),
-        };
-        self.drop_runs(layout, marks, upright);
-        crushed
     }
 
     /// As [`Self::drop_marked`], given the lowest cell of each `upright` line of three.

@@ -8,24 +8,24 @@ use crate::kernels::lanes::{Lanes, MAX_LANES};
 
 /// Some steps of PCG32 as one.
 #[derive(Clone, Copy)]
-pub(super) struct Leap {
+pub(super) struct Jump {
     multiplier: u64,
     increment: u64,
 }
 
-impl Leap {
+impl Jump {
     pub(super) const ONE: Self =
         Self { multiplier: 6_364_136_223_846_793_005, increment: Rng::INCREMENT };
 
     pub(super) const fn of(mut steps: usize) -> Self {
-        let mut leap = Self { multiplier: 1, increment: 0 };
+        let mut jump = Self { multiplier: 1, increment: 0 };
         while steps > 0 {
-            leap.multiplier = leap.multiplier.wrapping_mul(Self::ONE.multiplier);
-            leap.increment =
-                leap.increment.wrapping_mul(Self::ONE.multiplier).wrapping_add(Rng::INCREMENT);
+            jump.multiplier = jump.multiplier.wrapping_mul(Self::ONE.multiplier);
+            jump.increment =
+                jump.increment.wrapping_mul(Self::ONE.multiplier).wrapping_add(Rng::INCREMENT);
             steps -= 1;
         }
-        leap
+        jump
     }
 }
 
@@ -35,21 +35,21 @@ pub(super) struct Streams<V>(pub(super) V);
 
 impl<V: Lanes> Streams<V> {
     #[inline(always)]
-    pub(super) fn after(self, leap: Leap) -> Self {
-        Self(self.0.times(V::splat(leap.multiplier)).plus(V::splat(leap.increment)))
+    pub(super) fn after(self, jump: Jump) -> Self {
+        Self(self.0.times(V::splat(jump.multiplier)).plus(V::splat(jump.increment)))
     }
 
     /// Takes each lane four draws further than the one before.
     #[inline(always)]
     pub(super) fn staggered(self) -> Self {
         let [multipliers, increments] = const {
-            let (mut leaps, mut lane) = ([[0; MAX_LANES]; 2], 0);
+            let (mut jumps, mut lane) = ([[0; MAX_LANES]; 2], 0);
             while lane < MAX_LANES {
-                let Leap { multiplier, increment } = Leap::of(4 * lane);
-                (leaps[0][lane], leaps[1][lane]) = (multiplier, increment);
+                let Jump { multiplier, increment } = Jump::of(4 * lane);
+                (jumps[0][lane], jumps[1][lane]) = (multiplier, increment);
                 lane += 1;
             }
-            leaps
+            jumps
         };
         Self(self.0.times(V::load(&multipliers)).plus(V::load(&increments)))
     }
@@ -69,7 +69,7 @@ impl<V: Lanes> Streams<V> {
     #[inline(always)]
     fn draw(&mut self, idle: V) -> V {
         let drawn = self.peek();
-        self.0 = idle.choose(self.0, self.after(Leap::ONE).0);
+        self.0 = idle.choose(self.0, self.after(Jump::ONE).0);
         drawn
     }
 

@@ -1,12 +1,12 @@
-//! Packed boards seen as a neighbourhood.
+//! Packed boards seen as a neighbourhood, which finds their runs and legal swaps.
 //!
 //! The planes are compared once for each step that a pattern takes, and the answers are shifted.
 
 use super::Layout;
-use super::planes::Planes;
+use super::planes::{Crushed, Planes, Swaps};
 use super::words::Words;
 use crate::kernels::lanes::Lanes;
-use crate::kernels::pattern::{Neighbourhood, Offset, Step};
+use crate::kernels::pattern::{ACROSS, HERE, Neighbourhood, Offset, Step, UP, UPWARD};
 
 pub(super) struct View<'a, V, const W: usize> {
     layout: &'a Layout,
@@ -71,5 +71,41 @@ impl<V: Lanes, const W: usize> Neighbourhood for View<'_, V, W> {
     #[inline(always)]
     fn occupied(&self, offset: Offset) -> Words<V, W> {
         self.within_slot(self.occupied.at(offset, self.layout), offset.up)
+    }
+}
+
+impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
+    /// Nonzero in the lanes that have a run.
+    #[inline(always)]
+    pub(super) fn runs(self, layout: &Layout) -> V {
+        View::of_runs(self, layout).any_triples().any()
+    }
+
+    /// Nonzero in the lanes that have a candy above an empty cell.
+    #[inline(always)]
+    pub(super) fn floating(self, layout: &Layout) -> V {
+        let view = View::of_runs(self, layout);
+        (view.occupied(UP) & !view.occupied(HERE)).any()
+    }
+
+    /// The legal swaps, in the lanes that have no run.
+    #[inline(always)]
+    pub(super) fn swaps(self, layout: &Layout) -> Swaps<V, W> {
+        let view = View::of_swaps(self, layout);
+        Swaps { across: view.legal(&ACROSS), upward: view.legal(&UPWARD) }
+    }
+
+    /// Removes every run, and lets the columns fall.
+    #[inline(always)]
+    pub(super) fn crush(&mut self, layout: &Layout) -> Crushed<V> {
+        let view = View::of_runs(*self, layout);
+        let (marks, upright) = (view.crushed(), view.triples(Step::UP));
+        let crushed = Crushed {
+            chains: view.chains(Step::RIGHT).ones().plus(view.chains(Step::UP).ones()),
+            candies: marks.ones(),
+            triples: view.triples(Step::RIGHT).ones().plus(upright.ones()),
+        };
+        self.drop_runs(layout, marks, upright);
+        crushed
     }
 }

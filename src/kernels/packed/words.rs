@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::Layout;
+use crate::board::Cell;
 use crate::kernels::lanes::{Lanes, Ones};
 use crate::kernels::pattern::{Offset, RIGHT, UP};
 
@@ -196,6 +197,13 @@ impl<const W: usize> Words<u64, W> {
         let mut cell = Self::none();
         cell.0[place / 64 % W] = 1 << (place % 64);
         cell
+    }
+
+    /// One cell of the board.
+    pub(super) fn only(layout: &Layout, cell: Cell) -> Self {
+        let ((word, bottom), mut cells) = (layout.locate(cell.column), Self::none());
+        cells.0[word] = 1 << (bottom + layout.rows - 1 - cell.row);
+        cells
     }
 
     /// The place of each cell.

@@ -1,12 +1,13 @@
 //! The local cases: small boards that hold every neighbourhood, played against the script.
 
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
-use super::script::{Cue, Script};
-use super::{Builder, ProofReport};
+use super::places::Builder;
+use super::script::{DueChain, Script};
 use crate::board::Cell;
 use crate::reduction::family::{product, subsets};
-use crate::reduction::layout::Layout;
+use crate::reduction::instance::AnyLayout;
 use crate::reduction::play::{Disagreement, Play};
 use crate::reduction::{Goal, Reduction, paint, together};
 use crate::rules::Round;
@@ -17,6 +18,14 @@ use crate::{Error, Limits, Result, parallel};
 const HEADROOM: usize = 128;
 /// The boards that are played between two looks for a failure.
 const BATCH: usize = 64;
+
+/// What the local cases came to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub(crate) struct ProofReport {
+    pub(crate) boards: u64,
+    pub(crate) swaps: u64,
+    pub(crate) rounds: u64,
+}
 
 /// The boards for one kind of pair of layers. Literals are DIMACS numbers.
 struct Kind {
@@ -99,7 +108,7 @@ impl Case {
         let layout = together::Layout::new(self.kind.variables, self.formula.clauses().len(), goal);
         let layout = together::Layout { headroom: HEADROOM, ..layout };
         let mut reduction = Reduction::new(&self.formula, goal)?;
-        reduction.layout = Layout::Together(layout);
+        reduction.layout = AnyLayout::Together(layout);
         let parts = reduction.circuit.parts();
         let parts: Vec<_> =
             parts.map(|(part, linked)| (part, build(layout, part, &linked))).collect();
@@ -109,7 +118,7 @@ impl Case {
         let board = paint::board(reduction.size(), strips, Limits::none())?;
 
         let crushed = vec![Vec::new(); board.columns()];
-        let mut start = Scene { play: Play::start(&reduction, &board)?, crushed };
+        let mut start = Node { play: Play::start(&reduction, &board)?, crushed };
         start.play.check_legal_swaps()?;
         let report = ProofReport { boards: 1, ..ProofReport::default() };
         let mut walk = Walk { script, rows: board.rows(), report };
@@ -117,12 +126,12 @@ impl Case {
             start = walk.set(&start, Literal::new(number)?)?;
         }
         let (mut pending, mut seen) = (vec![start], FxHashSet::<Assignment>::default());
-        while let Some(scene) = pending.pop() {
-            walk.set(&scene, Literal::new(self.kind.beneath)?)?;
+        while let Some(node) = pending.pop() {
+            walk.set(&node, Literal::new(self.kind.beneath)?)?;
             for &number in self.kind.own {
                 let literal = Literal::new(number)?;
-                if scene.play.played.value(literal.variable()).is_none() {
-                    let next = walk.set(&scene, literal)?;
+                if node.play.played.value(literal.variable()).is_none() {
+                    let next = walk.set(&node, literal)?;
                     // The script leaves the same position in any order, and it has just been followed.
                     pending.extend(seen.insert(next.play.played.clone()).then_some(next));
                 }
@@ -134,7 +143,7 @@ impl Case {
 
 /// A play, and what the script says that it has crushed.
 #[derive(Clone)]
-struct Scene<'a> {
+struct Node<'a> {
     play: Play<'a>,
     /// For each column, the heights that those candies had at the start, in rising order.
     crushed: Vec<Vec<usize>>,
@@ -148,37 +157,37 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Plays a swap against the script, and checks the legal swaps that it leaves.
-    fn set(&mut self, scene: &Scene<'a>, literal: Literal) -> Result<Scene<'a>, Disagreement> {
-        let Scene { mut play, mut crushed } = scene.clone();
-        let cues = self.script.cues(&play.played, literal);
-        let (mut rest, mut number, mut departure) = (&cues[..], 0, None);
+    fn set(&mut self, node: &Node<'a>, literal: Literal) -> Result<Node<'a>, Disagreement> {
+        let Node { mut play, mut crushed } = node.clone();
+        let schedule = self.script.schedule(&play.played, literal);
+        let (mut rest, mut number, mut departure) = (&schedule[..], 0, None);
         let judged = play.set_watched(literal, |_, round, cells| {
             number += 1;
-            let due = rest.iter().take_while(|cue| cue.round == number).count();
+            let due = rest.iter().take_while(|next| next.round == number).count();
             if !follows(&rest[..due], round, cells, self.rows, &mut crushed) {
                 departure.get_or_insert(number);
             }
             rest = &rest[due..];
         });
-        if let Some(round) = departure.or(rest.first().map(|cue| cue.round)) {
+        if let Some(round) = departure.or(rest.first().map(|next| next.round)) {
             return Err(play.disagreement(format!("round {round} departs from the script")));
         }
         judged.and_then(|()| play.check_legal_swaps())?;
         self.report.swaps += 1;
         self.report.rounds += number as u64;
-        Ok(Scene { play, crushed })
+        Ok(Node { play, crushed })
     }
 }
 
 /// Whether the runs of a round were exactly the chains that were `due`. Notes those as `crushed`.
 fn follows(
-    due: &[Cue],
+    due: &[DueChain],
     round: Round,
     cells: &[Cell],
     rows: usize,
     crushed: &mut [Vec<usize>],
 ) -> bool {
-    let was_run = |&Cue { chain, .. }: &Cue| {
+    let was_run = |&DueChain { chain, .. }: &DueChain| {
         let [a, b, c] = chain.map(|candy| {
             let sunk = crushed[candy.column].partition_point(|&height| height < candy.height);
             Cell::new(rows - 1 - (candy.height - sunk), candy.column)
@@ -195,7 +204,7 @@ fn follows(
     };
     let has_no_other = round.triples == due.len() as u64 && round.candies == 3 * round.triples;
     let is_exact = has_no_other && due.iter().all(was_run);
-    for candy in due.iter().flat_map(|cue| cue.chain) {
+    for candy in due.iter().flat_map(|next| next.chain) {
         let column = &mut crushed[candy.column];
         column.insert(column.partition_point(|&height| height < candy.height), candy.height);
     }

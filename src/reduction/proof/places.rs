@@ -3,8 +3,7 @@
 //! The numbers here are the manual's, and are not taken from the layout. The written argument is
 //! about them, so a layout that differs is not proved even if it works.
 
-use super::Builder;
-use super::script::Fuse;
+use super::script::SegmentScript;
 use crate::reduction::Goal;
 use crate::reduction::circuit::Part;
 use crate::reduction::gadgets::{A, B, BYPASS, CLAUSE, Segment, TAP, VARIABLE};
@@ -28,6 +27,9 @@ pub(super) const TRIGGER: &str = "GY";
 pub(super) const WIRE_HEAD: &str = "GY..GY";
 pub(super) const LEMON_DROP: &str = "Y";
 
+/// Gives the strips of a part that is linked to these clauses. Tests pass one that damages them.
+pub(super) type Builder<'a> = &'a (dyn Fn(Layout, Part, &[usize]) -> Vec<Strip> + Sync);
+
 pub(super) fn check(goal: Goal, build: Builder) -> Result<()> {
     check_segments()?;
     let mut sizes = VARIABLES.into_iter().flat_map(|n| CLAUSES.map(|m| Table { n, m }));
@@ -38,8 +40,8 @@ pub(super) fn check(goal: Goal, build: Builder) -> Result<()> {
 }
 
 fn check_segments() -> Result<()> {
-    let delay = |segment: Segment| match Fuse::of(segment.strip) {
-        Some(fuse) if fuse.candies() == SINK => Ok(fuse.delay),
+    let delay = |segment: Segment| match SegmentScript::of(segment.strip) {
+        Some(script) if script.candies() == SINK => Ok(script.delay),
         _ => Err(Error::check(format!("{} does not collapse by {SINK}", segment.strip))),
     };
     let delays = |[first, second, third]: [Segment; 3]| -> Result<_> {

@@ -19,7 +19,7 @@ pub(super) struct Candy {
 
 /// A chain, and the round that crushes it.
 #[derive(Clone, Copy)]
-pub(super) struct Cue {
+pub(super) struct DueChain {
     pub(super) round: usize,
     pub(super) chain: [Candy; 3],
 }
@@ -47,14 +47,14 @@ impl Remains {
 }
 
 /// What a segment does once its middle pair has been taken, with rounds counted from then.
-pub(super) struct Fuse {
+pub(super) struct SegmentScript {
     /// Its vertical chains, each with its round.
     chains: Vec<(usize, [usize; 3])>,
     /// The round in which its top pair goes, with the next column's middle pair.
     pub(super) delay: usize,
 }
 
-impl Fuse {
+impl SegmentScript {
     pub(super) fn of(segment: &str) -> Option<Self> {
         let [_, middle, top] = pairs(segment)[..] else { return None };
         let mut remains = Remains::of(segment);
@@ -85,7 +85,7 @@ fn candy(strip: Strip, place: usize) -> Candy {
 /// What happens as a wire enters one of its columns, with rounds counted from then.
 struct Stage {
     column: usize,
-    cues: Vec<Cue>,
+    schedule: Vec<DueChain>,
     /// The rounds until it enters the next.
     delay: usize,
 }
@@ -96,17 +96,17 @@ fn stages(wire: &[Strip]) -> Option<Vec<Stage>> {
         let [bottom, top, middle] = [0, 1, 2].map(|place| pairs(three[place].candies));
         let (starts, own) = ([*bottom.first()?, *top.last()?, *middle.get(1)?], three[2]);
         let row = |up: usize| [0, 1, 2].map(|place| candy(three[place], starts[place] + up));
-        let Fuse { chains, delay } = Fuse::of(own.candies)?;
+        let SegmentScript { chains, delay } = SegmentScript::of(own.candies)?;
         let nested = chains.into_iter().map(|(round, at)| (round, at.map(|at| candy(own, at))));
-        let cues = [(0, row(0)), (0, row(1))].into_iter().chain(nested);
-        let cues = cues.map(|(round, chain)| Cue { round, chain }).collect();
-        Some(Stage { column: own.column, cues, delay })
+        let schedule = [(0, row(0)), (0, row(1))].into_iter().chain(nested);
+        let schedule = schedule.map(|(round, chain)| DueChain { round, chain }).collect();
+        Some(Stage { column: own.column, schedule, delay })
     };
     wire.windows(3).map(stage).collect()
 }
 
 /// The chains in the column to which a variable's green candy is swapped.
-fn switching(gadget: &[Strip], value: bool) -> Option<Vec<Cue>> {
+fn switching(gadget: &[Strip], value: bool) -> Option<Vec<DueChain>> {
     let [left, green, right] = *gadget else { return None };
     let side = if value { right } else { left };
     let (mut remains, place) = (Remains::of(side.candies), green.height.checked_sub(side.height)?);
@@ -114,8 +114,8 @@ fn switching(gadget: &[Strip], value: bool) -> Option<Vec<Cue>> {
     remains.0.get_mut(place)?.1 = symbol;
     let swapped =
         |at| if at == place { Candy { symbol, ..candy(side, at) } } else { candy(side, at) };
-    let cue = |round| Some(Cue { round, chain: remains.collapse()?.map(swapped) });
-    Some((1..).map_while(cue).collect())
+    let due = |round| Some(DueChain { round, chain: remains.collapse()?.map(swapped) });
+    Some((1..).map_while(due).collect())
 }
 
 /// The three rows of a clause.
@@ -131,7 +131,7 @@ fn lining_up(gadget: &[Strip]) -> Option<Vec<[Candy; 3]>> {
 /// The script of every swap on one board.
 pub(super) struct Script<'a> {
     reduction: &'a Reduction,
-    literals: FxHashMap<Literal, (Vec<Cue>, Vec<Stage>)>,
+    literals: FxHashMap<Literal, (Vec<DueChain>, Vec<Stage>)>,
     clauses: Vec<Vec<[Candy; 3]>>,
     verdict: Vec<Stage>,
 }
@@ -163,12 +163,14 @@ impl<'a> Script<'a> {
     }
 
     /// The chains that setting `literal` after `before` should crush, in the order of their rounds.
-    pub(super) fn cues(&self, before: &Assignment, literal: Literal) -> Vec<Cue> {
+    pub(super) fn schedule(&self, before: &Assignment, literal: Literal) -> Vec<DueChain> {
         let (formula, layout) = (&self.reduction.padded, &self.reduction.layout);
         let (switching, wire) = &self.literals[&literal];
-        let mut cues = switching.clone();
+        let mut schedule = switching.clone();
         let mut enter = |stage: &Stage, round: &mut usize| {
-            cues.extend(stage.cues.iter().map(|&cue| Cue { round: *round + cue.round, ..cue }));
+            schedule.extend(
+                stage.schedule.iter().map(|&due| DueChain { round: *round + due.round, ..due }),
+            );
             *round += stage.delay;
         };
         // For each column, the round in which the wire enters the next.
@@ -197,9 +199,9 @@ impl<'a> Script<'a> {
         }
         for clause in (0..holds.len()).filter(|&clause| holds[clause] && !held[clause]) {
             let round = passes(clause);
-            cues.extend(self.clauses[clause].iter().map(|&chain| Cue { round, chain }));
+            schedule.extend(self.clauses[clause].iter().map(|&chain| DueChain { round, chain }));
         }
-        cues.sort_by_key(|cue| cue.round);
-        cues
+        schedule.sort_by_key(|next| next.round);
+        schedule
     }
 }

@@ -4,7 +4,9 @@ use super::cases::{self, Case};
 use super::places::{LEMON_DROP, TRIGGER, WIRE_HEAD};
 use super::*;
 use crate::ErrorKind;
+use crate::reduction::circuit::Part;
 use crate::reduction::gadgets::{A, CLAUSE, TAP, VARIABLE};
+use crate::reduction::layout::Strip;
 
 /// Changes a strip of a part.
 type Damage<'a> = &'a (dyn Fn(Part, &mut Strip) + Sync);

@@ -13,9 +13,9 @@ use crate::Result;
 use crate::board::{Board, Cell, Fault, Lattice, Move, Swap, Tile};
 use crate::rules::{Crush, Gauges, Rules};
 
-pub(crate) struct Game;
+pub(crate) struct PlainSwap;
 
-impl PlainRules for Game {
+impl PlainRules for PlainSwap {
     fn moves(&self, board: &Board, rules: &Rules, _: &Gauges) -> Vec<Move> {
         let (mut scratch, lattice) = (board.clone(), rules.game.profile().lattice);
         let later = |cell| touching(board, lattice, cell).filter(move |&other| other > cell);
@@ -29,13 +29,7 @@ impl PlainRules for Game {
         legal
     }
 
-    fn first_round(
-        &self,
-        board: &mut Board,
-        step: &Move,
-        rules: &Rules,
-        _: &Gauges,
-    ) -> Result<Removal> {
+    fn begin(&self, board: &mut Board, step: &Move, rules: &Rules, _: &Gauges) -> Result<Removal> {
         let swap = Swap::try_from(step)?;
         if let Some(fault) = fault(board, rules.game.profile().lattice, swap) {
             return Err(fault.in_move(swap));

@@ -2,7 +2,7 @@
 //! passed through a small table.
 
 use super::record::{Tags, with_known_words};
-use crate::search::wave::Halt;
+use crate::search::halt::Halt;
 
 const RUN_BYTES: usize = 256 << 10;
 /// Dealing to more places at once would miss the cache itself.

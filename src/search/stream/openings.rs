@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Streamed;
-use super::piles::Layer;
+use super::frontier::Layer;
+use super::keys::Keys;
 use super::sweep::Sweep;
 use crate::Result;
 use crate::rules::Score;
-use crate::search::query::Worth;
+use crate::search::value::LineValue;
 use crate::search::{Game, Query, stable_hash};
 
 /// More openings would cost each record more bits.
@@ -25,11 +25,11 @@ pub(super) struct Openings<G: Game> {
     /// Those from which play goes on. Their lines have one length, of at least one move.
     pub(super) all: Vec<Opening<G>>,
     /// The best line that is known.
-    pub(super) best: (Worth, Vec<G::Move>),
+    pub(super) best: (LineValue, Vec<G::Move>),
     pub(super) nodes: u64,
 }
 
-impl<G: Streamed> Openings<G> {
+impl<G: Game> Openings<G> {
     /// The openings from `start`, where `known` is some line.
     pub(super) fn of(
         game: &G,
@@ -38,7 +38,7 @@ impl<G: Streamed> Openings<G> {
         known: Vec<G::Move>,
     ) -> Result<Self> {
         let root = Opening { position: start.clone(), score: Score(0), line: Vec::new() };
-        let best = (Worth::of_line(game, start, query, &known)?, known);
+        let best = (LineValue::of_line(game, start, query, &known)?, known);
         let mut openings = Self { all: vec![root], best, nodes: 0 };
         for moves in 1..=MOST_MOVES {
             let longer = openings.extend(game, query.max_moves == Some(moves))?;
@@ -56,12 +56,12 @@ impl<G: Streamed> Openings<G> {
             game.moves(&parent.position, &mut moves);
             for step in moves.drain(..) {
                 self.nodes += 1;
-                let (position, gain) = game.apply(&parent.position, step)?;
+                let (position, gain) = game.apply(&parent.position, step.clone())?;
                 let score = game.total().after(parent.score, gain)?;
                 let line = [parent.line.as_slice(), &[step]].concat();
-                let worth = Worth::at(game, &position, score, is_last);
-                if worth.rank() > self.best.0.rank() {
-                    self.best = (worth, line.clone());
+                let value = LineValue::at(game, &position, score, is_last);
+                if value.rank() > self.best.0.rank() {
+                    self.best = (value, line.clone());
                 }
                 let place = *places.entry(position.clone()).or_insert(longer.len());
                 let opening = Opening { position, score, line };
@@ -76,22 +76,27 @@ impl<G: Streamed> Openings<G> {
     }
 
     /// Gives a sweep its first records.
-    pub(super) fn plant(&self, game: &G, sweep: &mut Sweep) {
+    pub(super) fn plant(&self, game: &G, keys: &dyn Keys<G::Position>, sweep: &mut Sweep) {
         for (index, Opening { position, score, line }) in self.all.iter().enumerate() {
-            let layer = Layer { moves: line.len(), stage: game.stage(position) };
-            let ceiling = game.ceiling(position).unwrap_or_default();
-            sweep.plant(layer, &key(game, position), *score, ceiling, index);
+            let layer = Layer { moves: line.len(), stage: keys.stage(position) };
+            let upper_bound = game.upper_bound(position).unwrap_or_default();
+            sweep.plant(layer, &key(keys, position), *score, upper_bound, index);
         }
     }
 
     /// What two searches must share if one is to go on from the other's records.
-    pub(super) fn describe(&self, game: &G, start: &G::Position, query: &Query) -> String {
+    pub(super) fn describe(
+        &self,
+        keys: &dyn Keys<G::Position>,
+        start: &G::Position,
+        query: &Query,
+    ) -> String {
         let numbered: Vec<_> =
-            self.all.iter().map(|opening| (key(game, &opening.position), opening.score)).collect();
+            self.all.iter().map(|opening| (key(keys, &opening.position), opening.score)).collect();
         format!(
             "{}; from {:x?}; moves {:?}; target {:?}; openings {:x}",
-            game.describe(),
-            (game.stage(start), key(game, start)),
+            keys.describe(),
+            (keys.stage(start), key(keys, start)),
             query.max_moves,
             query.target.map(|target| target.0),
             stable_hash(&numbered),
@@ -99,8 +104,8 @@ impl<G: Streamed> Openings<G> {
     }
 }
 
-fn key<G: Streamed>(game: &G, position: &G::Position) -> Vec<u64> {
-    let mut key = vec![0; game.key_bits(game.stage(position)) / 64 + 2];
-    game.write_key(position, &mut key);
+fn key<P>(keys: &dyn Keys<P>, position: &P) -> Vec<u64> {
+    let mut key = vec![0; keys.key_bits(keys.stage(position)) / 64 + 2];
+    keys.write_key(position, &mut key);
     key
 }

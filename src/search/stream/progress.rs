@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::piles::{Layer, SHARDS};
+use super::frontier::{Layer, SHARDS};
 use super::worker::{Leader, Tally};
 use crate::rules::NetScore;
 

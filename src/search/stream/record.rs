@@ -15,13 +15,13 @@ pub(super) struct Tags {
 }
 
 impl Tags {
-    pub(super) fn can_hold(ceiling: Score) -> bool {
-        ceiling.0 >> MOST_SCORE_BITS == 0
+    pub(super) fn can_hold(upper_bound: Score) -> bool {
+        upper_bound.0 >> MOST_SCORE_BITS == 0
     }
 
-    pub(super) fn new(ceiling: Score, openings: usize) -> Self {
+    pub(super) fn new(upper_bound: Score, openings: usize) -> Self {
         let opening_bits = openings.next_power_of_two().ilog2();
-        Self { opening_bits, shift: 64 - opening_bits - ((ceiling.0 | 1).ilog2() + 1) }
+        Self { opening_bits, shift: 64 - opening_bits - ((upper_bound.0 | 1).ilog2() + 1) }
     }
 
     /// The words of a record.
@@ -53,7 +53,7 @@ impl Tags {
         differences | self.untagged(a[last] ^ b[last]) == 0
     }
 
-    /// A hash of the key, which says only where a record goes. Saved piles depend on it.
+    /// A hash of the key, which says only where a record goes. Saved buckets depend on it.
     #[inline(always)]
     pub(super) fn hash(self, record: &[u64]) -> u64 {
         // The products do not wait for each other.

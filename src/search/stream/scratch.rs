@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use flate2::Crc;
 use serde::{Deserialize, Serialize};
 
-use super::piles::{Layer, Pile, SHARDS};
+use super::frontier::{Bucket, Layer, SHARDS};
 use super::progress::Progress;
 use crate::rules::Score;
 use crate::search::stable_hash;
@@ -28,8 +28,8 @@ const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
 /// Where records must be spilled anyway, checkpoints may take one part in this many of the time.
 const CHECKPOINT_SHARE: u32 = 40;
 
-/// Gives each thread's pile for a layer and a shard.
-type Piles<'f, 'a> = dyn Fn(Layer, usize) -> Vec<&'a Pile> + Sync + 'f;
+/// Gives each thread's bucket for a layer and a shard.
+type Buckets<'f, 'a> = dyn Fn(Layer, usize) -> Vec<&'a Bucket> + Sync + 'f;
 
 pub(super) struct Scratch {
     folder: PathBuf,
@@ -63,7 +63,8 @@ struct State {
 struct Spill {
     number: u64,
     layer: Layer,
-    hope: Score,
+    #[serde(rename = "hope")]
+    bound: Score,
     /// For each shard, where it ends and its CRC-32.
     shards: Vec<(u64, u32)>,
 }
@@ -83,12 +84,12 @@ impl Spill {
         shard.checked_sub(1).map_or(0, |before| self.shards[before].0)..self.shards[shard].0
     }
 
-    fn write(&mut self, path: &Path, piles: &Piles) -> std::io::Result<()> {
+    fn write(&mut self, path: &Path, buckets: &Buckets) -> std::io::Result<()> {
         let mut out = BufWriter::with_capacity(BYTES_A_WRITE, File::create(path)?);
         let (mut end, mut bytes) = (0, Vec::new());
         for shard in 0..SHARDS {
             let mut crc = Crc::new();
-            for chunk in piles(self.layer, shard).into_iter().flat_map(Pile::chunks) {
+            for chunk in buckets(self.layer, shard).into_iter().flat_map(Bucket::chunks) {
                 bytes.clear();
                 bytes.extend(chunk.iter().flat_map(|word| word.to_le_bytes()));
                 crc.update(&bytes);
@@ -148,9 +149,9 @@ impl Scratch {
         self.state.progress
     }
 
-    /// The layer and the hope of each file.
+    /// The layer and the bound of each file.
     pub(super) fn layers(&self) -> impl Iterator<Item = (Layer, Score)> {
-        self.state.spills.iter().map(|spill| (spill.layer, spill.hope))
+        self.state.spills.iter().map(|spill| (spill.layer, spill.bound))
     }
 
     fn spills_of(&self, layer: Layer) -> impl Iterator<Item = &Spill> {
@@ -196,14 +197,14 @@ impl Scratch {
         Ok(())
     }
 
-    /// Adds the `piles` of these layers, which have these hopes. If it fails, none is added.
-    pub(super) fn add(&mut self, layers: &[(Layer, Score)], piles: &Piles) -> Result<()> {
+    /// Adds the `buckets` of these layers, which have these bounds. If it fails, none is added.
+    pub(super) fn add(&mut self, layers: &[(Layer, Score)], buckets: &Buckets) -> Result<()> {
         let numbered = (self.state.next..).zip(layers);
         self.state.next += layers.len() as u64;
-        let written = parallel::map(numbered, |(number, &(layer, hope))| {
-            let mut spill = Spill { number, layer, hope, shards: Vec::new() };
+        let written = parallel::map(numbered, |(number, &(layer, bound))| {
+            let mut spill = Spill { number, layer, bound, shards: Vec::new() };
             let path = self.folder.join(spill.name());
-            spill.write(&path, piles).map_err(|error| Error::from(error).in_file(&path))?;
+            spill.write(&path, buckets).map_err(|error| Error::from(error).in_file(&path))?;
             Ok(spill)
         });
         self.state.spills.extend(written.into_iter().collect::<Result<Vec<_>>>()?);

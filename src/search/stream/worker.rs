@@ -1,18 +1,18 @@
-//! One thread's part of a sweep: playing every move from merged records, and piling up the children.
+//! One thread's part of a sweep: playing every move from merged records, and storing the children.
 
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::piles::{Layer, Racks};
+use super::frontier::{Frontier, Layer};
+use super::keys::{Keyed, Successors};
 use super::record::{Tags, with_known_words};
-use super::{Keyed, Litter};
 use crate::Result;
 use crate::rules::{NetScore, Score};
 use crate::search::Total;
-use crate::search::query::Worth;
+use crate::search::value::LineValue;
 
-/// The parents whose children are made before any is piled.
+/// The parents whose children are made before any is stored.
 const BATCH: usize = 384;
 
 /// The best line seen, of which only the opening is known.
@@ -24,8 +24,8 @@ pub(super) struct Leader {
 }
 
 impl Leader {
-    pub(super) fn worth(self) -> Worth {
-        Worth::of(self.score, Some(self.penalty))
+    pub(super) fn value(self) -> LineValue {
+        LineValue::of(self.score, Some(self.penalty))
     }
 
     pub(super) fn net(self) -> NetScore {
@@ -74,28 +74,28 @@ impl Tally {
     }
 }
 
-/// Expands `records` of `layer` into `racks`. A line counts only if it can beat the `bar`.
+/// Expands `records` of `layer` into `frontier`. A line counts only if it can beat the `bar`.
 pub(super) fn expand(
     plan: &Plan,
     layer: Layer,
     records: &[u64],
     bar: NetScore,
-    litter: &mut Litter,
-    racks: &mut Racks,
+    successors: &mut Successors,
+    frontier: &mut Frontier,
 ) -> Result<Tally> {
     let Plan { game, total, max_moves, tags, chunk_words } = *plan;
     let (words, mut tally) = (plan.words(layer.stage), Tally::default());
     let is_last = max_moves == Some(layer.moves + 1);
     let moves = if max_moves.is_some() { layer.moves + 1 } else { 0 };
-    let racks = racks.up_to(Layer { moves, ..layer });
-    // Every score is under a ceiling that fits a tag, so no sum can overflow.
+    let frontier = frontier.up_to(Layer { moves, ..layer });
+    // Every score is under a bound that fits a tag, so no sum can overflow.
     let after = |a: Score, b: Score| if total == Total::Max { a.max(b) } else { Score(a.0 + b.0) };
     let beats_bar = |score: Score| score.0 as i64 > bar.0 as i64;
     for parents in records.chunks(BATCH * words) {
-        litter.reset(words);
-        game.expand(layer.stage, parents.chunks_exact(words), litter)?;
-        tally.nodes += litter.children.len() as u64;
-        for (child, key) in litter.children.iter().zip(litter.keys.chunks_exact(words)) {
+        successors.reset(words);
+        game.expand(layer.stage, parents.chunks_exact(words), successors)?;
+        tally.nodes += successors.children.len() as u64;
+        for (child, key) in successors.children.iter().zip(successors.keys.chunks_exact(words)) {
             let (banked, opening) = tags.read(parents[(child.parent + 1) * words - 1]);
             let score = after(banked, child.gain);
             if beats_bar(score)
@@ -104,18 +104,18 @@ pub(super) fn expand(
             {
                 tally.leader = Leader::best(tally.leader, Some(Leader { score, penalty, opening }));
             }
-            let hope = after(score, child.ceiling);
-            if is_last || !beats_bar(hope) {
+            let bound = after(score, child.upper_bound);
+            if is_last || !beats_bar(bound) {
                 continue;
             }
-            let rack = &mut racks[child.stage as usize];
-            if rack.piles.is_empty() {
-                rack.open(plan.words(child.stage), chunk_words);
+            let part = &mut frontier[child.stage as usize];
+            if part.buckets.is_empty() {
+                part.open(plan.words(child.stage), chunk_words);
             }
-            let words = rack.words;
-            (rack.hope, tally.bytes) = (rack.hope.max(hope), tally.bytes + 8 * words);
+            let words = part.words;
+            (part.bound, tally.bytes) = (part.bound.max(bound), tally.bytes + 8 * words);
             let tag = tags.write(score, opening);
-            with_known_words!(words, rack.file(&key[..words], tag, tags, chunk_words));
+            with_known_words!(words, part.file(&key[..words], tag, tags, chunk_words));
         }
     }
     Ok(tally)

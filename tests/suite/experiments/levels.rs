@@ -39,7 +39,9 @@ fn every_row_is_the_game_played_at_that_limit() -> match3_lab::Result<()> {
         let level = Level::read(&bench.path(&row["level"]))?;
         let game = Game::new(level.with_swaps(number(row, "swaps") as u64))?;
         let seeds = [Seed(number(row, "seed") as u64).child(0)];
-        let real = play::many_games(&game, row["player"].parse()?, &seeds, &Default::default())?[0];
+        let real =
+            play::many_games(&game, row["player"].parse::<Player>()?, &seeds, &Default::default())?
+                [0];
         let found = (row["won"] == "TRUE", number(row, "played") as u64);
         assert_eq!(found, (real.ending == Ending::Won, real.swaps), "{row:?}");
         assert_eq!(

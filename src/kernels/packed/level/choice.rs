@@ -2,7 +2,7 @@
 
 use super::super::planes::Swaps;
 use super::super::words::Words;
-use super::book::ReadingOrder;
+use super::compiled::ReadingOrder;
 use crate::kernels::lanes::Lanes;
 
 /// The chosen swap is in `region`, and `rank` others there come before it.

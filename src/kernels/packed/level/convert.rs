@@ -4,13 +4,14 @@ use smallvec::SmallVec;
 
 use super::super::planes::Planes;
 use super::super::words::Words;
-use super::Record;
-use super::book::Book;
-use super::refill::Odds;
-use super::state::{CHOCOLATE, COLUMN, JELLY, LAST, LAYERS, LOCKS, One, ROW, THRICE, TWICE};
+use super::PackedState;
+use super::compiled::Compiled;
+use super::masks::{CHOCOLATE, JELLY, LAST, LAYERS, LOCKS, THRICE, TWICE};
+use super::odds::Odds;
+use super::state::{COLUMN, ROW, Scalar};
 use crate::board::{Board, Colour, Special, Tile};
 use crate::kernels::lanes::Ones;
-use crate::rules::{Ending, History, Jelly, Standing};
+use crate::rules::{Ending, GameState, History, Jelly};
 
 pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
@@ -22,7 +23,7 @@ impl<const W: usize> Codes<W> {
         Self([[0; 64]; W])
     }
 
-    pub(super) fn of<const P: usize>(state: &One<W, P>) -> Self {
+    pub(super) fn of<const P: usize>(state: &Scalar<W, P>) -> Self {
         let mut codes = Self::new();
         for (word, bytes) in codes.0.iter_mut().enumerate() {
             for (index, eight) in bytes.as_chunks_mut::<8>().0.iter_mut().enumerate() {
@@ -64,42 +65,47 @@ impl<const W: usize> Codes<W> {
     }
 }
 
-impl<const W: usize, const P: usize> One<W, P> {
+impl<const W: usize, const P: usize> Scalar<W, P> {
     #[inline(always)]
-    pub(super) fn of(book: &Book<W, P>, record: &Record) -> Self {
+    pub(super) fn of(level: &Compiled<W, P>, packed: &PackedState) -> Self {
         let mut state = Self::empty();
-        let (counts, planes) = record.words.split_at(1 + book.goals.len());
+        let (counts, planes) = packed.words.split_at(1 + level.goals.len());
         let (colours, mut rest) = planes.as_chunks::<W>().0.split_at(P);
-        (state.streams.0, state.entered) = (counts[0], record.entered.into());
+        (state.streams.0, state.entered) = (counts[0], packed.entered.into());
         for (goal, needed) in state.needed.iter_mut().enumerate() {
             *needed = counts.get(1 + goal).copied().unwrap_or(0);
         }
         unrolled!(P, |plane| state.colours.0[plane] = Words(colours[plane]));
-        if book.has.kinds {
+        if level.has.kinds {
             (state.kinds.0, rest) = ([Words(rest[ROW]), Words(rest[COLUMN])], &rest[2..]);
         }
-        for (&mask, &words) in book.masks.iter().zip(rest) {
+        for (&mask, &words) in level.masks.iter().zip(rest) {
             state.masks[mask] = Words(words);
         }
         state
     }
 
     #[inline(always)]
-    pub(super) fn record(&self, book: &Book<W, P>, halt: Option<Ending>) -> Record {
-        let (goals, kinds) = (book.goals.len(), if book.has.kinds { 2 } else { 0 });
-        let length = 1 + goals + W * (P + kinds + book.masks.len());
+    pub(super) fn to_packed(&self, level: &Compiled<W, P>, halt: Option<Ending>) -> PackedState {
+        let (goals, kinds) = (level.goals.len(), if level.has.kinds { 2 } else { 0 });
+        let length = 1 + goals + W * (P + kinds + level.masks.len());
         let mut words = SmallVec::from_buf_and_len([0; 11], length.min(11));
         words.resize(length, 0);
-        let mut record = Record { words, goals: goals as u8, entered: 0, halt };
-        self.store(book, halt, &mut record);
-        record
+        let mut packed = PackedState { words, goals: goals as u8, entered: 0, halt };
+        self.store(level, halt, &mut packed);
+        packed
     }
 
-    /// Overwrites a record of the same level.
+    /// Overwrites a packed state of the same level.
     #[inline(always)]
-    pub(super) fn store(&self, book: &Book<W, P>, halt: Option<Ending>, record: &mut Record) {
-        let kinds = if book.has.kinds { 2 } else { 0 };
-        let (counts, planes) = record.words.split_at_mut(1 + book.goals.len());
+    pub(super) fn store(
+        &self,
+        level: &Compiled<W, P>,
+        halt: Option<Ending>,
+        packed: &mut PackedState,
+    ) {
+        let kinds = if level.has.kinds { 2 } else { 0 };
+        let (counts, planes) = packed.words.split_at_mut(1 + level.goals.len());
         let (colours, rest) = planes.as_chunks_mut::<W>().0.split_at_mut(P);
         counts[0] = self.streams.0;
         for (goal, &needed) in self.needed.iter().enumerate() {
@@ -108,18 +114,18 @@ impl<const W: usize, const P: usize> One<W, P> {
             }
         }
         unrolled!(P, |plane| colours[plane] = self.colours.0[plane].0);
-        if book.has.kinds {
+        if level.has.kinds {
             (rest[ROW], rest[COLUMN]) = (self.kinds.0[ROW].0, self.kinds.0[COLUMN].0);
         }
-        for (&mask, words) in book.masks.iter().zip(&mut rest[kinds..]) {
+        for (&mask, words) in level.masks.iter().zip(&mut rest[kinds..]) {
             *words = self.masks[mask].0;
         }
-        (record.entered, record.halt) = (self.entered as u16, halt);
+        (packed.entered, packed.halt) = (self.entered as u16, halt);
     }
 
-    pub(super) fn pack(book: &Book<W, P>, board: &Board, standing: &Standing) -> Self {
+    pub(super) fn pack(level: &Compiled<W, P>, board: &Board, game_state: &GameState) -> Self {
         let mut state = Self::empty();
-        for (&cell, &place) in book.order.cells.iter().zip(&book.order.places) {
+        for (&cell, &place) in level.order.cells.iter().zip(&level.order.places) {
             let (tile, here) = (board.get(cell), Words::single(place.into()));
             write(&mut state.colours.0, here, tile.colour().map_or(0, Colour::number));
             write(
@@ -135,29 +141,29 @@ impl<const W: usize, const P: usize> One<W, P> {
             let cover = u16::from(matches!(tile, Tile::Locked(_))) << LOCKS
                 | u16::from(tile == Tile::Chocolate) << CHOCOLATE
                 | u16::from(tile.blocker_layers()) << LAYERS;
-            let jelly = standing.jelly.as_ref().map_or(0, |jelly| (1 << jelly.at(cell)) - 1);
+            let jelly = game_state.jelly.as_ref().map_or(0, |jelly| (1 << jelly.at(cell)) - 1);
             write(&mut state.masks, here, cover | jelly << JELLY);
         }
-        for (column, History { last_colour, count }) in standing.spawned.iter().enumerate() {
+        for (column, History { last_colour, count }) in game_state.spawned.iter().enumerate() {
             let streak = u16::from(*count >= 2) << TWICE | u16::from(*count >= 3) << THRICE;
-            write(&mut state.masks, slot(book, column), last_colour << LAST | streak);
+            write(&mut state.masks, slot(level, column), last_colour << LAST | streak);
         }
-        state.needed[..standing.needed.len()].copy_from_slice(&standing.needed);
-        state.streams.0 = standing.random.unwrap_or(0);
-        state.entered = standing.entered.unwrap_or(0).into();
+        state.needed[..game_state.needed.len()].copy_from_slice(&game_state.needed);
+        state.streams.0 = game_state.random.unwrap_or(0);
+        state.entered = game_state.entered.unwrap_or(0).into();
         state
     }
 
-    pub(super) fn board(&self, book: &Book<W, P>) -> Board {
+    pub(super) fn board(&self, level: &Compiled<W, P>) -> Board {
         let mut board =
-            Board::empty(book.layout.rows, book.layout.columns).expect("the size of a board");
-        for (&cell, &place) in book.order.cells.iter().zip(&book.order.places) {
-            board.set(cell, self.tile(book, Words::single(place.into())));
+            Board::empty(level.layout.rows, level.layout.columns).expect("the size of a board");
+        for (&cell, &place) in level.order.cells.iter().zip(&level.order.places) {
+            board.set(cell, self.tile(level, Words::single(place.into())));
         }
         board
     }
 
-    pub(super) fn tile(&self, book: &Book<W, P>, here: Words<u64, W>) -> Tile {
+    pub(super) fn tile(&self, level: &Compiled<W, P>, here: Words<u64, W>) -> Tile {
         let has = |cells| read(&[cells], here) == 1;
         match (Colour::new(read(&self.colours.0, here)), read(&self.kinds.0, here)) {
             (Some(colour), 1) => Tile::Special(colour, Special::StripedRow),
@@ -168,39 +174,39 @@ impl<const W: usize, const P: usize> One<W, P> {
             (None, 1) => Tile::ColourBomb,
             (None, 2) => Tile::Ingredient,
             _ if has(self.masks[CHOCOLATE]) => Tile::Chocolate,
-            _ if has(Words(book.holes)) => Tile::Hole,
+            _ if has(Words(level.holes)) => Tile::Hole,
             _ => Tile::blocker(read(&self.masks[LAYERS..JELLY], here) as u8).unwrap_or(Tile::Empty),
         }
     }
 
-    pub(super) fn standing(&self, book: &Book<W, P>) -> Standing {
+    pub(super) fn game_state(&self, level: &Compiled<W, P>) -> GameState {
         let layers = |&place: &u8| {
             read(&self.masks[JELLY..LAST], Words::single(place.into())).count_ones() as u8
         };
-        let rows = book.order.places.chunks(book.layout.columns);
+        let rows = level.order.places.chunks(level.layout.columns);
         let history = |column| {
-            let last_colour = read(&self.masks[LAST..TWICE], slot(book, column));
-            let repeats = read(&self.masks[TWICE..], slot(book, column)).count_ones() as usize;
+            let last_colour = read(&self.masks[LAST..TWICE], slot(level, column));
+            let repeats = read(&self.masks[TWICE..], slot(level, column)).count_ones() as usize;
             History { last_colour, count: usize::from(last_colour != 0) + repeats }
         };
-        let is_throttled = matches!(book.odds, Odds::Throttled(_));
-        Standing {
-            needed: self.needed[..book.goals.len()].to_vec(),
-            jelly: book
+        let is_throttled = matches!(level.odds, Odds::Throttled(_));
+        GameState {
+            needed: self.needed[..level.goals.len()].to_vec(),
+            jelly: level
                 .has
                 .jelly
                 .then(|| Jelly(rows.map(|row| row.iter().map(layers).collect()).collect())),
             entered: Some(self.entered as u16),
-            spawned: (0..book.layout.columns).filter(|_| is_throttled).map(history).collect(),
+            spawned: (0..level.layout.columns).filter(|_| is_throttled).map(history).collect(),
             random: Some(self.streams.0),
-            ..Standing::default()
+            ..GameState::default()
         }
     }
 }
 
 /// Where a column's history lies.
-fn slot<const W: usize, const P: usize>(book: &Book<W, P>, column: usize) -> Words<u64, W> {
-    Words::single(book.order.places[column].into()).slots(&book.layout)
+fn slot<const W: usize, const P: usize>(level: &Compiled<W, P>, column: usize) -> Words<u64, W> {
+    Words::single(level.order.places[column].into()).slots(&level.layout)
 }
 
 /// Adds `cell` to each plane whose bit is set in `number`.

@@ -6,15 +6,15 @@
 
 use std::collections::BTreeMap;
 
-use super::super::streams::{Leap, Streams};
+use super::super::streams::{Jump, Streams};
 use super::super::words::Words;
-use super::book::Book;
+use super::compiled::Compiled;
 use super::convert::Codes;
-use super::state::One;
+use super::state::Scalar;
 use crate::board::{Board, Cell, Colour, Tile};
 use crate::kernels::lanes::{Kernel, Lanes, dispatch};
 use crate::limits::Pacer;
-use crate::rules::{Deal, Level, Standing, Start};
+use crate::rules::{Deal, GameState, Level, Start};
 use crate::{Limits, Seed, Stop};
 
 /// The blocks of 64 draws that are remembered: more than any board spans.
@@ -30,7 +30,7 @@ pub(super) struct Dealer<const W: usize, const P: usize> {
     /// Each kind of line, and the draws that end one.
     lines: Vec<(Line, [u64; W])>,
     /// The first position, but for its new candies and its random numbers.
-    blank: One<W, P>,
+    blank: Scalar<W, P>,
 }
 
 /// Three cells that could hold a run, as seen from the last to be drawn.
@@ -42,20 +42,21 @@ struct Line {
 }
 
 impl<const W: usize, const P: usize> Dealer<W, P> {
-    pub(super) fn of(level: &Level, book: &Book<W, P>) -> Option<Self> {
+    pub(super) fn of(level: &Level, compiled: &Compiled<W, P>) -> Option<Self> {
         let Start::Random(Deal { layout, colours, min_swaps }) = &level.start else { return None };
         let needed = level.goals().map(|goal| level.size_of(goal)).collect();
-        let standing = Standing { needed, jelly: level.jelly.clone(), ..Standing::default() };
-        let blank = One::pack(book, layout, &standing);
-        if layout.columns() > MOST_COLUMNS || blank.colours.runs(&book.layout) != 0 {
+        let game_state = GameState { needed, jelly: level.jelly.clone(), ..GameState::default() };
+        let blank = Scalar::pack(compiled, layout, &game_state);
+        if layout.columns() > MOST_COLUMNS || blank.colours.runs(&compiled.layout) != 0 {
             return None;
         }
-        let (open, places): (Vec<Cell>, _) = (book.order.cells.iter().zip(&book.order.places))
-            .filter(|&(&cell, _)| layout.get(cell) == Tile::Empty)
-            .unzip();
+        let (open, places): (Vec<Cell>, _) =
+            (compiled.order.cells.iter().zip(&compiled.order.places))
+                .filter(|&(&cell, _)| layout.get(cell) == Tile::Empty)
+                .unzip();
         let mut lines = BTreeMap::new();
         for (&first, [down, right]) in
-            book.order.cells.iter().flat_map(|cell| [(cell, [0, 1]), (cell, [1, 0])])
+            compiled.order.cells.iter().flat_map(|cell| [(cell, [0, 1]), (cell, [1, 0])])
         {
             let cells =
                 [0, 1, 2].map(|n| Cell::new(first.row + n * down, first.column + n * right));
@@ -65,6 +66,16 @@ impl<const W: usize, const P: usize> Dealer<W, P> {
         }
         let (colours, min_swaps) = (*colours, *min_swaps as u64);
         Some(Self { colours, min_swaps, places, lines: lines.into_iter().collect(), blank })
+    }
+
+    /// The first position of a seed's game, before any watchdog has seen it. `None` is declined.
+    pub(super) fn deal(
+        &self,
+        level: &Compiled<W, P>,
+        seed: Seed,
+        limits: &Limits,
+    ) -> Result<Option<Scalar<W, P>>, Stop> {
+        dispatch(Dealing { level, dealer: self, seed, limits })
     }
 }
 
@@ -103,27 +114,19 @@ impl Line {
     }
 }
 
-impl<const W: usize, const P: usize> Book<W, P> {
-    /// The first position of a seed's game, before any watchdog has seen it. `None` is declined.
-    pub(super) fn deal(&self, seed: Seed, limits: &Limits) -> Result<Option<One<W, P>>, Stop> {
-        let Some(dealer) = &self.dealer else { return Ok(None) };
-        dispatch(Dealing { book: self, dealer, seed, limits })
-    }
-}
-
 struct Dealing<'a, const W: usize, const P: usize> {
-    book: &'a Book<W, P>,
+    level: &'a Compiled<W, P>,
     dealer: &'a Dealer<W, P>,
     seed: Seed,
     limits: &'a Limits,
 }
 
 impl<const W: usize, const P: usize> Kernel for Dealing<'_, W, P> {
-    type Output = Result<Option<One<W, P>>, Stop>;
+    type Output = Result<Option<Scalar<W, P>>, Stop>;
 
     #[inline(always)]
     fn run<V: Lanes>(self) -> Self::Output {
-        let Self { book, dealer, seed, limits } = self;
+        let Self { level, dealer, seed, limits } = self;
         let mut stream = Stream::<V, P>::new(seed.for_board());
         let (mut start, mut boards, mut pacer) = (0, 0, Pacer::new(limits));
         'tries: while start < Deal::MOST_DRAWS && boards < Deal::MOST_BOARDS {
@@ -149,7 +152,7 @@ impl<const W: usize, const P: usize> Kernel for Dealing<'_, W, P> {
             }
             let mut dealt = dealer.blank;
             dealt.colours.replace(Words::none(), codes.planes(0));
-            if dealer.min_swaps == 0 || dealt.swaps(book).count() >= dealer.min_swaps {
+            if dealer.min_swaps == 0 || dealt.swaps(level).count() >= dealer.min_swaps {
                 dealt.streams.0 = seed.for_candies().rng().state();
                 return Ok(Some(dealt));
             }
@@ -173,7 +176,7 @@ impl<V: Lanes, const P: usize> Stream<V, P> {
     fn new(seed: Seed) -> Self {
         let mut streams = [Streams(V::splat(seed.rng().state())).staggered(); 4];
         for next in 1..4 {
-            streams[next] = streams[next - 1].after(Leap::ONE);
+            streams[next] = streams[next - 1].after(Jump::ONE);
         }
         Self { streams, blocks: 0, colours: [[0; 64]; BLOCKS], planes: [[0; P]; BLOCKS] }
     }
@@ -186,7 +189,7 @@ impl<V: Lanes, const P: usize> Stream<V, P> {
             for (index, stream) in self.streams.iter_mut().enumerate() {
                 let colour = stream.peek().times_low(V::splat(colours.into())).right(32);
                 fours = fours | colour.left(16 * index as u32);
-                *stream = stream.after(const { Leap::of(4 * V::COUNT) });
+                *stream = stream.after(const { Jump::of(4 * V::COUNT) });
             }
             for (four, word) in draws.as_chunks_mut::<4>().0.iter_mut().zip(fours.to_array()) {
                 *four =

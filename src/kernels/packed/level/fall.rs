@@ -2,7 +2,7 @@
 
 use super::super::planes::Cut;
 use super::super::words::Words;
-use super::book::Book;
+use super::compiled::Compiled;
 use super::state::{COLUMN, State, Tally};
 use crate::kernels::lanes::Lanes;
 use crate::kernels::pattern::UP;
@@ -11,11 +11,11 @@ use crate::rules::Goal;
 impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     /// Lets the loose tiles fall, now that those in `gone` have gone.
     #[inline(always)]
-    pub(super) fn fall(&mut self, book: &Book<W, P>, mut gone: Words<V, W>) {
+    pub(super) fn fall(&mut self, level: &Compiled<W, P>, mut gone: Words<V, W>) {
         apart!(V, {
-            let layout = &book.layout;
-            if book.has.fixed {
-                return self.fall_past(book);
+            let layout = &level.layout;
+            if level.has.fixed {
+                return self.fall_past(level);
             }
             let upright = gone & (gone & gone.lowered(layout)).lowered(layout);
             self.close(Cut::new(layout, upright, 3), &mut gone);
@@ -34,9 +34,9 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
 
     /// Moves all tiles that have a gap under them to the next cell that is not fixed, until none has.
     #[inline(always)]
-    fn fall_past(&mut self, book: &Book<W, P>) {
-        let (layout, fixed) = (&book.layout, self.covers() | Words::splat(book.holes));
-        let (open, mut loose) = (Words::splat(book.cells) & !fixed, self.loose());
+    fn fall_past(&mut self, level: &Compiled<W, P>) {
+        let (layout, fixed) = (&level.layout, self.covers() | Words::splat(level.holes));
+        let (open, mut loose) = (Words::splat(level.cells) & !fixed, self.loose());
         loop {
             let falling = loose & !(open & !loose).under_lowest(layout);
             if falling.is_empty() {
@@ -47,9 +47,9 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             kinds.keep(falling);
             let mut moving = falling;
             while !moving.is_empty() {
-                unrolled!(P, |plane| colours.0[plane] = stepped(colours.0[plane], moving, book));
-                kinds.0 = [stepped(kinds.0[0], moving, book), stepped(kinds.0[1], moving, book)];
-                tiles = stepped(tiles, moving, book);
+                unrolled!(P, |plane| colours.0[plane] = stepped(colours.0[plane], moving, level));
+                kinds.0 = [stepped(kinds.0[0], moving, level), stepped(kinds.0[1], moving, level)];
+                tiles = stepped(tiles, moving, level);
                 moving = tiles & fixed;
             }
             self.colours.replace(falling, colours);
@@ -59,19 +59,19 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     }
 
     #[inline(always)]
-    pub(super) fn take_out_ingredients(&mut self, book: &Book<W, P>, tally: &mut Tally<V>) {
+    pub(super) fn take_out_ingredients(&mut self, level: &Compiled<W, P>, tally: &mut Tally<V>) {
         loop {
-            let leaving = self.ingredients() & Words::splat(book.exits);
+            let leaving = self.ingredients() & Words::splat(level.exits);
             if leaving.is_empty() {
                 return;
             }
-            for (number, goal) in book.goals.iter().enumerate() {
+            for (number, goal) in level.goals.iter().enumerate() {
                 if let Goal::Ingredients(_) = goal {
                     self.credit(number, leaving.ones(), tally);
                 }
             }
             self.kinds.0[COLUMN] = self.kinds.0[COLUMN] ^ leaving;
-            self.fall(book, leaving);
+            self.fall(level, leaving);
         }
     }
 }
@@ -81,7 +81,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
 fn stepped<V: Lanes, const W: usize, const P: usize>(
     cells: Words<V, W>,
     moving: Words<V, W>,
-    book: &Book<W, P>,
+    level: &Compiled<W, P>,
 ) -> Words<V, W> {
-    (cells & !moving) | (cells & moving).at(UP, &book.layout)
+    (cells & !moving) | (cells & moving).at(UP, &level.layout)
 }

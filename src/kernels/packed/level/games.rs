@@ -1,81 +1,39 @@
 //! Whole games, one in each lane. A lane whose game ends takes the next.
 
-use super::Record;
-use super::book::Book;
-use super::policy::Policy;
-use super::state::One;
-use super::table::Table;
-use crate::board::Swap;
+use super::compiled::Compiled;
+use super::deal::Dealer;
+use super::game_vector::GameVector;
+use super::request::{Games, GamesRequest, Totals};
+use super::state::Scalar;
+use crate::Result;
 use crate::kernels::lanes::{Kernel, Lanes, dispatch};
 use crate::limits::Pacer;
-use crate::rules::{Cascade, Effect, Ending, Score};
-use crate::{Limits, Result, Seed};
 
-/// Each step waits on the one before. Taking a few tables through it in turn hides that wait.
-const TABLES: usize = 6;
-
-type Watcher<'a> = &'a mut dyn FnMut(&Played) -> Result<()>;
-
-/// Games to be played.
-pub(crate) struct Match<'a> {
-    pub(crate) seeds: &'a [Seed],
-    pub(crate) policy: Policy,
-    pub(crate) max_swaps: u64,
-    /// The first position of a game, by its number, where the kernel cannot deal it.
-    pub(crate) start: &'a dyn Fn(usize) -> Result<Record>,
-    /// Sees each game's swaps in order, but the games in any.
-    pub(crate) watch: Option<Watcher<'a>>,
-    pub(crate) limits: &'a Limits,
-}
-
-/// One swap of a game.
-pub(crate) struct Played {
-    pub(crate) game: usize,
-    /// How many swaps came before it.
-    pub(crate) index: u64,
-    pub(crate) choices: usize,
-    pub(crate) swap: Swap,
-    pub(crate) effect: Effect,
-}
-
-/// How a game went.
-#[derive(Clone, Copy)]
-pub(crate) struct Totals {
-    pub(crate) ending: Ending,
-    pub(crate) swaps: u64,
-    pub(crate) score: Score,
-    /// All cascades added up, from which no combo score can be made.
-    pub(crate) crushed: Cascade,
-    pub(crate) deepest: u64,
-    pub(crate) progress: u64,
-    pub(crate) rescues: u64,
-    /// The legal swaps that there were before each that was played.
-    pub(crate) choices: u64,
-}
-
-pub(super) struct Games<'a, const W: usize, const P: usize> {
-    pub(super) book: &'a Book<W, P>,
-    pub(super) terms: Match<'a>,
-    /// A game that is declined has none.
-    pub(super) totals: Vec<Option<Totals>>,
-}
+/// Each step waits on the one before. Taking a few vectors through it in turn hides that wait.
+const VECTORS: usize = 6;
 
 impl<'a, const W: usize, const P: usize> Games<'a, W, P> {
-    pub(super) fn play(book: &'a Book<W, P>, terms: Match<'a>) -> Result<Vec<Option<Totals>>> {
-        terms.limits.check()?;
-        let games = Self { book, totals: vec![None; terms.seeds.len()], terms };
+    pub(super) fn play(
+        level: &'a Compiled<W, P>,
+        dealer: Option<&'a Dealer<W, P>>,
+        request: GamesRequest<'a>,
+    ) -> Result<Vec<Option<Totals>>> {
+        request.limits.check()?;
+        let games = Self { level, dealer, totals: vec![None; request.seeds.len()], request };
         if games.totals.len() == 1 { apart!(u64, games.run::<u64>()) } else { dispatch(games) }
     }
 
     /// The first position of a game, unless that has already ended.
     #[inline(never)]
-    fn start(&self, game: usize) -> Result<Option<One<W, P>>> {
-        let Match { seeds, start, limits, .. } = &self.terms;
-        if let Some(dealt) = self.book.deal(seeds[game], limits)? {
+    fn start(&self, game: usize) -> Result<Option<Scalar<W, P>>> {
+        let GamesRequest { seeds, start, limits, .. } = &self.request;
+        if let Some(dealer) = self.dealer
+            && let Some(dealt) = dealer.deal(self.level, seeds[game], limits)?
+        {
             return Ok(Some(dealt));
         }
         limits.check()?;
-        start(game).map(|record| record.halt.is_none().then(|| One::of(self.book, &record)))
+        start(game).map(|packed| packed.halt.is_none().then(|| Scalar::of(self.level, &packed)))
     }
 }
 
@@ -84,41 +42,41 @@ impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
 
     #[inline(always)]
     fn run<V: Lanes>(mut self) -> Self::Output {
-        let (book, mut waiting) = (self.book, 0..self.totals.len());
-        let mut tables =
-            vec![Table::<V, W, P>::vacant(); TABLES.min(waiting.len().div_ceil(V::COUNT))];
-        let mut pacer = Pacer::new(self.terms.limits);
+        let (level, mut waiting) = (self.level, 0..self.totals.len());
+        let mut vectors =
+            vec![GameVector::<V, W, P>::empty(); VECTORS.min(waiting.len().div_ceil(V::COUNT))];
+        let mut pacer = Pacer::new(self.request.limits);
         // In each step a lane makes a swap and plays its first round, or plays the next round.
-        while !tables.is_empty() {
-            pacer.spend(tables.len() * book.order.cells.len())?;
-            for table in &mut tables {
-                for (lane, game) in table.vacancies().zip(&mut waiting) {
+        while !vectors.is_empty() {
+            pacer.spend(vectors.len() * level.order.cells.len())?;
+            for vector in &mut vectors {
+                for (lane, game) in vector.free_lanes().zip(&mut waiting) {
                     if let Some(first) = self.start(game)? {
-                        table.seat(book, lane, game, &first, self.terms.seeds[game]);
+                        vector.start_game(level, lane, game, &first, self.request.seeds[game]);
                     }
                 }
-                table.look(&mut self)?;
+                vector.choose(&mut self)?;
             }
-            for &half in &book.order.row_halves {
-                for table in &mut tables {
-                    table.choice.narrow_rows(half);
+            for &half in &level.order.row_halves {
+                for vector in &mut vectors {
+                    vector.choice.narrow_rows(half);
                 }
             }
-            for &half in &book.order.column_halves {
-                for table in &mut tables {
-                    table.choice.narrow_columns(half);
+            for &half in &level.order.column_halves {
+                for vector in &mut vectors {
+                    vector.choice.narrow_columns(half);
                 }
             }
-            for table in &mut tables {
-                table.round(&self);
+            for vector in &mut vectors {
+                vector.round(&self);
             }
-            for table in &mut tables {
-                table.refill(book);
+            for vector in &mut vectors {
+                vector.refill(level);
             }
             if waiting.is_empty() {
-                for index in (0..tables.len()).rev() {
-                    if tables[index].vacancies().count() == V::COUNT {
-                        tables.swap_remove(index);
+                for index in (0..vectors.len()).rev() {
+                    if vectors[index].free_lanes().count() == V::COUNT {
+                        vectors.swap_remove(index);
                     }
                 }
             }

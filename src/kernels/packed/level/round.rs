@@ -3,10 +3,11 @@
 use super::super::planes::{Crushed, Swaps};
 use super::super::view::View;
 use super::super::words::Words;
-use super::book::Book;
 use super::choice::Choice;
+use super::compiled::Compiled;
+use super::masks::{CHOCOLATE, JELLY, LAYERS, LOCKS};
 use super::specials::Blast;
-use super::state::{CHOCOLATE, COLUMN, JELLY, LAYERS, LOCKS, ROW, State, Tally};
+use super::state::{COLUMN, ROW, State, Tally};
 use crate::kernels::lanes::Lanes;
 use crate::kernels::pattern::{Neighbourhood, Step};
 use crate::rules::{Goal, Scoring};
@@ -29,25 +30,25 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     #[inline(always)]
     pub(super) fn round(
         &mut self,
-        book: &Book<W, P>,
+        level: &Compiled<W, P>,
         swap: &Swaps<V, W>,
         tally: &mut Tally<V>,
     ) -> Crushed<V> {
         apart!(V, {
-            let layout = &book.layout;
+            let layout = &level.layout;
             self.colours.exchange(layout, *swap);
             let view = View::of_runs(self.colours, layout);
             let (runs, upright) = (view.crushed(), view.triples(Step::UP));
             let chains = view.chains(Step::RIGHT).ones().plus(view.chains(Step::UP).ones());
             let triples = view.triples(Step::RIGHT).ones().plus(upright.ones());
-            if !(book.has.kinds | book.has.fixed | book.has.jelly) {
-                self.collect(book, runs, tally);
+            if !(level.has.kinds | level.has.fixed | level.has.jelly) {
+                self.collect(level, runs, tally);
                 self.colours.drop_runs(layout, runs, upright);
                 return Crushed { chains, candies: runs.ones(), triples };
             }
             // Lines of three that share no cell make nothing.
             let has_shapes = !runs.ones().is_equal(triples.plus(triples).plus(triples));
-            Crushed { chains, triples, candies: self.crush(book, swap, runs, has_shapes, tally) }
+            Crushed { chains, triples, candies: self.crush(level, swap, runs, has_shapes, tally) }
         })
     }
 
@@ -55,7 +56,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     #[inline(always)]
     fn crush(
         &mut self,
-        book: &Book<W, P>,
+        level: &Compiled<W, P>,
         swap: &Swaps<V, W>,
         runs: Words<V, W>,
         has_shapes: V,
@@ -63,39 +64,39 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     ) -> V {
         apart!(V, {
             let mut blast = Blast::of(runs);
-            if book.has.kinds {
-                self.kinds.exchange(&book.layout, *swap);
-                let [first, second] = swap.cells(&book.layout);
+            if level.has.kinds {
+                self.kinds.exchange(&level.layout, *swap);
+                let [first, second] = swap.cells(&level.layout);
                 let mut is_eventful = ((runs | first | second) & self.specials()).any();
-                if book.makes_specials {
+                if level.makes_specials {
                     is_eventful = is_eventful | has_shapes;
                 }
                 for lane in is_eventful.lanes() {
-                    blast.set(V::only(lane), &self.lane(book, lane).blast(book, swap.lane(lane)));
+                    blast.set(V::only(lane), &self.lane(level, lane).blast(level, swap.lane(lane)));
                 }
             }
-            if book.has.covers {
+            if level.has.covers {
                 let obstacles = self.blockers() | self.masks[CHOCOLATE];
-                blast.hit = blast.hit | (runs.beside(&book.layout) & obstacles);
+                blast.hit = blast.hit | (runs.beside(&level.layout) & obstacles);
             }
             let crushed = blast.hit & self.candies();
-            self.collect(book, crushed, tally);
-            if book.has.covers | book.has.jelly {
-                self.peel(book, blast.hit, crushed, tally);
+            self.collect(level, crushed, tally);
+            if level.has.covers | level.has.jelly {
+                self.peel(level, blast.hit, crushed, tally);
             }
             let gone = crushed & !(blast.row | blast.column);
             self.colours.keep(!(gone | blast.colourless));
             self.kinds.keep(!crushed);
             self.kinds.0[ROW] = self.kinds.0[ROW] | blast.row;
             self.kinds.0[COLUMN] = self.kinds.0[COLUMN] | blast.column;
-            self.fall(book, gone);
+            self.fall(level, gone);
             crushed.ones()
         })
     }
 
     #[inline(always)]
-    fn collect(&mut self, book: &Book<W, P>, crushed: Words<V, W>, tally: &mut Tally<V>) {
-        for (number, goal) in book.goals.iter().enumerate() {
+    fn collect(&mut self, level: &Compiled<W, P>, crushed: Words<V, W>, tally: &mut Tally<V>) {
+        for (number, goal) in level.goals.iter().enumerate() {
             if let Goal::Collect { colour, .. } = goal {
                 self.credit(
                     number,
@@ -110,7 +111,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     #[inline(always)]
     fn peel(
         &mut self,
-        book: &Book<W, P>,
+        level: &Compiled<W, P>,
         hit: Words<V, W>,
         crushed: Words<V, W>,
         tally: &mut Tally<V>,
@@ -128,7 +129,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
         let jelly = self.masks[JELLY] & (crushed | chocolate | (worn & !self.blockers()));
         self.masks[JELLY] = self.masks[JELLY] & (!jelly | self.masks[JELLY + 1]);
         self.masks[JELLY + 1] = self.masks[JELLY + 1] & !jelly;
-        for (number, goal) in book.goals.iter().enumerate() {
+        for (number, goal) in level.goals.iter().enumerate() {
             let layers = match goal {
                 Goal::ClearBlockers => worn,
                 Goal::ClearChocolate => chocolate,
@@ -142,21 +143,21 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     /// In each of `lanes`, turns a random plain candy beside chocolate into chocolate. Gives the
     /// lanes that had one.
     #[inline(always)]
-    pub(super) fn spread_chocolate(&mut self, book: &Book<W, P>, lanes: V) -> V {
+    pub(super) fn spread_chocolate(&mut self, level: &Compiled<W, P>, lanes: V) -> V {
         apart!(V, {
             let plain = self.candies() & !self.kinds.occupied();
-            let exposed = self.masks[CHOCOLATE].within(lanes).beside(&book.layout) & plain;
+            let exposed = self.masks[CHOCOLATE].within(lanes).beside(&level.layout) & plain;
             if exposed.is_empty() {
                 return V::zero();
             }
             let spreading = !exposed.any().is_zero();
             let rank = self.streams.below(exposed.ones(), !spreading);
             let mut choice = Choice::new(Swaps { across: exposed, ..Swaps::none() }, rank);
-            choice.settle(&book.order);
+            choice.settle(&level.order);
             let cell = choice.swap().across;
             self.colours.keep(!cell);
             self.masks[CHOCOLATE] = self.masks[CHOCOLATE] | cell;
-            for (needed, goal) in self.needed.iter_mut().zip(&book.goals) {
+            for (needed, goal) in self.needed.iter_mut().zip(&level.goals) {
                 if *goal == Goal::ClearChocolate {
                     *needed = needed.minus(spreading);
                 }

@@ -1,44 +1,19 @@
 //! A position in each lane.
 
-use std::ops::Range;
-
 use super::super::planes::{Planes, Swaps};
 use super::super::streams::Streams;
 use super::super::view::View;
 use super::super::words::Words;
-use super::book::{Book, Parts};
+use super::compiled::{Compiled, MOST_GOALS};
+use super::masks::{CHOCOLATE, LAYERS, LOCKS, MASKS};
 use crate::kernels::lanes::Lanes;
 use crate::kernels::pattern::{ACROSS, Neighbourhood, RIGHT, UPWARD};
 use crate::rules::Goal;
-
-pub(super) const MOST_GOALS: usize = 4;
 
 // The planes of `State::kinds`. A bomb is in both. Where there is no colour, the first holds a
 // colour bomb and the second an ingredient.
 pub(super) const ROW: usize = 0;
 pub(super) const COLUMN: usize = 1;
-
-// The masks that do not fall.
-pub(super) const LOCKS: usize = 0;
-pub(super) const CHOCOLATE: usize = 1;
-/// The three bits of a blocker's layers.
-pub(super) const LAYERS: usize = 2;
-/// At least one layer of jelly, and then two.
-pub(super) const JELLY: usize = 5;
-// A throttled column's history lies at the top of its slot: the four bits of its last colour, and
-// whether that has come at least twice running, and three times.
-pub(super) const LAST: usize = 7;
-pub(super) const TWICE: usize = 11;
-pub(super) const THRICE: usize = 12;
-const MASKS: usize = 13;
-
-pub(super) fn masks_in_use(has: Parts, is_throttled: bool) -> Vec<usize> {
-    let when = |is_used: bool, masks: Range<usize>| masks.filter(move |_| is_used);
-    when(has.covers, LOCKS..JELLY)
-        .chain(when(has.jelly, JELLY..LAST))
-        .chain(when(is_throttled, LAST..MASKS))
-        .collect()
-}
 
 /// What a level does not use stays zero.
 #[derive(Clone, Copy)]
@@ -53,7 +28,7 @@ pub(super) struct State<V, const W: usize, const P: usize> {
 }
 
 /// A single position.
-pub(super) type One<const W: usize, const P: usize> = State<u64, W, P>;
+pub(super) type Scalar<const W: usize, const P: usize> = State<u64, W, P>;
 
 /// What a swap has done so far, besides its cascade.
 #[derive(Clone, Copy)]
@@ -85,13 +60,13 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     }
 
     #[inline(always)]
-    pub(super) fn lane(&self, book: &Book<W, P>, lane: usize) -> One<W, P> {
-        let mut one = One::empty();
+    pub(super) fn lane(&self, level: &Compiled<W, P>, lane: usize) -> Scalar<W, P> {
+        let mut one = Scalar::empty();
         unrolled!(P, |plane| one.colours.0[plane] = self.colours.0[plane].lane(lane));
         one.kinds.0 = [self.kinds.0[ROW].lane(lane), self.kinds.0[COLUMN].lane(lane)];
         (one.streams.0, one.entered) = (self.streams.0.lane(lane), self.entered.lane(lane));
         unrolled!(MOST_GOALS, |goal| one.needed[goal] = self.needed[goal].lane(lane));
-        for &mask in &book.masks {
+        for &mask in &level.masks {
             one.masks[mask] = self.masks[mask].lane(lane);
         }
         one
@@ -99,7 +74,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
 
     /// Puts `one` in the lanes in which `here` is all ones.
     #[inline(always)]
-    pub(super) fn set(&mut self, book: &Book<W, P>, here: V, one: &One<W, P>) {
+    pub(super) fn set(&mut self, level: &Compiled<W, P>, here: V, one: &Scalar<W, P>) {
         apart!(V, {
             unrolled!(P, |plane| self.colours.0[plane].set(here, one.colours.0[plane]));
             self.kinds.0[ROW].set(here, one.kinds.0[ROW]);
@@ -109,7 +84,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             unrolled!(MOST_GOALS, |goal| {
                 self.needed[goal] = here.choose(V::splat(one.needed[goal]), self.needed[goal]);
             });
-            for &mask in &book.masks {
+            for &mask in &level.masks {
                 self.masks[mask].set(here, one.masks[mask]);
             }
         });
@@ -153,29 +128,29 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     }
 
     #[inline(always)]
-    pub(super) fn gaps(&self, book: &Book<W, P>) -> Words<V, W> {
+    pub(super) fn gaps(&self, level: &Compiled<W, P>) -> Words<V, W> {
         let mut taken = self.colours.occupied();
-        if book.has.kinds | book.has.covers {
+        if level.has.kinds | level.has.covers {
             taken = taken | self.kinds.occupied() | self.covers();
         }
-        Words::splat(book.cells) & !taken
+        Words::splat(level.cells) & !taken
     }
 
     /// The legal swaps, in the lanes that have no run.
     #[inline(always)]
-    pub(super) fn swaps(&self, book: &Book<W, P>) -> Swaps<V, W> {
+    pub(super) fn swaps(&self, level: &Compiled<W, P>) -> Swaps<V, W> {
         apart!(V, {
-            let view = View::of_swaps(self.colours, &book.layout).swapping(self.loose());
+            let view = View::of_swaps(self.colours, &level.layout).swapping(self.loose());
             let swaps = Swaps { across: view.legal(&ACROSS), upward: view.legal(&UPWARD) };
-            if book.has.kinds { swaps.with(self.pairs(book)) } else { swaps }
+            if level.has.kinds { swaps.with(self.pairs(level)) } else { swaps }
         })
     }
 
     /// The swaps that set both candies off, run or no run.
     #[inline(always)]
-    pub(super) fn pairs(&self, book: &Book<W, P>) -> Swaps<V, W> {
+    pub(super) fn pairs(&self, level: &Compiled<W, P>) -> Swaps<V, W> {
         let (specials, bombs, candies) = (self.specials(), self.colour_bombs(), self.candies());
-        let layout = &book.layout;
+        let layout = &level.layout;
         Swaps {
             across: (specials & specials.at(RIGHT, layout))
                 | (bombs & candies.at(RIGHT, layout))
@@ -195,8 +170,13 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     }
 
     #[inline(always)]
-    pub(super) fn credit_points(&mut self, book: &Book<W, P>, points: V, tally: &mut Tally<V>) {
-        for (number, goal) in book.goals.iter().enumerate() {
+    pub(super) fn credit_points(
+        &mut self,
+        level: &Compiled<W, P>,
+        points: V,
+        tally: &mut Tally<V>,
+    ) {
+        for (number, goal) in level.goals.iter().enumerate() {
             if let Goal::Score(_) = goal {
                 self.credit(number, points, tally);
             }
@@ -205,8 +185,8 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
 
     /// All ones in the lanes that have met the goals.
     #[inline(always)]
-    pub(super) fn has_won(&self, book: &Book<W, P>) -> V {
+    pub(super) fn has_won(&self, level: &Compiled<W, P>) -> V {
         let [first, second, third, fourth] = self.needed;
-        if book.goals.is_empty() { V::zero() } else { (first | second | third | fourth).is_zero() }
+        if level.goals.is_empty() { V::zero() } else { (first | second | third | fourth).is_zero() }
     }
 }

@@ -1,22 +1,16 @@
-//! One game, swap by swap.
+//! What follows a swap's cascade in one game.
 
 use super::super::planes::Swaps;
-use super::super::words::Words;
-use super::book::{Book, MOST_POINTS};
-use super::games::{Games, Match, Totals};
-use super::state::{CHOCOLATE, JELLY, LAYERS, LOCKS, One, Tally};
-#[cfg(feature = "python")]
-use super::{Glance, Turn};
-use super::{Record, Rulebook};
-use crate::board::{Board, Swap};
-use crate::kernels::lanes::Ones;
-use crate::rules::{Cascade, Effect, Ending, Remedy, Standing};
-use crate::{Limits, Result, Seed};
+use super::compiled::{Compiled, MOST_POINTS};
+use super::state::{Scalar, Tally};
+use crate::Result;
+use crate::board::Swap;
+use crate::rules::{Cascade, Effect, Ending, Remedy};
 
 /// A cascade looks at the limits after each so many rounds.
 pub(super) const ROUNDS_A_CHECK: u64 = 256;
 
-impl<const W: usize, const P: usize> Book<W, P> {
+impl<const W: usize, const P: usize> Compiled<W, P> {
     /// The one swap in `swap`.
     #[inline(always)]
     pub(super) fn name(&self, swap: Swaps<u64, W>) -> Swap {
@@ -25,7 +19,7 @@ impl<const W: usize, const P: usize> Book<W, P> {
     }
 
     /// Ends a swap or a deal that did not halt the game. Says whether it shuffled, unless declined.
-    fn conclude(&self, state: &mut One<W, P>, is_past_refills: bool) -> Option<bool> {
+    pub(super) fn conclude(&self, state: &mut Scalar<W, P>, is_past_refills: bool) -> Option<bool> {
         if self.watchdog.is_none() || state.has_enough_swaps(self) {
             return Some(false);
         }
@@ -38,7 +32,7 @@ impl<const W: usize, const P: usize> Book<W, P> {
     #[inline(always)]
     pub(super) fn finish(
         &self,
-        state: &mut One<W, P>,
+        state: &mut Scalar<W, P>,
         mut tally: Tally<u64>,
         cascade: Cascade,
         halt: &mut Option<Ending>,
@@ -57,121 +51,4 @@ impl<const W: usize, const P: usize> Book<W, P> {
         }
         Ok(Some(Effect { cascade, score, progress: tally.progress, rescued, ..Effect::default() }))
     }
-}
-
-impl<const W: usize, const P: usize> Rulebook for Book<W, P> {
-    fn pack(&self, board: &Board, standing: &Standing) -> Record {
-        One::pack(self, board, standing).record(self, standing.halt)
-    }
-
-    fn unpack(&self, record: &Record) -> (Board, Standing) {
-        let state = One::of(self, record);
-        (state.board(self), Standing { halt: record.halt, ..state.standing(self) })
-    }
-
-    fn start(&self, seed: Seed, limits: &Limits) -> Result<Option<Record>> {
-        let Some(mut state) = self.deal(seed, limits)? else { return Ok(None) };
-        let is_going = state.has_won(self) == 0 && self.conclude(&mut state, true).is_some();
-        Ok(is_going.then(|| state.record(self, None)))
-    }
-
-    fn swaps(&self, record: &Record, swaps: &mut Vec<Swap>) {
-        let Swaps { across, upward } = One::of(self, record).swaps(self);
-        // Two bits for each cell, in reading order.
-        let mut sorted = [[0; 2]; W];
-        for (cells, is_downward) in [(across, 0), (upward, 1)] {
-            for (word, bits) in cells.0.into_iter().enumerate() {
-                for bit in Ones(bits) {
-                    let key = 2 * self.order.rank(64 * word + bit + is_downward) + is_downward;
-                    sorted[key / 128 % W][key / 64 % 2] |= 1 << (key % 64);
-                }
-            }
-        }
-        for (word, &keys) in sorted.as_flattened().iter().enumerate() {
-            for key in Ones(keys) {
-                swaps.push(self.order.swap(32 * word + key / 2, key % 2 == 1));
-            }
-        }
-    }
-
-    fn is_at_rest(&self, record: &Record) -> bool {
-        One::of(self, record).colours.is_at_rest(&self.layout)
-    }
-
-    fn count_swaps(&self, record: &Record) -> usize {
-        One::of(self, record).swaps(self).count() as usize
-    }
-
-    fn play(
-        &self,
-        record: &Record,
-        swap: Swap,
-        is_preview: bool,
-        limits: &Limits,
-    ) -> Result<Option<(Record, Effect)>> {
-        let (mut state, mut tally, mut cascade) =
-            (One::of(self, record), Tally::new(), Cascade::default());
-        let (mut opening, mut halt) = (self.layout.pack_swap(swap).alone(), None);
-        loop {
-            cascade.add(state.round(self, &opening, &mut tally).lane(0));
-            if !is_preview {
-                state.refill(self, u64::MAX, &mut tally);
-            } else if self.has.ingredients {
-                state.take_out_ingredients(self, &mut tally);
-            }
-            if state.colours.runs(&self.layout) == 0 {
-                break;
-            } else if cascade.rounds == self.max_rounds && !is_preview {
-                halt = Some(Ending::EndlessCascade);
-                break;
-            } else if cascade.rounds % ROUNDS_A_CHECK == 0 {
-                limits.check()?;
-            }
-            opening = Swaps::none();
-        }
-        let effect = self.finish(&mut state, tally, cascade, &mut halt, is_preview)?;
-        Ok(effect.map(|effect| (state.record(self, halt), effect)))
-    }
-
-    #[cfg(feature = "python")]
-    fn play_each(&self, records: &mut [Record], turns: &mut [Turn], limits: &Limits) -> Result<()> {
-        super::in_step::play(self, records, turns, limits)
-    }
-
-    #[cfg(feature = "python")]
-    fn glance(&self, record: &Record, glance: Glance) -> bool {
-        One::of(self, record).glance(self, record.halt.is_none(), glance)
-    }
-
-    fn games(&self, terms: Match) -> Result<Vec<Option<Totals>>> {
-        let Match { seeds, policy, max_swaps, start, watch, limits } = terms;
-        let watch = watch.map(|watch| watch as _);
-        Games::play(self, Match { seeds, policy, max_swaps, start, watch, limits })
-    }
-
-    fn candies_left(&self, record: &Record) -> u64 {
-        let state = One::of(self, record);
-        state.candies().ones() + 2 * state.masks[LOCKS].ones()
-    }
-
-    fn jelly_cover(&self, record: &Record) -> u64 {
-        let state = One::of(self, record);
-        cover(&state, state.masks[JELLY])
-    }
-
-    fn ingredient_heights(&self, record: &Record) -> Vec<u64> {
-        let state = One::of(self, record);
-        let height = |place| {
-            let under = Words::single(place).under_lowest(&self.layout) & Words(self.cells);
-            let under = under & self.order.around(place, self.layout.rows, 0);
-            1 + (under & !state.covers()).ones() + cover(&state, under)
-        };
-        state.ingredients().places().map(height).collect()
-    }
-}
-
-/// The hits that it takes to uncover `cells`.
-fn cover<const W: usize, const P: usize>(state: &One<W, P>, cells: Words<u64, W>) -> u64 {
-    let layers: u64 = (0..3).map(|bit| (state.masks[LAYERS + bit] & cells).ones() << bit).sum();
-    layers + ((state.masks[LOCKS] | state.masks[CHOCOLATE]) & cells).ones()
 }

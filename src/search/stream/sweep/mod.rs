@@ -8,22 +8,24 @@ mod room;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::frontier::{Bucket, Frontier, Layer, LayerPart, SHARDS};
+use super::keys::{Keyed, Successors};
 use super::merge::Merger;
-use super::piles::{Layer, Pile, Rack, Racks, SHARDS};
 use super::progress::Progress;
 use super::record::Tags;
 use super::scratch::Scratch;
 use super::worker::{self, Leader, Plan, Tally};
-use super::{Keyed, Litter};
 use crate::rules::{NetScore, Score};
-use crate::search::query::Worth;
-use crate::search::wave::Halt;
+use crate::search::halt::Halt;
+use crate::search::value::LineValue;
 use crate::search::{Query, Total};
 use crate::{Limits, Result, Stop, parallel};
 
 /// A wave and its children take about this share of the memory.
 const WAVES_IN_MEMORY: usize = 12;
 const LEAST_WAVE: usize = 2;
+/// About what a thread needs besides its records, however small its chunks.
+const LEAST_BYTES_A_THREAD: usize = 16 << 20;
 const LARGEST_CHUNK_WORDS: usize = 1920;
 
 pub(super) struct Sweep<'a> {
@@ -31,7 +33,7 @@ pub(super) struct Sweep<'a> {
     query: &'a Query,
     limits: &'a Limits,
     /// Each thread's records.
-    racks: Vec<Racks>,
+    frontiers: Vec<Frontier>,
     progress: Progress,
     /// The bytes of children for each byte of parents in the last wave, rounded up.
     growth: usize,
@@ -46,17 +48,18 @@ impl<'a> Sweep<'a> {
         total: Total,
         query: &'a Query,
         tags: Tags,
-        known: Worth,
+        known: LineValue,
         limits: &'a Limits,
     ) -> Self {
-        let threads = rayon::current_num_threads();
-        // Each thread has a chunk open for each shard of some dozens of layers.
-        let chunk_words = (limits.memory() / threads / SHARDS / 8 / 256).min(LARGEST_CHUNK_WORDS);
+        let spare = limits.spare_memory();
+        let threads = rayon::current_num_threads().min((spare / LEAST_BYTES_A_THREAD).max(2));
+        // Each thread has a chunk open for each shard of a hundred layers or more.
+        let chunk_words = (spare / threads / SHARDS / 8 / 128).min(LARGEST_CHUNK_WORDS);
         Self {
             plan: Plan { game, total, max_moves: query.max_moves, tags, chunk_words },
             query,
             limits,
-            racks: (0..threads).map(|_| Racks::default()).collect(),
+            frontiers: (0..threads).map(|_| Frontier::default()).collect(),
             progress: Progress::beating(
                 Some(known.rank()).filter(|rank| rank.0).map(|rank| rank.1),
             ),
@@ -71,15 +74,15 @@ impl<'a> Sweep<'a> {
         mut layer: Layer,
         key: &[u64],
         score: Score,
-        ceiling: Score,
+        upper_bound: Score,
         opening: usize,
     ) {
         let Plan { tags, chunk_words, max_moves, .. } = self.plan;
         layer.moves = max_moves.map_or(0, |_| layer.moves);
-        let (words, rack) = (self.plan.words(layer.stage), self.racks[0].rack(layer));
-        rack.open(words, chunk_words);
-        rack.hope = rack.hope.max(Score(score.0 + ceiling.0));
-        rack.file(&key[..words], tags.write(score, opening), tags, chunk_words);
+        let (words, part) = (self.plan.words(layer.stage), self.frontiers[0].part(layer));
+        part.open(words, chunk_words);
+        part.bound = part.bound.max(Score(score.0 + upper_bound.0));
+        part.file(&key[..words], tags.write(score, opening), tags, chunk_words);
     }
 
     pub(super) fn resume(&mut self, progress: Progress) {
@@ -96,8 +99,8 @@ impl<'a> Sweep<'a> {
 
     /// A score that no line can pass.
     pub(super) fn upper_bound(&self, scratch: Option<&Scratch>) -> NetScore {
-        let hopes = self.pending(scratch).map(|(_, hope)| hope.less(Score(0)));
-        hopes.fold(self.progress.best(), Ord::max)
+        let bounds = self.pending(scratch).map(|(_, bound)| bound.less(Score(0)));
+        bounds.fold(self.progress.best(), Ord::max)
     }
 
     /// Goes on until no record is left, the target is met, or a limit is reached.
@@ -111,11 +114,11 @@ impl<'a> Sweep<'a> {
     }
 
     fn waves(&mut self, mut scratch: Option<&mut Scratch>) -> Result<(), Halt> {
-        self.racks[0].empty_trays(self.plan.chunk_words);
+        self.frontiers[0].flush_buffers(self.plan.chunk_words);
         while let Some(layer) = self.pending(scratch.as_deref()).map(|(layer, _)| layer).min() {
             // The clock sets checkpoints, and they move the ends of waves, but not those of layers.
             if self.progress.is_between_layers()
-                && self.leader().is_some_and(|leader| self.query.is_met_by(leader.worth()))
+                && self.leader().is_some_and(|leader| leader.value().meets(self.query))
             {
                 break;
             }
@@ -125,11 +128,11 @@ impl<'a> Sweep<'a> {
             let tally = self.play(layer, first..end, parent_bytes, scratch.as_deref())?;
             self.growth = tally.bytes.div_ceil(parent_bytes.max(1)).max(self.growth / 2);
             self.progress.advance(end, tally);
-            for racks in &mut self.racks {
-                let rack = racks.rack(layer);
-                rack.piles.iter_mut().take(end).for_each(|pile| *pile = Pile::default());
+            for frontier in &mut self.frontiers {
+                let part = frontier.part(layer);
+                part.buckets.iter_mut().take(end).for_each(|bucket| *bucket = Bucket::default());
                 if end == SHARDS {
-                    *rack = Rack::default();
+                    *part = LayerPart::default();
                 }
             }
             if let Some(scratch) = scratch.as_deref_mut().filter(|_| end == SHARDS) {
@@ -140,16 +143,19 @@ impl<'a> Sweep<'a> {
         Ok(())
     }
 
-    /// The layers that have yet to be finished, perhaps more than once, with their hopes.
+    /// The layers that have yet to be finished, perhaps more than once, with their bounds.
     fn pending(&self, scratch: Option<&Scratch>) -> impl Iterator<Item = (Layer, Score)> {
-        let held =
-            self.racks.iter().flat_map(Racks::layers).map(|(layer, rack)| (layer, rack.hope));
+        let held = self
+            .frontiers
+            .iter()
+            .flat_map(Frontier::layers)
+            .map(|(layer, part)| (layer, part.bound));
         let all = held.chain(scratch.into_iter().flat_map(Scratch::layers));
         all.filter(|&(layer, _)| !self.progress.has_finished(layer))
     }
 
     fn bytes(&self) -> usize {
-        self.racks.iter().map(Racks::bytes).sum()
+        self.frontiers.iter().map(Frontier::bytes).sum()
     }
 
     /// The end of the wave that starts with the shard `first`, and the bytes of its records.
@@ -157,7 +163,8 @@ impl<'a> Sweep<'a> {
         let affordable = self.limits.whole_memory() / WAVES_IN_MEMORY / (self.growth + 2);
         let mut bytes = 0;
         for shard in first..SHARDS {
-            let more = shard_bytes(&piles_of(&self.racks, layer, shard), layer, shard, scratch);
+            let more =
+                shard_bytes(&buckets_of(&self.frontiers, layer, shard), layer, shard, scratch);
             if shard >= first + LEAST_WAVE && bytes + more > affordable {
                 return (shard, bytes);
             }
@@ -175,25 +182,25 @@ impl<'a> Sweep<'a> {
     ) -> Result<Tally, Halt> {
         // Merging takes a second copy of the parents.
         let held = AtomicUsize::new(self.bytes() + parent_bytes);
-        let lift = |racks: &mut Racks| std::mem::take(racks.rack(layer));
-        let parents: Vec<Rack> = self.racks.iter_mut().map(lift).collect();
+        let lift = |frontier: &mut Frontier| std::mem::take(frontier.part(layer));
+        let parents: Vec<LayerPart> = self.frontiers.iter_mut().map(lift).collect();
         let (plan, limits, bar) = (&self.plan, self.limits, self.progress.bar());
         let (words, next) = (plan.words(layer.stage), AtomicUsize::new(shards.start));
-        let tallies = parallel::map(&mut self.racks, |racks| {
-            let (mut merger, mut litter) = (Merger::default(), Litter::default());
+        let tallies = parallel::map(&mut self.frontiers, |frontier| {
+            let (mut merger, mut successors) = (Merger::default(), Successors::default());
             let mut tally = Tally::default();
             while let shard = next.fetch_add(1, Ordering::Relaxed)
                 && shard < shards.end
             {
-                let piles: Vec<_> =
-                    parents.iter().filter_map(|rack| rack.piles.get(shard)).collect();
-                merger.begin(shard_bytes(&piles, layer, shard, scratch));
+                let buckets: Vec<_> =
+                    parents.iter().filter_map(|part| part.buckets.get(shard)).collect();
+                merger.begin(shard_bytes(&buckets, layer, shard, scratch));
                 let mut add = |records: &[u64]| merger.add(records, words, plan.tags);
-                piles.iter().flat_map(|pile| pile.chunks()).for_each(&mut add);
+                buckets.iter().flat_map(|bucket| bucket.chunks()).for_each(&mut add);
                 scratch.map_or(Ok(()), |scratch| scratch.read(layer, shard, words, &mut add))?;
                 merger.finish(words, plan.tags, |run| {
                     limits.check()?;
-                    let more = worker::expand(plan, layer, run, bar, &mut litter, racks)?;
+                    let more = worker::expand(plan, layer, run, bar, &mut successors, frontier)?;
                     tally = tally.plus(more);
                     if held.fetch_add(more.bytes, Ordering::Relaxed) + more.bytes > limits.memory()
                     {
@@ -204,9 +211,9 @@ impl<'a> Sweep<'a> {
             }
             Ok(tally)
         });
-        for (racks, rack) in self.racks.iter_mut().zip(parents) {
-            *racks.rack(layer) = rack;
-            racks.empty_trays(self.plan.chunk_words);
+        for (frontier, part) in self.frontiers.iter_mut().zip(parents) {
+            *frontier.part(layer) = part;
+            frontier.flush_buffers(self.plan.chunk_words);
         }
         tallies
             .into_iter()
@@ -214,11 +221,16 @@ impl<'a> Sweep<'a> {
     }
 }
 
-fn piles_of(racks: &[Racks], layer: Layer, shard: usize) -> Vec<&Pile> {
-    racks.iter().filter_map(|racks| racks.pile(layer, shard)).collect()
+fn buckets_of(frontier: &[Frontier], layer: Layer, shard: usize) -> Vec<&Bucket> {
+    frontier.iter().filter_map(|frontier| frontier.bucket(layer, shard)).collect()
 }
 
-fn shard_bytes(piles: &[&Pile], layer: Layer, shard: usize, scratch: Option<&Scratch>) -> usize {
-    let held: usize = piles.iter().map(|pile| pile.bytes()).sum();
+fn shard_bytes(
+    buckets: &[&Bucket],
+    layer: Layer,
+    shard: usize,
+    scratch: Option<&Scratch>,
+) -> usize {
+    let held: usize = buckets.iter().map(|bucket| bucket.bytes()).sum();
     held + scratch.map_or(0, |scratch| scratch.bytes(layer, shard))
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Sweep, piles_of};
+use super::{Sweep, buckets_of};
 use crate::rules::Score;
+use crate::search::halt::Halt;
+use crate::search::stream::frontier::{Bucket, Frontier, Layer, LayerPart, SHARDS};
 use crate::search::stream::merge::Merger;
-use crate::search::stream::piles::{Layer, Pile, Rack, Racks, SHARDS};
 use crate::search::stream::scratch::Scratch;
 use crate::search::stream::worker::Plan;
-use crate::search::wave::Halt;
 use crate::{Error, Stop, parallel};
 
 /// A layer is merged again once it has grown by one part in this many.
@@ -18,7 +18,7 @@ const GROWTH_WORTH_MERGING: usize = 8;
 #[derive(Clone, Copy, Default)]
 struct Held {
     bytes: usize,
-    hope: Score,
+    bound: Score,
 }
 
 impl Sweep<'_> {
@@ -59,11 +59,13 @@ impl Sweep<'_> {
             bytes += held.bytes;
             bytes > kept
         });
-        let layers: Vec<_> = beyond.map(|(layer, held)| (layer, held.hope)).collect();
-        let piles = |layer, shard| piles_of(&self.racks, layer, shard);
-        scratch.add(&layers, &piles).map_err(disk_trouble)?;
+        let layers: Vec<_> = beyond.map(|(layer, held)| (layer, held.bound)).collect();
+        let buckets = |layer, shard| buckets_of(&self.frontiers, layer, shard);
+        scratch.add(&layers, &buckets).map_err(disk_trouble)?;
         for (layer, _) in layers {
-            self.racks.iter_mut().for_each(|racks| *racks.rack(layer) = Rack::default());
+            self.frontiers
+                .iter_mut()
+                .for_each(|frontier| *frontier.part(layer) = LayerPart::default());
             self.tidy_bytes.remove(&layer);
         }
         Ok(())
@@ -75,7 +77,7 @@ impl Sweep<'_> {
             let tidy = self.tidy_bytes.get(&layer).copied().unwrap_or(0);
             if held.bytes > tidy + tidy / GROWTH_WORTH_MERGING {
                 self.limits.check()?;
-                let bytes = merge(&self.plan, layer, &mut self.racks)?;
+                let bytes = merge(&self.plan, layer, &mut self.frontiers)?;
                 self.tidy_bytes.insert(layer, bytes);
             }
         }
@@ -84,32 +86,35 @@ impl Sweep<'_> {
 
     fn held(&self) -> BTreeMap<Layer, Held> {
         let mut layers = BTreeMap::<_, Held>::new();
-        for (layer, rack) in self.racks.iter().flat_map(Racks::layers) {
+        for (layer, part) in self.frontiers.iter().flat_map(Frontier::layers) {
             let held = layers.entry(layer).or_default();
-            (held.bytes, held.hope) = (held.bytes + rack.bytes(), held.hope.max(rack.hope));
+            (held.bytes, held.bound) = (held.bytes + part.bytes(), held.bound.max(part.bound));
         }
         layers
     }
 }
 
 /// Leaves one record for each of a layer's keys, and returns their bytes.
-fn merge(plan: &Plan, layer: Layer, racks: &mut [Racks]) -> Result<usize, Halt> {
+fn merge(plan: &Plan, layer: Layer, frontier: &mut [Frontier]) -> Result<usize, Halt> {
     let (words, &Plan { tags, chunk_words, .. }) = (plan.words(layer.stage), plan);
-    let mut shards: Vec<Vec<&mut Pile>> = (0..SHARDS).map(|_| Vec::new()).collect();
-    for racks in racks {
-        shards.iter_mut().zip(&mut racks.rack(layer).piles).for_each(|(all, own)| all.push(own));
+    let mut shards: Vec<Vec<&mut Bucket>> = (0..SHARDS).map(|_| Vec::new()).collect();
+    for frontier in frontier {
+        shards
+            .iter_mut()
+            .zip(&mut frontier.part(layer).buckets)
+            .for_each(|(all, own)| all.push(own));
     }
     let merged = parallel::map(shards.chunks_mut(8), |shards| {
         let (mut merger, mut bytes) = (Merger::default(), 0);
-        for piles in shards {
-            merger.begin(piles.iter().map(|pile| pile.bytes()).sum());
-            for pile in piles.iter_mut() {
-                let taken: Pile = std::mem::take(pile);
+        for buckets in shards {
+            merger.begin(buckets.iter().map(|bucket| bucket.bytes()).sum());
+            for bucket in buckets.iter_mut() {
+                let taken: Bucket = std::mem::take(bucket);
                 taken.chunks().for_each(|records| merger.add(records, words, tags));
             }
             merger.finish(words, tags, |run| {
                 bytes += size_of_val(run);
-                run.chunks(8 * words).for_each(|records| piles[0].push(records, chunk_words));
+                run.chunks(8 * words).for_each(|records| buckets[0].push(records, chunk_words));
                 Ok(())
             })?;
         }

@@ -1,0 +1,118 @@
+//! A request, checked against its game and with its defaults filled in.
+
+use std::time::Duration;
+
+use super::request::{Method, Request};
+use crate::encode::Encoding;
+use crate::engine::{Gain, Playable, Session};
+use crate::rules::{Score, Variant};
+use crate::sat::Solver;
+use crate::search::{Algorithm, Query};
+use crate::{Error, Result, Seed};
+
+const DEFAULT_ITERATIONS: u64 = 100_000;
+
+/// A [`Method`] with its settings. Under a budget they are the most that may be tried.
+#[derive(Clone)]
+pub(super) enum Search {
+    Tree(Algorithm),
+    Sat(Solver),
+}
+
+#[derive(Clone)]
+pub(super) struct Question {
+    pub(super) gain: Gain,
+    pub(super) query: Query,
+    pub(super) budget: Option<Duration>,
+    /// `None` leaves it to the budget.
+    pub(super) search: Option<Search>,
+    pub(super) seed: Seed,
+    /// Whether only the next move can be chosen, since what follows it is hidden.
+    pub(super) is_under_chance: bool,
+}
+
+impl Question {
+    pub(super) fn of<G: Playable>(session: &Session<G>, request: &Request) -> Result<Self> {
+        let (game, seed) = (session.game(), session.seed().for_player());
+        let level = game.built_in().map(|game| game.level());
+        let is_under_chance = game.has_chance() && !request.clairvoyant;
+        let method =
+            request.algorithm.unwrap_or(if is_under_chance { Method::Mcts } else { Method::Exact });
+        let is_drag = level.is_some_and(|level| level.rules.game == Variant::Drag);
+        let asked = request.swaps.map(|swaps| session.within_limit(swaps));
+        let max_moves = asked.or(session.moves_left().map(|left| left as usize));
+        // A drag is a search in itself.
+        let max_moves = max_moves.or((is_drag && game.can_repeat()).then_some(1));
+        let needed = session.needed().map(Score);
+
+        let refusal = match is_under_chance {
+            true if method != Method::Mcts => Some(
+                "this search would see what chance is to bring: \
+                 use --algorithm mcts, or give the candies with --streams",
+            ),
+            true if request.target.is_some() || request.fewest || request.count => {
+                Some("--target, --fewest and --count need a game with no chance in it")
+            }
+            _ if request.deepest && needed.is_some() => {
+                Some("a goal would end the game early: --deepest needs --goal none")
+            }
+            true if request.all_moves && is_drag => {
+                Some("--all-moves cannot value each path in a game of chance")
+            }
+            true if max_moves.is_none() => {
+                Some("in a game of chance, --swaps must say how far to look")
+            }
+            _ => None,
+        };
+        refusal.or(request.conflict(method)).map_or(Ok(()), |it| Err(Error::input(it)))?;
+        if let Some(needed) = needed.filter(|&needed| request.target > Some(needed)) {
+            return Err(Error::input(format!(
+                "the game ends once progress to its goal is {needed}: \
+                 lower --target, or search for the score with --goal none"
+            )));
+        }
+
+        let gain = match needed {
+            None if request.deepest => Gain::DeepestCascade,
+            None => Gain::Score,
+            Some(_) if is_under_chance => session.gain_to_win(),
+            Some(_) => Gain::Progress,
+        };
+        let goal = needed.filter(|_| !request.maximises() && !is_under_chance);
+        let (target, fewest, counting) = (request.target.or(goal), request.fewest, request.count);
+        let query = Query { max_moves, target, fewest, counting, ..Query::default() };
+
+        let is_left_open = request.algorithm.is_none() && request.scratch.is_none();
+        let is_left_open = is_left_open && request.budget.is_some() && !is_under_chance;
+        let search = (!is_left_open).then(|| Search::of(method, request, seed));
+        match &search {
+            Some(Search::Tree(algorithm)) => query.check(*algorithm, game.can_repeat())?,
+            Some(Search::Sat(_)) if query.needs_exact_search() => {
+                return Err(Error::input(Query::ONLY_EXACT));
+            }
+            Some(Search::Sat(_)) => Encoding::check_rules(level)?,
+            None => {}
+        }
+        Ok(Self { gain, query, budget: request.budget, search, seed, is_under_chance })
+    }
+}
+
+impl Search {
+    fn of(method: Method, request: &Request, seed: Seed) -> Self {
+        let (width, iterations) = match request.budget {
+            None => (Algorithm::DEFAULT_WIDTH, DEFAULT_ITERATIONS),
+            Some(_) => (usize::MAX, u64::MAX),
+        };
+        let iterations = request.iterations.unwrap_or(iterations);
+        match method {
+            Method::Exact => Self::Tree(Algorithm::Exact),
+            Method::DepthFirst => Self::Tree(Algorithm::DepthFirst),
+            Method::Beam => Self::Tree(Algorithm::Beam { width: request.width.unwrap_or(width) }),
+            Method::Mcts => Self::Tree(Algorithm::Mcts { iterations, seed }),
+            Method::Nrpa => Self::Tree(Algorithm::Nrpa { iterations, seed }),
+            Method::Sat => {
+                Self::Sat(request.solver.clone().map_or(Solver::Varisat, Solver::Program))
+            }
+        }
+    }
+}

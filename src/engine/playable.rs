@@ -1,0 +1,116 @@
+//! What a game must offer, beyond its moves, to be played whole.
+
+use super::game::Game;
+use super::objective::{Chance, Gain};
+use super::position::Position;
+use crate::board::{Board, Move};
+use crate::rules::{Effect, Ending};
+use crate::{Error, Limits, Result, Seed, search};
+
+/// A game that a [`Session`](super::Session) can play. With this it has perft, every search,
+/// budgets, players and CSV rows. It is cloned for each game played, so keep it small.
+///
+/// Only [`start`](Self::start) and [`board`](Self::board) are required. The manual's page "Your own
+/// game, player and evaluation" has an example.
+pub trait Playable: search::Game<Move = Move> + Clone {
+    /// The first position of the game with this seed.
+    fn start(&self, seed: Seed, limits: &Limits) -> Result<Self::Position>;
+
+    /// What a player sees of a position.
+    fn board(&self, position: &Self::Position) -> Board;
+
+    /// Plays a move, and says what it did. Override it to count chains, candies and rounds too. The
+    /// score must be what [`apply`](search::Game::apply) gains.
+    fn play(&self, position: &mut Self::Position, step: &Move, limits: &Limits) -> Result<Effect> {
+        let score;
+        (*position, score) = self.apply_within(position, step, limits)?;
+        Ok(Effect { score, ..Effect::default() })
+    }
+
+    /// Fails if a move is illegal. If [`Self::play`] does that itself, this need do nothing.
+    fn check_legal(&self, position: &Self::Position, step: &Move) -> Result<()> {
+        let mut moves = Vec::new();
+        self.moves(position, &mut moves);
+        if moves.contains(step) { Ok(()) } else { Err(Error::check(format!("{step} is illegal"))) }
+    }
+
+    /// Why play cannot go on, in a position that has no legal move.
+    fn ending(&self, position: &Self::Position) -> Option<Ending> {
+        let mut moves = Vec::new();
+        self.moves(position, &mut moves);
+        moves.is_empty().then_some(Ending::NoLegalSwap)
+    }
+
+    /// The most moves that a game may have.
+    fn max_moves(&self) -> Option<u64> {
+        None
+    }
+
+    /// Whether a position holds what a player cannot see, such as the candies to come. If it does,
+    /// [`imagine`](search::Game::imagine) must draw that anew.
+    fn has_chance(&self) -> bool {
+        false
+    }
+
+    /// The game as a search from `position` is to see it.
+    #[doc(hidden)]
+    fn view(&self, _position: &Self::Position, gain: Gain, _chance: Chance) -> Result<Self> {
+        let refusal = || Error::input("this game can be searched only for its score");
+        (gain == Gain::Score).then(|| self.clone()).ok_or_else(refusal)
+    }
+
+    /// The built-in game whose rules these are, for its kernels.
+    #[doc(hidden)]
+    fn built_in(&self) -> Option<&Game> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn built_in_position(_position: &Self::Position) -> Option<&Position> {
+        None
+    }
+}
+
+impl Playable for Game {
+    /// A watchdog of either kind shuffles a first board that has too few legal moves. Fails if a
+    /// given board is not at rest, or no random one is found.
+    fn start(&self, seed: Seed, limits: &Limits) -> Result<Position> {
+        self.first_position(seed, limits)
+    }
+
+    fn board(&self, position: &Position) -> Board {
+        self.board_of(position)
+    }
+
+    fn play(&self, position: &mut Position, step: &Move, limits: &Limits) -> Result<Effect> {
+        self.play_watched(position, step, None, limits)
+    }
+
+    fn check_legal(&self, _: &Position, _: &Move) -> Result<()> {
+        Ok(())
+    }
+
+    fn ending(&self, position: &Position) -> Option<Ending> {
+        self.ending_at(position)
+    }
+
+    fn max_moves(&self) -> Option<u64> {
+        self.level().moves_left()
+    }
+
+    fn has_chance(&self) -> bool {
+        self.level().is_random()
+    }
+
+    fn view(&self, position: &Position, gain: Gain, chance: Chance) -> Result<Self> {
+        Ok(self.viewed(position, gain, chance))
+    }
+
+    fn built_in(&self) -> Option<&Game> {
+        Some(self)
+    }
+
+    fn built_in_position(position: &Position) -> Option<&Position> {
+        Some(position)
+    }
+}

@@ -1,3 +1,0 @@
-//! Hex, plainly: the game of swaps, on the lattice that the rules name.
-
-pub(crate) use super::swap::Game;
