@@ -17,7 +17,7 @@ const INTERRUPT_GRACE: Duration = Duration::from_millis(500);
 
 /// One of so many shares of the memory is kept back for what no job counts, since that must not
 /// depend on the threads: their buffers, and what the allocator wastes.
-const SHARES: usize = 5;
+const SHARES: usize = 4;
 
 /// The limit that ended a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -3,6 +3,7 @@
 //! Rayon's iterators compile to much code for each closure that they are given. Everything here
 //! goes through one of them, however many games and packings ask.
 
+use std::fmt::Display;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
@@ -27,6 +28,22 @@ fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
     (0..count).into_par_iter().with_max_len(1).for_each(work);
 }
 
+/// Runs `work` on no more than so many `threads`.
+pub(crate) fn on_at_most<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> Result<R> {
+    Ok(if rayon::current_num_threads() <= threads { work() } else { pool(threads)?.install(work) })
+}
+
+fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|error| cannot_start(&error))
+}
+
+fn cannot_start(cause: &dyn Display) -> Error {
+    Error::input(format!("cannot start a thread: {cause}"))
+}
+
 /// How far each worker may run ahead of a slow item. This is what bounds the memory.
 const LEAD: usize = 64;
 
@@ -41,7 +58,6 @@ pub(crate) fn in_order<Item, Output: Send>(
     work: impl Fn(Item) -> Result<Output> + Sync,
     mut deliver: impl FnMut(Output) -> Result<()>,
 ) -> Result<()> {
-    let cannot_start = |cause: String| Error::input(format!("cannot start a thread: {cause}"));
     let (items, work) = (&Mutex::new(items), &work);
     thread::scope(|scope| {
         // Each item has a channel of its own. They join this queue in the order of the items.
@@ -54,9 +70,7 @@ pub(crate) fn in_order<Item, Output: Send>(
                 queue.send(result).ok()?;
                 Some((item, promise))
             };
-            let pool =
-                rayon::ThreadPoolBuilder::new().num_threads((threads + worker) / workers).build();
-            let pool = pool.map_err(|error| cannot_start(error.to_string()))?;
+            let pool = pool((threads + worker) / workers)?;
             let serve = move || {
                 while let Some((item, promise)) = claim() {
                     let result = work(item);
@@ -67,7 +81,7 @@ pub(crate) fn in_order<Item, Output: Send>(
                 }
             };
             let started = thread::Builder::new().spawn_scoped(scope, move || pool.install(serve));
-            started.map_err(|error| cannot_start(error.to_string()))?;
+            started.map_err(|error| cannot_start(&error))?;
         }
         drop(queue);
         // A broken promise means a panic, which the scope passes on.

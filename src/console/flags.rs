@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::signals;
 use crate::units::{parse_size, parse_time};
-use crate::{Error, Limits, Result};
+use crate::{Error, Limits, Result, memory};
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct ThreadFlags {
@@ -47,6 +47,7 @@ impl LimitFlags {
         if let Some(bytes) = self.memory_limit {
             limits = limits.with_memory(bytes);
         }
+        memory::keep_at_most(limits.spare_memory() / 2 / rayon::current_num_threads());
         limits
     }
 }

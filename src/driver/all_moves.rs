@@ -2,15 +2,19 @@
 
 use std::time::Instant;
 
-use super::anytime::Found;
+use super::anytime::{Anytime, Found};
 use super::line::best_line;
-use super::question::Question;
+use super::question::{Question, Search};
 use super::report::MoveValue;
+use super::scouts;
 use crate::board::Move;
 use crate::engine::{Playable, Session};
 use crate::rules::{NetScore, Score};
-use crate::search::{self, Answer, Query, Total};
-use crate::{Error, ErrorKind, Limits, Result};
+use crate::search::{self, Algorithm, Answer, Query, Total};
+use crate::{Error, ErrorKind, Limits, Result, Stop};
+
+/// The share of any time for a line to give if some move is left without a value.
+const FALLBACK_SHARE: f64 = 0.05;
 
 /// Searches after each legal move, with an even share of any budget. Also gives the best line of all.
 pub(super) fn value_each<G: Playable>(
@@ -30,9 +34,15 @@ pub(super) fn value_each<G: Playable>(
     }
     let span = question.budget.map_or_else(|| limits.clone(), |budget| limits.within(budget));
     let rest = Query { max_moves: query.max_moves.map(|most| most - 1), ..*query };
-    let may_end_early = session.game().penalty(session.position()).is_some();
+    let fallback = span.time_left().map(|_| quick_line(session, question, &span)).transpose()?;
 
-    let (mut best, mut values) = (None, Vec::with_capacity(moves.len()));
+    let (mut best, mut values) = (None::<Found>, Vec::with_capacity(moves.len()));
+    let merit = |found: &Found| (found.may_end, found.answer.net());
+    let mut offer = |found: Found| {
+        if best.as_ref().is_none_or(|known| merit(&found) > merit(known)) {
+            best = Some(found);
+        }
+    };
     let (mut nodes, mut stop, mut upper_bound) = (0, None, Some(NetScore(i128::MIN)));
     for (left, step) in (1..=moves.len() as u32).rev().zip(moves) {
         let budget = question.budget.map(|budget| budget.saturating_sub(started.elapsed()) / left);
@@ -46,25 +56,38 @@ pub(super) fn value_each<G: Playable>(
         upper_bound = upper_bound.zip(bound).map(|(known, bound)| known.max(bound));
         stop =
             stop.or_else(|| found.as_ref().map_or(limits.check().err(), |found| found.answer.stop));
-        if let Some(Found { answer, settings, .. }) = found {
-            let is_finished = answer.optimal || answer.stop.is_none();
-            (value.optimal, value.settings) = (answer.optimal, settings);
-            value.score = is_finished.then(|| answer.net());
+        if let Some(found) = found {
+            let answer = &found.answer;
+            (value.optimal, value.settings) = (answer.optimal, found.settings);
+            value.score = (answer.optimal || answer.stop.is_none()).then(|| answer.net());
             nodes += answer.nodes;
-            let merit = (is_finished || may_end_early, answer.net());
-            if best.as_ref().is_none_or(|(known, _)| merit > *known) {
-                best = Some((merit, answer));
-            }
+            offer(found);
         }
         values.push(value);
     }
-    let line = best.map_or_else(Answer::without_moves, |(_, answer)| answer);
+    if let Some(fallback) = fallback.filter(|_| values.iter().any(|value| value.score.is_none())) {
+        offer(fallback);
+    }
+    let (line, may_end) =
+        best.map_or((Answer::without_moves(), false), |it| (it.answer, it.may_end));
     let optimal = values.iter().all(|value| value.optimal);
     let mut answer = Answer { optimal, upper_bound, nodes, ..line };
-    if !answer.moves.is_empty() {
+    if may_end && !answer.moves.is_empty() {
         search::conclude(session.game(), session.position(), query, &mut answer);
     }
-    Ok((Answer { stop, ..answer }, values))
+    Ok((Answer { stop: stop.or((!may_end).then_some(Stop::TimeLimit)), ..answer }, values))
+}
+
+fn quick_line<G: Playable>(
+    session: &Session<G>,
+    question: &Question,
+    span: &Limits,
+) -> Result<Found> {
+    let (question, limits) =
+        (Question { budget: None, ..question.clone() }, span.share(FALLBACK_SHARE));
+    let mut anytime = Anytime::new(session, &question, &limits);
+    scouts::send_before(&Search::Tree(Algorithm::Exact), &mut anytime)?;
+    anytime.finish()
 }
 
 /// The best line that begins with `first`, verified within the `span` of the whole search.
@@ -82,7 +105,7 @@ fn beginning_with<G: Playable>(
     let mut found = if rest.query.max_moves == Some(0) || after.ending().is_some() {
         let penalty = after.game().penalty(after.position());
         let answer = Answer::of(Vec::new(), Score(0), penalty.unwrap_or_default());
-        Found { answer: Answer { optimal: true, ..answer }, settings: None, lemmas: None }
+        Found::whole(Answer { optimal: true, ..answer })
     } else {
         best_line(&after, rest, limits)?
     };

@@ -19,12 +19,20 @@ pub(super) struct Found {
     pub(super) answer: Answer<Move>,
     pub(super) settings: Option<SearchSettings>,
     pub(super) lemmas: Option<u64>,
+    /// False if it was cut short in a game where play must go on.
+    pub(super) may_end: bool,
+}
+
+impl Found {
+    /// The line of a search that was finished.
+    pub(super) fn whole(answer: Answer<Move>) -> Self {
+        Self { answer, settings: None, lemmas: None, may_end: true }
+    }
 }
 
 struct Incumbent {
     answer: Answer<Move>,
     settings: Option<SearchSettings>,
-    /// False if it was cut short in a game where play must go on.
     may_end: bool,
     is_verified: bool,
 }
@@ -51,6 +59,7 @@ pub(super) struct Anytime<'a, G: Playable> {
 
 impl<'a, G: Playable> Anytime<'a, G> {
     pub(super) fn new(session: &'a Session<G>, question: &'a Question, limits: &'a Limits) -> Self {
+        let is_over = question.query.max_moves == Some(0) || session.ending().is_some();
         Self {
             session,
             question,
@@ -60,7 +69,7 @@ impl<'a, G: Playable> Anytime<'a, G> {
             replay_time: Duration::ZERO,
             step_time: Duration::ZERO,
             best: None,
-            upper_bound: None,
+            upper_bound: is_over.then_some(NetScore(0)),
             is_unreachable: false,
             nodes: 0,
             lemmas: None,
@@ -152,7 +161,7 @@ impl<'a, G: Playable> Anytime<'a, G> {
         let found =
             if is_finished { game.verify(start, found, &self.span.overtime())? } else { found };
         if found.stop.is_none() {
-            return Ok(Found { answer: found, settings: None, lemmas: self.lemmas });
+            return Ok(Found { lemmas: self.lemmas, ..Found::whole(found) });
         }
         (self.nodes, self.stop) = (0, found.stop);
         self.offer(found, None)?;
@@ -181,8 +190,9 @@ impl<'a, G: Playable> Anytime<'a, G> {
         if may_end {
             search::conclude(game, start, query, &mut answer);
         }
-        answer.stop = self.stop;
-        Ok(Found { answer, settings, lemmas: self.lemmas })
+        // The score of an unfinished line is no result, even under a budget.
+        answer.stop = self.stop.or((!may_end).then_some(Stop::TimeLimit));
+        Ok(Found { answer, settings, lemmas: self.lemmas, may_end })
     }
 
     fn run(&mut self, search: &Search, query: &Query, limits: &Limits) -> Result<Answer<Move>> {

@@ -93,6 +93,11 @@ impl Question {
             Some(Search::Sat(_)) => Encoding::check_rules(level)?,
             None => {}
         }
+        if request.scratch.is_some() {
+            let refusal = || Error::input("only a built-in game can spill to a scratch folder");
+            let (game, start) = session.built_in().ok_or_else(refusal)?;
+            game.with_gain(gain).check_question(start, &query, true)?;
+        }
         Ok(Self { gain, query, budget: request.budget, search, seed, is_under_chance })
     }
 }

@@ -247,7 +247,12 @@ impl Game {
         if query.max_moves.is_some_and(is_idle) { query.without_limit() } else { *query }
     }
 
-    fn check_question(&self, start: &Position, query: &Query, spills: bool) -> Result<()> {
+    pub(crate) fn check_question(
+        &self,
+        start: &Position,
+        query: &Query,
+        spills: bool,
+    ) -> Result<()> {
         let needs_goal =
             self.gain == Gain::Progress || (self.gain == Gain::Advance && self.farthest.is_none());
         let streams = matches!(self.compiled.engine, Engine::Packed | Engine::Groups);

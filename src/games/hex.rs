@@ -87,15 +87,20 @@ fn partner(grid: &Grid, first: usize, axis: usize) -> Option<usize> {
         return None;
     }
     let [.., ahead, far_ahead] = Hexagons::line(grid, second, axes[axis]);
-    let makes_run = |colour: u16, at: usize, beyond: [usize; 2]| {
-        let across = |turn| runs::lines_up::<Hexagons>(grid, colour, at, axes[(axis + turn) % 3]);
-        colour != 0
-            && (beyond.iter().all(|&place| grid.pieces[place].colour == colour)
-                || across(1)
-                || across(2))
-    };
+    let across = [axes[(axis + 1) % 3], axes[(axis + 2) % 3]];
     let is_legal = runs::are_a_pair(a, b)
-        || makes_run(a.colour, second, [ahead, far_ahead])
-        || makes_run(b.colour, first, [behind, far_behind]);
+        | makes_run(grid, a.colour, second, [ahead, far_ahead], across)
+        | makes_run(grid, b.colour, first, [behind, far_behind], across);
     is_legal.then_some(second)
+}
+
+/// Whether a colour that comes to `at` lines up with the places `beyond`, or along another axis.
+/// It has no branches, since they would be mispredicted.
+#[inline(always)]
+fn makes_run(grid: &Grid, colour: u16, at: usize, beyond: [usize; 2], across: [Axis; 2]) -> bool {
+    let is_alike = |place: usize| grid.pieces[place].colour == colour;
+    (colour != 0)
+        & ((is_alike(beyond[0]) & is_alike(beyond[1]))
+            | runs::lines_up::<Hexagons>(grid, colour, at, across[0])
+            | runs::lines_up::<Hexagons>(grid, colour, at, across[1]))
 }

@@ -25,6 +25,10 @@ impl PlainRules for PlainCollapse {
         taps
     }
 
+    fn has_moves(&self, board: &Board, _: &Rules, _: &Gauges) -> bool {
+        board.cells().any(|cell| board.get(cell) != Tile::Empty && group_of(board, cell).len() >= 2)
+    }
+
     fn begin(&self, board: &mut Board, step: &Move, _: &Rules, _: &Gauges) -> Result<Removal> {
         let tap = Cell::try_from(step)?;
         if !board.contains(tap) {

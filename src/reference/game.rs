@@ -110,7 +110,8 @@ impl ReferenceGame {
 
     /// Why the game cannot go on, if it cannot.
     pub fn ending(&self) -> Option<Ending> {
-        self.halt.or_else(|| self.moves().is_empty().then_some(Ending::NoLegalSwap))
+        let is_stuck = || !self.game.has_moves(self.board(), &self.level.rules, &self.gauges);
+        self.halt.or_else(|| is_stuck().then_some(Ending::NoLegalSwap))
     }
 
     /// Plays a move, and calls `poll` before each round.
@@ -131,7 +132,7 @@ impl ReferenceGame {
                 cascade
             }
         };
-        let is_over = level.rules.scoring.scores_the_end() && self.moves().is_empty();
+        let is_over = level.rules.scoring.scores_the_end() && self.ending().is_some();
         let (score, penalty) =
             points(level.rules.scoring, &cascade, multiplier, is_over.then(|| self.board()))?;
         let count = |counts: &dyn Fn(Tile) -> bool| {

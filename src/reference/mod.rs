@@ -44,6 +44,10 @@ pub(crate) trait PlainRules: Send + Sync {
     /// The legal moves, in reading order.
     fn moves(&self, board: &Board, rules: &Rules, gauges: &Gauges) -> Vec<Move>;
 
+    fn has_moves(&self, board: &Board, rules: &Rules, gauges: &Gauges) -> bool {
+        !self.moves(board, rules, gauges).is_empty()
+    }
+
     /// Makes a move, and gives its first round. Fails, changing nothing, if it is illegal.
     fn begin(
         &self,

@@ -86,12 +86,6 @@ impl Level {
         Self { swaps: Some(swaps), ..self }
     }
 
-    /// The same level with this as its one goal.
-    #[must_use]
-    pub fn with_goal(self, goal: Goal) -> Self {
-        Self { goal: Some(goal), other_goals: Vec::new(), ..self }
-    }
-
     /// Whether [`crate::sim`] can play this level: plain candies, the bare rule and no goal.
     pub fn is_bare(&self) -> bool {
         self.rules.is_bare() && self.is_plain()

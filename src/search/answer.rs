@@ -98,7 +98,8 @@ pub struct Recommendation<Move> {
     pub nodes: u64,
     /// The limit that ended the search early.
     pub stop: Option<Stop>,
-    /// Each legal move, with the mean score and the number of the playouts that began with it.
+    /// Each legal move, with the mean score and the number of the playouts that began with it. It
+    /// is empty if a limit came before any playout ended.
     pub candidates: Vec<(Move, f64, u64)>,
 }
 

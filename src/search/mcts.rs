@@ -31,8 +31,12 @@ pub(crate) fn recommend<G: Game>(
     };
     let stop = forest.grow(limits, iterate)?;
 
-    let mut moves = Vec::new();
-    game.moves(position, &mut moves);
+    // A board so large that no playout ended has too many moves to list after the limit.
+    let (nodes, mut moves) = (forest.nodes(), Vec::new());
+    forest.trees.retain(|(tree, _)| tree.has_playouts());
+    if !forest.trees.is_empty() {
+        game.moves(position, &mut moves);
+    }
     let pooled = moves.iter().map(|step| {
         let records = forest.trees.iter().map(|(tree, _)| tree.record(Tree::<G>::ROOT, step));
         let add =
@@ -50,7 +54,7 @@ pub(crate) fn recommend<G: Game>(
         step: best.map(|(step, _)| step.clone()),
         value: mean(record),
         playouts: record.visits,
-        nodes: forest.nodes(),
+        nodes,
         stop,
         candidates: candidates.collect(),
     })

@@ -67,6 +67,10 @@ impl<G: Game> Tree<G> {
             + 3 * self.branches.capacity() * size_of::<((Branch, G::Move), Branch)>()
     }
 
+    pub(super) fn has_playouts(&self) -> bool {
+        self.records[Self::ROOT.0].visits > 0
+    }
+
     /// The playouts that went from `from` by `step`.
     pub(super) fn record(&self, from: Branch, step: &G::Move) -> Record {
         let to = self.branches.get(&(from, step.clone()));

@@ -106,6 +106,58 @@ fn a_search_with_no_time_at_all_holds_a_whole_line() {
 }
 
 #[test]
+fn valuing_each_move_with_no_time_at_all_holds_a_whole_line() {
+    let folder = with_boards();
+    folder.write("line", &stopped(&folder, "collapse --all-moves --time-limit 0").to_string());
+    folder.out("replay collapse line -o end");
+    assert_eq!(folder.out("moves end"), "");
+}
+
+#[test]
+fn a_budget_does_not_pass_off_an_unfinished_game_as_a_result() {
+    let folder = Folder::with(&[]);
+    folder.out("generate --game collapse --rows 400 --columns 400 -o huge");
+    assert_eq!(stopped(&folder, "huge --budget 0")["stop"], "time-limit");
+    let each = stopped(&folder, "huge --budget 0 --all-moves");
+    assert!(each["values"].as_array().unwrap().iter().all(|value| value["score"].is_null()));
+}
+
+#[test]
+fn what_needs_no_search_needs_no_time() {
+    let folder = with_boards();
+    folder.write("dead", "1 2\n2 1\n");
+    for question in
+        ["8x8 --swaps 0 --time-limit 0", "8x8 --swaps 0 --budget 0", "dead --time-limit 0"]
+    {
+        assert_eq!(folder.json(&format!("search {question}"))["optimal"], true, "{question}");
+    }
+    folder.assert_fails("search hex --scratch scratch --time-limit 0", 2, "--scratch needs");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn resident_memory_stays_near_the_limit_on_any_number_of_threads() {
+    use std::process::{Command, Stdio};
+
+    let board = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&board, Folder::with(&[]).out("generate --rows 12 --columns 12")).unwrap();
+    for threads in ["1", "16"] {
+        let flags = ["search", "--swaps", "9", "--memory-limit", "64M", "--threads", threads];
+        let mut command = Command::new(env!("CARGO_BIN_EXE_match3"));
+        command.args(flags).arg(board.path()).stdout(Stdio::null()).stderr(Stdio::null());
+        let (mut search, mut peak) = (command.spawn().unwrap(), 0);
+        while search.try_wait().unwrap().is_none() {
+            let status = fs::read_to_string(format!("/proc/{}/status", search.id())).unwrap();
+            let mut words = status.split_whitespace().skip_while(|&word| word != "VmHWM:");
+            peak = words.nth(1).map_or(peak, |kibibytes| kibibytes.parse::<u64>().unwrap() >> 10);
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        assert_eq!(search.wait().unwrap().code(), Some(3));
+        assert!((32..=64 + 24).contains(&peak), "{peak} MiB on {threads} threads");
+    }
+}
+
+#[test]
 fn a_search_that_runs_out_of_memory_holds_the_line_of_a_beam() {
     let folder = with_large_boards();
     for question in ["swap --count", "hex", "hex --algorithm beam --width 1000000"] {

@@ -300,13 +300,12 @@ fn every_player_plays_every_game_as_its_name_says() {
             follow(&game, Player::Greedy, seed, |position, step| {
                 assert_eq!(best_after(position, step, 1), best_within(position, 1), "{variant}");
             });
-            // Bubble's players see only the next two shots.
-            let planners = [
-                Player::Beam { width: 9999, depth: 2 },
-                Player::Tree { iterations: 600, depth: 2 },
-            ];
+            // Bubble's players see only the next two shots, and drag's plan one path at a time.
+            let depth = if variant == Variant::Drag { 1 } else { 2 };
+            let planners =
+                [Player::Beam { width: 9999, depth }, Player::Tree { iterations: 600, depth }];
             for (player, misses) in planners.into_iter().chain([Player::Random]).zip(&mut misses) {
-                let mut depths = [2, 2, 2, 1].into_iter();
+                let mut depths = [depth, depth, depth, 1].into_iter();
                 follow(&game, player, seed, |position, step| {
                     let depth = depths.next().unwrap();
                     *misses += usize::from(

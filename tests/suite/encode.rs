@@ -51,7 +51,7 @@ proptest! {
 #[test]
 #[ignore = "needs cadical"]
 fn on_200_boards_two_solvers_put_the_threshold_at_the_optimum() {
-    (0..200u64).into_par_iter().with_max_len(1).for_each(|index| {
+    (0..200).par_bridge().for_each(|index| {
         let mut rng = Seed(index).rng();
         // The largest size with the most swaps takes most of the time.
         let (rows, columns, swaps) = match index % 25 {

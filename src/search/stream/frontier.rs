@@ -33,7 +33,7 @@ impl PartialOrd for Layer {
     }
 }
 
-/// Records in chunks of two sizes, so that freed memory is soon used again.
+/// Records in chunks of few sizes, so that freed memory is soon used again.
 #[derive(Default)]
 pub(super) struct Bucket {
     open: Vec<u64>,
@@ -42,12 +42,17 @@ pub(super) struct Bucket {
 }
 
 impl Bucket {
-    /// Adds whole records.
+    /// Adds records of so many words. Each chunk is filled, since room left in one is not counted.
     #[inline]
-    pub(super) fn push(&mut self, records: &[u64], chunk_words: usize) {
-        if self.open.capacity() - self.open.len() < records.len() {
+    pub(super) fn push(&mut self, mut records: &[u64], words: usize, chunk_words: usize) {
+        while let room = self.open.capacity() - self.open.len()
+            && room < records.len()
+        {
+            let (fitting, rest) = records.split_at(room / words * words);
+            self.open.extend_from_slice(fitting);
             let is_small = self.full_words < chunk_words;
-            self.turn_over((chunk_words / if is_small { 5 } else { 1 }).max(records.len()));
+            self.turn_over((chunk_words / if is_small { 5 } else { 1 } / words).max(1) * words);
+            records = rest;
         }
         self.open.extend_from_slice(records);
     }
@@ -162,6 +167,6 @@ impl LayerPart {
         let records = usize::from(std::mem::take(&mut self.filled[shard]));
         let buffer =
             &self.buffers[shard * self.buffer_records * self.words..][..records * self.words];
-        self.buckets[shard].push(buffer, chunk_words);
+        self.buckets[shard].push(buffer, self.words, chunk_words);
     }
 }

@@ -105,7 +105,9 @@ impl<'a> Sweep<'a> {
 
     /// Goes on until no record is left, the target is met, or a limit is reached.
     pub(super) fn run(&mut self, scratch: Option<&mut Scratch>) -> Result<Option<Stop>> {
-        self.waves(scratch).err().map(|halt| halt.into_stop(self.limits)).transpose()
+        // Each thread that took a turn would keep memory of its own.
+        let ended = parallel::on_at_most(self.frontiers.len(), || self.waves(scratch))?;
+        ended.err().map(|halt| halt.into_stop(self.limits)).transpose()
     }
 
     /// Spills all records, so that another run can go on from here.

@@ -9,7 +9,7 @@ use crate::search::stream::frontier::{Bucket, Frontier, Layer, LayerPart, SHARDS
 use crate::search::stream::merge::Merger;
 use crate::search::stream::scratch::Scratch;
 use crate::search::stream::worker::Plan;
-use crate::{Error, Stop, parallel};
+use crate::{Error, Stop, memory, parallel};
 
 /// A layer is merged again once it has grown by one part in this many.
 const GROWTH_WORTH_MERGING: usize = 8;
@@ -81,6 +81,7 @@ impl Sweep<'_> {
                 self.tidy_bytes.insert(layer, bytes);
             }
         }
+        memory::release();
         Ok(())
     }
 
@@ -114,7 +115,7 @@ fn merge(plan: &Plan, layer: Layer, frontier: &mut [Frontier]) -> Result<usize, 
             }
             merger.finish(words, tags, |run| {
                 bytes += size_of_val(run);
-                run.chunks(8 * words).for_each(|records| buckets[0].push(records, chunk_words));
+                buckets[0].push(run, words, chunk_words);
                 Ok(())
             })?;
         }
