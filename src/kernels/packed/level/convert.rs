@@ -86,7 +86,7 @@ impl<const W: usize, const P: usize> Scalar<W, P> {
     }
 
     #[inline(always)]
-    pub(super) fn to_packed(&self, level: &Compiled<W, P>, halt: Option<Ending>) -> PackedState {
+    pub(super) fn packed(&self, level: &Compiled<W, P>, halt: Option<Ending>) -> PackedState {
         let (goals, kinds) = (level.goals.len(), if level.has.kinds { 2 } else { 0 });
         let length = 1 + goals + W * (P + kinds + level.masks.len());
         let mut words = SmallVec::from_buf_and_len([0; 11], length.min(11));

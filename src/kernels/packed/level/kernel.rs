@@ -99,7 +99,7 @@ impl<const W: usize, const P: usize> PackedKernel<W, P> {
 
 impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
     fn pack(&self, board: &Board, game_state: &GameState) -> PackedState {
-        Scalar::pack(&self.level, board, game_state).to_packed(&self.level, game_state.halt)
+        Scalar::pack(&self.level, board, game_state).packed(&self.level, game_state.halt)
     }
 
     fn unpack(&self, packed: &PackedState) -> (Board, GameState) {
@@ -112,7 +112,7 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
         let Some(mut state) = dealer.deal(&self.level, seed, limits)? else { return Ok(None) };
         let is_going =
             state.has_won(&self.level) == 0 && self.level.conclude(&mut state, true).is_some();
-        Ok(is_going.then(|| state.to_packed(&self.level, None)))
+        Ok(is_going.then(|| state.packed(&self.level, None)))
     }
 
     fn swaps(&self, packed: &PackedState, swaps: &mut Vec<Swap>) {
@@ -171,7 +171,7 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
             opening = Swaps::none();
         }
         let effect = self.level.finish(&mut state, tally, cascade, &mut halt, is_preview)?;
-        Ok(effect.map(|effect| (state.to_packed(&self.level, halt), effect)))
+        Ok(effect.map(|effect| (state.packed(&self.level, halt), effect)))
     }
 
     #[cfg(feature = "python")]

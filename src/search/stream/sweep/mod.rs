@@ -156,8 +156,12 @@ impl<'a> Sweep<'a> {
         all.filter(|&(layer, _)| !self.progress.has_finished(layer))
     }
 
+    /// The bytes that count against the limit. Under a small limit, that includes the buffers that
+    /// do not fit its spare part.
     fn bytes(&self) -> usize {
-        self.frontiers.iter().map(Frontier::bytes).sum()
+        let spare = self.limits.whole_memory() / 3;
+        let buffers = (2 * LEAST_BYTES_A_THREAD).saturating_sub(spare).min(spare);
+        buffers + self.frontiers.iter().map(Frontier::bytes).sum::<usize>()
     }
 
     /// The end of the wave that starts with the shard `first`, and the bytes of its records.
