@@ -18,6 +18,8 @@ const INTERRUPT_GRACE: Duration = Duration::from_millis(500);
 /// One of so many shares of the memory is kept back for what no job counts, since that must not
 /// depend on the threads: their buffers, and what the allocator wastes.
 const SHARES: usize = 4;
+/// The allocator wastes memory for each thread, so a search has at least this much for each.
+const BYTES_A_THREAD: usize = 16 << 20;
 
 /// The limit that ended a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -218,6 +220,12 @@ impl Limits {
     /// This job's part of what is kept back for bytes that are not counted.
     pub(crate) fn spare_memory(&self) -> usize {
         self.memory() / (SHARES - 1)
+    }
+
+    /// How many of the current threads the memory allows.
+    pub(crate) fn threads(&self) -> usize {
+        let affordable = self.memory.unwrap_or(Self::DEFAULT_MEMORY) / BYTES_A_THREAD;
+        rayon::current_num_threads().min(affordable.max(2))
     }
 
     /// Fails if the time has run out or the interrupt flag is raised.

@@ -31,7 +31,8 @@ pub(super) fn run(
         return Err(Error::input("there is no line of JSON").in_file(path));
     }
 
-    let (limits, threads, memory) = (start(), rayon::current_num_threads(), RwLock::new(()));
+    let (limits, memory) = (start(), RwLock::new(()));
+    let threads = limits.threads();
     let workers = threads.min(lines.len());
     let search = |(index, &(number, line))| {
         match limits.check() {

@@ -19,7 +19,7 @@ pub use report::{Finding, MoveValue, Report, SearchSettings};
 pub use request::{Method, Request};
 
 use crate::engine::{Chance, Playable, Session};
-use crate::{Limits, Result};
+use crate::{Limits, Result, parallel};
 use line::best_line;
 use question::Question;
 
@@ -28,8 +28,12 @@ impl<G: Playable> Session<G> {
     /// built-in game, what it finds is replayed on the reference, and a disagreement is an error.
     ///
     /// A limit is not an error: the report then has the best line so far, and says which limit it
-    /// was. The work is shared on rayon's current thread pool.
+    /// was. The work is shared on rayon's current thread pool, or on fewer threads if memory is short.
     pub fn search(&self, request: &Request, limits: &Limits) -> Result<Report> {
+        parallel::on_at_most(limits.threads(), || self.search_on_this_pool(request, limits))?
+    }
+
+    fn search_on_this_pool(&self, request: &Request, limits: &Limits) -> Result<Report> {
         let (started, question) = (Instant::now(), Question::of(self, request)?);
         let limits = &request.scratch.iter().fold(limits.clone(), Limits::with_scratch);
         let (mut values, mut lemmas) = (None, None);

@@ -10,7 +10,7 @@ use crate::rules::Score;
 /// A layer's records are dealt to shards by the top byte of their hashes.
 pub(super) const SHARDS: usize = 256;
 const MOST_BUFFER_RECORDS: usize = 32;
-/// Buffers are not counted against the memory limit, so like chunks they shrink with it.
+/// Like chunks, buffers shrink with the memory limit.
 const BUFFERS_IN_A_CHUNK: usize = 16;
 
 /// Positions that are merged with each other. Every move leads to a later layer.
@@ -125,10 +125,6 @@ impl Frontier {
 
     pub(super) fn bucket(&self, layer: Layer, shard: usize) -> Option<&Bucket> {
         self.0.get(layer.moves)?.get(layer.stage as usize)?.buckets.get(shard)
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.layers().map(|(_, part)| part.bytes()).sum()
     }
 }
 

@@ -27,6 +27,8 @@ const LEAST_WAVE: usize = 2;
 /// About what a thread needs besides its records, however small its chunks.
 const LEAST_BYTES_A_THREAD: usize = 16 << 20;
 const LARGEST_CHUNK_WORDS: usize = 1920;
+/// The open chunks of this many layers would take all of the spare memory.
+const LAYERS_IN_SPARE: usize = 128;
 
 pub(super) struct Sweep<'a> {
     plan: Plan<'a>,
@@ -52,9 +54,9 @@ impl<'a> Sweep<'a> {
         limits: &'a Limits,
     ) -> Self {
         let spare = limits.spare_memory();
-        let threads = rayon::current_num_threads().min((spare / LEAST_BYTES_A_THREAD).max(2));
-        // Each thread has a chunk open for each shard of a hundred layers or more.
-        let chunk_words = (spare / threads / SHARDS / 8 / 128).min(LARGEST_CHUNK_WORDS);
+        let threads = rayon::current_num_threads().min(most_threads(spare));
+        // Each thread has a chunk open for each shard of each layer.
+        let chunk_words = (spare / threads / SHARDS / 8 / LAYERS_IN_SPARE).min(LARGEST_CHUNK_WORDS);
         Self {
             plan: Plan { game, total, max_moves: query.max_moves, tags, chunk_words },
             query,
@@ -156,14 +158,6 @@ impl<'a> Sweep<'a> {
         all.filter(|&(layer, _)| !self.progress.has_finished(layer))
     }
 
-    /// The bytes that count against the limit. Under a small limit, that includes the buffers that
-    /// do not fit its spare part.
-    fn bytes(&self) -> usize {
-        let spare = self.limits.whole_memory() / 3;
-        let buffers = (2 * LEAST_BYTES_A_THREAD).saturating_sub(spare).min(spare);
-        buffers + self.frontiers.iter().map(Frontier::bytes).sum::<usize>()
-    }
-
     /// The end of the wave that starts with the shard `first`, and the bytes of its records.
     fn wave_from(&self, layer: Layer, first: usize, scratch: Option<&Scratch>) -> (usize, usize) {
         let affordable = self.limits.whole_memory() / WAVES_IN_MEMORY / (self.growth + 2);
@@ -225,6 +219,10 @@ impl<'a> Sweep<'a> {
             .into_iter()
             .try_fold(Tally::default(), |sum, tally: Result<_, Halt>| Ok(sum.plus(tally?)))
     }
+}
+
+fn most_threads(spare_memory: usize) -> usize {
+    (spare_memory / LEAST_BYTES_A_THREAD).max(2)
 }
 
 fn buckets_of(frontier: &[Frontier], layer: Layer, shard: usize) -> Vec<&Bucket> {

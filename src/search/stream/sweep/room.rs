@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Sweep, buckets_of};
+use super::{LAYERS_IN_SPARE, Sweep, buckets_of, most_threads};
 use crate::rules::Score;
 use crate::search::halt::Halt;
 use crate::search::stream::frontier::{Bucket, Frontier, Layer, LayerPart, SHARDS};
@@ -13,6 +13,10 @@ use crate::{Error, Stop, memory, parallel};
 
 /// A layer is merged again once it has grown by one part in this many.
 const GROWTH_WORTH_MERGING: usize = 8;
+/// About what a bucket and its buffer take, apart from chunks.
+const BUCKET_BYTES: usize = 128;
+/// What the allocator wastes beside its share of the spare memory.
+const ALLOCATOR_BYTES: usize = 8 << 20;
 
 /// The part of a layer that is in memory.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +26,17 @@ struct Held {
 }
 
 impl Sweep<'_> {
+    /// The bytes that count against the limit: the records, and the buffers that do not fit the
+    /// spare memory. Those are reckoned for the most threads, so that threads cannot affect it.
+    pub(super) fn bytes(&self) -> usize {
+        let (layers, spare) = (self.held(), self.limits.spare_memory());
+        let half_open_chunks = spare / LAYERS_IN_SPARE / 2;
+        let buffers =
+            layers.len() * (half_open_chunks + most_threads(spare) * SHARDS * BUCKET_BYTES);
+        let excess = (buffers + ALLOCATOR_BYTES).saturating_sub(spare / 2).min(spare);
+        excess + layers.values().map(|held| held.bytes).sum::<usize>()
+    }
+
     /// Tries to free `needed` bytes.
     pub(super) fn make_room(
         &mut self,
