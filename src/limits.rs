@@ -19,7 +19,7 @@ const INTERRUPT_GRACE: Duration = Duration::from_millis(500);
 /// depend on the threads: their buffers, and what the allocator wastes.
 const SHARES: usize = 4;
 /// The allocator wastes memory for each thread, so a search has at least this much for each.
-const BYTES_A_THREAD: usize = 16 << 20;
+const BYTES_A_THREAD: usize = 32 << 20;
 
 /// The limit that ended a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -16,15 +16,16 @@ pub(crate) fn release() {
     }
 }
 
-/// Has each thread keep about so many freed `bytes` at most. It affects the whole process, so it is
-/// for a binary to call.
-pub(crate) fn keep_at_most(bytes: usize) {
+/// Has the freed memory that so many `threads` keep fit in about `spare` bytes. It affects the whole
+/// process, so it is for a binary to call.
+pub(crate) fn keep_at_most(spare: usize, threads: usize) {
+    let at_the_top = (spare / 2 / threads).clamp(LEAST_KEPT, MOST_KEPT);
+    // A search has 64 tables. Each leaves a hole when it grows, unless it is mapped by itself.
+    let in_a_hole = (spare / 2 / 64).clamp(LEAST_KEPT / 2, MOST_KEPT / 2);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if let bytes @ ..MOST_KEPT = bytes.max(LEAST_KEPT) {
-        // SAFETY: the calls take no pointer, and only set numbers under the allocator's lock.
-        unsafe {
-            libc::mallopt(libc::M_TRIM_THRESHOLD, bytes as i32);
-            libc::mallopt(libc::M_MMAP_THRESHOLD, bytes as i32 / 2);
-        }
+    // SAFETY: the calls take no pointer, and only set numbers under the allocator's lock.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, at_the_top as i32);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, in_a_hole as i32);
     }
 }

@@ -47,7 +47,7 @@ impl LimitFlags {
         if let Some(bytes) = self.memory_limit {
             limits = limits.with_memory(bytes);
         }
-        memory::keep_at_most(limits.spare_memory() / 2 / limits.threads());
+        memory::keep_at_most(limits.spare_memory(), limits.threads());
         limits
     }
 }
