@@ -25,6 +25,7 @@ mod parts;
 mod pictures;
 mod planes;
 mod play;
+mod players;
 mod reduction;
 mod released;
 mod resume;
