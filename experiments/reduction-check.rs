@@ -3,7 +3,7 @@
 //! A trial is one random 3-SAT formula, or one file of `--folder`. A small board is searched
 //! exhaustively. On a larger one the solver's answer is played, and `method` says which was done.
 //! An unsatisfiable formula's larger board is only sampled, so it counts as `sampled` and not in
-//! `agree_share`.
+//! `agree_share`. A weighted file means MAX-SAT, and has a `cost`.
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -25,6 +25,8 @@ fn main() -> ExitCode {
         )
         .or_folder(sat::FILE_ENDINGS)
         .folder_switch("relaxed", "Believe a file's clauses when its header disagrees with them")
+        .folder_switch("unweighted", "Ask whether every clause of a WCNF file can hold at once")
+        .folder_column("cost", is_max_sat)
         .trials(10, 3)
         .key("variables")
         .key("clauses")
@@ -44,13 +46,25 @@ fn main() -> ExitCode {
         .run(check_formula)
 }
 
+/// A file that cannot be read fails in its own trial.
+fn is_max_sat(trial: &Trial) -> bool {
+    let is_weighted = |path| WeightedFormula::read(path, true).is_ok_and(|it| it.is_weighted());
+    !trial.switch("unweighted") && trial.file().is_some_and(is_weighted)
+}
+
 fn check_formula(trial: &mut Trial) -> Result<()> {
-    let formula = match trial.file() {
-        Some(path) => WeightedFormula::read(path, trial.switch("relaxed"))?.formula().clone(),
-        None => Formula::random(trial.get("variables")?, trial.get("clauses")?, 3, trial.seed())?,
+    let problem = match trial.file() {
+        Some(path) => WeightedFormula::read(path, trial.switch("relaxed"))?,
+        None => {
+            Formula::random(trial.get("variables")?, trial.get("clauses")?, 3, trial.seed())?.into()
+        }
     };
-    let started = Instant::now();
-    let reduction = Reduction::new(&formula, Goal::Satisfy)?;
+    let (formula, started) = (problem.formula(), Instant::now());
+    let reduction = if problem.is_weighted() && !trial.switch("unweighted") {
+        Reduction::weighted(&problem)?
+    } else {
+        Reduction::new(formula, Goal::Satisfy)?
+    };
     let mut options = VerifyOptions::default();
     options.seed = trial.seed();
     let found = reduction::verify(&reduction, &options, trial.limits())?;
@@ -65,9 +79,10 @@ fn check_formula(trial: &mut Trial) -> Result<()> {
         ("target", reduction.target().into()),
         ("score", found.score.into()),
         ("solver_satisfiable", found.satisfiable().into()),
-        ("board_winnable", found.reachable.into()),
+        ("board_winnable", found.agree().and(found.reachable).into()),
         ("method", found.method.to_string().as_str().into()),
         ("searched", (found.method == Method::Exhaustive).into()),
         ("agree", found.agree().into()),
+        ("cost", found.cost.into()),
     ])
 }

@@ -7,16 +7,24 @@ use std::str::FromStr;
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+
+/// A spreadsheet keeps 15 digits.
+const MOST_EXACT: u64 = 10u64.pow(15);
 
 /// The source of all randomness in a piece of work.
 ///
 /// Parallel work gives each item its own seed, by [`Seed::child`], so that results do not depend on
-/// which thread took which item.
+/// which thread took which item. It parses from a number, with or without the `s` that `match3 play`
+/// writes before one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Seed(pub u64);
 
 impl Seed {
+    /// Makes a seed text, where R, pandas or a spreadsheet would round its 20 digits. R would
+    /// read hexadecimal as a number too.
+    pub(crate) const MARK: &str = "s";
+
     /// The seed of item `index` of the work that has this seed.
     #[must_use]
     pub fn child(self, index: u64) -> Self {
@@ -44,6 +52,17 @@ impl Seed {
         self.child(2)
     }
 
+    /// Writes a number if any reader of JSON would keep it whole, and otherwise text.
+    pub(crate) fn serialize_exactly<S: Serializer>(
+        &self,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            number @ ..MOST_EXACT => serializer.serialize_u64(number),
+            number => serializer.collect_str(&format_args!("{}{number}", Self::MARK)),
+        }
+    }
+
     /// The random numbers of this seed.
     pub fn rng(self) -> Rng {
         Rng::from_state(scramble(self.0))
@@ -68,7 +87,7 @@ impl FromStr for Seed {
     type Err = ParseIntError;
 
     fn from_str(text: &str) -> Result<Self, ParseIntError> {
-        text.parse().map(Self)
+        text.strip_prefix(Self::MARK).unwrap_or(text).parse().map(Self)
     }
 }
 

@@ -3,10 +3,13 @@
 import numbers
 import operator
 import os
+import re
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _native
 
 FilePath: TypeAlias = str | os.PathLike[str]
 T = TypeVar("T")
@@ -42,6 +45,9 @@ def optional_whole(name: str, value: object, least: int = 0) -> int | None:
 
 
 def seed(value: object) -> int:
+    """A number, or its text in the `seed` column of `match3 play`."""
+    if isinstance(value, str) and (marked := re.fullmatch(f"{_native.SEED_MARK}([0-9]+)", value)):
+        value = int(marked[1])
     return whole("seed", value, most=MOST_SEED)
 
 
@@ -51,7 +57,16 @@ def path(name: str, value: object) -> str:
     return os.fsdecode(value)
 
 
-def integers(name: str, value: object) -> NDArray[Any]:
+def integers(name: str, value: object, most: int = 2**24) -> NDArray[Any]:
+    """An array of at most `most` integers. A broadcast one can be far larger than its memory."""
+    size = 0
+    for part in value if isinstance(value, list | tuple) else (value,):
+        if isinstance(part, np.ndarray):
+            size += part.size
+            if size <= most and np.ma.is_masked(part):
+                raise ValueError(f"{name} has masked entries: fill them, as with `.filled(0)`")
+    if size > most:
+        raise ValueError(f"{name} has {size} numbers, which is past the limit of {most}")
     try:
         array = np.asarray(value)
     except ValueError:
@@ -61,10 +76,12 @@ def integers(name: str, value: object) -> NDArray[Any]:
     return array
 
 
-def grid(name: str, value: object) -> NDArray[np.uint16]:
-    array = integers(name, value)
+def grid(name: str, value: object, most: int) -> NDArray[np.uint16]:
+    array = integers(name, value, most)
     if array.ndim != 2 or array.size == 0:
         raise ValueError(f"{name} must have rows and columns, but its shape is {array.shape}")
+    if max(array.shape) > _native.MOST_SIDE:
+        raise ValueError(f"{name} is past the limit of {_native.MOST_SIDE} cells a side")
     for extreme in array.min(), array.max():
         whole(f"each number of {name}", extreme, most=2**16 - 1)
     return array.astype(np.uint16)

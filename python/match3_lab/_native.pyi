@@ -14,6 +14,9 @@ OPTIONS: list[str]
 ALGORITHMS: list[str]
 ENDINGS: list[str]
 DEFAULT_SWAPS: int
+MOST_CELLS: int
+MOST_SIDE: int
+SEED_MARK: str
 
 class LimitError(RuntimeError): ...
 
@@ -27,7 +30,6 @@ class Level:
     shape: tuple[int, int]
     swaps: int | None
     goals: list[str]
-    warnings: list[str]
     def __init__(
         self,
         file: tuple[str, bytes] | None,
@@ -37,6 +39,7 @@ class Level:
     @staticmethod
     def read_file(path: str) -> bytes: ...
     def bounds(self) -> tuple[int, int, int, int, list[int]]: ...
+    def require_room(self) -> None: ...
     def play(
         self,
         player: str,
@@ -76,11 +79,10 @@ class Arena:
 class Reduction:
     swaps: int
     target: int
-    warnings: list[str]
     def __init__(
         self,
         source: str | list[list[int]],
-        max_sat: bool,
+        max_sat: bool | None,
         crush: str,
         relaxed: bool,
         format: str | None,

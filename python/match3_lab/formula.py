@@ -2,7 +2,6 @@
 
 import json
 import os
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
@@ -46,7 +45,9 @@ class Reduction:
 
     def moves(self, assignment: Iterable[int]) -> tuple[Move, ...]:
         """The swaps that make these literals true, such as [1, -2, 3]."""
-        return moves_of(self._native.moves(" ".join(map(str, _literals("assignment", assignment)))))
+        # With its sign, no literal can pass for a string of bits.
+        literals = " ".join(f"{literal:+d}" for literal in _literals("assignment", assignment))
+        return moves_of(self._native.moves(literals))
 
     def picture(self) -> Picture:
         """A drawing of the board, with its parts labelled."""
@@ -61,7 +62,8 @@ class Verification:
     """What `verify` established, in the fields of `match3 verify --json`.
 
     `confirmed` is True if the board gave the solver's verdict, False if they disagree, and None if
-    an unsatisfiable formula's board was only sampled. `method` says how the board was checked.
+    the board was only sampled. `method` says how the board was checked. Under MAX-SAT, `cost` is
+    the least, and `satisfiable` and `reachable` are about the hard clauses.
     """
 
     satisfiable: bool
@@ -74,12 +76,14 @@ class Verification:
     assignment: list[int] | None
     moves: tuple[Move, ...] | None
     disagreement: Any
+    cost: int | None = None
 
 
 def reduce(
     formula: Formula,
     *,
     max_sat: bool = False,
+    unweighted: bool = False,
     crush: str = "together",
     relaxed: bool = False,
     format: str | None = None,
@@ -87,9 +91,11 @@ def reduce(
 ) -> Reduction:
     """Turns a formula into a board whose target can be reached exactly if it is satisfiable.
 
-    `formula` is a CNF or WCNF file, or clauses of DIMACS numbers. With `max_sat`, the best score
-    gives the MAX-SAT optimum. `crush` is "together" or "lowest-first". `relaxed` believes a file's
-    clauses over its header, and `format`, "cnf" or "wcnf", says how to read one with no header.
+    `formula` is a CNF or WCNF file, or clauses of DIMACS numbers. For a WCNF file, or with
+    `max_sat`, the best score gives the MAX-SAT optimum. `unweighted` asks instead whether all of a
+    WCNF file's clauses can hold. `crush` is "together" or "lowest-first". `relaxed` believes a
+    file's clauses over its header, and `format`, "cnf" or "wcnf", says how to read one with no
+    header.
 
     >>> reduce([[1, 2], [-1, -2]]).swaps
     2
@@ -101,16 +107,17 @@ def reduce(
         source = [_literals("each clause", clause) for clause in formula]
     else:
         raise TypeError(f"formula must be a path or clauses, not {type(formula).__name__}")
+    max_sat = _checks.switch("max_sat", max_sat)
+    if _checks.switch("unweighted", unweighted) and max_sat:
+        raise ValueError("max_sat cannot go with unweighted")
     native = _native.Reduction(
         source,
-        _checks.switch("max_sat", max_sat),
+        max_sat if max_sat or unweighted else None,
         _checks.instance("crush", crush, str),
         _checks.switch("relaxed", relaxed),
         None if format is None else _checks.instance("format", format, str),
         _checks.whole("max_cells", max_cells, 1),
     )
-    for message in native.warnings:
-        warnings.warn(message, stacklevel=2)
     return Reduction(native, crush)
 
 
@@ -126,18 +133,16 @@ def verify(
     memory_limit: int | None = None,
     **reading: Any,
 ) -> Verification:
-    """Checks that a SAT solver and a formula's board give the same verdict.
+    """Checks that a SAT solver and a formula's board give the same verdict, or the same least cost.
 
     `solver` is a program such as "cadical -q", in place of varisat. `exhaustive` tries every legal
     swap, which is the default up to six variables. Otherwise an unsatisfiable formula's board is
-    played on `samples` assignments. The other keywords are those of `reduce`, but for `max_sat`.
+    played on `samples` assignments. The other keywords are those of `reduce`.
     A limit, in seconds or bytes, raises `LimitError`.
 
     >>> verify([[1, 2], [-1, -2]]).confirmed
     True
     """
-    if "max_sat" in reading:
-        raise TypeError("verify() takes no max_sat: it asks whether every clause can hold")
     text = reduce(formula, **reading)._native.verify(
         None if solver is None else _checks.instance("solver", solver, str),
         None if exhaustive is None else _checks.switch("exhaustive", exhaustive),

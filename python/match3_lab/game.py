@@ -86,7 +86,7 @@ class Game:
     """A game in progress. It can be copied and pickled, and shows in a notebook.
 
     With `game_number`, it is that game of `match3 play --seed SEED`. Without, `seed` is the game's
-    own, as in that command's `seed` column.
+    own: a number, or the text in that command's `seed` column.
 
     >>> game = Game(Level(refill="uniform", swaps=5), seed=1)
     >>> while game.ending is None:
@@ -95,7 +95,7 @@ class Game:
     ('out-of-swaps', 5)
     """
 
-    def __init__(self, level: Level, seed: int = 0, game_number: int | None = None) -> None:
+    def __init__(self, level: Level, seed: int | str = 0, game_number: int | None = None) -> None:
         self._level = _checks.instance("level", level, Level)
         number = _checks.optional_whole("game_number", game_number)
         self._native = _native.Game(level._native, _checks.seed(seed), number)

@@ -1,12 +1,12 @@
 """Levels: a first board, rules, goals and a limit on moves."""
 
-import warnings
 from collections.abc import Iterable
 from typing import Any, Self
 
 from . import _checks, _native
 
 _KEYWORDS = [key.replace("-", "_") for key in _native.OPTIONS]
+_SIZE = ("rows", "columns")
 
 
 class Level:
@@ -23,7 +23,6 @@ class Level:
 
     def __init__(self, **options: object) -> None:
         self._build(None, _spell_all(options))
-        self._warn()
 
     @classmethod
     def read(cls, path: _checks.FilePath, **options: object) -> Self:
@@ -31,15 +30,15 @@ class Level:
         name = _checks.path("path", path)
         level = cls.__new__(cls)
         level._build((name, _native.Level.read_file(name)), _spell_all(options))
-        level._warn()
         return level
 
     def replace(self, **options: object) -> Self:
         """The same level with these keywords laid over its own."""
         level = type(self).__new__(type(self))
-        kept = {key: value for key, value in self._options.items() if key not in options}
+        # A board has a size of its own.
+        replaced = {*options, *(_SIZE if options.get("board") is not None else ())}
+        kept = {key: value for key, value in self._options.items() if key not in replaced}
         level._build(self._file, kept | _spell_all(options))
-        level._warn()
         return level
 
     @property
@@ -67,19 +66,19 @@ class Level:
         return f"<Level of {self.game}, {rows}x{columns}, swaps={self.swaps}, goals={self.goals}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"file": self._file, "options": self._options}
+        return {"format": 2, "file": self._file, "options": self._options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._build(state["file"], state["options"])
+        options = state["options"]
+        # In format 1, a size beside a board meant nothing.
+        if "format" not in state and "board" in options:
+            options = {key: value for key, value in options.items() if key not in _SIZE}
+        self._build(state["file"], options)
 
     def _build(self, file: tuple[str, bytes] | None, options: dict[str, Any]) -> None:
         self._file, self._options = file, options
         flags = [(key.replace("_", "-"), text) for key, text in options.items() if key != "board"]
         self._native = _native.Level(file, flags, options.get("board"))
-
-    def _warn(self) -> None:
-        for message in self._native.warnings:
-            warnings.warn(message, stacklevel=3)
 
 
 def _spell_all(options: dict[str, object]) -> dict[str, Any]:
@@ -94,7 +93,8 @@ def _spell(key: str, value: object) -> object:
     if isinstance(value, str):
         return value
     if key in ("board", "layout", "jelly"):
-        grid = _checks.grid(key, value)
+        # A game's board has no more cells than a side may have.
+        grid = _checks.grid(key, value, _native.MOST_CELLS if key == "board" else _native.MOST_SIDE)
         if key == "board":
             return grid
         rows = "\n".join(" ".join(map(str, row)) for row in grid.tolist())

@@ -39,7 +39,7 @@ def play(
     player: str | Policy = "random",
     *,
     games: int = 100,
-    seed: int = 0,
+    seed: int | str = 0,
     depth: int | None = None,
     width: int | None = None,
     iterations: int | None = None,
@@ -59,9 +59,12 @@ def play(
         _checks.optional_whole("iterations", iterations, 1),
     )
     allowance = _checks.allowance(threads, None, None)
+    native.require_room()
     if isinstance(player, str):
         name, rows = player.lower(), native.play(player, settings, seed, games, allowance)
     elif callable(player):
+        if any(setting is not None for setting in settings):
+            raise ValueError("depth, width and iterations are for built-in players, not a policy")
         name = getattr(player, "__name__", type(player).__name__)
         rows = [_follow(player, Game(level, seed, n), n)._native.row() for n in range(games)]
     else:
@@ -82,7 +85,11 @@ def write_csv(outcomes: Iterable[Outcome], path: _checks.FilePath) -> None:
 def _spelled(outcome: Outcome) -> Iterable[object]:
     # A spreadsheet would run a name such as "=x".
     guard = "'" if outcome.player.startswith(tuple("=+-@\t\r")) else ""
-    spelled = {"player": guard + outcome.player, "won": str(outcome.won).upper()}
+    spelled = {
+        "seed": f"{_native.SEED_MARK}{outcome.seed}",
+        "player": guard + outcome.player,
+        "won": str(outcome.won).upper(),
+    }
     return (outcome._asdict() | spelled).values()
 
 

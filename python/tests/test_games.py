@@ -181,11 +181,32 @@ def test_a_formulas_board_reaches_its_target_on_a_model_alone(crush):
     assert (refuted.satisfiable, refuted.reachable, refuted.confirmed) == (False, False, True)
 
 
-def test_doubtful_input_gets_a_warning():
-    with pytest.warns(UserWarning, match="become candies"):
-        Level(layout=". X .\n. . .")
-    with pytest.warns(UserWarning, match="max_sat"):
-        reduce("data/formulas/weighted.wcnf")
+def test_a_weighted_formula_means_max_sat():
+    path = "tests/data/faults/weights.wcnf"
+    found = verify(path)
+    assert (found.cost, found.confirmed, found.target - found.score) == (3, True, 9)
+    assert reduce(path).target == reduce(path, max_sat=True).target == found.target
+    assert not verify(path, unweighted=True).satisfiable
+    assert verify([[1], [-1]], max_sat=True).cost == 1
+
+
+def test_a_written_seed_gives_its_game_again(tmp_path):
+    level = Level(refill="uniform", swaps=1)
+    write_csv(play(level, games=2), tmp_path / "rows.csv")
+    seed = (tmp_path / "rows.csv").read_text().splitlines()[2].split(",")[1]
+    assert not seed.isdigit()
+    assert str(Game(level, seed)) == str(Game(level, 0, 1))
+
+
+def test_a_size_goes_with_a_board_only_to_give_bubbles_room():
+    cramped = Level(game="bubble", board="1 2 1\n3 1\n3 2 3")
+    with pytest.raises(ValueError, match="no room"):
+        play(cramped)
+    assert cramped.replace(rows=9).shape == (9, 3)
+    assert Level(rows=5).replace(board=[[1, 2]]).shape == (1, 2)
+    older = Level.__new__(Level)
+    older.__setstate__({"file": None, "options": {"rows": "5", "board": "1 2"}})
+    assert older.shape == (1, 2)
 
 
 def test_a_players_name_stays_text(tmp_path):
@@ -209,6 +230,17 @@ ROW = Level(board=[[1, 2, 1, 1]])
         (lambda: Level(board=np.ones((2, 2))), TypeError, "integers, not float64"),
         (lambda: Level(board=[[1, -1]]), ValueError, "from 0 to 65535, not -1"),
         (lambda: Level(board=[[1, 2], [1, 2]], game="bubble"), ValueError, "one cell short"),
+        (lambda: Level(board=np.broadcast_to(1, (60000, 60000))), ValueError, "past the limit"),
+        (lambda: Level(layout=[np.broadcast_to(0, 5000)] * 5000), ValueError, "past the limit"),
+        (lambda: Level(board=np.ma.masked_equal([[1, 2]], 2)), ValueError, "masked"),
+        (lambda: Level(jelly=[np.ma.masked_equal([1, 2], 2)]), ValueError, "masked"),
+        (lambda: Level(layout=". X .\n. . ."), ValueError, "# alphabet: X"),
+        (lambda: Level(board="1 1 # 2\n3 4 # 1"), ValueError, "a comment or cells"),
+        (lambda: Level(board=[[1, 2]], rows=5), ValueError, "^rows: cannot go with a given board"),
+        (lambda: play(ROW, "greedy", width=3), ValueError, "^width is not for greedy"),
+        (lambda: play(ROW, "beam", iterations=3), ValueError, "^iterations is not for beam"),
+        (lambda: play(ROW, lambda game: 0, depth=3), ValueError, "not a policy"),
+        (lambda: reduce([[1, 2]]).moves([10]), ValueError, "no variable 10"),
         (lambda: Level.read("absent.toml"), FileNotFoundError, "absent.toml"),
         (lambda: Game(Level(board=[[1, 1, 1]])), ValueError, "run"),
         (lambda: Game("level.toml"), TypeError, "level must be a Level, not str"),

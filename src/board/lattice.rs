@@ -9,8 +9,3 @@ pub(crate) enum Lattice {
     /// Bubbles in rows. Odd rows are one cell shorter, and half a cell further right.
     Staggered,
 }
-
-impl Lattice {
-    /// The game whose name in a board's file says that its rows are staggered.
-    pub(super) const STAGGERED_GAME: &str = "bubble";
-}

@@ -24,7 +24,7 @@ pub(crate) enum Motion {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Shot {
     pub(crate) colour: Colour,
-    /// Where it sticks. A shot that loses the game sticks one row under those in play.
+    /// Where it sticks. That may be one row under those in play.
     pub(crate) cell: Cell,
     /// In radians to the right of straight up.
     pub(crate) angle: f64,

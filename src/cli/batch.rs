@@ -1,48 +1,56 @@
-//! Working through JSON lines of boards on all threads, with a line of output for each, in order.
+//! Working through a file of boards on all threads, with a line of output for each, in order.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 
 use serde_json::{Value, json};
 
+use crate::board::{self, Section};
 use crate::{Error, ErrorKind, Limits, Result, Stop, console, files, parallel};
 
-/// What came of a line's search.
+const MAX_BYTES: u64 = 1 << 30;
+
+/// What came of a board's search.
 pub(super) struct Outcome {
     pub(super) fields: Value,
     pub(super) stop: Option<Stop>,
     pub(super) settled: Result<()>,
 }
 
-/// Runs `work` on each line that is not blank, under limits that `start` once the file is read. A
-/// line that fails is named, and the rest still run. Then the worst failure is that of the whole.
+/// Runs `work` on each board, under limits that `start` once the file is read. A board that
+/// fails is named, and the rest still run. Then the worst failure is that of the whole.
 pub(super) fn run(
     path: &Path,
     start: &dyn Fn() -> Limits,
     out: &mut dyn Write,
-    work: &(dyn Fn(&str, &Limits) -> Result<Outcome> + Sync),
+    work: &(dyn Fn(&Section, &Limits) -> Result<Outcome> + Sync),
 ) -> Result<()> {
-    let mut bytes = Vec::new();
-    files::read(path, |file| Ok(file.read_to_end(&mut bytes)?))?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let lines = numbered_lines(&text);
-    if lines.is_empty() {
-        return Err(Error::input("there is no line of JSON").in_file(path));
+    let text = files::read(path, |file| {
+        let mut text = String::new();
+        match files::stream_text(file).take(MAX_BYTES + 1).read_to_string(&mut text)? as u64 {
+            ..=MAX_BYTES => Ok(text),
+            _ => Err(Error::input("the file is past the limit of 1 GiB")),
+        }
+    })?;
+    let boards = board::sections(&text).map_err(|error| error.in_file(path))?;
+    if boards.is_empty() {
+        return Err(Error::input("there is no board here").in_file(path));
     }
 
     let (limits, memory) = (start(), RwLock::new(()));
     let threads = limits.threads();
-    let workers = threads.min(lines.len());
-    let search = |(index, &(number, line))| {
+    let workers = threads.min(boards.len());
+    let search = |(index, section): (usize, &Section)| {
+        let number = section.line;
         match limits.check() {
             Err(Stop::TimeLimit) => limits.overtime().check(),
             other => other,
         }
         .map_err(|stop| Error::from(stop).at(format!("after {index} lines")))?;
         let within = |sharers| {
-            let turns = usize::div_ceil(lines.len() - index, workers);
-            work(line, &limits.shared_by(sharers).share(1.0 / turns as f64))
+            let turns = usize::div_ceil(boards.len() - index, workers);
+            work(section, &limits.shared_by(sharers).share(1.0 / turns as f64))
         };
         let stop = |outcome: &Result<Outcome>| outcome.as_ref().ok()?.stop;
         let shared = memory.read().unwrap_or_else(PoisonError::into_inner);
@@ -59,13 +67,19 @@ pub(super) fn run(
         Ok((number, if is_late { outcome } else { again }))
     };
     let (mut written, mut failures) = (0, Vec::new());
-    parallel::in_order(workers, threads, lines.iter().enumerate(), search, |(number, outcome)| {
-        failures.extend(write(out, path, number, outcome)?);
-        written += 1;
-        limits.report("boards", written, Some(lines.len() as u64));
-        Ok(out.flush()?)
-    })?;
-    let of_all = |what| format!("{} of {} lines {what}", failures.len(), lines.len());
+    parallel::in_order(
+        workers,
+        threads,
+        boards.iter().enumerate(),
+        search,
+        |(number, outcome)| {
+            failures.extend(write(out, path, number, outcome)?);
+            written += 1;
+            limits.report("boards", written, Some(boards.len() as u64));
+            Ok(out.flush()?)
+        },
+    )?;
+    let of_all = |what| format!("{} of {} lines {what}", failures.len(), boards.len());
     match failures.iter().max_by_key(|&&kind| (kind == ErrorKind::Check, kind != ErrorKind::Limit))
     {
         None => Ok(()),
@@ -75,15 +89,7 @@ pub(super) fn run(
     }
 }
 
-/// The lines that are not blank, counted from 1.
-fn numbered_lines(text: &str) -> Vec<(usize, &str)> {
-    let all = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\x1a');
-    let trimmed = (1..).zip(all.map(|line| line.trim_matches(is_padding)));
-    trimmed.filter(|(_, line)| !line.is_empty()).collect()
-}
-
-/// Writes a line's report or error. Returns the kind of its failure, if it has one.
+/// Writes a board's report or error. Returns the kind of its failure, if it has one.
 fn write(
     out: &mut dyn Write,
     path: &Path,

@@ -5,10 +5,10 @@ use std::io::Write;
 use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 
-use super::formula_flags::{CrushFlag, GoalFlag};
+use super::formula_flags::CrushFlag;
 use crate::console::{LimitFlags, ProgressLine, print_json};
 use crate::reduction::{
-    Family, FamilyCheck, FamilyReport, ProofReport, WindowCheck, WindowReport, prove,
+    Family, FamilyCheck, FamilyReport, Goal, ProofReport, WindowCheck, WindowReport, prove,
 };
 use crate::rules::Crush;
 use crate::{Error, Result, Seed};
@@ -21,8 +21,9 @@ pub(super) struct Command {
     /// The formulas to explore
     #[arg(long, value_enum, default_value_t = Family::Quick)]
     family: Family,
-    #[command(flatten)]
-    goal: GoalFlag,
+    /// Check the MAX-SAT boards, which have no verdict wire
+    #[arg(long)]
+    max_sat: bool,
     #[command(flatten)]
     crush: CrushFlag,
     /// Also check the premises and every local case of the written induction for all sizes
@@ -66,9 +67,13 @@ struct Report {
 }
 
 impl Command {
+    fn goal(&self) -> Goal {
+        if self.max_sat { Goal::MaxSat } else { Goal::Satisfy }
+    }
+
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Self { family, boards, variables, clauses, seed, .. } = self;
-        let (goal, crush) = (self.goal.goal(), self.crush.crush.unwrap_or_default());
+        let (goal, crush) = (self.goal(), self.crush.crush.unwrap_or_default());
         if crush != Crush::Together && (self.prove || self.windows) {
             return Err(Error::input("--prove and --windows cover only --crush together"));
         }

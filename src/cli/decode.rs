@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::formula_flags::CrushFlag;
 use super::setup::keep_apart;
+use crate::board::BoardFile;
 use crate::console::{ProgressLine, print_json};
 use crate::reduction::{Goal, Reduction};
 use crate::rules::Score;
@@ -89,17 +90,13 @@ impl Command {
     fn decode(&self) -> Result<(Report, Formula)> {
         let swaps =
             keep_apart(Some(&self.board), &self.moves).and_then(crate::board::read_swaps)?;
-        let file = crate::console::read_board(&self.board)?;
+        let file = BoardFile::read(&self.board)?;
         let no_formula = || Error::input("no `# formula:` line: `match3 reduce` did not write it");
         let reduction = Reduction::from_board_file(&file)
             .and_then(|found| found.ok_or_else(no_formula))
             .map_err(|error| error.in_file(&self.board))?;
-        let crush = reduction.crush();
-        if let Some(other) = self.crush.crush.filter(|&asked| asked != crush) {
-            let cause = format!("the board was built for --crush {crush}, not {other}");
-            return Err(Error::input(cause).in_file(&self.board));
-        }
-        let mut simulator = Simulator::under(&file.board, crush)?;
+        reduction.require_crush(self.crush.crush).map_err(|error| error.in_file(&self.board))?;
+        let mut simulator = Simulator::under(&file.board, reduction.crush())?;
         drop(file);
         let progress = ProgressLine::new();
         let limits = progress.watch(Limits::default());

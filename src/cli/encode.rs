@@ -42,6 +42,8 @@ impl Command {
         if prints_formula && self.json {
             return Err(Error::input("only one output can go to standard output: name a file"));
         }
+        let inputs = [self.board.as_deref(), self.game.level.as_deref()];
+        files::require_apart(&[path.as_deref()], &inputs)?;
         let Setup { level, file, origin, seed } = self.game.setup(self.board.as_deref())?;
         let swaps = match self.swaps.or(level.moves_left().map(|moves| moves as usize)) {
             None => origin.blame(file.metadata("swaps"))?,

@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use super::option_flags::{OptionFlags, RuleOptions};
 use crate::play::Player;
 use crate::rules::Settings;
-use crate::{Result, Seed, console};
+use crate::{Result, Seed};
 
 /// The flags of every command that plays from a first position.
 #[derive(clap::Args)]
@@ -35,9 +35,7 @@ impl GameFlags {
 }
 
 pub(super) fn level_file(path: Option<&Path>) -> Result<Settings> {
-    let settings = path.map_or_else(|| Ok(Settings::default()), Settings::read)?;
-    settings.warning().inspect(|warning| console::tell(format_args!("warning: {warning}")));
-    Ok(settings)
+    path.map_or_else(|| Ok(Settings::default()), Settings::read)
 }
 
 #[derive(clap::Args, Debug)]
@@ -45,20 +43,19 @@ pub(super) struct PlayerFlags {
     /// Who plays: random, highest, lowest, greedy, beam or tree
     #[arg(long, default_value = "random")]
     player: Player,
-    /// The swaps that the beam and tree players look ahead
-    #[arg(long, value_name = "K", default_value_t = Player::DEPTH, value_parser = positive())]
-    depth: usize,
-    /// The positions that the beam player keeps after each swap
-    #[arg(long, value_name = "W", default_value_t = Player::WIDTH, value_parser = positive())]
-    width: usize,
-    /// The lines that the tree player plays out for each choice
-    #[arg(long, value_name = "N", default_value_t = Player::ITERATIONS)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    iterations: u64,
+    /// The swaps that the beam and tree players look ahead [default: 3]
+    #[arg(long, value_name = "K", value_parser = positive())]
+    depth: Option<usize>,
+    /// The positions that the beam player keeps after each swap [default: 10]
+    #[arg(long, value_name = "W", value_parser = positive())]
+    width: Option<usize>,
+    /// The lines that the tree player plays out for each choice [default: 200]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    iterations: Option<u64>,
 }
 
 impl PlayerFlags {
-    pub(super) fn player(&self) -> Player {
+    pub(super) fn player(&self) -> Result<Player> {
         self.player.with(self.depth, self.width, self.iterations)
     }
 }

@@ -4,17 +4,23 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::Result;
 use crate::reduction::{Goal, ReduceOptions, Reduction};
 use crate::rules::Crush;
 use crate::sat::Format;
-use crate::{Result, console};
 
 #[derive(clap::Args)]
 pub(super) struct FormulaFlags {
+    /// Ask for the least weight of false clauses, even of a CNF file [default: for a WCNF file]
+    #[arg(long)]
+    max_sat: bool,
+    /// Ask whether every clause of a WCNF file, hard or soft, can hold at once
+    #[arg(long, conflicts_with = "max_sat")]
+    unweighted: bool,
     /// Believe the clauses when the header disagrees with them
     #[arg(long)]
     pub(super) relaxed: bool,
-    /// Whether the clauses of a file with no header start with weights [default: as its name says]
+    /// Whether the clauses of a file with no header start with weights [default: wcnf if so named]
     #[arg(long, value_enum, ignore_case = true)]
     pub(super) format: Option<Format>,
     /// Refuse a formula whose board would have more cells; a cell takes about 2.5 bytes
@@ -26,10 +32,12 @@ pub(super) struct FormulaFlags {
 
 impl FormulaFlags {
     /// Reads a formula and plans its board.
-    pub(super) fn reduce(&self, path: &Path, goal: Goal) -> Result<Reduction> {
+    pub(super) fn reduce(&self, path: &Path) -> Result<Reduction> {
         let Self { relaxed, format, max_cells, .. } = *self;
+        let goal =
+            self.max_sat.then_some(Goal::MaxSat).or(self.unweighted.then_some(Goal::Satisfy));
         let crush = self.crush.crush.unwrap_or_default();
-        ReduceOptions { goal, crush, relaxed, format, max_cells }.read(path, &mut console::warn)
+        ReduceOptions { goal, crush, relaxed, format, max_cells }.read(path)
     }
 }
 
@@ -40,18 +48,4 @@ pub(super) struct CrushFlag {
     #[arg(long, value_name = "NAME", ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(Crush::NAMES).try_map(|name| name.parse::<Crush>()))]
     pub(super) crush: Option<Crush>,
-}
-
-#[derive(clap::Args)]
-pub(super) struct GoalFlag {
-    /// Leave out the verdict wire, so that the best score gives the MAX-SAT optimum, with
-    /// any weights
-    #[arg(long)]
-    max_sat: bool,
-}
-
-impl GoalFlag {
-    pub(super) fn goal(&self) -> Goal {
-        if self.max_sat { Goal::MaxSat } else { Goal::Satisfy }
-    }
 }

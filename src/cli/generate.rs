@@ -42,6 +42,7 @@ pub(super) struct Generate {
 #[derive(Serialize)]
 struct Report<'a> {
     board: &'a Board,
+    #[serde(serialize_with = "Seed::serialize_exactly")]
     seed: Seed,
     uniform: bool,
     #[serde(flatten)]
@@ -50,6 +51,7 @@ struct Report<'a> {
 
 impl Generate {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        files::require_apart(&[self.output.as_deref()], &[self.level.as_deref()])?;
         let level = self.options.apply(level_file(self.level.as_deref())?)?.level()?;
         let Start::Random(deal) = level.start else {
             return Err(Error::input(
@@ -88,7 +90,7 @@ impl Generate {
             StatedRules::of(rules).print(out)?;
             writeln!(out, "# seed: {seed}")?;
             if self.count > 1 {
-                // Without this, the boards would read back as one tall board.
+                // Even with its blank lines lost, the file must not read as one tall board.
                 writeln!(out, "# shape: {}x{}", board.rows(), board.columns())?;
             }
             let file = BoardFile::new(board);

@@ -9,7 +9,7 @@ use super::flags::GameFlags;
 use super::setup::Setup;
 use crate::board::{Motion, Move};
 use crate::rules::Gauges;
-use crate::{Limits, Result, board, console};
+use crate::{Error, Limits, Result, board, console};
 
 /// List a board's legal moves
 #[derive(clap::Args)]
@@ -28,9 +28,6 @@ pub(super) struct Moves {
 #[derive(Serialize)]
 struct Report<'a> {
     moves: &'a [Move],
-    /// Only where it is false.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    complete: Option<bool>,
     /// For each shot, in radians to the right of straight up.
     #[serde(skip_serializing_if = "Option::is_none")]
     angles: Option<Vec<f64>>,
@@ -42,21 +39,15 @@ impl Moves {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, origin, seed, .. } = self.game.setup(self.board.as_deref())?;
         let session = origin.start(level, seed, Limits::none())?;
-        let all = session.every_move();
-        let complete = all.is_none().then_some(false);
-        let moves = all.unwrap_or_else(|| {
-            console::tell(
-                "warning: the paths are too many to list, so these are those of one step: \
-                 for all of them, lower --steps",
-            );
-            session.shortest_moves()
-        });
+        let moves = session.every_move().ok_or_else(|| {
+            Error::input("the paths are too many to list: lower --steps, to 1 for the single steps")
+        })?;
         let gauges = session.gauges();
         let angle = |step| {
             if let Motion::Shot(shot) = session.motion(step) { Some(shot.angle) } else { None }
         };
         let angles = gauges.shots.as_ref().map(|_| moves.iter().filter_map(angle).collect());
-        let report = Report { moves: &moves, complete, angles, gauges };
+        let report = Report { moves: &moves, angles, gauges };
         match &report.angles {
             _ if self.json => console::print_json(out, &report),
             Some(angles) => Ok(moves

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Command};
 
+use crate::Result;
 use crate::rules::{Kind, OPTIONS, OptionSpec, Scope, Settings};
-use crate::{Result, console};
 
 /// Which options a command has flags for.
 pub(super) trait Selection {
@@ -14,25 +14,18 @@ pub(super) trait Selection {
 }
 
 pub(super) struct RuleOptions;
-pub(super) struct SizeOptions;
 /// For `generate`, whose `--min-swaps` is its own.
 pub(super) struct DealOptions;
 
 impl Selection for RuleOptions {
     fn has(option: &OptionSpec) -> bool {
-        option.scope == Scope::Rule
-    }
-}
-
-impl Selection for SizeOptions {
-    fn has(option: &OptionSpec) -> bool {
-        option.scope == Scope::Size
+        option.scope == Scope::Flag
     }
 }
 
 impl Selection for DealOptions {
     fn has(option: &OptionSpec) -> bool {
-        option.scope != Scope::Level && option.key != "min-swaps"
+        option.scope == Scope::Flag && option.key != "min-swaps"
     }
 }
 
@@ -41,23 +34,13 @@ pub(super) struct OptionFlags<S>(Vec<(&'static str, String)>, PhantomData<S>);
 
 impl<S> OptionFlags<S> {
     /// Lays the flags over `settings`.
-    pub(super) fn apply(&self, mut settings: Settings) -> Result<Settings> {
-        let is_other_scoring =
-            |(key, name): &(&str, String)| *key == "scoring" && !name.eq_ignore_ascii_case("combo");
-        for (key, text) in &self.0 {
-            if *key == "base" && self.0.iter().any(is_other_scoring) {
-                console::tell("warning: --base has no effect, as only combo scoring has a base");
-            } else {
-                settings = settings.with(key, text)?;
-            }
-        }
-        Ok(settings)
+    pub(super) fn apply(&self, settings: Settings) -> Result<Settings> {
+        self.0.iter().try_fold(settings, |settings, (key, text)| settings.with(key, text))
     }
 }
 
 fn flag(option: &OptionSpec) -> Arg {
-    let heading = (option.scope == Scope::Rule).then_some("Rules");
-    let mut flag = Arg::new(option.key).long(option.key).help(option.help).help_heading(heading);
+    let mut flag = Arg::new(option.key).long(option.key).help(option.help).help_heading("Rules");
     if option.key == "colours" {
         flag = flag.alias("colors");
     }

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::flags::{GameFlags, PlayerFlags};
-use super::option_flags::{OptionFlags, SizeOptions};
 use super::setup::{Setup, read_board};
 use crate::console::{self, LimitFlags, ProgressLine};
 use crate::engine::{Game, Session};
@@ -17,7 +16,6 @@ use crate::{Error, Result, files};
     match3 play --level data/levels/collect.toml --player greedy --games 1000 -o games.csv")]
 pub(super) struct Play {
     /// The first board of every game [default: the level's, or a random one for each game]
-    #[arg(conflicts_with_all = ["rows", "columns"])]
     board: Option<PathBuf>,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
@@ -27,8 +25,6 @@ pub(super) struct Play {
     /// The most moves in a game [default: the level's, or 10000]
     #[arg(long, value_name = "K")]
     swaps: Option<i64>,
-    #[command(flatten)]
-    size: OptionFlags<SizeOptions>,
     /// Write the games' rows here; without it they are printed, and the summary goes to stderr
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -54,11 +50,19 @@ impl Play {
                 "--game-number is for looking at one game: play takes --games",
             ));
         }
-        let mut settings = self.size.apply(self.game.settings()?)?;
+        let (board, player) = (self.board.as_deref(), self.player.player()?);
+        let printed = (!self.json).then_some(Path::new("-"));
+        let (games_path, swaps_path) =
+            (self.output.as_deref().or(printed), self.per_swap.as_deref());
+        let resolved = |path: Option<&Path>| std::path::absolute(path?).ok();
+        if swaps_path.is_some() && resolved(games_path) == resolved(swaps_path) {
+            return Err(Error::input("--per-swap needs a file apart from the games' rows"));
+        }
+        files::require_apart(&[games_path, swaps_path], &[board, self.game.level.as_deref()])?;
+        let mut settings = self.game.settings()?;
         if let Some(swaps) = self.swaps {
             settings = settings.with("swaps", swaps)?;
         }
-        let board = self.board.as_deref();
         let Setup { mut level, origin, .. } =
             self.game.setup_on(board, read_board(board, &settings)?, settings)?;
         // Each game has random numbers of its own, even from a saved position.
@@ -67,20 +71,14 @@ impl Play {
         let limits = progress.watch(self.limits.start());
         let seed = self.game.seed.unwrap_or_default();
         origin.blame(Session::new(game.clone(), seed.child(0), &limits))?;
+        origin.blame(play::require_room(game.level()))?;
 
-        let printed = (!self.json).then_some(Path::new("-"));
-        let (games_path, swaps_path) =
-            (self.output.as_deref().or(printed), self.per_swap.as_deref());
-        let resolved = |path: Option<&Path>| std::path::absolute(path?).ok();
-        if swaps_path.is_some() && resolved(games_path) == resolved(swaps_path) {
-            return Err(Error::input("--per-swap needs a file apart from the games' rows"));
-        }
         let summary = with_sink(games_path, |games| {
             with_sink(swaps_path, |swaps| {
                 let rows = Rows::new(games);
                 let rows =
                     if swaps_path.is_some() { rows.with_moves(swaps, self.boards) } else { rows };
-                play::write_games(&game, self.player.player(), seed, self.games, rows, &limits)
+                play::write_games(&game, player, seed, self.games, rows, &limits)
             })
         })?;
         drop(progress);

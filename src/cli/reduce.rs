@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::formula_flags::{FormulaFlags, GoalFlag};
+use super::formula_flags::FormulaFlags;
 use crate::board::{Cell, Swap, write_swaps};
 use crate::console::{ProgressLine, print_json};
 use crate::reduction::{BoardSize, Reduction};
@@ -13,6 +13,8 @@ use crate::rules::Score;
 use crate::{Error, Limits, Result, files};
 
 /// Turn a CNF formula into a board whose target can be reached exactly if it is satisfiable
+///
+/// A WCNF formula gives the board whose best plays have the least cost.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 reduce data/formulas/satisfiable.cnf -o board.txt")]
 pub(super) struct Command {
@@ -21,14 +23,12 @@ pub(super) struct Command {
     /// Write the board to this file [default: standard output, if nothing else is asked for]
     #[arg(short, long, value_name = "BOARD")]
     output: Option<PathBuf>,
-    /// Print the swaps that make these literals true, such as "1 -2 3"
+    /// Print the swaps that make these literals true, such as "1 -2 3" or a solver's output
     #[arg(long, value_name = "LITERALS", allow_hyphen_values = true)]
     assignment: Option<String>,
     /// Write the circuit to this file, in Graphviz's DOT language
     #[arg(long, value_name = "FILE")]
     dot: Option<PathBuf>,
-    #[command(flatten)]
-    goal: GoalFlag,
     #[command(flatten)]
     flags: FormulaFlags,
     /// Print the board's size, swaps and target as JSON
@@ -57,10 +57,11 @@ impl Command {
         if printed_files + usize::from(prints_result) > 1 {
             return Err(Error::input("only one output can go to standard output: name a file"));
         }
-        if self.dot.is_some() && self.dot == board_path {
-            return Err(Error::input("the board and the circuit need different files"));
-        }
-        let reduction = self.flags.reduce(&self.formula, self.goal.goal())?;
+        files::require_apart(
+            &[board_path.as_deref(), self.dot.as_deref()],
+            &[Some(&self.formula)],
+        )?;
+        let reduction = self.flags.reduce(&self.formula)?;
         let moves = self.moves(&reduction).map_err(|error| error.at("--assignment"))?;
         if let Some(path) = &self.dot {
             files::write(path, |out| Ok(out.write_all(reduction.to_dot().as_bytes())?))?;

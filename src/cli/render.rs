@@ -9,7 +9,7 @@ use super::setup::{self, Setup};
 use crate::board::BoardFile;
 use crate::reduction::Reduction;
 use crate::render::{Picture, Recording, Window};
-use crate::rules::{Start, Variant};
+use crate::rules::{Resume, Start, Variant};
 use crate::{Error, ErrorKind, Result, console, files};
 
 /// Draw a board as SVG or PNG, or replay or play it in a web page
@@ -60,17 +60,28 @@ enum Format {
 impl Render {
     pub(super) fn run(self) -> Result<()> {
         let format = self.format()?;
+        let inputs = [&self.board, &self.moves, &self.game.level].map(Option::as_deref);
+        files::require_apart(&[Some(&self.output)], &inputs)?;
         let settings = self.game.settings()?;
         let file = setup::read_board(self.board.as_deref(), &settings)?;
+        let settings = settings.following(&file).map_err(|error| self.blame(error))?;
         // An edited reduction board is still worth seeing, but its labels might lie.
         let reduction = Reduction::from_board_file(&file).unwrap_or_else(|error| {
             console::tell(format_args!("warning: no labels: {}", self.blame(error)));
             None
         });
+        if let Some(reduction) = &reduction {
+            reduction
+                .require_crush(settings.parsed("crush")?)
+                .map_err(|error| self.blame(error))?;
+        }
+        let is_saved = Resume::read(&file)
+            .map_err(|error| self.blame(error))?
+            .is_some_and(|it| it.has_rules());
         // With nothing to play, a board is drawn as it is, whatever the rules would say of it.
-        let is_played = self.moves.is_some() || self.game.settle_first || self.game.level.is_some();
-        let named = settings.parsed("game")?.or_else(|| file.metadata("game").ok()?);
-        let game = named.unwrap_or(Variant::Swap);
+        let is_played =
+            self.moves.is_some() || self.game.settle_first || self.game.level.is_some() || is_saved;
+        let game = settings.parsed("game")?.unwrap_or(Variant::Swap);
         if !is_played && format != Format::Html && !Picture::needs_rules_of(game) {
             return self.write_still(labelled(file, reduction, game), format);
         }
@@ -114,6 +125,9 @@ impl Render {
         let by_default = files::is_standard_stream(&self.output).then_some(usual);
         let by_name = || Format::from_str(self.output.extension()?.to_str()?, true).ok();
         let fault = match self.format.or(by_default).or_else(by_name) {
+            Some(Format::Html) if self.cell_size.is_some() => {
+                "a page has its own zoom: --cell-size is for .svg or .png"
+            }
             Some(format) if format == Format::Html || !self.play => return Ok(format),
             _ if self.play => "--play writes a page: name the file .html, or give --format html",
             _ => "name the file .svg, .png or .html, or give --format",

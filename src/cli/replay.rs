@@ -16,13 +16,16 @@ use crate::{Error, ErrorKind, Limits, Result, console, files, render};
 
 /// Play a list of moves, and stop at the first illegal one
 #[derive(clap::Args)]
-#[command(allow_missing_positional = true)]
+#[command(override_usage = "match3 replay [OPTIONS] [BOARD] <MOVES>")]
 #[command(after_help = "Example:\n  match3 replay board.txt moves.txt --scoring combo --base 10")]
 pub(super) struct Replay {
     /// The board, or - for standard input [default: the level's]
-    board: Option<PathBuf>,
+    // It is the moves if it stands alone: clap cannot skip it where a flag parts the two.
+    #[arg(value_name = "BOARD")]
+    first: PathBuf,
     /// The moves: one a line, such as `0,1 0,2`, or JSON that has `moves`
-    moves: PathBuf,
+    #[arg(value_name = "MOVES")]
+    second: Option<PathBuf>,
     /// The most moves [default: the level's]
     #[arg(long, value_name = "K")]
     swaps: Option<u64>,
@@ -95,12 +98,15 @@ struct Lemon {
 
 impl Replay {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
-        if self.board.is_none() && self.game.level.is_none() {
-            return Err(Error::input("replay needs a board and a list of swaps"));
-        }
-        let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
+        let (board, list) = match &self.second {
+            Some(moves) => (Some(self.first.as_path()), moves.as_path()),
+            None if self.game.level.is_some() => (None, self.first.as_path()),
+            None => return Err(Error::input("replay needs a board and a list of swaps")),
+        };
+        files::require_apart(&[self.output.as_deref()], &[Some(list), self.game.level.as_deref()])?;
+        let Setup { level, mut file, origin, seed } = self.game.setup(board)?;
         let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
-        let moves = self.game.moves(self.board.as_deref(), &self.moves, game)?;
+        let moves = self.game.moves(board, list, game)?;
         let target: Option<u64> = origin.blame(file.metadata("target"))?;
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;
@@ -126,10 +132,10 @@ impl Replay {
             };
             played.and_then(|effect| report.add(&effect)).map_err(|error| match error.kind() {
                 ErrorKind::Io(_) => error,
-                _ => error.at(format_args!("{noun} {number}")).in_file(&self.moves),
+                _ => error.at(format_args!("{noun} {number}")).in_file(list),
             })?;
         }
-        setup::store(&mut file, &session, seed);
+        setup::store(&mut file, &session, seed)?;
         // On a huge board, looking for a legal swap would take longer than the replay.
         let level = session.level();
         if !level.is_bare_but_for_crush() || matches!(level.start, Start::Random(_)) {

@@ -3,18 +3,18 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::batch::{self, Outcome};
 use super::flags::GameFlags;
 use super::search_report;
-use super::setup::{Setup, is_on_given_board, lattice_of};
-use crate::board::{Board, BoardFile};
+use super::setup::{Setup, is_on_given_board};
+use crate::board::{Board, Section};
 use crate::console::{self, LimitFlags, ProgressLine};
 use crate::rules::{Settings, Start};
 use crate::search::{Report, Request};
-use crate::{Error, Limits, Result, Seed};
+use crate::{Limits, Result, Seed};
 
 /// Find the moves that score most, or decide whether a score can be reached
 #[derive(clap::Args)]
@@ -28,7 +28,8 @@ pub(super) struct Search {
     /// The board, or - for standard input [default: the level's]
     #[arg(required_unless_present_any = ["level", "batch"])]
     board: Option<PathBuf>,
-    /// Search each JSON line of this file, and print a JSON line for it; a budget is for each board
+    /// Search each board of this file, as `generate --count` writes them, and print a JSON line for
+    /// it; a budget is for each board
     #[arg(long, value_name = "FILE", conflicts_with = "board")]
     batch: Option<PathBuf>,
     #[command(flatten)]
@@ -42,16 +43,11 @@ pub(super) struct Search {
     game: GameFlags,
 }
 
-/// What a line of a batch must have.
-#[derive(Deserialize)]
-struct Line {
-    board: Value,
-}
-
 /// A first board that is not the one that the user gave.
 #[derive(Serialize)]
 struct Dealt {
     board: Board,
+    #[serde(serialize_with = "Seed::serialize_exactly")]
     seed: Seed,
 }
 
@@ -60,7 +56,8 @@ impl Search {
         let progress = ProgressLine::new();
         if let Some(path) = &self.batch {
             let settings = self.game.settings()?;
-            let work = |line: &str, limits: &Limits| self.find_on_line(line, &settings, limits);
+            let work =
+                |section: &Section, limits: &Limits| self.find_in(section, &settings, limits);
             return batch::run(path, &|| progress.watch(self.limits.start()), out, &work);
         }
         let setup = self.game.setup(self.board.as_deref())?;
@@ -79,15 +76,12 @@ impl Search {
         report.require_settled()
     }
 
-    fn find_on_line(&self, line: &str, settings: &Settings, limits: &Limits) -> Result<Outcome> {
-        let not_a_board = |error: serde_json::Error| {
-            let cause = error.to_string();
-            let cause = cause.split(" at line ").next().unwrap_or_default();
-            Error::input(format!("expected a JSON object with a `board`: {cause}"))
-        };
-        let fields: serde_json::Map<_, _> = serde_json::from_str(line).map_err(not_a_board)?;
-        let Line { board } = serde_json::from_value(fields.into()).map_err(not_a_board)?;
-        let file = BoardFile::parse_on(line.as_bytes(), lattice_of(settings)?)?;
+    fn find_in(&self, section: &Section, settings: &Settings, limits: &Limits) -> Result<Outcome> {
+        let file = settings.read_board(|game| section.read(game))?;
+        // A line of JSON gets its board back in its own names for colours.
+        let given = serde_json::from_str(section.text)
+            .map(|mut line: serde_json::Map<_, _>| line.remove("board"));
+        let board = given.ok().flatten().unwrap_or_else(|| json!(file.board));
         let (report, start) = self.find(self.game.setup_given(file, settings.clone())?, limits)?;
         let mut fields = to_json(&report, start);
         fields["board"] = board;

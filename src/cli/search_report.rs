@@ -53,7 +53,11 @@ impl Printer<'_> {
             writeln!(out, "# fewest {noun}s: {bound}{}", answer.moves.len())?;
         }
         let proof = if answer.optimal { "optimal" } else { "not proved optimal" };
-        writeln!(out, "# {}: {}, {proof} {within}", report.objective(), answer.net())?;
+        if report.lacks_line() {
+            writeln!(out, "# the solver gave no line")?;
+        } else {
+            writeln!(out, "# {}: {}, {proof} {within}", report.objective(), answer.net())?;
+        }
         if let Some(count) = answer.optimal_count {
             writeln!(out, "# optimal lines: {count}")?;
         }

@@ -44,6 +44,7 @@ struct Report<'a> {
 
 impl Settle {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        files::require_apart(&[self.output.as_deref()], &[self.game.level.as_deref()])?;
         let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
         let (stated, scoring) = (StatedRules::of(&level.rules), level.rules.scoring);
         let (board, cascade) = origin.blame(engine::settle(level, seed, Limits::none()))?;

@@ -4,7 +4,7 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use super::flags::GameFlags;
-use crate::board::{self, Board, BoardFile, Lattice, Move};
+use crate::board::{self, Board, BoardFile, Move};
 use crate::engine::Session;
 use crate::rules::{Level, Resume, Settings, Start, StatedRules, Variant};
 use crate::{Error, Limits, Result, Seed, console, files};
@@ -97,16 +97,11 @@ impl GameFlags {
         mut file: BoardFile,
         mut settings: Settings,
     ) -> Result<Setup> {
-        settings = origin.blame(settings.following(&file, &mut console::warn))?;
-        let resume: Option<Resume> =
-            if file.is_format_2() { origin.blame(file.metadata("resume"))? } else { None };
-        if let Some(colours) = resume.as_ref().and_then(|resume| resume.colours)
-            && !settings.has("colours")
-            && !settings.has("weights")
-        {
-            settings = settings.with("colours", colours)?;
+        settings = origin.blame(settings.following(&file))?;
+        let resume = origin.blame(Resume::read(&file))?;
+        if let Some(resume) = &resume {
+            settings = origin.blame(resume.under(settings))?;
         }
-
         let given = has_board.then_some(mem::replace(&mut file.board, Board::empty(1, 1)?));
         let mut level = settings.unchecked_level(given)?;
         level.start = match level.start {
@@ -119,18 +114,8 @@ impl GameFlags {
             None => self.seed.or(saved_seed).unwrap_or_default(),
         };
         if let Some(resume) = resume {
-            let (saved, lost) = resume.state_in(&level);
-            for part in lost {
-                console::tell(format_args!(
-                    "warning: the board was saved under another {part}, which is not resumed"
-                ));
-            }
-            level.resumed = saved;
+            origin.blame(resume.put_in(&mut level, &settings))?;
             level.resumed.random.take_if(|_| saved_seed != Some(seed));
-            // Unlike a level's limit, a flag's counts from here.
-            if settings.is_flag("swaps") {
-                level.swaps = level.swaps.map(|swaps| swaps.saturating_add(level.resumed.played));
-            }
         }
         Ok(Setup { level: settings.checked(level)?, file, origin, seed })
     }
@@ -139,12 +124,7 @@ impl GameFlags {
 /// The board file at `path`, or a stand-in that spells colours as numbers.
 pub(super) fn read_board(path: Option<&Path>, settings: &Settings) -> Result<BoardFile> {
     let Some(path) = path else { return Board::empty(1, 1).map(BoardFile::new) };
-    console::read_board_on(path, lattice_of(settings)?)
-}
-
-/// The lattice of the game that the settings name, if they name one.
-pub(super) fn lattice_of(settings: &Settings) -> Result<Option<Lattice>> {
-    Ok(settings.parsed::<Variant>("game")?.map(|game| game.profile().lattice))
+    settings.read_board(|game| BoardFile::read_for(path, game))
 }
 
 /// The path of a list of moves, unless it is to share standard input with its board.
@@ -156,12 +136,8 @@ pub(super) fn keep_apart<'a>(board: Option<&Path>, moves: &'a Path) -> Result<&'
 }
 
 /// Makes a board file hold a game as it stands, so that it can go on.
-pub(super) fn store(file: &mut BoardFile, session: &Session, seed: Seed) {
+pub(super) fn store(file: &mut BoardFile, session: &Session, seed: Seed) -> Result<()> {
     file.board = session.board();
     StatedRules::of(&session.level().rules).put_on(file);
-    match Resume::of(session.level(), seed, session.state()) {
-        Some(resume) => file.set_vital_metadata("resume", resume),
-        None if file.is_format_2() => file.remove_metadata("resume"),
-        None => {}
-    }
+    Resume::write(file, session.level(), seed, session.state())
 }

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use super::formula_flags::FormulaFlags;
 use crate::console::{self, LimitFlags, ProgressLine, print_json};
-use crate::reduction::{Goal, Method, Report, VerifyOptions, verify};
+use crate::reduction::{Method, Report, VerifyOptions, verify};
 use crate::sat::{FILE_ENDINGS, Solver};
 use crate::{Error, ErrorKind, Limits, Result, Seed, files, inputs, truth};
 
 /// The fields of a [`Report`] that a CSV row gives, and `error`.
-const CSV_COLUMNS: [&str; 13] = [
+const CSV_COLUMNS: [&str; 14] = [
     "file",
     "variables",
     "clauses",
@@ -25,10 +25,11 @@ const CSV_COLUMNS: [&str; 13] = [
     "agree",
     "score",
     "nodes",
+    "cost",
     "error",
 ];
 
-/// Check that a SAT solver and a formula's board give the same verdict
+/// Check that a SAT solver and a formula's board give the same verdict, or the same least cost
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  match3 verify data/formulas/satisfiable.cnf\n  \
     match3 verify data/formulas --solver cadical")]
@@ -104,8 +105,8 @@ impl Command {
         for path in paths.into_iter().flatten().map(inert) {
             let (mut row, failure) = match self.verify(&path, limits) {
                 Ok(report) => {
-                    agreed += usize::from(report.confirmed == Some(true));
-                    sampled += usize::from(report.confirmed.is_none());
+                    agreed += usize::from(report.agree == Some(true));
+                    sampled += usize::from(report.agree.is_none());
                     (json!(report), failure(&report, &path))
                 }
                 Err(error) => (json!({ "file": files::display_name(&path) }), Some(error)),
@@ -131,7 +132,7 @@ impl Command {
 
     fn verify(&self, path: &Path, limits: &Limits) -> Result<Report> {
         limits.check().map_err(|stop| Error::from(stop).in_file(path))?;
-        let reduction = self.flags.reduce(path, Goal::Satisfy)?;
+        let reduction = self.flags.reduce(path)?;
         let options = VerifyOptions {
             solver: self.solver.clone().map_or(Solver::Varisat, Solver::Program),
             exhaustive: (self.exhaustive || self.no_exhaustive).then_some(self.exhaustive),
@@ -149,11 +150,16 @@ impl Command {
         let Report { variables, clauses, rows, columns, swaps, target, method, score, .. } = report;
         writeln!(out, "formula: {variables} variables, {clauses} clauses")?;
         writeln!(out, "board: {rows}x{columns}, {swaps} swaps, target {target}")?;
-        match &report.assignment {
-            Some(model) => writeln!(out, "solver: satisfiable, by {model}")?,
-            None => writeln!(out, "solver: unsatisfiable, by a proof that was checked")?,
+        let proof = "by a proof that was checked";
+        match (&report.assignment, report.cost) {
+            (Some(model), Some(cost)) => writeln!(out, "solver: least cost {cost}, by {model}")?,
+            (Some(model), None) => writeln!(out, "solver: satisfiable, by {model}")?,
+            (None, _) if report.max_sat => {
+                writeln!(out, "solver: the hard clauses cannot all hold, {proof}")?
+            }
+            (None, _) => writeln!(out, "solver: unsatisfiable, {proof}")?,
         }
-        if !report.agree {
+        if report.agree == Some(false) {
             return Ok(writeln!(out, "solver and board disagree")?);
         }
         let finding = match method {
@@ -166,16 +172,24 @@ impl Command {
         };
         writeln!(out, "method: {method} ({finding})")?;
         match (report.replayed, report.satisfiable) {
-            (true, _) => writeln!(out, "reference: the model's swaps score {target} there too")?,
+            (true, _) => writeln!(out, "reference: the model's swaps score {score} there too")?,
             (false, true) => writeln!(out, "reference: not asked; --replay plays the model there")?,
             (false, false) => {}
         }
-        let conclusion = match report.reachable {
-            Some(true) => "solver and board agree: the target is reached and the lemon drop lands",
-            Some(false) => "solver and board agree: the target is out of reach",
-            None => "only sampled: no sample reached the target; --exhaustive tries every play",
-        };
-        Ok(writeln!(out, "{conclusion}")?)
+        let conclusion =
+            match (report.agree.is_some(), report.cost, report.max_sat, report.satisfiable) {
+                (true, Some(cost), ..) => &format!("the least cost is {cost}"),
+                (true, None, true, _) => "no play keeps the hard clauses",
+                (true, None, false, true) => "the target is reached and the lemon drop lands",
+                (true, None, false, false) => "the target is out of reach",
+                (false, Some(cost), ..) => &format!("one play costs {cost}"),
+                (false, None, true, _) => "no sample kept the hard clauses",
+                (false, None, false, _) => "no sample reached the target",
+            };
+        Ok(match report.agree {
+            Some(_) => writeln!(out, "solver and board agree: {conclusion}"),
+            None => writeln!(out, "only sampled: {conclusion}; --exhaustive tries every play"),
+        }?)
     }
 }
 

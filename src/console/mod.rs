@@ -5,15 +5,13 @@ mod progress;
 mod signals;
 
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 pub(crate) use flags::{LimitFlags, ThreadFlags};
 pub(crate) use progress::ProgressLine;
 
-use crate::board::{BoardFile, Lattice};
 use crate::sim::InstructionSet;
-use crate::{Error, ErrorKind, Result};
+use crate::{ErrorKind, Result};
 
 /// Runs a program that prints its results to the writer it is given, and reports how it ended.
 pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
@@ -39,27 +37,9 @@ fn report(ended: Result<()>) -> ExitCode {
     ExitCode::from(status)
 }
 
-/// Reads a board, and prints its warnings.
-pub(crate) fn read_board(path: &Path) -> Result<BoardFile> {
-    read_board_on(path, None)
-}
-
-/// As [`read_board`], for a game on this lattice.
-pub(crate) fn read_board_on(path: &Path, lattice: Option<Lattice>) -> Result<BoardFile> {
-    let file = BoardFile::read_on(path, lattice)?;
-    for warning in file.warnings() {
-        warn(Error::input(warning).in_file(path));
-    }
-    Ok(file)
-}
-
 /// Prints a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub(crate) fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-pub(crate) fn warn(doubt: Error) {
-    tell(format_args!("warning: {doubt}"));
 }
 
 /// Prints `value` as one line of JSON.

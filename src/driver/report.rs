@@ -141,6 +141,13 @@ impl Report {
         }
     }
 
+    /// Whether a solver gave no line, so that there is no score either.
+    pub(crate) fn lacks_line(&self) -> bool {
+        let Finding::Line(answer) = &self.finding else { return false };
+        let is_proved = answer.optimal || answer.reached == Some(true);
+        self.request.algorithm == Some(Method::Sat) && answer.moves.is_empty() && !is_proved
+    }
+
     pub(crate) fn objective(&self) -> &'static str {
         match self.gain {
             Gain::Score | Gain::Chains => "score",
@@ -156,7 +163,7 @@ impl Report {
         let (mut report, values) = match &self.finding {
             Finding::Line(answer) => {
                 let report = json!({
-                    "score": answer.net(),
+                    "score": (!self.lacks_line()).then(|| answer.net()),
                     "moves": answer.moves,
                     "optimal": answer.optimal,
                     "nodes": answer.nodes,

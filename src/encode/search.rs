@@ -59,13 +59,7 @@ fn swaps_of_model(
     lemmas: &mut u64,
     limits: &Limits,
 ) -> Result<Option<Vec<Swap>>> {
-    let mut solution = solver.solve(encoding.formula(), limits)?;
-    if solution.model.is_none() && *solver != Solver::Varisat {
-        solution = Solver::Varisat.solve(encoding.formula(), limits)?;
-        if solution.model.is_some() {
-            return Err(Error::check("the solver says unsatisfiable, but varisat found a model"));
-        }
-    }
+    let solution = solver.solve_with_proof(encoding.formula(), limits)?;
     *lemmas += solution.lemmas.unwrap_or(0);
     Ok(solution.model.map(|model| encoding.swaps(&model)))
 }

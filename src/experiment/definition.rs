@@ -6,6 +6,7 @@ use super::{Parameter, Plot, Statistic, Trial};
 use crate::Result;
 use crate::rules::Variant;
 
+type NeedsColumn = fn(&Trial) -> bool;
 pub(super) type Validate = fn(&Trial) -> Result<()>;
 
 /// An experiment: a question, a grid of parameters, and what to make of its trials.
@@ -19,6 +20,7 @@ pub struct Experiment {
     pub(super) inputs: Option<(InputKind, Validate)>,
     pub(super) file_endings: &'static [&'static str],
     pub(super) folder_switches: Vec<(&'static str, &'static str)>,
+    pub(super) folder_columns: Vec<(&'static str, NeedsColumn)>,
     pub(super) trials: u64,
     pub(super) quick_trials: u64,
     pub(super) columns: Vec<String>,
@@ -42,6 +44,7 @@ impl Experiment {
             inputs: None,
             file_endings: &[],
             folder_switches: Vec::new(),
+            folder_columns: Vec::new(),
             trials: 1,
             quick_trials: 1,
             columns: Vec::new(),
@@ -97,9 +100,17 @@ impl Experiment {
     }
 
     /// Adds the flag `--NAME` beside `--folder`. See [`Trial::switch`]. Runs that differ in it can be
-    /// resumed and merged, so it may decide whether a file is accepted, but not what its row says.
+    /// resumed and merged, so it may change a row only if it also decides a
+    /// [column](Self::folder_column).
     pub fn folder_switch(mut self, name: &'static str, help: &'static str) -> Self {
         self.folder_switches.push((name, help));
+        self
+    }
+
+    /// Adds a last column to a run with `--folder`, if `is_needed` holds for some file's trial. In
+    /// any other run, a trial may record `None` for it.
+    pub fn folder_column(mut self, name: &'static str, is_needed: fn(&Trial) -> bool) -> Self {
+        self.folder_columns.push((name, is_needed));
         self
     }
 

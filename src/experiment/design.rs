@@ -16,6 +16,7 @@ const SEED_BITS: u32 = 48;
 pub(super) struct Design {
     pub(super) experiment: String,
     pub(super) question: String,
+    /// That of the library. Runs of two versions can be joined, so each run records its own too.
     pub(super) version: String,
     pub(super) seed: Seed,
     /// Trials at each point of the grid.
@@ -171,7 +172,6 @@ impl Design {
         let facts = |design: &Self| {
             let fixed = [
                 ("experiment", design.experiment.clone()),
-                ("version", design.version.clone()),
                 ("seed", design.seed.to_string()),
                 ("trials", design.trials.to_string()),
             ];

@@ -11,8 +11,7 @@ use super::design::{Design, Factor, MAX_TRIALS, Nearest, TrialId};
 use super::input::{self, Inputs};
 use super::shard::Shard;
 use super::{Experiment, Parameter, Trial, Value};
-use crate::console::{self, LimitFlags, ThreadFlags};
-use crate::rules::Settings;
+use crate::console::{LimitFlags, ThreadFlags};
 use crate::{Error, Limits, Result, Seed, files, inputs};
 
 #[derive(Args, Debug)]
@@ -93,6 +92,14 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         design.parameters = vec![file_factor(&flags.inputs.folder)];
         design.input_checksum = Some(checksum(&flags.inputs.folder)?);
         design.trials = 1;
+        for &(name, is_needed) in &experiment.folder_columns {
+            let trial = |point| {
+                Trial::new(&design, TrialId { point, number: 0 }, &flags.inputs, Limits::none())
+            };
+            if (0..design.points()).any(|point| is_needed(&trial(point))) {
+                design.columns.push(name.into());
+            }
+        }
     } else {
         design.parameters = factors(&experiment.parameters, &matches, flags.quick)?;
         if let Some((kind, _)) = &experiment.inputs {
@@ -117,10 +124,6 @@ fn validate_inputs(validate: Validate, design: &Design, inputs: &Inputs) -> Resu
     inputs.files.iter().zip(0..).try_for_each(|(input, place)| {
         let point = place * design.points() / inputs.files.len() as u64;
         let trial = Trial::new(design, TrialId { point, number: 0 }, inputs, Limits::none());
-        let as_level = Settings::of_file(input.text.as_bytes(), &input.path).ok();
-        if let Some(warning) = as_level.and_then(|settings| settings.warning()) {
-            console::tell(format_args!("warning: {warning}"));
-        }
         validate(&trial).map_err(|error| error.in_file(&input.path))
     })
 }

@@ -1,6 +1,6 @@
 //! The files of an experiment's results.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -53,14 +53,10 @@ impl Folder {
         if let Some(folder) = self.rows.parent() {
             fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
         }
-        let opened = File::options().write(true).create(true).truncate(false).open(&self.lock);
-        let file = opened.map_err(|error| Error::from(error).in_file(&self.lock))?;
-        // Some network file systems have no locks, which is no reason not to run.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            let cause = "another run is writing this file; each shard needs a folder of its own";
-            return Err(Error::input(cause).in_file(&self.rows));
-        }
-        Ok(file)
+        let file =
+            files::lock(&self.lock).map_err(|error| Error::from(error).in_file(&self.lock))?;
+        let cause = "another run is writing this file; each shard needs a folder of its own";
+        file.ok_or_else(|| Error::input(cause).in_file(&self.rows))
     }
 
     /// Fails, giving `advice`, if any of the files holds something.

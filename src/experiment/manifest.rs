@@ -29,6 +29,8 @@ pub(super) struct Manifest {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Run {
     command: Vec<String>,
+    #[serde(default)]
+    version: String,
     started_unix_time: u64,
     threads: usize,
     machine: Machine,
@@ -66,7 +68,10 @@ impl Manifest {
                     "the manifest is in format {format}, and this release reads format {FORMAT}"
                 )));
             }
-            let manifest: Self = serde_json::from_str(&text)?;
+            let mut manifest: Self = serde_json::from_str(&text)?;
+            for run in manifest.runs.iter_mut().filter(|run| run.version.is_empty()) {
+                run.version.clone_from(&manifest.design.version);
+            }
             manifest.design.validate()?;
             Ok(manifest)
         })
@@ -84,6 +89,7 @@ impl Run {
     pub(super) fn this_process(threads: usize) -> Self {
         Self {
             command: env::args_os().map(|word| word.to_string_lossy().into()).collect(),
+            version: env!("CARGO_PKG_VERSION").into(),
             started_unix_time: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs()),
             threads,
             machine: Machine::this_one(),

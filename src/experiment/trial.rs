@@ -99,7 +99,8 @@ impl<'a> Trial<'a> {
             fields.push(row.swap_remove(place).1.0);
         }
         // What a trial measures on a file may be a parameter when there is no folder.
-        let stray = row.iter().find(|(name, value)| self.text(name) != Ok(&value.0));
+        let stray =
+            row.iter().find(|(name, value)| !value.0.is_empty() && self.text(name) != Ok(&value.0));
         if let Some((name, _)) = stray {
             return Err(Error::input(format!("the value for {name:?} has no column of its own")));
         }

@@ -1,9 +1,9 @@
 //! Playing one board under the bare rule.
 
 use super::columns::{Columns, Follower};
+use crate::Result;
 use crate::board::{Board, Cell, Colour, Fault, IllegalSwap, Swap};
-use crate::rules::{Cascade, Crush, Round};
-use crate::{Error, Result};
+use crate::rules::{Cascade, Crush, Round, not_at_rest};
 
 /// Plays rounds on `board` until one finds no run. Fails unless the board is plain.
 ///
@@ -72,15 +72,10 @@ impl Simulator {
     pub fn under(board: &Board, crush: Crush) -> Result<Self> {
         board.require_plain()?;
         let columns = Columns::new(board).with_crush(crush);
-        let refuse = |cell, fault| {
-            Err(Error::input(format!(
-                "the candy at {cell} {fault}, but play starts from a board at rest: use --settle-first"
-            )))
-        };
         if let Some(cell) = columns.cell_in_run() {
-            refuse(cell, "is in a run")
+            Err(not_at_rest("candy", cell, "is in a run", false))
         } else if let Some(cell) = columns.floating_candy() {
-            refuse(cell, "floats")
+            Err(not_at_rest("candy", cell, "floats", true))
         } else {
             Ok(Self(columns))
         }

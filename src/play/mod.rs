@@ -20,6 +20,7 @@ mod outcome;
 mod player;
 mod policy;
 mod random_games;
+mod room;
 mod rows;
 mod summary;
 mod write;
@@ -29,6 +30,7 @@ pub use hint::{Hint, hint};
 pub use outcome::{Outcome, Ply};
 pub use player::Player;
 pub use policy::{Decision, Policy};
+pub(crate) use room::require_room;
 pub use summary::{Summary, Wins};
 pub use write::{Rows, write_games};
 

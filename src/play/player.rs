@@ -47,16 +47,31 @@ impl Player {
     ];
 
     pub(crate) const DEPTH: usize = 3;
-    pub(crate) const WIDTH: usize = 10;
-    pub(crate) const ITERATIONS: u64 = 200;
+    const WIDTH: usize = 10;
+    const ITERATIONS: u64 = 200;
 
-    /// The same kind of player, with those of these settings that it has.
-    pub(crate) fn with(self, depth: usize, width: usize, iterations: u64) -> Self {
-        match self {
-            Self::Beam { .. } => Self::Beam { width, depth },
-            Self::Tree { .. } => Self::Tree { iterations, depth },
-            simple => simple,
+    /// The same player with the settings that are given. Fails if it has no use for one.
+    pub(crate) fn with(
+        mut self,
+        mut depth: Option<usize>,
+        mut width: Option<usize>,
+        mut iterations: Option<u64>,
+    ) -> Result<Self> {
+        if let Self::Beam { depth: own, .. } | Self::Tree { depth: own, .. } = &mut self {
+            *own = depth.take().unwrap_or(*own);
         }
+        match &mut self {
+            Self::Beam { width: own, .. } => *own = width.take().unwrap_or(*own),
+            Self::Tree { iterations: own, .. } => *own = iterations.take().unwrap_or(*own),
+            _ => {}
+        }
+        let (flag, takers) = match (depth, width, iterations) {
+            (Some(_), ..) => ("depth", "beam or tree"),
+            (_, Some(_), _) => ("width", "beam"),
+            (.., Some(_)) => ("iterations", "tree"),
+            (None, None, None) => return Ok(self),
+        };
+        Err(Error::input(format!("--{flag} is not for {self}: it needs --player {takers}")))
     }
 
     /// The name of this kind of player.

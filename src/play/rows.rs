@@ -26,7 +26,8 @@ pub(super) fn append_game(
 ) {
     let &Outcome { ending, swaps, .. } = outcome;
     Row(rows)
-        .numbers([game, seed.0])
+        .numbers([game])
+        .seed(seed)
         .words([player, ending.name(), truth::spell(ending == Ending::Won)])
         .numbers([swaps])
         .numbers([outcome.net().0])
@@ -73,6 +74,11 @@ impl Row<'_> {
         numbers
             .into_iter()
             .fold(self, |row, number| row.words([itoa::Buffer::new().format(number)]))
+    }
+
+    fn seed(self, seed: Seed) -> Self {
+        self.0.extend_from_slice(Seed::MARK.as_bytes());
+        self.numbers([seed.0])
     }
 
     fn end(self) {

@@ -32,7 +32,7 @@ pub(super) fn blame_caller(error: Error) -> Error {
 }
 
 /// The message with each flag, such as `--min-swaps`, spelled as its keyword.
-pub(super) fn in_python_terms(error: &Error) -> String {
+fn in_python_terms(error: &Error) -> String {
     let respell = |word: &str| match word.strip_prefix("--") {
         Some(flag) if flag.starts_with(|first: char| first.is_ascii_lowercase()) => {
             flag.replace('-', "_")

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use numpy::PyArray2;
 use pyo3::prelude::*;
 
-use super::errors::in_python_terms;
 use super::game::cells_of;
 use super::level::colours_of;
 use super::picture::PyPicture;
@@ -18,8 +17,6 @@ use crate::{Error, Result, Seed};
 #[pyclass(name = "Reduction", module = "match3_lab._native", frozen)]
 pub(super) struct PyReduction {
     reduction: Reduction,
-    #[pyo3(get)]
-    warnings: Vec<String>,
 }
 
 #[derive(FromPyObject)]
@@ -34,13 +31,13 @@ impl PyReduction {
     fn new(
         py: Python,
         source: Source,
-        max_sat: bool,
+        max_sat: Option<bool>,
         crush: &str,
         relaxed: bool,
         format: Option<String>,
         max_cells: u64,
     ) -> Result<Self> {
-        let goal = if max_sat { Goal::MaxSat } else { Goal::Satisfy };
+        let goal = max_sat.map(|max_sat| if max_sat { Goal::MaxSat } else { Goal::Satisfy });
         let format = format.map(|name| {
             let refusal = format!("format must be cnf or wcnf, not {name:.40?}");
             clap::ValueEnum::from_str(&name, true).map_err(|_| Error::input(refusal))
@@ -52,18 +49,15 @@ impl PyReduction {
             format: format.transpose()?,
             max_cells,
         };
-        let mut warnings = Vec::new();
         let reduction = py.detach(|| match source {
-            Source::File(path) => {
-                options.read(&path, &mut |doubt| warnings.push(in_python_terms(&doubt)))
-            }
+            Source::File(path) => options.read(&path),
             Source::Clauses(clauses) => {
                 let variables =
                     clauses.iter().flatten().map(|literal| literal.unsigned_abs()).max();
                 options.plan(&Formula::new(variables.unwrap_or(0) as usize, clauses)?.into())
             }
         })?;
-        Ok(Self { reduction, warnings })
+        Ok(Self { reduction })
     }
 
     #[getter]

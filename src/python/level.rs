@@ -6,13 +6,12 @@ use numpy::ndarray::{Array2, ArrayView2};
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use super::errors::in_python_terms;
 use super::frames::Shape;
 use super::work::Allowance;
 use crate::board::{Board, BoardFile, Cell, Colour, Lattice, Tile};
 use crate::engine::Game;
 use crate::play::{self, Outcome, Player};
-use crate::rules::{Settings, Variant};
+use crate::rules::{Resume, Settings, Variant};
 use crate::{Error, Result, Seed};
 
 /// A game's seed, ending, score and moves, and the other counts that `play` writes for it.
@@ -27,8 +26,6 @@ pub(super) struct PyLevel {
     pub(super) game: Game,
     /// The comments of a board that came as text, which hold a search's defaults.
     pub(super) header: BoardFile,
-    #[pyo3(get)]
-    warnings: Vec<String>,
 }
 
 #[derive(FromPyObject)]
@@ -53,22 +50,19 @@ impl PyLevel {
         for (key, value) in options {
             settings = settings.with(&key, value)?;
         }
-        let mut warnings = Vec::from_iter(settings.warning().as_ref().map(in_python_terms));
         let lattice = settings.parsed::<Variant>("game")?.map(|game| game.profile().lattice);
         let mut header = BoardFile::new(Board::empty(1, 1)?);
         let board = match board {
             Some(GivenBoard::Text(text)) => {
-                header = read_board(&text, lattice).map_err(|error| error.at("board"))?;
-                warnings.extend(header.warnings().iter().map(|doubt| format!("board: {doubt}")));
-                settings = settings
-                    .following(&header, &mut |doubt| warnings.push(format!("board: {doubt}")))?;
+                header = read_board(&text, &settings).map_err(|error| error.at("board"))?;
+                settings = settings.following(&header)?;
                 Some(std::mem::replace(&mut header.board, Board::empty(1, 1)?))
             }
             Some(GivenBoard::Colours(colours)) => Some(board_of(colours.as_array(), lattice)?),
             None => None,
         };
         let level = settings.checked(settings.unchecked_level(board)?)?;
-        Ok(Self { game: Game::of_valid(level)?, header, warnings })
+        Ok(Self { game: Game::of_valid(level)?, header })
     }
 
     #[staticmethod]
@@ -102,6 +96,10 @@ impl PyLevel {
         Ok((shape.actions, shape.colours, shape.moves, shape.gauges, shape.needs))
     }
 
+    fn require_room(&self) -> Result<()> {
+        play::require_room(self.game.level())
+    }
+
     /// The rows of a built-in player, whose settings are a depth, a width and iterations.
     fn play(
         &self,
@@ -112,11 +110,7 @@ impl PyLevel {
         games: u64,
         allowance: Allowance,
     ) -> PyResult<Vec<Row>> {
-        let player = player.parse::<Player>()?.with(
-            settings.0.unwrap_or(Player::DEPTH),
-            settings.1.unwrap_or(Player::WIDTH),
-            settings.2.unwrap_or(Player::ITERATIONS),
-        );
+        let player = player.parse::<Player>()?.with(settings.0, settings.1, settings.2)?;
         allowance.spend(py, |limits| {
             let seeds: Vec<_> = (0..games).map(|number| Seed(seed).child(number)).collect();
             let outcomes = play::many_games(&self.game, player, &seeds, limits)?;
@@ -125,9 +119,9 @@ impl PyLevel {
     }
 }
 
-fn read_board(text: &str, lattice: Option<Lattice>) -> Result<BoardFile> {
-    let file = BoardFile::parse_on(text.as_bytes(), lattice)?;
-    if file.is_format_2() && file.metadata::<String>("resume")?.is_some() {
+fn read_board(text: &str, settings: &Settings) -> Result<BoardFile> {
+    let file = settings.read_board(|game| BoardFile::parse_for(text.as_bytes(), game))?;
+    if Resume::read(&file)?.is_some() {
         return Err(Error::input("its `# resume:` line holds a saved game, not a first board"));
     }
     Ok(file)

@@ -24,6 +24,9 @@ fn native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("ALGORITHMS", request::method_names())?;
     module.add("ENDINGS", Ending::ALL.map(Ending::name))?;
     module.add("DEFAULT_SWAPS", crate::play::DEFAULT_SWAPS)?;
+    module.add("MOST_CELLS", crate::board::Board::MAX_CELLS)?;
+    module.add("MOST_SIDE", crate::board::Board::MAX_SIDE)?;
+    module.add("SEED_MARK", crate::Seed::MARK)?;
     module.add("LimitError", module.py().get_type::<errors::LimitError>())?;
     module.add_class::<arena::Arena>()?;
     module.add_class::<formula::PyReduction>()?;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{BoardSize, Goal, Reduction};
 use crate::board::BoardFile;
-use crate::rules::Crush;
+use crate::rules::{Choice, Crush};
 use crate::sat::{Formula, WeightedFormula};
 use crate::{Error, Limits, Result};
 
@@ -60,7 +60,7 @@ impl Reduction {
                 || Error::input(format!("the board is {found}, but its formula gives {size}"));
             (found == size).then_some(()).ok_or_else(cause)
         };
-        let reduction = match (weighted, read_crush(file)?) {
+        let reduction = match (weighted, Crush::stated_by(file)?.unwrap_or_default()) {
             (Some(weighted), Crush::Together) => {
                 require_size(BoardSize::of_weighted(&weighted)?)?;
                 Self::weighted(&weighted)?
@@ -84,14 +84,6 @@ impl Reduction {
                 "cell {cell} is not what the board's formula gives: it was played or edited"
             ))),
         }
-    }
-}
-
-fn read_crush(file: &BoardFile) -> Result<Crush> {
-    match file.metadata("crush") {
-        // In format 1 the key was free for any use.
-        Err(_) if file.metadata("format") != Ok(Some(2)) => Ok(Crush::Together),
-        stated => stated.map(Option::unwrap_or_default),
     }
 }
 

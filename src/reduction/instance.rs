@@ -159,6 +159,14 @@ impl Reduction {
         }
     }
 
+    /// Fails if the user has `asked` for another way to crush.
+    pub(crate) fn require_crush(&self, asked: Option<Crush>) -> Result<()> {
+        let own = self.crush();
+        asked.filter(|&asked| asked != own).map_or(Ok(()), |other| {
+            Err(Error::input(format!("the board was built for --crush {own}, not {other}")))
+        })
+    }
+
     /// The size of the board.
     pub fn size(&self) -> BoardSize {
         self.layout.size()
@@ -233,6 +241,22 @@ impl Reduction {
     fn swap(&self, literal: Literal, set_below: usize) -> Swap {
         let Cell { row, column } = self.layout.switch(literal.variable(), set_below);
         Swap::right_of(Cell::new(row, column - usize::from(!literal.value())))
+    }
+
+    /// What a play scores on a [`Goal::MaxSat`] board if it sets every variable, at this cost.
+    pub(super) fn score_at_cost(&self, cost: u64) -> Score {
+        let satisfied_clauses = self.padded.clauses().len() - cost as usize;
+        let set_variables = (0..self.swaps()).collect();
+        Score(self.layout.score(&Progress { set_variables, satisfied_clauses, leading_clauses: 0 })
+            as u64)
+    }
+
+    /// The least score of a play that sets every variable and keeps every clause that must hold.
+    pub(super) fn passing_score(&self) -> Score {
+        match self.goal {
+            Goal::Satisfy => self.target,
+            Goal::MaxSat => self.score_at_cost(self.problem().soft_weight() as u64),
+        }
     }
 
     /// What any play that sets `played` should score.

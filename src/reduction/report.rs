@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::circuit::Goal;
 use super::instance::Reduction;
 use super::play::Disagreement;
 use super::verify::{Method, Verification};
@@ -21,8 +22,11 @@ pub(crate) struct Report {
     pub(crate) satisfiable: bool,
     pub(crate) reachable: Option<bool>,
     pub(crate) method: Method,
-    pub(crate) agree: bool,
-    pub(crate) confirmed: Option<bool>,
+    pub(crate) agree: Option<bool>,
+    /// The same, by its other name in the manual.
+    confirmed: Option<bool>,
+    pub(crate) max_sat: bool,
+    pub(crate) cost: Option<u64>,
     pub(crate) score: Score,
     pub(crate) nodes: Option<u64>,
     pub(crate) replayed: bool,
@@ -39,7 +43,7 @@ impl Report {
         Self {
             file,
             variables: reduction.formula().variables(),
-            clauses: reduction.formula().clauses().len(),
+            clauses: reduction.problem().formula().clauses().len(),
             rows: reduction.size().rows,
             columns: reduction.size().columns,
             swaps: reduction.swaps(),
@@ -48,7 +52,9 @@ impl Report {
             reachable: found.reachable,
             method: found.method,
             agree: found.agree(),
-            confirmed: found.confirmed(),
+            confirmed: found.agree(),
+            max_sat: reduction.goal() == Goal::MaxSat,
+            cost: found.cost,
             score: found.score,
             nodes: found.nodes,
             replayed: found.replayed,

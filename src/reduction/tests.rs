@@ -234,7 +234,13 @@ fn the_reference_refuses_a_witness_on_a_damaged_board() {
     for &crush in Crush::ALL {
         let reduction = reduce(SATISFIABLE, crush);
         let moves = reduction.encode(&Assignment::from_values([true, true])).unwrap();
-        let cause = |board| match replay(&reduction, board, moves.clone(), Limits::none()) {
+        let cause = |board| match replay(
+            &reduction,
+            board,
+            moves.clone(),
+            reduction.target(),
+            Limits::none(),
+        ) {
             Err(Halt::Found(disagreement)) => Some(disagreement.cause),
             Err(Halt::Failed(error)) => panic!("{error}"),
             Ok(()) => None,

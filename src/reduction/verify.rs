@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::play::{Disagreement, Play};
 use super::sample::sample;
-use super::{LEMON, Reduction, padding};
+use super::{Goal, LEMON, Reduction, padding};
 use crate::board::{Board, Swap};
 use crate::engine::Session;
 use crate::reference::Reference;
@@ -31,7 +31,8 @@ const MAX_REPLAYED_WORK: u64 = 1 << 33;
 pub enum Method {
     /// The general search tried every legal swap, which settles both directions for this board.
     Exhaustive,
-    /// The solver's model was played on the board and reached the target.
+    /// The solver's model was played on the board and reached the target, or under MAX-SAT the
+    /// score of its cost.
     Witness,
     /// A proof of unsatisfiability was checked, and sampled assignments fell short of the target
     /// with no stray legal swap on the way. That no play reaches it rests on the construction.
@@ -78,15 +79,18 @@ impl Default for VerifyOptions {
 pub struct Verification {
     /// The solver's answer, with its time and effort.
     pub solution: Solution,
+    /// Under MAX-SAT, the least cost of any assignment, unless the hard clauses cannot all hold.
+    pub cost: Option<u64>,
     /// The kind of check that was made.
     pub method: Method,
     /// Whether the target can be reached, if the board itself showed that: a refutation does not.
+    /// Under MAX-SAT it is whether a play scores enough to keep every hard clause.
     pub reachable: Option<bool>,
     /// The best score of any play that was tried. For an exhaustive check it is the optimum.
     pub score: Score,
     /// The swaps that play the solver's model, if there is one.
     pub moves: Option<Vec<Swap>>,
-    /// Whether the reference, which shares no code with the simulator, played them to the target too.
+    /// Whether the reference, which shares no code with the simulator, played them to the same score.
     pub replayed: bool,
     /// The nodes that the exhaustive search visited, if it ran.
     pub nodes: Option<u64>,
@@ -95,21 +99,25 @@ pub struct Verification {
 }
 
 impl Verification {
-    /// The solver's verdict.
+    /// The solver's verdict, which under MAX-SAT is on the hard clauses.
     pub fn satisfiable(&self) -> bool {
         self.solution.model.is_some()
     }
 
-    /// Whether every check passed, which for a board that was only sampled settles nothing: see
-    /// [`Self::confirmed`].
-    pub fn agree(&self) -> bool {
-        self.disagreement.is_none()
+    /// Whether the board itself bore the solver out. `None` if no check failed, but the board was
+    /// only sampled, or under MAX-SAT was not searched for a play that costs less.
+    pub fn agree(&self) -> Option<bool> {
+        let is_unbeaten =
+            self.method == Method::Exhaustive || self.cost.is_none_or(|cost| cost == 0);
+        match self.disagreement {
+            Some(_) => Some(false),
+            None => (self.reachable.is_some() && is_unbeaten).then_some(true),
+        }
     }
 
-    /// Whether the board itself bore the solver out. `None` if it was only sampled, and no sample
-    /// showed a fault.
-    pub fn confirmed(&self) -> Option<bool> {
-        (self.reachable.is_some() || !self.agree()).then(|| self.agree())
+    /// What the solver's model must score.
+    fn expected(&self, reduction: &Reduction) -> Score {
+        self.cost.map_or(reduction.target(), |cost| reduction.score_at_cost(cost))
     }
 }
 
@@ -170,9 +178,16 @@ impl From<Disagreement> for Halt {
 
 /// The solver's half of a verification.
 fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Result<Verification> {
-    let mut solution = options.solver.solve(reduction.formula(), limits)?;
+    let problem = (reduction.goal() == Goal::MaxSat).then(|| reduction.problem());
+    let mut solution = match &problem {
+        Some(problem) => problem.minimise(&options.solver, limits)?,
+        None => options.solver.solve(reduction.formula(), limits)?,
+    };
+    // No cost passes the number of clauses on the board.
+    let cost =
+        problem.as_ref().and_then(|problem| Some(problem.cost(solution.model.as_ref()?)? as u64));
     let mut disagreement = None;
-    if solution.model.is_none() && options.solver != Solver::Varisat {
+    if problem.is_none() && solution.model.is_none() && options.solver != Solver::Varisat {
         let second = Solver::Varisat.solve(reduction.formula(), limits)?;
         if let Some(model) = &second.model {
             let cause = "the solver says unsatisfiable, but varisat found a model".into();
@@ -191,6 +206,7 @@ fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Res
     let score = Score(0);
     Ok(Verification {
         solution,
+        cost,
         method,
         reachable: None,
         score,
@@ -239,7 +255,7 @@ fn check_board(
         let model = padding::extend(&reduction.padded, reduction.formula().variables(), model);
         let score = player.play(start, model.literals())?;
         verification.score = verification.score.max(score);
-        verification.reachable = Some(score >= reduction.target());
+        verification.reachable = Some(score >= reduction.passing_score());
     } else {
         let play_sample = |index| {
             let literals = sample(&reduction.padded, options.seed, index);
@@ -250,17 +266,19 @@ fn check_board(
         }
     }
     if let Some((moves, board)) = to_replay {
-        replay(reduction, board, moves, limits)?;
+        replay(reduction, board, moves, verification.expected(reduction), limits)?;
         verification.replayed = true;
     }
     Ok(())
 }
 
-/// Plays a model's swaps on the reference, where they must score the target and land the lemon drop.
+/// Plays a model's swaps on the reference, where they must score as `expected` and land any lemon
+/// drop.
 pub(super) fn replay(
     reduction: &Reduction,
     board: Board,
     moves: Vec<Swap>,
+    expected: Score,
     limits: &Limits,
 ) -> Result<(), Halt> {
     let (mut reference, mut score) = (Reference::new(board).map_err(Halt::Failed)?, Score(0));
@@ -277,8 +295,8 @@ pub(super) fn replay(
         }
     }
     let is_yellow = |cell| reference.board().get(cell).colour() == LEMON;
-    let cause = if score != reduction.target() {
-        format!("on the reference a model scores {score}, not {}", reduction.target())
+    let cause = if score != expected {
+        format!("on the reference a model scores {score}, not {expected}")
     } else if !reduction.lemon_square().is_none_or(is_yellow) {
         "on the reference the lemon square is not yellow".into()
     } else {
@@ -303,15 +321,18 @@ fn search_exactly(board: &Board, reduction: &Reduction, limits: &Limits) -> Resu
     Ok(Optimum { score: answer.score, moves, nodes: answer.nodes })
 }
 
-/// Records a board's best score, which must be the target exactly if the formula is satisfiable.
+/// Records a board's best score, which must be what the solver's model scores, or with no model
+/// too little.
 fn judge_optimum(
     reduction: &Reduction,
     optimum: Optimum,
     verification: &mut Verification,
 ) -> Result<(), Disagreement> {
-    let (best, target) = (optimum.score, reduction.target());
+    let (best, passing) = (optimum.score, reduction.passing_score());
+    let target =
+        if verification.satisfiable() { verification.expected(reduction) } else { passing };
     verification.score = best;
-    verification.reachable = Some(best >= target);
+    verification.reachable = Some(best >= passing);
     verification.nodes = Some(optimum.nodes);
     let (verdict, moves) = match &verification.moves {
         Some(witness) if best < target => ("satisfiable", witness.clone()),

@@ -12,7 +12,8 @@ pub(crate) struct PlainBubble;
 impl PlainRules for PlainBubble {
     fn moves(&self, board: &Board, _: &Rules, gauges: &Gauges) -> Vec<Move> {
         let is_loaded = gauges.shots.iter().flatten().next().is_some();
-        landings(board).into_iter().filter(|_| is_loaded).map(Move::from).collect()
+        let can_shoot = is_loaded && !bubbles(board).is_empty();
+        landings(board).into_iter().filter(|_| can_shoot).map(Move::from).collect()
     }
 
     fn begin(&self, board: &mut Board, step: &Move, _: &Rules, gauges: &Gauges) -> Result<Removal> {
@@ -22,34 +23,39 @@ impl PlainRules for PlainBubble {
         }
         let loaded =
             gauges.shots.iter().flatten().next().ok_or_else(|| Fault::NoShot.in_move(cell))?;
-        if !shots(board).any(|landing| landing == cell) {
+        if bubbles(board).is_empty() || !shots(board).any(|landing| landing == cell) {
             return Err(Fault::Unreachable.in_move(cell));
-        } else if cell.row == height(board) {
-            return Ok(Removal::default());
         }
-        board.set(cell, Tile::Candy(*loaded));
+        let is_under = cell.row == height(board);
+        if !is_under {
+            board.set(cell, Tile::Candy(*loaded));
+        }
         let all = bubbles(board);
-        let alike = all.iter().copied().filter(|&other| board.get(other) == board.get(cell));
+        let alike = all.iter().copied().filter(|&other| board.get(other) == Tile::Candy(*loaded));
         let group = joined(BTreeSet::from([cell]), &alike.collect());
         if group.len() < 3 {
             return Ok(Removal::default());
         }
         let rest = &all - &group;
         let hanging = joined(rest.iter().copied().filter(|cell| cell.row == 0).collect(), &rest);
-        Ok(Removal { cells: &all - &hanging, chains: vec![group.len()], made: Vec::new() })
+        let outside = is_under.then_some(Tile::Candy(*loaded));
+        Ok(Removal { cells: &all - &hanging, outside, chains: vec![group.len()], made: Vec::new() })
     }
 
     fn fall(&self, _: &mut Board) -> bool {
         true
     }
 
-    fn after_rounds(&self, Settled { board, step, rules, gauges, source, .. }: Settled) -> Next {
+    fn after_rounds(
+        &self,
+        Settled { board, step, rules, has_goal, gauges, cascade, source, .. }: Settled,
+    ) -> Next {
         let (queue, rows) = (gauges.shots.get_or_insert_default(), height(board));
         queue.remove(0);
-        if step.cells()[0].row == rows {
+        if step.cells()[0].row == rows && cascade.chains == 0 {
             return Next::End(Ending::Lost);
         } else if bubbles(board).is_empty() {
-            return Next::End(Ending::Won);
+            return if has_goal { Next::Rest } else { Next::End(Ending::Won) };
         }
         queue.extend(source.and_then(|source| match &rules.spawner {
             Spawner::None => Some(board.colours()[source.rng.below(board.colours().len())]),

@@ -41,7 +41,7 @@ impl PlainRules for PlainCollapse {
         if group.len() < 2 {
             return Err(Fault::NoGroup.in_move(tap));
         }
-        Ok(Removal { chains: vec![group.len()], cells: group, made: Vec::new() })
+        Ok(Removal { chains: vec![group.len()], cells: group, ..Removal::default() })
     }
 
     fn after_refill(&self, board: &mut Board) {

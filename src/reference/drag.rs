@@ -79,7 +79,7 @@ impl PlainRules for PlainDrag {
             }
             chains.push(combo.len());
         }
-        (!chains.is_empty()).then_some(Removal { cells, chains, made: Vec::new() })
+        (!chains.is_empty()).then_some(Removal { cells, chains, ..Removal::default() })
     }
 
     fn after_rounds(&self, Settled { step, rules, gauges, cascade, .. }: Settled) -> Next {

@@ -189,8 +189,17 @@ impl ReferenceGame {
                 }
             }
             let (gauges, source) = (&mut self.gauges, self.has_chance.then_some(&mut self.source));
-            let aftermath =
-                Settled { board, step, rules, gauges, cascade: &cascade, source, is_first };
+            let has_goal = level.goal.is_some();
+            let aftermath = Settled {
+                board,
+                step,
+                rules,
+                has_goal,
+                gauges,
+                cascade: &cascade,
+                source,
+                is_first,
+            };
             match self.game.after_rounds(aftermath) {
                 Next::MoreRounds => next = self.game.next_round(board, rules),
                 Next::Rest => break,
@@ -217,7 +226,8 @@ impl ReferenceGame {
 
     /// Takes a layer, a lock or the whole tile from each marked cell.
     fn remove(&mut self, board: &mut Board, removal: Removal, losses: &mut Losses) -> Round {
-        let tiles: Vec<Tile> = removal.cells.iter().map(|&cell| board.get(cell)).collect();
+        let tiles: Vec<Tile> =
+            removal.cells.iter().map(|&cell| board.get(cell)).chain(removal.outside).collect();
         for (&cell, &tile) in removal.cells.iter().zip(&tiles) {
             let left = match tile {
                 Tile::Locked(colour) => Tile::Candy(colour),

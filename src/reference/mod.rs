@@ -34,6 +34,8 @@ pub(crate) type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
 #[derive(Default)]
 pub(crate) struct Removal {
     cells: BTreeSet<Cell>,
+    /// A candy that goes with them, but is on no cell of the board.
+    outside: Option<Tile>,
     /// The length of each chain.
     chains: Vec<usize>,
     made: Vec<(Cell, Tile)>,
@@ -82,6 +84,7 @@ pub(crate) struct Settled<'a> {
     board: &'a mut Board,
     step: &'a Move,
     rules: &'a Rules,
+    has_goal: bool,
     gauges: &'a mut Gauges,
     cascade: &'a Cascade,
     /// There is none where a player plans as if nothing came in.

@@ -38,7 +38,7 @@ impl PlainRules for PlainSlide {
         let full: Vec<usize> = (0..board.rows()).filter(is_full).collect();
         let cells = full.iter().flat_map(|&row| row_of(board, row)).collect();
         let chains = vec![board.columns(); full.len()];
-        (!full.is_empty()).then_some(Removal { cells, chains, made: Vec::new() })
+        (!full.is_empty()).then_some(Removal { cells, chains, ..Removal::default() })
     }
 
     fn fall(&self, board: &mut Board) -> bool {

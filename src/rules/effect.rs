@@ -34,7 +34,7 @@ impl Effect {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Ending {
-    /// The goal was reached, or in bubble the board is empty.
+    /// The goal was reached, or in bubble with no goal the board is empty.
     Won,
     /// The limit on swaps was reached.
     OutOfSwaps,

@@ -12,10 +12,11 @@ pub(crate) struct Jelly(pub(crate) Vec<Vec<u8>>);
 impl Jelly {
     const MOST_LAYERS: u8 = 2;
 
-    /// Reads a row a line and a digit a cell. `.` and `_` are 0, so that a layout can be copied.
+    /// Reads a row a line and a digit a cell. `.`, `-` and `_` are 0, so that a layout can be copied.
     pub(super) fn rows_of(text: &str) -> Option<Vec<Vec<u8>>> {
-        let layers =
-            |mark: char| if "._".contains(mark) { Some(0) } else { Some(mark.to_digit(10)? as u8) };
+        let layers = |mark: char| {
+            if ".-_".contains(mark) { Some(0) } else { Some(mark.to_digit(10)? as u8) }
+        };
         let row = |line: &str| {
             line.chars().filter(|&mark| !mark.is_whitespace() && mark != ',').map(layers).collect()
         };

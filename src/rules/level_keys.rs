@@ -4,8 +4,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::{
-    Deal, Dragging, Goal, Gravity, Invalid, Level, Remedy, Rules, Scoring, Settings, Spawner,
-    Start, Variant, Watchdog, require,
+    Choice, Crush, Deal, Dragging, Goal, Gravity, Invalid, Level, Remedy, Resume, Rules, Scoring,
+    Settings, Spawner, Start, Variant, Watchdog, require,
 };
 use crate::Error;
 use crate::board::{Board, BoardFile, Colour};
@@ -44,9 +44,12 @@ impl Settings {
         level.check().map(|()| level).map_err(|invalid| self.blame(invalid))
     }
 
-    /// What is allowed, but probably not meant.
-    pub(crate) fn warning(&self) -> Option<Error> {
-        doubt(self).map(|doubt| self.blame(doubt))
+    /// Reads a board file with `read`, which is given the game that these settings name.
+    pub(crate) fn read_board(
+        &self,
+        read: impl FnOnce(Option<&str>) -> crate::Result<BoardFile>,
+    ) -> crate::Result<BoardFile> {
+        read(self.parsed::<Variant>("game")?.map(Variant::name))
     }
 
     /// The value of `key`, if it is set, as the type that its text names.
@@ -66,7 +69,7 @@ fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
         }
     }
     let board = match given {
-        Some(board) => Some(board),
+        Some(board) => Some(resized(settings, board, Settings::is_flag)?),
         None => own_board(settings, game)?,
     };
     let weights: Option<Vec<f64>> = settings.get("weights")?;
@@ -126,27 +129,58 @@ fn goals(settings: &Settings) -> Result<Vec<Goal>> {
     }
 }
 
-/// Letters in a layout are candies, though they are often meant as holes or blockers.
-fn doubt(settings: &Settings) -> Option<Invalid> {
-    let layout: String = settings.get("layout").ok()??;
-    let letters = BoardFile::parse(layout.as_bytes()).ok()?.alphabet().join(", ");
-    let reason = format_args!(
-        "its letters ({letters:.40}) become candies: write _ for a hole, @ for a blocker and . for a \
-         random candy, or list them in an `# alphabet:` line"
-    );
-    require(letters.is_empty() || layout.contains("alphabet:"), "layout", reason).err()
-}
-
 fn own_board(settings: &Settings, game: Variant) -> Result<Option<Board>> {
-    for (key, others) in
-        [("board", &["layout", "rows", "columns"][..]), ("layout", &["rows", "columns"])]
-    {
+    for (key, others) in [("board", &["layout"][..]), ("layout", &["rows", "columns"])] {
         for &other in others {
             let clash = settings.has(key) && settings.has(other);
             require(!clash, other, format_args!("cannot go with the level's `{key}`"))?;
         }
     }
-    read(settings, "board", |text| Board::parse_on(text, Some(game.profile().lattice)))
+    let file = board_file(settings, "board", game)?;
+    file.map(|file| resized(settings, file.board, Settings::has)).transpose()
+}
+
+/// The board or the layout that a level holds as text.
+fn board_file(settings: &Settings, key: &'static str, game: Variant) -> Result<Option<BoardFile>> {
+    let crush = parsed(settings, "crush")?.unwrap_or_default();
+    read(settings, key, |text| {
+        let file = BoardFile::parse_for(text.as_bytes(), Some(game.name()))?;
+        let differs = |key, differs| differs && !settings.is_flag(key);
+        let stray = if differs("game", Variant::stated_by(&file)?.is_some_and(|own| own != game)) {
+            "game"
+        } else if differs("crush", Crush::stated_by(&file)?.is_some_and(|own| own != crush)) {
+            "crush"
+        } else if Resume::read(&file)?.is_some() {
+            return Err(Error::input("its `# resume:` line holds a saved game, not a first board"));
+        } else {
+            return Ok(file);
+        };
+        Err(Error::input(format!(
+            "its `# {stray}:` line is not the level's: set the key `{stray}`"
+        )))
+    })
+}
+
+/// A given `board`, with the `rows` and `columns` that apply to it. Only bubble's can grow, by
+/// empty rows under it.
+fn resized(
+    settings: &Settings,
+    board: Board,
+    applies: fn(&Settings, &str) -> bool,
+) -> Result<Board> {
+    let side = |key| Ok(settings.get::<usize>(key)?.filter(|_| applies(settings, key)));
+    let (rows, columns) = (side("rows")?.unwrap_or(board.rows()), side("columns")?);
+    let reason = format_args!("cannot go with a given board, which is {}", board.size());
+    require(columns.is_none_or(|columns| columns == board.columns()), "columns", reason)?;
+    if rows == board.rows() {
+        return Ok(board);
+    }
+    require(rows > board.rows() && board.is_staggered(), "rows", reason)?;
+    let mut taller = Deal::check_size(rows, board.columns())
+        .and_then(|()| Board::staggered(rows, board.columns()))
+        .map_err(|error| Invalid::new("rows", error))?;
+    board.cells().for_each(|cell| taller.set(cell, board.get(cell)));
+    Ok(taller)
 }
 
 fn dragging(settings: &Settings) -> Result<Dragging> {
@@ -165,8 +199,16 @@ fn dragging(settings: &Settings) -> Result<Dragging> {
 
 fn deal(settings: &Settings, game: Variant, colours: u16) -> Result<Deal> {
     require(game.takes("layout") || !settings.has("layout"), "layout", game.refusal("layout"))?;
-    if let Some(layout) = parsed(settings, "layout")? {
-        return Deal::on_layout(layout, colours).map_err(|error| Invalid::new("layout", error));
+    if let Some(layout) = board_file(settings, "layout", game)? {
+        let letters = layout.alphabet().join(" ");
+        let text: String = settings.get("layout")?.unwrap_or_default();
+        let reason = format_args!(
+            "its letters may be holes, blockers or candies: write _ for a hole, @ for a blocker and \
+             . for a random candy, or for candies put `# alphabet: {letters:.40}` at its top"
+        );
+        require(letters.is_empty() || text.to_lowercase().contains("alphabet"), "layout", reason)?;
+        return Deal::on_layout(layout.board, colours)
+            .map_err(|error| Invalid::new("layout", error));
     }
     let (rows, columns, _) = game.profile().deal;
     let rows = settings.get("rows")?.unwrap_or(rows);

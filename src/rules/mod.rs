@@ -18,6 +18,7 @@ mod ruleset;
 mod scoring;
 mod settings;
 mod spawner;
+mod spelling;
 mod stated;
 mod validation;
 mod watchdog;
@@ -43,7 +44,8 @@ pub(crate) use game_state::{GameState, History};
 pub(crate) use jelly::Jelly;
 pub(crate) use options::{Kind, OPTIONS, OptionSpec, Scope};
 pub(crate) use resume::Resume;
-pub(crate) use stated::StatedRules;
+pub(crate) use stated::{Choice, StatedRules};
+pub(crate) use validation::not_at_rest;
 
 /// A setting that cannot be used, by the name that it has as a key and as a flag.
 #[derive(Debug)]

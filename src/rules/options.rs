@@ -33,9 +33,7 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
     /// All that take rules.
-    Rule,
-    /// Those that deal boards.
-    Size,
+    Flag,
     /// None, or each in its own sense.
     Level,
 }
@@ -55,33 +53,33 @@ macro_rules! options {
 }
 
 options! {
-    "game", Rule, Kind::Choice(Variant::NAMES), "Which game to play [default: the board file's, or swap]";
+    "game", Flag, Kind::Choice(Variant::NAMES), "Which game to play [default: the board file's, or swap]";
     "board", Level, Kind::Text, "The first board";
     "layout", Level, Kind::Text, "A board whose empty cells are dealt at random";
-    "rows", Size, SIDE, "The rows of a random board [default: 8, or the game's own]";
-    "columns", Size, SIDE, "The columns of a random board [default: 8, or the game's own]";
-    "colours", Rule, Kind::Count(u16::MAX as i64), "New candies have the colours 1 to N [default: the board's highest, or 6]";
+    "rows", Flag, SIDE, "The rows of a random board, or in bubble of any, which gets empty ones [default: 8, or the game's own]";
+    "columns", Flag, SIDE, "The columns of a random board [default: 8, or the game's own]";
+    "colours", Flag, Kind::Count(u16::MAX as i64), "New candies have the colours 1 to N [default: the board's highest, or 6]";
     "swaps", Level, UNBOUNDED, "The most moves in a game";
     "jelly", Level, Kind::Rows, "The layers of jelly under each cell";
-    "goal", Rule, Kind::Texts, "What wins, all of them if several: \"500 points\", \"20 of colour 3\", \"3 ingredients\", blockers, jelly, chocolate or none";
-    "scoring", Rule, SCORINGS, "What a move is worth [default: chains; samegame in collapse; candies in bubble]";
-    "base", Rule, UNBOUNDED, "Combo scoring gives a candy N x 2^(k-1) in round k [default: 1]";
-    "penalty", Rule, Kind::Switch, "Samegame scoring takes points for the candies left at the end [default: true]";
-    "refill", Rule, REFILLS, "Where new candies come from [default: none]";
-    "weights", Rule, Kind::Numbers, "Refill with a weight for each colour: 2,1,1,0.5";
-    "streams", Rule, Kind::Streams, "Refill each column from its own list of colours: 1,2,3/2,2/4";
-    "ingredients", Rule, Kind::Count(u16::MAX as i64), "So many more ingredients come in with the refill, one at a time";
-    "gravity", Rule, Kind::Choice(&["past", "around"]), "Whether candies fall past fixed cells, or slide around them [default: past]";
-    "crush", Rule, Kind::Choice(Crush::NAMES), "Whether a round removes every run, or only the lowest chain [default: the board file's, or together]";
-    "specials", Rule, Kind::Switch, "Long and crossing runs make special candies";
-    "watchdog", Rule, WATCHDOGS, "How to keep enough legal swaps on the board [default: none]";
-    "min-swaps", Rule, Kind::Count(u32::MAX as i64), "The legal swaps that the watchdog keeps [default: 3]";
-    "max-rounds", Rule, UNBOUNDED, "Under a random refill, a cascade of more rounds ends the game [default: 10000]";
-    "steps", Rule, Kind::Count(Dragging::MOST_STEPS as i64), "In drag, the most steps of a move [default: 50]";
-    "diagonals", Rule, Kind::Switch, "In drag, a step may be diagonal";
-    "clock", Rule, TICKS, "In drag, play a frenzy of so many ticks";
-    "frenzy-window", Rule, TICKS, "In a frenzy, the most ticks of a move that raises the multiplier [default: 8]";
-    "ceiling", Rule, TICKS, "In bubble, the ceiling comes down a row after every N shots";
+    "goal", Flag, Kind::Texts, "What wins, all of them if several: \"500 points\", \"20 of colour 3\", \"3 ingredients\", blockers, jelly, chocolate or none";
+    "scoring", Flag, SCORINGS, "What a move is worth [default: chains; samegame in collapse; candies in bubble]";
+    "base", Flag, UNBOUNDED, "Combo scoring gives a candy N x 2^(k-1) in round k [default: 1]";
+    "penalty", Flag, Kind::Switch, "Samegame scoring takes points for the candies left at the end [default: true]";
+    "refill", Flag, REFILLS, "Where new candies come from [default: none]";
+    "weights", Flag, Kind::Numbers, "Refill with a weight for each colour: 2,1,1,0.5";
+    "streams", Flag, Kind::Streams, "Refill each column from its own list of colours: 1,2,3/2,2/4";
+    "ingredients", Flag, Kind::Count(u16::MAX as i64), "So many more ingredients come in with the refill, one at a time";
+    "gravity", Flag, Kind::Choice(&["past", "around"]), "Whether candies fall past fixed cells, or slide around them [default: past]";
+    "crush", Flag, Kind::Choice(Crush::NAMES), "Whether a round removes every run, or only the lowest chain [default: the board file's, or together]";
+    "specials", Flag, Kind::Switch, "Long and crossing runs make special candies";
+    "watchdog", Flag, WATCHDOGS, "How to keep enough legal swaps on the board [default: none]";
+    "min-swaps", Flag, Kind::Count(u32::MAX as i64), "The legal swaps that the watchdog keeps [default: 3]";
+    "max-rounds", Flag, UNBOUNDED, "Under a random refill, a cascade of more rounds ends the game [default: 10000]";
+    "steps", Flag, Kind::Count(Dragging::MOST_STEPS as i64), "In drag, the most steps of a move [default: 50]";
+    "diagonals", Flag, Kind::Switch, "In drag, a step may be diagonal";
+    "clock", Flag, TICKS, "In drag, play a frenzy of so many ticks";
+    "frenzy-window", Flag, TICKS, "In a frenzy, the most ticks of a move that raises the multiplier [default: 8]";
+    "ceiling", Flag, TICKS, "In bubble, the ceiling comes down a row after every N shots";
 }
 
 impl OptionSpec {

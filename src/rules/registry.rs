@@ -113,6 +113,10 @@ registry! {
 }
 
 impl Variant {
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
     /// Whether the option `key` means anything in this game.
     pub fn takes(self, key: &str) -> bool {
         let lists = |game: &Self| game.profile().options.contains(&key);
@@ -129,7 +133,7 @@ impl Variant {
 
 impl Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize])
+        f.pad(self.name())
     }
 }
 

@@ -1,82 +1,138 @@
 //! The `# resume:` line of a board file, by which a game goes on where it stopped.
 
-use std::fmt::{self, Display};
-use std::str::FromStr;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, GameState, Level, Spawner, Variant};
+use super::spelling::options_of;
+use super::{GameState, Level, OPTIONS, Settings, Spawner};
+use crate::board::BoardFile;
 use crate::{Error, Result, Seed};
 
-/// A [`GameState`], with enough of its level to tell which parts another level can take over.
-#[derive(Debug, Serialize, Deserialize)]
+const KEY: &str = "resume";
+const START_ANEW: &str = "delete the `# resume:` line to start a new game on its board";
+
+/// A [`GameState`], with its rules.
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Resume {
     pub(crate) seed: Seed,
-    /// The colours that were spawned, which the board may no longer show.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) colours: Option<u16>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    goals: Vec<String>,
-    /// A checksum of the spawner.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    refill: Option<u32>,
-    /// A checksum of the level's own jelly.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    jelly: Option<u32>,
+    /// The options that are not at their defaults, each spelled as after its flag.
+    rules: Option<BTreeMap<String, String>>,
     #[serde(rename = "standing")]
     state: GameState,
+    /// A line with no `rules` has these four, by which another level can be told from its own.
+    #[serde(skip_serializing)]
+    colours: Option<u16>,
+    #[serde(default, skip_serializing)]
+    goals: Vec<String>,
+    #[serde(skip_serializing)]
+    refill: Option<u32>,
+    #[serde(skip_serializing)]
+    jelly: Option<u32>,
 }
 
 impl Resume {
-    /// What to save of a game of `level`, or `None` if its board says it all.
-    pub(crate) fn of(level: &Level, seed: Seed, state: GameState) -> Option<Self> {
-        let (goals, refill) = (goal_names(level), checksum(&level.rules.spawner));
-        let colours = match level.rules.spawner {
-            Spawner::Uniform { colours } | Spawner::Throttled { colours } => Some(colours),
-            _ => None,
-        };
-        let counts_moves = level.swaps.is_some() && state.played > 0;
-        let jelly = jelly_checksum(level);
-        let has_state = !goals.is_empty()
-            || refill.or(jelly).is_some()
-            || level.is_random()
-            || !state.gauges.is_empty();
-        (has_state || counts_moves).then_some(Self { seed, colours, goals, refill, jelly, state })
+    /// The game that `file` has saved, if any.
+    pub(crate) fn read(file: &BoardFile) -> Result<Option<Self>> {
+        // Anything but an object is a remark.
+        let mut lines = file.values(KEY).filter(|value| value.starts_with('{'));
+        let Some(line) = lines.next() else { return Ok(None) };
+        if lines.any(|other| other != line) {
+            return Err(Error::input("two `# resume:` lines disagree"));
+        }
+        serde_json::from_str(line).map_err(|error| Error::input(error).at("the line `# resume:`"))
     }
 
-    /// The parts that `level` can take over, and the names of those that it cannot.
-    pub(crate) fn state_in(self, level: &Level) -> (GameState, Vec<&'static str>) {
-        let (mut state, mut lost) = (self.state, Vec::new());
-        if self.goals != goal_names(level) {
-            lost.extend((!self.goals.is_empty()).then_some("goal"));
-            state.needed.clear();
+    /// Saves a game of `level` in `file`, unless its board, game and crush order say it all.
+    pub(crate) fn write(
+        file: &mut BoardFile,
+        level: &Level,
+        seed: Seed,
+        state: GameState,
+    ) -> Result<()> {
+        let rules = options_of(level);
+        let has_options = rules.keys().any(|key| key != "game" && key != "crush");
+        if has_options || level.is_random() || !state.gauges.is_empty() {
+            let saved = Self { seed, rules: Some(rules), state, ..Self::default() };
+            file.set_vital_metadata(KEY, serde_json::to_string(&saved)?);
+        } else if Self::read(file)?.is_some() {
+            file.remove_metadata(KEY);
         }
-        if self.jelly.is_none() || self.jelly != jelly_checksum(level) {
-            lost.extend(self.jelly.map(|_| "jelly"));
-            state.jelly = None;
-        }
-        let has_same_refill = self.refill == checksum(&level.rules.spawner);
-        if !has_same_refill {
-            lost.extend(self.refill.map(|_| "refill"));
-            state.spawned.clear();
-            state.gauges.shots = None;
-        }
-        let gauges = &state.gauges;
-        lost.extend(gauges.clock.filter(|_| level.rules.dragging.clock.is_none()).map(|_| "clock"));
-        lost.extend(gauges.fired.filter(|_| level.rules.ceiling.is_none()).map(|_| "ceiling"));
-        state.halt = state.halt.filter(|halt| match halt {
-            Ending::EndlessCascade => has_same_refill,
-            Ending::WatchdogFailed => level.rules.watchdog.is_some(),
-            Ending::Lost => matches!(level.rules.game, Variant::Slide | Variant::Bubble),
-            _ => false,
-        });
-        (state, lost)
+        Ok(())
     }
-}
 
-fn goal_names(level: &Level) -> Vec<String> {
-    level.goals().map(|goal| goal.to_string()).collect()
+    pub(crate) fn has_rules(&self) -> bool {
+        self.rules.is_some()
+    }
+
+    /// Lays the saved options under `settings`.
+    pub(crate) fn under(&self, mut settings: Settings) -> Result<Settings> {
+        for (key, value) in self.rules.iter().flatten() {
+            settings = settings.or_saved(key, value)?;
+        }
+        match self.colours.filter(|_| !settings.has("weights")) {
+            Some(colours) => settings.or_saved("colours", colours),
+            None => Ok(settings),
+        }
+    }
+
+    /// Makes `level`, which comes from `settings`, go on from the saved state. Fails if it has other
+    /// rules. Only the flags `--swaps` and `--goal none` may differ.
+    pub(crate) fn put_in(mut self, level: &mut Level, settings: &Settings) -> Result<()> {
+        let drops_goal = settings.is_flag("goal") && level.goal.is_none();
+        let is_free =
+            |key: &str| (key == "goal" && drops_goal) || (key == "swaps" && settings.is_flag(key));
+        if let Some(saved) = &self.rules {
+            let asked = options_of(level);
+            let differs = |&key: &&str| !is_free(key) && saved.get(key) != asked.get(key);
+            if let Some(key) = OPTIONS.iter().map(|option| option.key).find(differs) {
+                let [saved, asked] = [saved, &asked].map(|options| match options.get(key) {
+                    Some(value) => format!("{key} {value:.40}"),
+                    None => format!("the default {key}"),
+                });
+                return Err(Error::input(format!(
+                    "the game was saved with {saved}, not {asked}: give no rules, as it has its \
+                     own, or {START_ANEW}"
+                )));
+            }
+        } else if let Some(key) = self.lacked_by(level).find(|key| !is_free(key)) {
+            return Err(Error::input(format!(
+                "the game was saved with another {key}: give the --level and the flags that it was \
+                 played with, or {START_ANEW}"
+            )));
+        }
+        if level.goal.is_none() {
+            self.state.needed.clear();
+        }
+        // Unlike a level's limit, a flag's counts from here.
+        if settings.is_flag("swaps") {
+            level.swaps = level.swaps.map(|swaps| swaps.saturating_add(self.state.played));
+        }
+        level.resumed = self.state;
+        Ok(())
+    }
+
+    /// The options in which `level` is not the level of a line with no `rules`.
+    fn lacked_by(&self, level: &Level) -> impl Iterator<Item = &'static str> {
+        let GameState { random, gauges, entered, .. } = &self.state;
+        // Such a line was written for nothing else.
+        let had_limit = self.goals.is_empty()
+            && self.refill.or(self.jelly).is_none()
+            && random.is_none()
+            && gauges.is_empty();
+        [
+            ("goal", !level.goals().map(|goal| goal.to_string()).eq(self.goals.iter().cloned())),
+            ("refill", self.refill != checksum(&level.rules.spawner)),
+            ("jelly", self.jelly != jelly_checksum(level)),
+            ("ingredients", entered.is_some() != (level.ingredients > 0)),
+            ("clock", gauges.clock.is_some() != level.rules.dragging.clock.is_some()),
+            ("ceiling", gauges.fired.is_some() != level.rules.ceiling.is_some()),
+            ("swaps", had_limit && level.swaps.is_none()),
+        ]
+        .into_iter()
+        .filter_map(|(key, differs)| differs.then_some(key))
+    }
 }
 
 fn jelly_checksum(level: &Level) -> Option<u32> {
@@ -97,18 +153,4 @@ fn checksum(spawner: &Spawner) -> Option<u32> {
         }),
     };
     Some(sum.0 as u32)
-}
-
-impl Display for Resume {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
-    }
-}
-
-impl FromStr for Resume {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Ok(serde_json::from_str(text)?)
-    }
 }

@@ -32,16 +32,33 @@ pub struct Settings {
 #[derive(Clone, Debug)]
 struct Entry {
     value: Value,
-    /// Its line in the file, or `None` for a flag.
-    line: Option<usize>,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Origin {
+    Flag,
+    /// This line of the level file.
+    Line(usize),
+    /// The game that is being resumed.
+    Saved,
 }
 
 impl Settings {
     /// The same settings with the option `key` set. Fails if there is no such option.
-    pub fn with(mut self, key: &str, value: impl Display) -> Result<Self> {
+    pub fn with(self, key: &str, value: impl Display) -> Result<Self> {
+        self.with_entry(key, &value, Origin::Flag)
+    }
+
+    /// Takes the option `key` from a saved game, unless it is set.
+    pub(super) fn or_saved(self, key: &str, value: impl Display) -> Result<Self> {
+        if self.has(key) { Ok(self) } else { self.with_entry(key, &value, Origin::Saved) }
+    }
+
+    fn with_entry(mut self, key: &str, value: &dyn Display, origin: Origin) -> Result<Self> {
         let option = OptionSpec::find(key).map_err(Error::input)?;
         let value = option.kind.read(&value.to_string());
-        self.entries.insert(option.key, Entry { value, line: None });
+        self.entries.insert(option.key, Entry { value, origin });
         Ok(self)
     }
 
@@ -87,15 +104,19 @@ impl Settings {
         for (key, value) in table {
             let offset = key.span().start;
             let option = OptionSpec::find(key.get_ref()).map_err(|why| at_line(offset, &why))?;
-            entries.insert(option.key, Entry { value, line: Some(line_at(offset)) });
+            entries.insert(option.key, Entry { value, origin: Origin::Line(line_at(offset)) });
         }
         Ok(Self { file: None, entries })
     }
 
     pub(super) fn blame(&self, invalid: Invalid) -> Error {
-        let Some(entry) = self.entries.get(invalid.key) else { return invalid.into() };
-        let Some(line) = entry.line else {
-            return Error::input(invalid.reason).at(format_args!("--{}", invalid.key));
+        let line = match self.origin(invalid.key) {
+            None => return invalid.into(),
+            Some(Origin::Saved) => return Error::from(invalid).at("the saved game"),
+            Some(Origin::Flag) => {
+                return Error::input(invalid.reason).at(format_args!("--{}", invalid.key));
+            }
+            Some(Origin::Line(line)) => line,
         };
         let error = Error::from(invalid).at(format_args!("line {line}"));
         match &self.file {
@@ -109,7 +130,11 @@ impl Settings {
     }
 
     pub(crate) fn is_flag(&self, key: &str) -> bool {
-        self.entries.get(key).is_some_and(|entry| entry.line.is_none())
+        self.origin(key) == Some(Origin::Flag)
+    }
+
+    fn origin(&self, key: &str) -> Option<Origin> {
+        self.entries.get(key).map(|entry| entry.origin)
     }
 
     /// The value of `key`, if it is set.
@@ -121,14 +146,19 @@ impl Settings {
         admitted.map(Some).ok_or_else(|| Invalid::new(key, refusal()))
     }
 
-    /// Refuses `key`, which has no effect given `ruling`, unless a flag has overruled the file.
+    /// Refuses `key`, which has no effect given `ruling`, unless a flag has overruled the file. A
+    /// saved game's rules are compared later, as a whole.
     pub(super) fn refuse_unused(
         &self,
         key: &'static str,
         ruling: &str,
         reason: &str,
     ) -> Result<(), Invalid> {
-        let is_overruled = self.is_flag(ruling) && !self.is_flag(key);
-        super::require(!self.has(key) || is_overruled, key, reason)
+        let is_allowed = match self.origin(key) {
+            None | Some(Origin::Saved) => true,
+            Some(Origin::Line(_)) => self.is_flag(ruling),
+            Some(Origin::Flag) => false,
+        };
+        super::require(is_allowed, key, reason)
     }
 }

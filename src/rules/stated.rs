@@ -30,8 +30,8 @@ impl StatedRules {
 
     /// Makes a board file state these rules, and no others.
     pub(crate) fn put_on(&self, file: &mut BoardFile) {
-        state::<Variant>(file, "game", self.game.as_deref());
-        state::<Crush>(file, "crush", self.crush.as_deref());
+        state::<Variant>(file, self.game.as_deref());
+        state::<Crush>(file, self.crush.as_deref());
     }
 
     /// Prints the lines by which the board that follows states these rules.
@@ -42,47 +42,90 @@ impl StatedRules {
     }
 }
 
-fn state<T: FromStr>(file: &mut BoardFile, key: &str, value: Option<&str>) {
+fn state<T: Choice>(file: &mut BoardFile, value: Option<&str>) {
     match value {
-        Some(value) => file.set_vital_metadata(key, value),
+        Some(value) => file.set_vital_metadata(T::KEY, value),
         // A line that names no rule is the user's own remark.
-        None if file.metadata::<T>(key).is_ok() => file.remove_metadata(key),
-        None => {}
+        None if T::stated_by(file) == Ok(None) => {}
+        None => file.remove_metadata(T::KEY),
     }
+}
+
+/// A rule that a board file can name.
+pub(crate) trait Choice: FromStr<Err = Error> + Display + PartialEq {
+    const KEY: &str;
+    /// The default comes first.
+    const CHOICES: &[&str];
+    /// What else people call a choice.
+    const OTHER_NAMES: &[&str] = &[];
+
+    /// What the file's line names, unless it is a remark. Fails if it is nearly a name.
+    fn stated_by(file: &BoardFile) -> Result<Option<Self>> {
+        let key = Self::KEY;
+        let mut named = file.values(key).filter_map(|value| value.parse().ok());
+        if let Some(first) = named.next() {
+            return match named.all(|other| other == first) {
+                true => Ok(Some(first)),
+                false => Err(Error::input(format!("two `# {key}:` lines disagree"))),
+            };
+        }
+        // Format 2 gave the key its meaning, so there a bare name may be one that is yet to come.
+        // A saved game has kept its first board's remarks.
+        let is_strict = file.is_format_2() && file.values("resume").next().is_none();
+        let is_bare_name =
+            |value: &str| is_strict && value.chars().all(|mark| mark.is_lowercase() || mark == '-');
+        let is_meant = |value: &&str| {
+            is_bare_name(value) || is_near(value, &[Self::CHOICES, Self::OTHER_NAMES].concat())
+        };
+        file.values(key).find(is_meant).map_or(Ok(None), |value| {
+            Err(Error::input(format!(
+                "the line `# {key}:` has a bad value, {value:.40?}: write one of {}, or give --{key}",
+                Self::CHOICES.join(", ")
+            )))
+        })
+    }
+}
+
+impl Choice for Variant {
+    const KEY: &str = "game";
+    const OTHER_NAMES: &[&str] = &["samegame", "same game"];
+    const CHOICES: &[&str] = Self::NAMES;
+}
+
+impl Choice for Crush {
+    const KEY: &str = "crush";
+    const CHOICES: &[&str] = Self::NAMES;
+}
+
+/// Whether `value` is one of the `names` misspelt, or a few words around one but the first.
+fn is_near(value: &str, names: &[&str]) -> bool {
+    let value = value.to_lowercase();
+    let words = || value.split(|mark: char| !mark.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_misspelt = |name: &&str| strsim::osa_distance(&value, name) <= (name.len() / 4).max(1);
+    let is_among_words =
+        |name: &&str| name.split('-').any(|part| words().any(|word| word.starts_with(part)));
+    value.len() <= 40
+        && (names.iter().any(is_misspelt)
+            || (words().count() <= 3 && names[1..].iter().any(is_among_words)))
 }
 
 impl Settings {
     /// Lays the rules that a board file states over these settings, unless flags overrule them.
-    pub(crate) fn following(self, file: &BoardFile, warn: &mut dyn FnMut(Error)) -> Result<Self> {
-        follow_line::<Crush>(file, follow_line::<Variant>(file, self, "game", warn)?, "crush", warn)
+    pub(crate) fn following(self, file: &BoardFile) -> Result<Self> {
+        self.following_line::<Variant>(file)?.following_line::<Crush>(file)
     }
-}
 
-fn follow_line<T>(
-    file: &BoardFile,
-    settings: Settings,
-    key: &'static str,
-    warn: &mut dyn FnMut(Error),
-) -> Result<Settings>
-where
-    T: FromStr<Err = Error> + Display + PartialEq,
-{
-    if settings.is_flag(key) {
-        return Ok(settings);
-    }
-    let stated = match file.metadata::<T>(key) {
-        // In format 1 the key was free for any use.
-        Err(error) if !file.is_format_2() => {
-            warn(Error::input(format_args!("{error}, so it is taken for a comment")));
-            None
+    fn following_line<T: Choice>(self, file: &BoardFile) -> Result<Self> {
+        let key = T::KEY;
+        if self.is_flag(key) {
+            return Ok(self);
         }
-        stated => stated?,
-    };
-    match (stated, settings.parsed::<T>(key)?) {
-        (Some(own), Some(other)) if own != other => Err(Error::input(format!(
-            "the board is for {own}, but the level for {other}: choose with --{key}"
-        ))),
-        (Some(own), _) => settings.with(key, own),
-        (None, _) => Ok(settings),
+        match (T::stated_by(file)?, self.parsed::<T>(key)?) {
+            (Some(own), Some(other)) if own != other => Err(Error::input(format!(
+                "the board is for {own}, but the level for {other}: choose with --{key}"
+            ))),
+            (Some(own), _) => self.with(key, own),
+            (None, _) => Ok(self),
+        }
     }
 }

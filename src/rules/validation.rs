@@ -1,8 +1,8 @@
 //! Whether a level can be played, and its goals met.
 
-use super::{GameState, Goal, Invalid, Level, Spawner, Start, require};
-use crate::Result;
+use super::{Deal, GameState, Goal, Invalid, Level, Spawner, Start, require};
 use crate::board::{Board, Cell, Colour, Lattice, Special, Tile};
+use crate::{Error, Result};
 
 impl Level {
     /// Fails, naming the setting, if the level cannot be played or its goal cannot be met.
@@ -23,6 +23,7 @@ impl Level {
             ("layout", !self.rules.game.takes("layout") && is_laid_out()),
         ])?;
         self.check_tiles()?;
+        self.check_layout()?;
         self.jelly.iter().chain(&self.resumed.jelly).try_for_each(|jelly| jelly.check(board))?;
         let can_enter = self.rules.spawner != Spawner::None && self.rules.game.profile().has_runs;
         require(
@@ -40,6 +41,21 @@ impl Level {
             return Ok(());
         }
         self.goals().try_for_each(|goal| check_goal(self, goal))
+    }
+
+    /// Fails if an ingredient would leave every board that is dealt, before the first move.
+    fn check_layout(&self) -> Result<(), Invalid> {
+        let Start::Random(Deal { layout, .. }) = &self.start else { return Ok(()) };
+        let is_at_exit = |&(Cell { row, column }, tile): &(Cell, Tile)| {
+            let is_hole = |row| layout.get(Cell::new(row, column)) == Tile::Hole;
+            tile == Tile::Ingredient && (row + 1..layout.rows()).all(is_hole)
+        };
+        layout.unusual().find(is_at_exit).map_or(Ok(()), |(cell, _)| {
+            let reason = format_args!(
+                "the ingredient at {cell} would leave before the first move: put it in a higher row"
+            );
+            Err(Invalid::new("layout", reason))
+        })
     }
 
     /// Fails if the board is one of another game.
@@ -72,6 +88,18 @@ impl Level {
             .find_map(|(cell, tile)| Some(fault(tile)?.replace('@', &cell.to_string())));
         first.map_or(Ok(()), |fault| Err(Invalid::new("game", format_args!("{game} {fault}"))))
     }
+}
+
+/// The error for a first board on which the `noun` at `cell` would move, as `fault` says.
+/// `may_be_colour` is whether it moves only because some cell is empty.
+pub(crate) fn not_at_rest(noun: &str, cell: Cell, fault: &str, may_be_colour: bool) -> Error {
+    let zero = "if the board's 0 is a colour, list the colours at its top, as in \
+                `# alphabet: 0 1 2`. Otherwise ";
+    let zero = if may_be_colour { zero } else { "" };
+    Error::input(format!(
+        "the {noun} at {cell} {fault}, but play starts from a board at rest: {zero}settle it \
+         before play, with --settle-first"
+    ))
 }
 
 /// Fails if the level plainly cannot meet `goal`.

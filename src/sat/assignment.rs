@@ -1,5 +1,6 @@
 //! Values for some or all of a formula's variables.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 use serde::{Serialize, Serializer};
@@ -22,6 +23,59 @@ impl Assignment {
     /// The assignment that gives the variables these values, in order.
     pub(crate) fn from_values(values: impl IntoIterator<Item = bool>) -> Self {
         Self(values.into_iter().map(Some).collect())
+    }
+
+    /// See [`Formula::parse_assignment`](super::Formula::parse_assignment).
+    pub(super) fn parse(variables: usize, text: &str) -> Result<Self> {
+        const VERDICTS: [&str; 6] = ["s", "SAT", "SATISFIABLE", "OPTIMUM", "FOUND", "UNKNOWN"];
+        let (mut words, mut is_from_solver, mut is_outdone) = (Vec::new(), false, false);
+        for line in text.trim_start_matches('\u{feff}').lines() {
+            let all = line.split(|mark: char| mark == ',' || mark.is_whitespace());
+            let mut all = all.filter(|word| !word.is_empty()).peekable();
+            match all.peek() {
+                None | Some(&"c") => continue,
+                // A MaxSAT solver gives the cost of each better model that it finds.
+                Some(&"o") => is_outdone = true,
+                Some(&"v") if std::mem::take(&mut is_outdone) => words.clear(),
+                _ => {}
+            }
+            for word in all.take_while(|&word| word != "o") {
+                if word.starts_with("UNSAT") {
+                    return Err(Error::input("the solver found no model: it says unsatisfiable"));
+                } else if word == "v" || VERDICTS.contains(&word) {
+                    is_from_solver = true;
+                } else {
+                    words.push(word);
+                }
+            }
+        }
+        let is_binary = words.iter().all(|word| word.bytes().all(|bit| b"01".contains(&bit)));
+        let bits = words.concat();
+        // With too few digits, `1`, `10` or `1 0` is a literal.
+        let may_be_literals = match words[..] {
+            [word] => {
+                !is_from_solver
+                    && !word.starts_with('0')
+                    && (word.len() != variables || word == "1")
+            }
+            _ => {
+                let open = words.strip_suffix(&["0"]).unwrap_or(&words);
+                let distinct: BTreeSet<_> = open.iter().collect();
+                distinct.len() == open.len() && open.iter().all(|word| !word.starts_with('0'))
+            }
+        };
+        if words.is_empty() && is_from_solver && variables > 0 {
+            Err(Error::input("the solver's output has no model: give the one with its `v` lines"))
+        } else if !is_binary || may_be_literals || (bits == "0" && variables != 1) {
+            Self::from_words(variables, words.into_iter())
+        } else if bits.len() == variables {
+            Ok(Self::from_values(bits.bytes().map(|bit| bit == b'1')))
+        } else {
+            Err(Error::input(format!(
+                "there are {} bits for {variables} variables: if this is a literal, close it with a 0",
+                bits.len()
+            )))
+        }
     }
 
     /// Reads the literals that `words` name, which a 0 may end.

@@ -5,7 +5,7 @@ use std::io::BufRead;
 use std::path::Path;
 
 use super::compression::read_expanded;
-use super::format::{content_lines, may_weigh, words};
+use super::format::{content_lines, words};
 use super::literal::parse_literal;
 use super::weighted::Weight;
 use super::{Format, Formula, Literal, WeightedFormula};
@@ -15,24 +15,19 @@ use crate::{Error, Result, files};
 const EXPECTED_HEADER: &str = "expected the header `p cnf VARIABLES CLAUSES`";
 const EXPECTED_WCNF_HEADER: &str = "expected the header `p wcnf VARIABLES CLAUSES [TOP]`";
 
-/// What a file was read as.
-pub(crate) struct Reading {
-    pub(crate) problem: WeightedFormula,
-    /// Whether it was taken for CNF, though nothing inside it rules out weights.
-    pub(crate) may_be_wcnf: bool,
-}
-
 impl WeightedFormula {
-    /// Reads CNF as [`Formula::read`] or [`Formula::read_relaxed`] does, and also WCNF: with the
-    /// header `p wcnf`, or in the form of 2022, which has none. A file in that form must have a
-    /// hard clause or be named `.wcnf`, since it could otherwise be CNF.
+    /// Reads CNF, and also WCNF: with the header `p wcnf`, or in the form of 2022, which has none.
+    /// `relaxed` is as in [`Formula::read_relaxed`]. A file with no header that could be either
+    /// must be named `.wcnf`, and is otherwise refused.
     pub fn read(path: &Path, relaxed: bool) -> Result<Self> {
-        Ok(Self::read_as(path, relaxed, None)?.problem)
+        Self::read_as(path, relaxed, None)
     }
 
     /// As [`Self::read`], believing `format` and not the file's name.
-    pub(crate) fn read_as(path: &Path, relaxed: bool, format: Option<Format>) -> Result<Reading> {
-        files::read(path, |input| Reader::read(input, relaxed, format.or(Format::of_name(path))))
+    pub(crate) fn read_as(path: &Path, relaxed: bool, format: Option<Format>) -> Result<Self> {
+        // Weighted formulas are published under the name `.cnf` too.
+        let format = format.or(Format::of_name(path).filter(|&named| named == Format::Wcnf));
+        files::read(path, |input| Reader::read(input, relaxed, format))
     }
 
     fn into_plain(self) -> Result<Formula> {
@@ -48,18 +43,23 @@ impl Formula {
     /// standard input. Fails if the header disagrees with the clauses, and on WCNF, which
     /// [`WeightedFormula::read`] takes.
     pub fn read(path: &Path) -> Result<Self> {
-        WeightedFormula::read(path, false)?.into_plain().map_err(|error| error.in_file(path))
+        Self::read_plain(path, false)
     }
 
     /// As [`Self::read`], but believes the clauses: the header may be wrong or missing, and the
     /// last clause may lack its 0. A file with no header that could be WCNF must be named `.cnf`.
     pub fn read_relaxed(path: &Path) -> Result<Self> {
-        WeightedFormula::read(path, true)?.into_plain().map_err(|error| error.in_file(path))
+        Self::read_plain(path, true)
+    }
+
+    fn read_plain(path: &Path, relaxed: bool) -> Result<Self> {
+        let problem = WeightedFormula::read_as(path, relaxed, Format::of_name(path))?;
+        problem.into_plain().map_err(|error| error.in_file(path))
     }
 
     /// As [`Self::read`], from the bytes of a file.
     pub fn parse(mut bytes: &[u8]) -> Result<Self> {
-        Reader::read(&mut bytes, false, Some(Format::Cnf))?.problem.into_plain()
+        Reader::read(&mut bytes, false, Some(Format::Cnf))?.into_plain()
     }
 
     /// The DIMACS text, with ` / ` between its lines.
@@ -113,15 +113,18 @@ struct Reader {
 }
 
 impl Reader {
-    fn read(input: &mut dyn BufRead, relaxed: bool, stated: Option<Format>) -> Result<Reading> {
+    fn read(
+        input: &mut dyn BufRead,
+        relaxed: bool,
+        stated: Option<Format>,
+    ) -> Result<WeightedFormula> {
         let text = decode_text(read_expanded(input)?)?;
         let is_weighted = Format::of_text(&text, stated)? == Format::Wcnf;
         let mut reader = Self { relaxed, is_weighted, ..Self::default() };
         for (line, text) in content_lines(&text) {
             reader.read_line(line, text).map_err(|error| on_line(line, error))?;
         }
-        let may_be_wcnf = !is_weighted && reader.header.is_none() && may_weigh(&text);
-        Ok(Reading { problem: reader.finish()?, may_be_wcnf })
+        reader.finish()
     }
 
     fn read_line(&mut self, line: usize, text: &str) -> Result<()> {

@@ -77,10 +77,19 @@ fn start(program: &Path, files: &[&Path], output: &NamedTempFile) -> Result<Proc
     };
     launch(program, &[]).or_else(|error| {
         let Some(line) = program.to_str().filter(|_| !program.is_file()) else { return Err(error) };
-        let words = shlex::split(line).ok_or_else(|| Error::input("a quote is not closed"))?;
+        let words = split_words(line).ok_or_else(|| Error::input("a quote is not closed"))?;
         let (first, arguments) = words.split_first().ok_or(error)?;
         launch(first.as_ref(), arguments)
     })
+}
+
+/// The words of a command line, in which a backslash escapes only a space or a quote.
+fn split_words(line: &str) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so that stands in for each other backslash.
+    let is_escape = |at: usize| line[at + 1..].starts_with([' ', '"', '\'']);
+    let hide = |(at, mark)| if mark == '\\' && !is_escape(at) { '\0' } else { mark };
+    let words = shlex::split(&line.char_indices().map(hide).collect::<String>())?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 fn wait(mut process: Process, output: &NamedTempFile, limits: &Limits) -> Result<ExitStatus> {

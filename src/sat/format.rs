@@ -54,7 +54,7 @@ impl Format {
 }
 
 /// Whether every clause starts with a number that could be its weight.
-pub(super) fn may_weigh(text: &str) -> bool {
+fn may_weigh(text: &str) -> bool {
     let mut starts_clause = true;
     clause_words(text).all(|word| {
         let fits = !starts_clause || word.parse::<u64>().is_ok();

@@ -71,11 +71,11 @@ impl Formula {
         self.clauses.iter().map(Vec::as_slice)
     }
 
-    /// Reads an assignment to this formula's variables, such as `1 -2 3` or `1,-2,3`. A closing 0
-    /// and a solver's `v` marks are allowed. Variables that it does not name are left unset.
+    /// Reads an assignment to this formula's variables: literals such as `1 -2 3` or `1,-2,3`, which
+    /// a 0 may close, or a bit for each variable, such as `101`. It may be a SAT or MaxSAT solver's
+    /// whole output. Variables that it does not name are left unset.
     pub fn parse_assignment(&self, text: &str) -> Result<Assignment> {
-        let words = text.split(|character: char| character == ',' || character.is_whitespace());
-        Assignment::from_words(self.variables, words.filter(|word| !matches!(*word, "" | "v")))
+        Assignment::parse(self.variables, text)
     }
 
     /// Whether each clause, in order, has a literal that holds.

@@ -20,6 +20,7 @@ mod format;
 mod formula;
 mod generate;
 mod literal;
+mod max_sat;
 mod process;
 mod proof;
 mod solver;
@@ -27,7 +28,6 @@ mod weighted;
 
 pub use answer::Solution;
 pub use assignment::Assignment;
-pub(crate) use dimacs::Reading;
 pub use format::FILE_ENDINGS;
 pub(crate) use format::Format;
 pub use formula::Formula;

@@ -15,7 +15,8 @@ pub enum Solver {
     /// A program that takes a DIMACS file as its last argument, and answers in the format of the
     /// SAT competition or as MiniSat does. It gives no proof.
     ///
-    /// If no program has the whole name, it is split into words as by a shell: `cadical -q`.
+    /// If no program has the whole name, it is split into words as by a shell: `cadical -q`. A
+    /// backslash escapes only a space or a quote, so a Windows path keeps its own.
     Program(PathBuf),
 }
 
@@ -34,6 +35,20 @@ impl Solver {
             return Err(Error::check(format!("the solver's model fails clause {}", index + 1)));
         }
         Ok(solution)
+    }
+
+    /// As [`Self::solve`], but what another solver refutes, varisat must refute too.
+    pub(crate) fn solve_with_proof(&self, formula: &Formula, limits: &Limits) -> Result<Solution> {
+        let solution = self.solve(formula, limits)?;
+        if solution.model.is_some() || *self == Self::Varisat {
+            return Ok(solution);
+        }
+        match Self::Varisat.solve(formula, limits)? {
+            Solution { model: Some(_), .. } => {
+                Err(Error::check("the solver says unsatisfiable, but varisat found a model"))
+            }
+            proved => Ok(proved),
+        }
     }
 }
 

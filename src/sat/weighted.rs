@@ -85,9 +85,19 @@ impl WeightedFormula {
         clauses.filter_map(|(weight, satisfied)| (!satisfied).then_some(weight))
     }
 
-    fn weights(&self) -> impl Iterator<Item = Weight> {
+    pub(super) fn weights(&self) -> impl Iterator<Item = Weight> {
         let weight = |index: usize| self.weights.as_ref().map_or(Weight::Soft(1), |all| all[index]);
         (0..self.formula.clauses.len()).map(weight)
+    }
+
+    /// Whether it came as WCNF, and so asks for the least cost.
+    pub fn is_weighted(&self) -> bool {
+        self.weights.is_some()
+    }
+
+    /// What it costs to leave every soft clause false.
+    pub(crate) fn soft_weight(&self) -> u128 {
+        self.weights().filter_map(Weight::soft).sum()
     }
 
     /// Whether it says more than its formula does: some clause is hard, or does not weigh 1.
@@ -97,7 +107,7 @@ impl WeightedFormula {
 
     /// How often each clause stands in [`Self::repeated`].
     pub(crate) fn copies(&self) -> impl Iterator<Item = u128> {
-        let hard = self.weights().filter_map(Weight::soft).sum::<u128>() + 1;
+        let hard = self.soft_weight() + 1;
         self.weights().map(move |weight| weight.soft().unwrap_or(hard))
     }
 

@@ -371,8 +371,7 @@ fn a_batch_names_its_bad_lines_and_runs_the_rest_in_order() {
     let folder = Folder::with(&[]);
     let swaps = folder.out("generate --rows 6 --columns 6 --count 3 --json");
     let hex = folder.out("generate --game hex --rows 5 --columns 5 --json");
-    let bad =
-        "{\"board\": [[1, 1, 1]]}\n\nnot json\n{\"seed\": 1}\n[[1, 2]]\n{\"board\": [[1\0]]}\n";
+    let bad = "{\"board\": [[1, 1, 1]]}\n\nnot json\n{\"seed\": 1}\n[1, 2]\n{\"board\": [[1\0]]}\n";
     let text = format!("{swaps}{bad}{hex}");
     folder.write("boards", &format!("\u{feff}{}", text.replace('\n', "\r\n")));
     let run = folder.run("search --batch boards --swaps 2 --all-moves --threads 3");

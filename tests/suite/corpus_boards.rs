@@ -123,21 +123,21 @@ fn every_published_path_makes_its_combos() {
 #[ignore = "needs the corpus"]
 fn the_players_win_frozen_bubble_in_order_of_skill() {
     const GAMES: u64 = 10;
-    let text = fs::read_to_string(corpus().join("bubble/levels")).unwrap().replace('-', ".");
+    let text = fs::read_to_string(corpus().join("bubble/levels")).unwrap();
     let rows: Vec<&str> = text.lines().filter(|row| !row.trim().is_empty()).collect();
     assert_eq!(rows.len(), 100 * 10);
     let wins = |player: &str, flags: &str| -> u64 {
         let of_level = |rows: &[&str]| {
-            let (header, spare) =
-                ("# format: 2\n# alphabet: 0 1 2 3 4 5 6 7", ". . . . . . . .\n. . . . . . .");
-            let arguments = format!("play --game=bubble --games={GAMES} --player={player}{flags}");
-            report(&arguments, "-", format!("{header}\n{}\n{spare}", rows.join("\n")))["wins"]
+            let header = "# alphabet: 0 1 2 3 4 5 6 7";
+            let arguments =
+                format!("play --game=bubble --rows=12 --games={GAMES} --player={player}{flags}");
+            report(&arguments, "-", format!("{header}\n{}", rows.join("\n")))["wins"]
                 .as_u64()
                 .unwrap()
         };
         rows.chunks(10).map(of_level).sum()
     };
-    for flags in ["", " --ceiling=8"] {
+    for flags in ["", " --ceiling=9"] {
         let [random, greedy, beam] = ["random", "greedy", "beam"].map(|player| wins(player, flags));
         println!("of {} games{flags}: random {random}, greedy {greedy}, beam {beam}", 100 * GAMES);
         assert!(random < greedy && greedy < beam);

@@ -73,6 +73,26 @@ fn every_form_of_one_board_reads_the_same() {
         r#"{"a": {"board": [[9]]}, "b": "board", "board": [[2,0,1,3],[3,1,2,2],[1,3,3,1]], "c": 1}"#,
         "{\n\"a\": [1, 2, 3],\n\"board\": [\n[2,0,1,3],\n[3,1,2,2],\n[1,3,3,1]]}",
         "my board = [\n[2,0,1,3], # 1\n[3,1,2,2],\n[1,3,3,1]]",
+        "2-13\n3122\n1331",
+        "// 4 x 3\n2 - 1 3 // top\n3 1 2 2\n1 3 3 1",
+        "[[2,0,1,3], // top\n[3,1,2,2],\n\n[1,3,3,1]]",
+        "2 0 1 3\r\r\n3 1 2 2\r\r\n1 3 3 1\r\r\n",
+        "2 0 1 3\n# a remark\n3 1 2 2\n1 3 3 1",
+        "# shape: 3x4\n2 0 1 3\n\n3 1 2 2\n1 3 3 1",
+        "# Shape: 3 X 4\n201331221331",
+        "Level 12\n# shape: (3, 4)\n\"2\",0,1,\"3\",3,1,2,2,1,3,3,1",
+        "# shape: 3x4\n[2,0,1,3,3,1,2,2,1,3,3,1]",
+        "# shape: 3x4\n3 4 3\n2013\n3122\n1331",
+        "sep=,\n# alphabet: 7 0 9\n0,.,7,9\n9,7,0,0\n7,9,9,7",
+        "My board of today\n2 0 1 3\n3 1 2 2\n1 3 3 1",
+        "A,B,C,D\n2,0,1,3\n3,1,2,2\n1,3,3,1",
+        "Puzzle,,,,,\n,,,,,\n,,2,0,1,3\n,,3,1,2,2\n,,1,3,3,1\n,,,,,\n",
+        "2,0,1,3,\n3,1,2,2,\n1,3,3,1,\n",
+        ",1,2,3,4\n1,2,0,1,3\n2,3,1,2,2\n3,1,3,3,1",
+        ",0,1,2,3\n5,2,0,1,3\n6,3,1,2,2\n7,1,3,3,1",
+        "\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n\"1\",2,0,1,3\n\"2\",3,1,2,2\n\"3\",1,3,3,1",
+        "V1 V2 V3 V4\n1 2 0 1 3\n2 3 1 2 2\n3 1 3 3 1",
+        "     0  1  2  3\nrow\n0    2  0  1  3\n1    3  1  2  2\n2    1  3  3  1",
         "B.AC\nCABB\nACCA\n",
         "Tuesday\nb.ac\ncabb\nacca\n",
         "# alphabet: R G B\nG . R B\nB R G G\nR B B R\n",
@@ -85,55 +105,58 @@ fn every_form_of_one_board_reads_the_same() {
 }
 
 #[test]
-fn whatever_could_be_a_row_or_column_is_dropped_only_with_a_warning() {
+fn whatever_could_be_a_row_or_column_is_dropped_only_under_a_stated_shape() {
     for (text, named) in [
         ("nil,nil,1,2\n2,0,1,3\n3,1,2,2\n1,3,3,1", "line 1, column 1: \"nil,nil,1,2\""),
         ("nil,nil,nil,nil\n2,0,1,3\n3,1,2,2\n1,3,3,1", "\"nil,nil,nil,nil\""),
-        ("nil,nil,1,\n2,0,1,3\n3,1,2,2\n1,3,3,1", "\"nil,nil,1,\""),
+        ("nil,nil,1,\n2,0,1,3\n3,1,2,2\n1,3,3,1", "\"nil,nil,1"),
         ("nil nil 1 2\n[2,0,1,3]\n[3,1,2,2]\n[1,3,3,1]", "\"nil nil 1 2\""),
-        ("My board of today\n2 0 1 3\n3 1 2 2\n1 3 3 1", "\"My board of today\""),
         ("Board 3 of 12\n2 0 1 3\n3 1 2 2\n1 3 3 1", "\"Board 3 of 12\""),
-        ("A,B,C,D\n2,0,1,3\n3,1,2,2\n1,3,3,1", "\"A,B,C,D\""),
-        ("Level 12\nXXXX\n2013\n3122\n1331", "line 2, column 1: \"XXXX\""),
         ("BACD\nB . A C\nC A B B\nA C C A", "\"BACD\""),
-        ("```BACA\nB.AC\nCABB\nACCA\n```", "\"BACA\""),
         ("#..#\n2013\n3122\n1331", "\"#..#\" may be a comment"),
         ("2013\n####\n3122\n1331", "line 2, column 1: \"####\""),
         ("2 0 1 3\n3 1 2 2\n1 3 3 1\n# 1 2 #", "\"# 1 2 #\""),
         ("#NV;1;2;3\n2;0;1;3\n3;1;2;2\n1;3;3;1", "\"#NV;1;2;3\""),
         ("2013#.\n3122#1\n1331##", "line 1, column 5: \"#.\""),
         ("2 0 1 3 #\n3 1 2 2 #\n1 3 3 1 #", "line 1, column 9: \"#\""),
-        ("2;0;1;3;\n;;;;\n3;1;2;2;;\n1;3;3;1\n", "\";;;;\""),
-        (",,2,0,1,3\n,,3,1,2,2\n,,1,3,3,1\n", "line 1, column 1: this blank column"),
-        ("2,0,1,3,\n3,1,2,2,\n1,3,3,1,\n", "line 1, column 8: this blank column"),
+        ("2;0;1;3;\n;;;;\n3;1;2;2;;\n1;3;3;1\n", "line 3, column 1: the gap"),
+        ("[2,0,1,3]\n[3,1,2,2]\n\n[1,3,3,1]", "line 4, column 2: the gap"),
         ("2\t\t0\t1\t3\n3\t1\t\t2\t2\n1\t3\t3\t\t1", "the tabs in this row"),
-        (",1,2,3,4\n1,2,0,1,3\n2,3,1,2,2\n3,1,3,3,1", "the first column"),
-        (",0,1,2,3\n3,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1", "the first column"),
-        ("sep=,\n# alphabet: 0 1 2 3\n2,0,1,3\n3,1,2,2\n1,3,3,1", "comes too late"),
-        ("# alphabet: 0-3\n2013\n3122\n1331", "`# alphabet:` is no list"),
-        ("# alphabet: my own\nB.AC\nCABB\nACCA", "`# alphabet:` is no list"),
+        (",0,1,2,3\n3,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1", "may be a heading"),
+        ("0,1,2,3\n2,0,1,3\n3,1,2,2\n1,3,3,1", "may number the columns"),
+        ("0,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1", "may number the rows"),
+        ("3 4\n2 0 1 3\n3 1 2 2\n1 3 3 1", "looks like a size"),
     ] {
-        let file = BoardFile::parse(text.as_bytes()).expect(text);
-        assert_eq!(file.board, board(&ROWS), "{text}");
-        assert!(file.warnings().first().expect(text).contains(named), "{:?}", file.warnings());
-        assert!(text.parse::<Board>().expect_err(text).to_string().contains(named));
-        assert_eq!(read(&written(&file)), file.board);
+        let message = refusal(text);
+        assert!(message.contains(named) && message.contains("`# shape: 3x4`"), "{message}");
+        assert_eq!(read(&format!("# shape: 3x4\n{text}")), board(&ROWS), "{text}");
     }
-    let many = BoardFile::parse(("#.\n".repeat(100) + "12").as_bytes()).unwrap();
-    assert_eq!(many.warnings()[20..], ["80 more lines that may hold cells are dropped"]);
 }
 
 #[test]
-fn a_warning_says_how_to_keep_a_column_that_counts() {
-    let text = "0 1 2\n1 2 1\n2 1 3\n3 3 1\n4 2 2\n";
-    let file = BoardFile::parse(text.as_bytes()).unwrap();
-    assert_eq!(file.board, board(&[[1, 2], [2, 1], [1, 3], [3, 1], [2, 2]]));
-    assert!(file.warnings()[0].contains("`# shape: 5x3` at the top to keep it"));
-    assert_eq!(read(&format!("# shape: 5x3\n{text}")).columns(), 3);
+fn several_boards_are_never_stacked() {
+    let (first, second) = ("1 2 3\n2 3 1\n", "3 3 1\n1 2 2\n");
+    for between in ["\n", "\n\n", ",,\n", "# another\n", "// 2\n", "```\n```\n", "\nBoard two\n"] {
+        let message = refusal(format!("{first}{between}{second}"));
+        assert!(message.contains("two boards"), "{between:?}: {message}");
+    }
+    assert!(refusal(format!("# board 1\n{first}# board 2\n{second}2 1 2")).contains("two boards"));
+    assert!(refusal(format!("{first}\n{second}").replace('\n', "\n\n")).contains("two boards"));
+    assert!(refusal("{\"board\": [[1]]}\n{\"board\": [[2]]}").contains("--batch"));
+}
 
-    let file = BoardFile::parse(b"0,1,2,3,4\n1,2,1,2,3").unwrap();
-    assert_eq!(file.board, board(&[[1, 2, 1, 2, 3]]));
-    assert!(file.warnings()[0].contains("\"0,1,2,3,4\""));
+#[test]
+fn one_line_is_folded_by_a_shape_or_by_the_game() {
+    let line = "123456".repeat(5);
+    assert_eq!(read(&format!("# game: drag\n{line}")), board(&[[1, 2, 3, 4, 5, 6]; 5]));
+    assert_eq!(read(&format!("# game: drag\n# shape: 1x30\n{line}")).rows(), 1);
+    assert_eq!(read("# game: bubble\n# shape: 2x3\n123.1"), read("# game: bubble\n1 2 3\n. 1"));
+    assert!(refusal("12".repeat(32)).contains("`# shape: 8x8` or `# shape: 1x64`"));
+    // As `generate` has always saved one row.
+    assert_eq!(
+        read(&format!("# format: 2\n# game: drag\n# seed: 0\n{}", "1 2 ".repeat(15))).rows(),
+        1
+    );
 }
 
 #[test]
@@ -175,10 +198,9 @@ fn other_encodings_read_the_same() {
 
 #[test]
 fn counting_is_a_label_only_on_good_evidence() {
-    let wide = [[1, 2, 1, 2, 3, 3], [3, 1, 2, 1, 2, 1]];
-    let warned = |text: &str| BoardFile::parse(text.as_bytes()).unwrap().board;
-    assert_eq!(warned("0,1,2,3,4,5\n1,2,1,2,3,3\n3,1,2,1,2,1"), board(&wide));
-    assert_eq!(warned("0,2\n1,2\n2,1\n3,2\n4,1"), board(&[[2], [2], [1], [2], [1]]));
+    for text in ["0,1,2,3,4\n1,2,1,2,3", "1,2,3,4,5\n1,2,1,2,5", "0 2\n1 2\n2 1\n3 2\n4 1"] {
+        assert!(refusal(text).contains("ambiguous"), "{text}");
+    }
     assert_eq!(read("1,2,3\n2,3,1\n3,1,2"), board(&[[1, 2, 3], [2, 3, 1], [3, 1, 2]]));
     assert_eq!(read("0 1 2\n1 2 1\n2 1 2"), board(&[[0, 1, 2], [1, 2, 1], [2, 1, 2]]));
     assert_eq!(read("A B C\nB C A"), board(&[[1, 2, 3], [2, 3, 1]]));
@@ -202,7 +224,7 @@ fn bad_files_are_refused_with_place_and_cause() {
         ("1 2 3\r\n1 2\r\n1 2 3", (2, 4), "ragged"),
         ("1 2 3\n1", (2, 2), "ragged"),
         ("1 2\n1 2 3", (2, 5), "ragged"),
-        ("2 3\n1 2 3\n1 2 3", (2, 5), "ragged"),
+        ("2 1\n1 2 3\n1 2 3", (2, 5), "ragged"),
         ("12\n5", (2, 2), "# shape: 2x1"),
         ("1 2\n3 -4", (2, 3), "negative"),
         ("1 65536", (1, 3), "too large"),
@@ -234,7 +256,14 @@ fn bad_files_are_refused_with_place_and_cause() {
         ("# alphabet: red blue\nrde blue\nblue red", (2, 1), "`# alphabet:`"),
         ("# alphabet: red blue\nRED BLUE\nblue red", (2, 1), "`# alphabet:`"),
         ("# alphabet: pus push\npus push", (1, 17), "special or locked candy"),
-        ("# format: 2\n# alphabet: 0 .\n0", (2, 15), "cannot name a colour"),
+        ("# alphabet: 0-3\n0", (1, 13), "cannot name a colour"),
+        ("# alphabet: my own\nB.AC\nCABB", (2, 1), "`# alphabet:` lacks"),
+        ("1 2\n# alphabet: 5 6", (1, 1), "`# alphabet:` lacks"),
+        ("- 1\n0 2", (2, 1), "0 may be a colour"),
+        ("1-\n20", (2, 2), "0 may be a colour"),
+        ("Level 12\nXXXX\n2013\n3122", (3, 1), "mixes"),
+        ("```BACA\nB.AC\nCABB\n```", (1, 1), "not a cell"),
+        ("Level\n----\n2013\n3122", (2, 1), "underline"),
         ("####\n#..#", (1, 1), "# starts a comment"),
         ("....\n.##.", (2, 2), "# starts a comment"),
         ("```1 2\n2 1\n```", (1, 1), "not a cell"),
@@ -242,7 +271,7 @@ fn bad_files_are_refused_with_place_and_cause() {
         ("[[[[1]]]]", (1, 3), "nested too deeply"),
         ("[[1,2],[3,4]", (1, 1), "never closed"),
         ("[1,2,3]", (1, 1), "list of rows"),
-        ("[[1,2]]\n[[3,4]]", (2, 1), "the end of the file"),
+        ("[[1,2]]\n[[3,4]]", (2, 1), "a second board"),
         ("[[1 2]\n ...\n [3 4]]", (2, 2), "savetxt"),
         ("{\"moves\": []}", (1, 1), "no \"board\""),
         ("{\"board\":\n [[1]] oops}", (2, 8), "expected"),
@@ -417,7 +446,7 @@ proptest! {
             "0", "1", "2", "12", " ", ",", ";", "\t", "\n", "\n", "\r", "[", "]", "[[", "]]", "{", "}",
             "\"", "'", "#", ".", "-", "e+", "h", "A", "row", "Title", "é", "🍎", "\u{fe0f}", "\\", ":",
             "\"board\":", "\"moves\":", "# shape: 1x1\n", "# shape: 2x2\n", "# shape: 0x0\n",
-            "# alphabet: A\n", "=", "*", "\u{a0}",
+            "# alphabet: A\n", "# game: drag\n", "# game: bubble\n", "//", "=", "*", "\u{a0}",
         ]), 0..14),
     ) {
         for bytes in [noise, pieces.concat().into_bytes()] {

@@ -1,6 +1,7 @@
 //! Running `match3` as a script would.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
 use serde_json::Value;
@@ -37,6 +38,10 @@ impl Folder {
             folder.write(name, text);
         }
         folder
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {

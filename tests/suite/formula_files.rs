@@ -164,6 +164,15 @@ fn every_stream_of_a_file_is_read() {
 }
 
 #[test]
+fn zeros_may_pad_a_compressed_file() {
+    for stream in compressed(b"p cnf 2 1\n1 2 0\n") {
+        let padded = [stream, vec![0; 10_240]].concat();
+        assert_eq!(Formula::parse(&padded), Formula::new(2, [[1, 2]]));
+        assert!(Formula::parse(&[&padded[..], b"1 0\n"].concat()).is_err());
+    }
+}
+
+#[test]
 fn a_file_cut_short_or_damaged_is_refused() {
     let mut streams = compressed(b"p cnf 2 1\n1 2 0\n");
     for stream in &streams {

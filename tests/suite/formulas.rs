@@ -71,8 +71,8 @@ fn verify_names_what_it_established() {
         ("unsatisfiable.cnf --no-exhaustive", false, "refutation", json!(null)),
     ] {
         let report = scratch.json(&format!("verify {arguments}"));
-        assert_eq!(report["agree"], true, "{report}");
         let is_settled = method != "refutation";
+        assert_eq!(report["agree"], json!(is_settled.then_some(true)), "{report}");
         assert_eq!(report["confirmed"], json!(is_settled.then_some(true)), "{report}");
         assert_eq!(scratch.run(0, &format!("verify {arguments}")).0.contains("agree"), is_settled);
         assert_eq!(report["method"], method, "{report}");
@@ -98,7 +98,7 @@ fn a_folder_gives_a_row_for_every_formula_even_a_bad_one() {
         rows.map(|row| row.replace('\\', "/")).collect::<Vec<_>>(),
         [
             "./=bad.cnf ",
-            "./pigeonhole-3.cnf TRUE",
+            "./pigeonhole-3.cnf ",
             "./random-20.cnf TRUE",
             "./satisfiable.cnf TRUE",
             "./unsatisfiable.cnf TRUE",
@@ -232,16 +232,13 @@ fn weights_past_the_cell_limit_are_refused() {
 fn verify_reads_wcnf_or_asks_which_format_it_is() {
     let scratch = Scratch::new();
     scratch.write("soft.wcnf", ALL_SOFT);
-    assert_eq!(scratch.json("verify --relaxed soft.wcnf")["satisfiable"], false);
-    assert!(scratch.run(0, "verify weighted.wcnf").1.contains("every clause must hold here"));
+    assert_eq!(scratch.json("verify --relaxed soft.wcnf")["cost"], 2);
     scratch.write("soft.cnf", ALL_SOFT);
-    assert!(
-        scratch.run(0, "verify --relaxed soft.cnf").1.contains("read as CNF by its name alone")
-    );
-    assert_eq!(scratch.json("verify --format wcnf soft.cnf")["satisfiable"], false);
+    scratch.assert_fails(2, "verify --relaxed soft.cnf", "pass --format wcnf");
+    assert_eq!(scratch.json("verify --format wcnf soft.cnf")["cost"], 2);
     for (flags, status, expected) in [
         ("--relaxed", 2, "pass --format wcnf"),
-        ("--format wcnf", 0, "solver: unsatisfiable"),
+        ("--format wcnf", 0, "solver: least cost 2"),
         ("--format cnf --relaxed", 0, "solver: satisfiable"),
     ] {
         let mut command = scratch.command(&format!("verify - {flags}"));

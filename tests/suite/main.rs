@@ -8,6 +8,7 @@ mod conformance;
 mod corpus_boards;
 mod corpus_formulas;
 mod crush;
+mod defaults;
 mod encode;
 mod experiments;
 mod files;
@@ -18,6 +19,7 @@ mod game_pictures;
 mod games;
 mod kernels;
 mod limits;
+mod max_sat;
 #[cfg(unix)]
 mod outputs;
 mod page_rules;

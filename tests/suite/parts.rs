@@ -132,11 +132,7 @@ fn what_is_probably_a_slip_is_pointed_out() {
         ("locked", "1 1 2\n3 4 1l\n"),
         ("swap", "0,2 1,2"),
     ]);
-    let dealt = folder.run("generate --level lettered");
-    assert!(
-        dealt.status == 0
-            && dealt.err.starts_with("warning: lettered: line 2: layout: its letters (X)")
-    );
+    folder.assert_fails("generate --level lettered", 2, "lettered: line 2: layout: its letters");
     folder.assert_fails("moves low", 2, "the ingredient at 1,0 would");
     assert_eq!(folder.json("replay low none --settle-first")["board"], json!([[0, 2], [1, 1]]));
     folder.assert_fails("replay locked swap", 1, "a candy is locked");

@@ -104,7 +104,7 @@ fn padding_that_rises_past_the_verdict_wire_has_room() {
     let highest = reduction.landmarks().into_iter().min_by_key(|mark| mark.top_left.row).unwrap();
     assert_eq!((&*highest.label, highest.top_left.row), ("x1 = false", 2));
     let found = verify(&reduction, &VerifyOptions::default(), &Limits::default()).unwrap();
-    assert_eq!(found.confirmed(), Some(true));
+    assert_eq!(found.agree(), Some(true));
 }
 
 #[test]

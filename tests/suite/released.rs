@@ -25,8 +25,18 @@ fn a_seed_gives_the_game_that_it_always_gave() {
     assert!(runs.len() > 100);
     for run in runs {
         let (line, printed) = run.split_once('\n').unwrap();
-        assert_eq!(stdout_of(line).trim_end(), printed.trim_end(), "{line}");
+        assert_eq!(games_in(&stdout_of(line)), games_in(printed), "{line}");
     }
+}
+
+/// The lines, without the mark before a seed, and of a saved game's line only the state.
+fn games_in(printed: &str) -> Vec<String> {
+    let game_in = |line: &str| match (line.split_once("\"standing\":"), line.split_once(",s")) {
+        (Some((_, state)), _) => state.into(),
+        (_, Some((game, rest))) if game.parse::<u64>().is_ok() => format!("{game},{rest}"),
+        _ => line.into(),
+    };
+    printed.trim_end().lines().map(game_in).collect()
 }
 
 #[test]

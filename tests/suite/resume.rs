@@ -17,12 +17,6 @@ fn a_saved_puzzle_goes_on_with_its_streams_its_goal_and_its_limit() {
         folder.json("play --level puzzle.toml last --swaps 2 --goal none")["mean_swaps"],
         2.0
     );
-    let elsewhere = folder.run("moves mid");
-    assert!(
-        elsewhere.status == 0
-            && elsewhere.err.contains("another goal")
-            && elsewhere.err.contains("another refill")
-    );
 }
 
 #[test]
@@ -52,9 +46,68 @@ fn a_game_in_two_parts_equals_the_whole() {
             folder.write("moves", &moves[..split].join("\n"));
             folder.out(&format!("replay --level {level} moves --seed {seed} -o mid"));
             folder.write("moves", &moves[split..].join("\n"));
-            folder.out(&format!("replay --level {level} mid moves -o last"));
-            assert_eq!(folder.read("last"), folder.read("whole"), "{level}, after {split}");
+            for rules in [format!("--level {level}"), String::new()] {
+                folder.out(&format!("replay {rules} mid moves -o last"));
+                assert_eq!(folder.read("last"), folder.read("whole"), "{level}, after {split}");
+            }
         }
+    }
+}
+
+#[test]
+fn a_saved_game_has_its_own_rules_and_refuses_others() {
+    let folder = Folder::with(&[("none", "")]);
+    folder.write("moves", &std::fs::read_to_string("data/levels/puzzle-moves.txt").unwrap());
+    folder.out("replay --level puzzle.toml none -o mid");
+    assert_eq!(folder.json("replay mid moves")["score"], 510);
+    for (flags, clash) in [
+        ("--scoring candies", "saved with scoring combo, not scoring candies"),
+        ("--base 3", "saved with base 10, not base 3"),
+        ("--goal \"9 points\"", "not goal 9 points"),
+        ("--game hex", "saved with the default game, not game hex"),
+        ("--watchdog shuffle", "saved with the default"),
+        ("--level collect.toml", "the game was saved with"),
+    ] {
+        folder.assert_fails(&format!("replay mid moves {flags}"), 2, clash);
+    }
+}
+
+#[test]
+fn every_option_is_saved() {
+    let folder = Folder::with(&[("none", "")]);
+    for options in [
+        "scoring = 'combo'",
+        "scoring = 'run-length'\ncrush = 'lowest-first'\nswaps = 2",
+        "base = 7\nspecials = true\ngravity = 'around'\nwatchdog = 'shuffle'\nmin-swaps = 9",
+        "weights = [0.1, 0.30000000000000004, 1e-9, 2]\nwatchdog = 'bias'\nmax-rounds = 3",
+        "refill = 'throttled'\ncolours = 9\ningredients = 2\ngoal = ['1 ingredient', '9 points']",
+        "rows = 3\ncolumns = 3\njelly = [[1, 2, 0], [0, 0, 1], [1, 1, 1]]\nstreams = [[1], [], [2, 3]]",
+        "game = 'collapse'\npenalty = false",
+        "game = 'drag'\nsteps = 2\ndiagonals = true\nclock = 9\nfrenzy-window = 2",
+        "game = 'bubble'\nceiling = 2\nscoring = 'chains'",
+        "game = 'slide'\nrefill = 'uniform'",
+    ] {
+        folder.write("level", options);
+        folder.out("replay --level level none -o mid");
+        let saved = folder.read("mid");
+        let keys = options.lines().filter_map(|line| Some(line.split_once(" =")?.0));
+        for key in keys.filter(|&key| key != "rows" && key != "columns") {
+            assert!(saved.contains(&format!("\"{key}\":")), "{key} in {saved}");
+        }
+        let games = |rules| folder.out(&format!("play mid --games 3 --swaps 4 {rules}"));
+        assert_eq!(games(""), games("--level level"), "{options}");
+        folder.out("replay mid none -o mid");
+        assert_eq!(folder.read("mid"), saved);
+    }
+}
+
+#[test]
+fn a_game_that_was_saved_without_its_rules_needs_its_level() {
+    let read = |name| std::fs::read_to_string(format!("tests/data/released/saved/{name}.txt"));
+    let folder = Folder::with(&[]);
+    for (name, cause) in [("dessert", "goal"), ("shift", "refill"), ("bubble", "ceiling")] {
+        folder.write("old", &read(name).unwrap());
+        folder.assert_fails("moves old", 2, &format!("another {cause}: give the --level"));
     }
 }
 

@@ -41,6 +41,17 @@ fn another_solver_is_used_but_not_trusted() {
 }
 
 #[test]
+fn a_windows_path_keeps_its_backslashes() {
+    let scratch = Scratch::new();
+    for (name, typed) in
+        [(r"C:\tools\sat.exe", r"./C:\tools\sat.exe"), (r"my tools\\sat", r"./my\ tools\\sat")]
+    {
+        install(&scratch, name, r#"[ "$1" = 'a\b' ] && echo s UNSATISFIABLE"#);
+        scratch.run(0, &format!(r"verify unsatisfiable.cnf --solver '{typed} a\b'"));
+    }
+}
+
+#[test]
 fn a_solver_that_gives_up_is_no_fault() {
     let scripts = [
         "echo s UNKNOWN",

@@ -218,3 +218,34 @@ fn damage_to_a_scratch_folder_is_found() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("damaged: remove this folder"));
     }
 }
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_checkpoint_reaches_the_disk_before_the_last_one_goes_even_with_no_locks() {
+    let folder = Folder::with(&[]);
+    let mock = folder.path("mock.so");
+    let mut compile = Command::new("rustc");
+    compile.args(["tests/mock/file_system.rs", "--edition=2024", "--crate-type=cdylib", "-o"]);
+    assert!(compile.arg(&mock).status().unwrap().success());
+    let mut search = Command::new(env!("CARGO_BIN_EXE_match3"));
+    search.args([
+        "search",
+        "tests/data/released/scratch/swap.txt",
+        "--memory-limit=1M",
+        "--scratch",
+    ]);
+    let ended = search.arg(folder.path("scratch")).env("LD_PRELOAD", mock).output().unwrap();
+    let told = String::from_utf8(ended.stderr).unwrap();
+    assert!(ended.stdout.starts_with(b"# score: 15, optimal"), "{told}");
+
+    // The one file that is synced in full is the manifest.
+    let calls: Vec<&str> = told.lines().filter_map(|line| line.strip_prefix("call: ")).collect();
+    assert!(calls.contains(&"sync file"), "{told}");
+    for [before, call, after] in calls.array_windows() {
+        if *call == "sync file" {
+            assert_eq!([before, after], [&"sync folder"; 2]);
+        } else if call.ends_with("manifest.json") {
+            assert_eq!(after, &"sync folder");
+        }
+    }
+}

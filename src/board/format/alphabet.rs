@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::notation::{Token, is_symbol, parse_number, split_suffix};
-use super::text::{Source, content_lines, is_separator, quoted};
+use super::text::{Source, is_separator, quoted};
 use crate::Result;
 
 /// The names of colours 1, 2 and so on. It is empty if a file states none.
@@ -26,18 +26,16 @@ impl<'a> Alphabet<'a> {
         Self { names, listed, has_words }
     }
 
-    /// Reads the value of an `# alphabet:` line. Unless the file `is_strict`, that may be a
-    /// remark, which gives `None`.
-    pub fn parse(source: Source, value: &'a str, is_strict: bool) -> Result<Option<Self>> {
+    /// Reads the value of an `# alphabet:` line.
+    pub fn parse(source: Source, value: &'a str) -> Result<Self> {
         let alphabet = Self::new(value.split(is_separator).filter(|name| !name.is_empty()));
-        let is_unused = || !alphabet.is_symbols() && !alphabet.is_used_in(source);
-        let unfit = alphabet.names.iter().find(|name| !is_number(name) && !is_word(name));
-        if !is_strict && (unfit.is_some() || is_unused()) {
-            return Ok(None);
-        }
-        if let Some(name) = unfit {
-            let fault = "cannot name a colour: expected a whole number, a word or an emoji";
-            return Err(source.error(name, format_args!("{} {fault}", quoted(name))));
+        if let Some(name) = alphabet.names.iter().find(|name| !is_number(name) && !is_word(name)) {
+            let message = format_args!(
+                "{} cannot name a colour: list whole numbers, words or emoji, as in \
+                 `# alphabet: 0 1 2` or `# alphabet: red blue`",
+                quoted(name)
+            );
+            return Err(source.error(name, message));
         }
         let distinct: BTreeSet<&str> = alphabet.names.iter().copied().collect();
         if distinct.len() < alphabet.names.len() {
@@ -49,7 +47,7 @@ impl<'a> Alphabet<'a> {
             let fault = "names a colour, but also spells a special or locked candy of another";
             return Err(source.error(name, format_args!("{} {fault}", quoted(name))));
         }
-        Ok(Some(alphabet))
+        Ok(alphabet)
     }
 
     /// Whether it holds only letters and emoji.
@@ -63,6 +61,11 @@ impl<'a> Alphabet<'a> {
         'a: 't,
     {
         self.candy(text).map_or_else(|| Token::parse(text), Ok)
+    }
+
+    /// Whether `text` can be a cell of a board whose colours are numbers, or are not.
+    pub fn is_cell(&self, text: &str, is_numbered: bool) -> bool {
+        self.token(text).is_ok_and(|token| matches!(token, Token::Tile(_)) || !is_numbered)
     }
 
     /// Whether `text` is a candy whose colour is one of the words.
@@ -80,13 +83,6 @@ impl<'a> Alphabet<'a> {
             let as_number = || self.listed.get((parse_number(name)? + 0.0).to_string().as_str());
             Some(Token::Symbol(self.listed.get(name).or_else(as_number)?, special))
         })
-    }
-
-    fn is_used_in(&self, source: Source) -> bool {
-        let is_named = |text: &str| self.candy(text).is_some();
-        content_lines(source.0)
-            .flat_map(|line| line.split(|mark| is_separator(mark) || "[]\"'".contains(mark)))
-            .any(|text| is_named(text) || (!self.has_words && text.graphemes(true).any(is_named)))
     }
 }
 

@@ -1,54 +1,62 @@
 //! Boards written as nested lists: JSON, Python, LeetCode, and numpy's printed forms.
 
 use serde::de::IgnoredAny;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
+use super::gaps::APART;
 use super::labels::MAX_TITLE_LINES;
 use super::row::Row;
 use super::text::{Source, content_lines, is_separator, quoted};
 use crate::Result;
 use crate::board::Board;
 
-/// The rows of the board and the text above their list, or `None` if the file holds no list.
-pub(super) fn rows(source: Source<'_>) -> Result<Option<(Vec<Row<'_>>, &str)>> {
+/// What is read of a JSON object, such as `match3` prints.
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
+pub(super) struct Report<'a> {
+    #[serde(borrow)]
+    board: Option<&'a RawValue>,
+    pub game: Value,
+    pub crush: Value,
+}
+
+/// The rows of a list.
+pub(super) struct List<'a> {
+    pub rows: Vec<Row<'a>>,
+    /// Whether one pair of brackets holds them all, which makes them one board.
+    pub is_nested: bool,
+    /// The text above the line on which it starts.
+    pub above: &'a str,
+}
+
+/// The list in the file, if it holds one.
+pub(super) fn list(source: Source<'_>) -> Result<Option<List<'_>>> {
     for line in content_lines(source.0).take(MAX_TITLE_LINES) {
+        let above = source.before(line);
         if line.starts_with('{') {
-            source.json::<IgnoredAny>(line)?;
-            let list = board_field(source.onward_from(line)).ok_or_else(|| {
+            let objects = serde_json::Deserializer::from_str(source.onward_from(line));
+            if objects.into_iter::<IgnoredAny>().take(2).flatten().count() == 2 {
+                return Err(source.error(line, format_args!("there are several objects: {APART}")));
+            }
+            let board = source.json::<Report>(line)?.board.map(RawValue::get);
+            let rest = board.filter(|board| board.starts_with('[')).ok_or_else(|| {
                 source.error(line, "the object has no \"board\" field that is a list of rows")
             })?;
-            return Ok(Some((Scanner { source, rest: list }.list_of_rows()?, source.before(line))));
+            let rows = Scanner { source, rest }.list_of_rows()?;
+            return Ok(Some(List { rows, is_nested: true, above }));
         }
         let (lead, list) = line.split_at(line.find('[').unwrap_or(line.len()));
         let is_named = lead.contains(char::is_alphabetic);
         let opens = list.starts_with("[[") || lead.trim_end().ends_with(['=', '(']);
         if !list.is_empty() && (lead.is_empty() || (is_named && opens)) {
-            let rows = Scanner { source, rest: source.onward_from(list) }.whole_file()?;
-            return Ok(Some((rows, source.before(line))));
+            return Scanner { source, rest: source.onward_from(list) }.whole_file(above).map(Some);
         }
         if !is_named {
             break;
         }
     }
     Ok(None)
-}
-
-/// The text from the list under the key `board` onward, in a valid JSON object.
-fn board_field(object: &str) -> Option<&str> {
-    let (mut depth, mut rest) = (0, object);
-    loop {
-        rest = &rest[rest.find(['"', '{', '}'])?..];
-        if !rest.starts_with('"') {
-            depth += if rest.starts_with('{') { 1 } else { -1 };
-            rest = &rest[1..];
-            continue;
-        }
-        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-        let string = strings.next()?.ok()?;
-        rest = rest[strings.byte_offset()..].trim_start();
-        if let Some(value) = rest.strip_prefix(':').filter(|_| depth == 1 && string == "board") {
-            return Some(value.trim_start()).filter(|value| value.starts_with('['));
-        }
-    }
 }
 
 struct Scanner<'a> {
@@ -58,9 +66,8 @@ struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     /// Reads a list of rows, or one list a line, and checks that no more cells follow.
-    fn whole_file(mut self) -> Result<Vec<Row<'a>>> {
-        let start = self.rest;
-        let mut inside = Self { rest: &start[1..], ..self };
+    fn whole_file(mut self, above: &'a str) -> Result<List<'a>> {
+        let mut inside = Self { rest: &self.rest[1..], ..self };
         let is_nested = match inside.next_item() {
             Some('[' | ']') => true,
             Some(quote @ ('"' | '\'')) => {
@@ -71,19 +78,17 @@ impl<'a> Scanner<'a> {
             _ => false,
         };
         let rows = if is_nested { self.list_of_rows()? } else { self.run_of_rows()? };
-        if !is_nested && rows.len() == 1 {
-            return Err(self
-                .source
-                .error(start, "expected a list of rows, as in [[1, 2], [2, 1]]"));
-        }
         let is_numpy_ending = |line: &str| {
             let line = line.trim_start_matches(is_separator);
             let starts = [")", "dtype=", "shape="].iter().any(|start| line.starts_with(start));
             starts && !line.contains('[')
         };
         match content_lines(self.rest).find(|line| !is_numpy_ending(line)) {
+            Some(extra) if is_nested && extra.contains('[') => {
+                Err(self.source.error(extra, format_args!("a second board starts here: {APART}")))
+            }
             Some(extra) => Err(self.unexpected(extra, "the end of the file")),
-            None => Ok(rows),
+            None => Ok(List { rows, is_nested, above }),
         }
     }
 
@@ -105,10 +110,7 @@ impl<'a> Scanner<'a> {
         while rows.len() <= Board::MAX_SIDE {
             rows.push(match self.next_item() {
                 Some('[') => Row::separated(self.enclosed(']')?),
-                Some(quote @ ('"' | '\'')) => match self.enclosed(quote)? {
-                    text if text.contains(is_separator) => Row::separated(text),
-                    text => Row::packed(text),
-                },
+                Some(quote @ ('"' | '\'')) => Row::either(self.enclosed(quote)?),
                 _ => return Ok(rows),
             });
         }
@@ -134,7 +136,7 @@ impl<'a> Scanner<'a> {
     fn next_item(&mut self) -> Option<char> {
         loop {
             self.rest = self.rest.trim_start_matches(is_separator);
-            if !self.rest.starts_with('#') {
+            if !self.rest.starts_with('#') && !self.rest.starts_with("//") {
                 return self.rest.chars().next();
             }
             self.rest = self.rest.trim_start_matches(|next| next != '\n' && next != '\r');

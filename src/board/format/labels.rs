@@ -1,210 +1,216 @@
 //! Telling a board from the titles, column names and row numbers around it.
 //!
-//! Taking a label for a cell, or a mistyped row for a title, would change a result in silence. So
-//! a line is dropped only on good evidence, and refused if the evidence points both ways. What
-//! is dropped short of proof gets a warning. A `# shape:` line settles any doubt.
+//! A line is dropped only if it cannot be a row. A `# shape:` line settles any doubt.
 
 use std::collections::BTreeSet;
 
 use super::alphabet::Alphabet;
 use super::notation::{Token, parse_number};
 use super::row::{Row, Separator};
-use super::text::{Source, is_separator};
+use super::text::{Source, is_separator, quoted};
 use crate::board::BoardSize;
 use crate::{Error, Result};
 
 pub(super) const MAX_TITLE_LINES: usize = 16;
+/// A longer line is no title.
+const MAX_TITLE_BYTES: usize = 1 << 20;
 
 /// What spreadsheets and data frames call their column of row numbers.
 const INDEX_NAMES: [&str; 7] = ["", "index", "idx", "id", "row", "y", "unnamed: 0"];
 
-/// Drops the titles above rows of one character a cell.
-pub(super) fn drop_packed_titles(
-    source: Source,
-    rows: &mut Vec<Row>,
-    shape: Option<BoardSize>,
-) -> Result<()> {
-    let Some(&last) = rows.last() else { return Ok(()) };
-    let (width, lettered) = (last.width(), last.text.contains(char::is_alphabetic));
-    let is_capitalised = |row: Row| {
-        let mut letters = row.text.chars();
-        width > 2
-            && letters.next().is_some_and(char::is_uppercase)
-            && letters.all(char::is_lowercase)
-    };
-    drop_titles(rows, shape, |row| {
-        if row.text.contains(char::is_whitespace) {
-            is_prose(Row::separated(row.text))
-        } else if lettered {
-            is_capitalised(row) && row.width() != width
-        } else {
-            // Above numbers a word is a title, but above emoji or blanks it may be a row.
-            let numbered = last.text.contains(|digit| ('1'..='9').contains(&digit));
-            let letters = row.text.chars().filter(|character| character.is_alphabetic()).count();
-            has_word(row.text) && 2 * letters > row.width() && (numbered || row.width() != width)
-        }
-    });
-    let is_one_case = |row: &Row| {
-        !(row.text.contains(char::is_uppercase) && row.text.contains(char::is_lowercase))
-    };
-    if rows.len() > 1 && is_capitalised(rows[0]) && rows[1..].iter().all(is_one_case) {
-        let whole = BoardSize { rows: rows.len(), columns: width };
-        let rest = BoardSize { rows: whole.rows - 1, ..whole };
-        match shape {
-            None => return Err(ambiguous(source, rows[0], "line may be a title", rest, whole)),
-            Some(shape) if shape == rest => drop(rows.remove(0)),
-            Some(_) => {}
-        }
-    }
-    Ok(())
+/// What the lowest rows of a board are like, where no title can stand.
+pub(super) struct Body<'a> {
+    alphabet: &'a Alphabet<'a>,
+    width: usize,
+    is_packed: bool,
+    is_numbered: bool,
+    /// Whether there are letters in upper case, and in any other.
+    cases: [bool; 2],
 }
 
-/// What [`drop_labels`] knows of the labels that it dropped.
-#[derive(Default)]
-pub(super) struct Dropped<'a> {
-    /// A line of column names that could not be a row.
-    pub certain_header: Option<&'a str>,
-    /// The top of a column of row labels that could be cells.
-    pub doubtful_index: Option<&'a str>,
-}
-
-/// Drops the titles, column names and row numbers around rows of separated cells.
-pub(super) fn drop_labels<'a>(
-    source: Source,
-    rows: &mut Vec<Row<'a>>,
-    shape: Option<BoardSize>,
-    alphabet: &Alphabet,
-) -> Result<Dropped<'a>> {
-    let Some(width) = rows.last().map(|last| last.width()) else { return Ok(Dropped::default()) };
-    let names_colour = |row: Row| {
-        row.cells().any(|cell| alphabet.is_word(cell) || alphabet.is_word(&cell.to_lowercase()))
-    };
-    // A line as wide as the board may be a row with a typing error, or a header that names an index.
-    let is_sentence = |row: Row| {
-        let first = row.first_cell();
-        is_name(first) && !is_index_name(first) && row.cells().skip(1).any(is_name)
-    };
-    // A printed data frame has no name over its index. R calls its columns V1, V2 and so on.
-    let is_frame_header = |row: Row| {
-        let is_numbered_name = |cell: &str| is_name(cell) && cell.ends_with(char::is_numeric);
-        row.width() + 1 == width
-            && (row.cells().all(is_numbered_name)
-                || (source.is_indented(row.text) && is_header(row)))
-    };
-    drop_titles(rows, shape, |row| {
-        is_prose(row)
-            && !names_colour(row)
-            && !is_frame_header(row)
-            && (row.width() != width || is_sentence(row))
-    });
-    if let Some(shape) = shape {
-        if rows.len() == shape.rows + 1 && is_header(rows[0]) && !names_colour(rows[0]) {
-            rows.remove(0);
-        }
-        if width == shape.columns + 1 && is_index(rows) {
-            drop_first_column(rows);
-        }
-        return Ok(Dropped::default());
-    }
-    let (mut corner, mut header) = (None, None);
-    while let [top, _, ..] = rows[..]
-        && !names_colour(top)
-    {
-        if is_frame_header(top) && is_index(&rows[1..]) {
-            corner = Some("");
-        } else if corner.is_none() && is_frame_header(top) && is_prose(top) {
-            // With no index under it, it was a title after all.
-            corner = Some(top.first_cell());
-        } else if corner.is_none() && top.width() == width && names_columns(top, &rows[1..]) {
-            corner = Some(top.first_cell());
-        } else {
-            break;
-        }
-        header = Some(rows.remove(0));
-    }
-    let whole = BoardSize { rows: rows.len(), columns: width };
-    if corner.is_none() && whole.rows > 1 && rows[0].width() == width {
-        let others = rows[1..].iter().flat_map(|row| row.cells());
-        match judge(rows[0].cells(), others, rows[0]) {
-            Verdict::Cells => {}
-            Verdict::Labels => drop(rows.remove(0)),
-            Verdict::Unsure => {
-                let rest = BoardSize { rows: whole.rows - 1, ..whole };
-                return Err(ambiguous(source, rows[0], "row may number the columns", rest, whole));
+impl<'a> Body<'a> {
+    /// There must be a row.
+    pub fn of(rows: &[Row], alphabet: &'a Alphabet<'a>) -> Self {
+        let last = rows[rows.len() - 1];
+        let sample = rows.iter().rev().take((rows.len() / 2).clamp(1, MAX_TITLE_LINES));
+        let (mut is_numbered, mut cases) = (false, [false; 2]);
+        for cell in sample.flat_map(|row| row.cells().take(1 << 8)) {
+            match alphabet.token(cell) {
+                Ok(Token::Tile(tile)) => is_numbered |= tile.colour().is_some(),
+                Ok(Token::Symbol(name, _)) if name.starts_with(char::is_alphabetic) => {
+                    cases[usize::from(!name.starts_with(char::is_uppercase))] = true;
+                }
+                _ => {}
             }
         }
+        let is_packed = last.separator == Separator::None;
+        Self { alphabet, width: last.width(), is_packed, is_numbered, cases }
     }
-    let (label, counts) = (rows[0].first_cell(), is_index(rows));
-    let has_cells = first_cells(rows).any(|label| alphabet.token(label).is_ok());
-    let has_index = drop_index(source, rows, width, corner)?;
-    let is_frame = has_index && counts && header.is_some_and(heads_frame);
-    Ok(Dropped {
-        certain_header: header.filter(|_| is_frame).map(|header| header.text),
-        doubtful_index: (has_index && has_cells && !is_frame).then_some(label),
-    })
-}
 
-/// Whether `header`, over an index that counts, could not be a row that lacks its first cell.
-fn heads_frame(header: Row) -> bool {
-    let names = || header.cells().filter(|name| !name.is_empty());
-    names().collect::<BTreeSet<_>>().len() == names().count()
-        && Count::of(names()) != Some(Count::FromOne)
-        && (header.separator == Separator::Space || is_index_name(header.first_cell()))
-}
-
-/// Whether `row` is such as `c0 c1 c2` or `V1 V2 V3`.
-pub(super) fn is_numbered_header(row: Row) -> bool {
-    let mut names = row.cells().skip_while(|name| name.is_empty()).peekable();
-    let stem = names.peek().map_or("", |first| first.trim_end_matches(['0', '1']));
-    let numbers = names.map(|name| name.strip_prefix(stem).unwrap_or(""));
-    stem.starts_with(char::is_alphabetic) && Count::of(numbers).is_some()
-}
-
-/// Drops a first column of row labels, and says if there was one. `corner` is the name that a
-/// header gave to that column.
-fn drop_index(
-    source: Source,
-    rows: &mut [Row],
-    width: usize,
-    corner: Option<&str>,
-) -> Result<bool> {
-    let is_named_index =
-        corner.is_some_and(|name| name.is_empty() || (is_index_name(name) && is_index(rows)));
-    let others = rows.iter().flat_map(|row| row.cells().skip(1));
-    let verdict = match width {
-        0 | 1 => Verdict::Cells,
-        _ if is_named_index => Verdict::Labels,
-        _ => judge(first_cells(rows), others, rows[0]),
-    };
-    match verdict {
-        Verdict::Cells => Ok(false),
-        Verdict::Labels => {
-            drop_first_column(rows);
-            Ok(true)
+    /// Whether `line` is words, which cannot be a row with a few mistakes.
+    pub fn is_title(&self, line: &str) -> bool {
+        let fields = Row::separated(line);
+        if !is_prose(fields) || fields.cells().any(|cell| self.names_colour(cell)) {
+            return false;
         }
-        Verdict::Unsure => {
-            let whole = BoardSize { rows: rows.len(), columns: width };
-            let rest = BoardSize { columns: width - 1, ..whole };
-            Err(ambiguous(source, rows[0], "column may number the rows", rest, whole))
+        let characters = || line.chars().filter(|&mark| !is_separator(mark) && mark != '`');
+        let is_foreign =
+            |mark: &char| mark.is_alphabetic() && !self.cases[usize::from(!mark.is_uppercase())];
+        let (length, foreign) = (characters().count(), characters().filter(is_foreign).count());
+        if self.is_packed && fields.width() == 1 {
+            return match length == self.width {
+                true => self.is_numbered && is_capitalised(line),
+                false => 2 * foreign > length || (foreign > 0 && is_capitalised(line)),
+            };
         }
+        let is_near =
+            |count: usize| count == self.width || (count > 2 && count.abs_diff(self.width) == 1);
+        let has_cell = || fields.cells().any(|cell| self.alphabet.is_cell(cell, self.is_numbered));
+        let may_be_row = is_near(fields.width()) && (has_cell() || repeats(fields));
+        let may_lack_separators = is_near(length) && foreign == 0;
+        !may_be_row && !may_lack_separators
+    }
+
+    fn names_colour(&self, cell: &str) -> bool {
+        self.alphabet.is_word(cell) || self.alphabet.is_word(&cell.to_lowercase())
+    }
+
+    /// Whether the column names in `header` leave the first column to an index, as a data frame's do.
+    fn has_corner(&self, source: Source, header: Row) -> bool {
+        let is_numbered_name = |name: &str| is_name(name) && name.ends_with(char::is_numeric);
+        let names = if header.width() == self.width && is_index_name(header.first_cell()) {
+            header.without_first_cell()
+        } else if header.width() + 1 == self.width
+            && (source.is_indented(header.text) || header.cells().all(is_numbered_name))
+        {
+            header
+        } else {
+            return false;
+        };
+        !self.is_packed
+            && (self.is_numbered || header.first_cell() != "y")
+            && (Count::of(names.cells()).is_some()
+                || (names.cells().all(is_name) && !repeats(names)))
+    }
+
+    /// Whether `line` is a few numbers, such as `3 4 2`, that give the size of so many `rows`.
+    fn is_size(&self, line: &str, rows: usize) -> bool {
+        let numbers = || Row::separated(line).cells().take(4).map(str::parse::<usize>);
+        let is_row = if self.is_packed { line.len() } else { numbers().count() } == self.width;
+        let has = |side| numbers().any(|number| number == Ok(side));
+        (!is_row || (self.is_packed && numbers().count() > 1))
+            && (self.width > 1 && numbers().count() < 4 && has(rows) && has(self.width))
     }
 }
 
-/// Drops leading lines while they are titles, but never the last line or a row that `shape` needs.
-fn drop_titles(rows: &mut Vec<Row>, shape: Option<BoardSize>, is_title: impl Fn(Row) -> bool) {
-    let spare = rows.len().saturating_sub(shape.map_or(1, |shape| shape.rows.max(1)));
-    // "RG B" above rows of R, G and B is a row that lost a space.
-    let is_mistyped = |index: usize| {
-        let below = rows[index + 1..].iter().rev().take(MAX_TITLE_LINES);
-        let width = rows[rows.len() - 1].width();
-        let cells = below.filter(|row| row.width() == width).flat_map(|row| row.cells());
-        let known: BTreeSet<&str> = cells.collect();
-        let mut characters = Row::packed(rows[index].text).cells();
-        characters.all(|character| known.contains(character) || character.starts_with(is_separator))
+/// Drops the titles, column names and row numbers that `shape` leaves no room for.
+pub(super) fn drop_to_shape(rows: &mut Vec<Row>, shape: BoardSize, body: &Body) {
+    let is_label = |row: &&Row| {
+        let fields = Row::separated(row.text);
+        let is_packed_row = body.is_packed && fields.width() == 1 && !body.is_numbered;
+        let counts = Count::of(fields.cells().skip_while(|it| is_index_name(it))).is_some();
+        body.is_title(row.text)
+            || body.is_size(row.text, shape.rows)
+            || (is_prose(fields) && (!is_packed_row || is_capitalised(row.text)))
+            || (!body.is_packed && counts)
+            || is_underline(**row)
     };
-    let candidates = 0..spare.min(MAX_TITLE_LINES);
-    let titles = candidates.take_while(|&index| is_title(rows[index]) && !is_mistyped(index));
-    rows.drain(..titles.count());
+    // One line may hold the whole board.
+    let needed = if body.width > shape.columns + 1 { 1 } else { shape.rows.max(1) };
+    let spare = rows.len().saturating_sub(needed).min(MAX_TITLE_LINES + 1);
+    let labels = rows[..spare].iter().take_while(is_label).count();
+    rows.drain(..labels);
+    let is_index = labels > 0 || Count::of(first_cells(rows)).is_some();
+    if !body.is_packed && body.width == shape.columns + 1 && rows.len() == shape.rows && is_index {
+        drop_first_column(rows);
+    }
+}
+
+/// Drops the titles, column names and row numbers that cannot be cells. Fails if others may be.
+pub(super) fn drop_known(source: Source, rows: &mut Vec<Row>, body: &Body) -> Result<()> {
+    let (mut labels, mut has_index) = (0, false);
+    while let [line, below @ ..] = &rows[labels..]
+        && let Some(next) = below.first().filter(|_| labels <= MAX_TITLE_LINES)
+    {
+        let is_lettering = body.is_numbered && !body.is_packed && line.width() == body.width;
+        let is_lettering = is_lettering && Count::of(line.cells()) == Some(Count::Letters);
+        // pandas prints the name of an index on a line of its own.
+        let below = &below[usize::from(below.len() > 1 && next.width() == 1)..];
+        if !has_index && body.has_corner(source, *line) && is_index(below) {
+            has_index = true;
+        } else if !is_lettering && !body.is_title(line.text) {
+            break;
+        }
+        labels += 1;
+    }
+    rows.drain(..labels);
+    if has_index {
+        drop_first_column(rows);
+    }
+    if has_index || rows.len() == 1 { Ok(()) } else { require_none(source, rows, body, labels > 0) }
+}
+
+/// Fails if the first of the `rows`, or their first column, may be labels.
+fn require_none(source: Source, rows: &[Row], body: &Body, has_title: bool) -> Result<()> {
+    let (top, whole) = (rows[0], BoardSize { rows: rows.len(), columns: body.width });
+    let lower = BoardSize { rows: whole.rows - 1, ..whole };
+    let narrower = |size| BoardSize { columns: whole.columns.saturating_sub(1), ..size };
+    let fields = Row::separated(top.text);
+    let is_one_word = body.is_packed && fields.width() == 1;
+    let has_stray = || fields.cells().any(|cell| body.alphabet.token(cell).is_err());
+    let below = rows[1..].iter().flat_map(|row| row.cells());
+    let beside = rows.iter().flat_map(|row| row.cells().skip(1));
+    let (doubt, if_labels) = if body.is_size(top.text, lower.rows) {
+        let message = format_args!("this line looks like a size: write it as `# shape: {lower}`");
+        return Err(source.error(top.text, message));
+    } else if !is_one_word && is_prose(fields) && has_stray() {
+        return Err(title_or_row(source, top.text, body, lower));
+    } else if top.first_cell().is_empty() && top.width() > 3 && body.has_corner(source, top) {
+        return Err(title_or_row(source, top.text, body, narrower(lower)));
+    } else if is_one_word && is_capitalised(top.text) && body.cases != [true; 2] {
+        ("line may be a title", lower)
+    } else if has_title && is_underline(top) {
+        ("row may underline the title", lower)
+    } else if !body.is_packed && may_be_labels(top.cells(), below, top) {
+        ("row may number the columns (a header)", lower)
+    } else if !body.is_packed && body.width > 1 && may_be_labels(first_cells(rows), beside, top) {
+        ("column may number the rows (an index)", narrower(whole))
+    } else {
+        return Ok(());
+    };
+    let message = format_args!(
+        "ambiguous: the first {doubt} or hold cells: put `# shape: {if_labels}` at the top to drop \
+         it, or `# shape: {whole}` to keep it"
+    );
+    Err(source.error(top.text, message))
+}
+
+/// The error for a `line` that is not known to be a heading, above a board of this `size`.
+pub(super) fn title_or_row(source: Source, line: &str, body: &Body, size: BoardSize) -> Error {
+    let stray = Row::separated(line).cells().find(|cell| body.alphabet.token(cell).is_err());
+    let message = format_args!(
+        "{} may be a heading or a row, but {} is not a cell: for a heading, put `# shape: {size}` at \
+         the top. For a row, write . for an empty cell and name any words in `# alphabet:`",
+        quoted(line),
+        quoted(stray.unwrap_or(line))
+    );
+    source.error(line, message)
+}
+
+/// Whether an outer row or column counts for too long to be taken for cells, beside all `others`.
+fn may_be_labels<'a>(
+    edge: impl Iterator<Item = &'a str>,
+    mut others: impl Iterator<Item = &'a str>,
+    top: Row,
+) -> bool {
+    let mut length = 0;
+    let Some(count) = Count::of(edge.inspect(|_| length += 1)) else { return false };
+    // Programs that add labels write commas, tabs or padding, while people who type `0 1 2` mean cells.
+    match count {
+        Count::FromZero if top.is_delimited() || top.text.contains("  ") => length >= 3,
+        _ if count == Count::FromZero || top.is_delimited() => length >= 5,
+        _ => length >= 7 && others.all(|cell| count.rank(cell).unwrap_or(0) + 1 < length),
+    }
 }
 
 fn drop_first_column(rows: &mut [Row]) {
@@ -217,13 +223,19 @@ fn first_cells<'a>(rows: &[Row<'a>]) -> impl Iterator<Item = &'a str> {
     rows.iter().map(|row| row.first_cell())
 }
 
-/// Whether the first column of `rows` counts.
+/// Whether the first column holds names or counts on, as the index of a slice of a data frame does.
 fn is_index(rows: &[Row]) -> bool {
+    let follows = |[above, below]: &[Row; 2]| {
+        let [above, below] = [above, below].map(|row| parse_number(row.first_cell()));
+        above.is_some_and(|above| below == Some(above + 1.0))
+    };
     Count::of(first_cells(rows)).is_some()
+        || first_cells(rows).all(is_name)
+        || (rows.len() > 1 && rows.array_windows().all(follows))
 }
 
-fn has_word(text: &str) -> bool {
-    text.chars().zip(text.chars().skip(1)).any(|(a, b)| a.is_alphabetic() && b.is_alphabetic())
+fn is_underline(row: Row) -> bool {
+    row.cells().all(|cell| cell == "-")
 }
 
 /// Whether `text` is no cell, and reads as a name rather than a bad number or a missing value.
@@ -239,32 +251,23 @@ fn is_index_name(text: &str) -> bool {
     INDEX_NAMES.iter().any(|name| text.eq_ignore_ascii_case(name))
 }
 
+fn is_capitalised(text: &str) -> bool {
+    let mut letters = text.chars();
+    letters.next().is_some_and(char::is_uppercase)
+        && letters.clone().nth(1).is_some()
+        && letters.all(char::is_lowercase)
+}
+
 /// Whether at least half of what `row` holds is names.
-fn is_prose(row: Row) -> bool {
+pub(super) fn is_prose(row: Row) -> bool {
     let filled = || row.cells().filter(|cell| !cell.is_empty());
-    let names = filled().filter(|cell| is_name(cell)).count();
-    names > 0 && 2 * names >= filled().count()
+    let names = || filled().filter(|cell| is_name(cell)).count();
+    row.text.len() <= MAX_TITLE_BYTES && 2 * names() >= filled().count().max(1)
 }
 
-/// Whether `row` holds names, or counts, perhaps after the name of an index.
-fn is_header(row: Row) -> bool {
-    is_prose(row) || Count::of(row.cells().skip(is_index_name(row.first_cell()).into())).is_some()
-}
-
-/// Whether `top`, which is as wide as the rows `below`, cannot be a row of the same board.
-fn names_columns(top: Row, below: &[Row]) -> bool {
-    let corner = top.first_cell();
-    let is_numeric = || {
-        let is_colour = |cell| parse_number(cell).is_some_and(|number| number > 0.0);
-        below.iter().any(|row| row.cells().any(is_colour))
-    };
-    if is_index_name(corner) && Token::parse(corner).is_err() {
-        let after_corner = || top.cells().skip(1);
-        return after_corner().all(is_name)
-            || Count::of(after_corner())
-                .is_some_and(|count| count != Count::FromOne || is_index(below));
-    }
-    top.cells().all(is_name) || (Count::of(top.cells()) == Some(Count::Letters) && is_numeric())
+fn repeats(row: Row) -> bool {
+    let mut seen = BTreeSet::new();
+    !row.cells().filter(|cell| !cell.is_empty()).all(|cell| seen.insert(cell))
 }
 
 /// The ways in which labels count.
@@ -298,40 +301,4 @@ impl Count {
             (Self::Letters, _) => None,
         }
     }
-}
-
-enum Verdict {
-    Cells,
-    Labels,
-    Unsure,
-}
-
-/// Judges an outer row or column whose every entry could be a cell, beside all `others`.
-fn judge<'a>(
-    edge: impl Iterator<Item = &'a str>,
-    mut others: impl Iterator<Item = &'a str>,
-    top: Row,
-) -> Verdict {
-    let mut length = 0;
-    let Some(count) = Count::of(edge.inspect(|_| length += 1)) else { return Verdict::Cells };
-    // Programs that add labels write commas, tabs or padding, while people who type `0 1 2` mean cells.
-    let is_exported =
-        top.separator != Separator::Space || top.text.contains('\t') || top.text.contains("  ");
-    let mut outruns_colours = || others.all(|cell| count.rank(cell).unwrap_or(0) + 1 < length);
-    match count {
-        Count::FromZero if length >= 5 && outruns_colours() => Verdict::Labels,
-        Count::FromZero if length >= 5 || (length >= 3 && is_exported) => Verdict::Unsure,
-        Count::FromOne | Count::Letters if length >= 7 && outruns_colours() => Verdict::Unsure,
-        _ => Verdict::Cells,
-    }
-}
-
-fn ambiguous(source: Source, row: Row, doubt: &str, if_so: BoardSize, if_not: BoardSize) -> Error {
-    source.error(
-        row.text,
-        format_args!(
-            "ambiguous: the first {doubt} (a header or index) or hold cells: put \
-             `# shape: {if_so}` at the top to drop it, or `# shape: {if_not}` to keep it"
-        ),
-    )
 }

@@ -1,15 +1,21 @@
 //! Boards and lists of moves as files.
+//!
+//! A reader either knows what a file means, or refuses it and says what would settle the doubt.
 
 mod alphabet;
 mod array;
-mod doubts;
+mod cells;
+mod comments;
 mod file;
+mod gaps;
 mod labels;
+mod metadata;
 mod move_list;
 mod notation;
 mod played;
 mod reader;
 mod row;
+mod sections;
 mod table;
 mod text;
 mod writer;
@@ -17,3 +23,4 @@ mod writer;
 pub use file::BoardFile;
 pub use move_list::{parse_swaps, read_swaps, write_swaps};
 pub(crate) use move_list::{read_moves, write_moves};
+pub(crate) use sections::{Section, sections};

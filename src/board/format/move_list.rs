@@ -1,16 +1,19 @@
 //! Lists of moves, as text or JSON.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::played;
-use super::text::{Source, content_lines, is_separator, quoted, read_text};
+use super::text::{Source, content_lines, is_separator, quoted, read_bytes, read_text};
 use crate::board::{Cell, Move, MoveForm, Shift, Swap};
 use crate::{Error, Result, files};
+
+/// Enough of a file to hold the names of its columns.
+const HEADER_BYTES: u64 = 1 << 12;
 
 /// Reads one `ROW,COLUMN ROW,COLUMN` a line, a JSON list of swaps, or a JSON object with such a
 /// list under `moves`. The path `-` is standard input.
@@ -33,16 +36,23 @@ pub(crate) fn read_moves(path: &Path, form: MoveForm, game: Option<u64>) -> Resu
     fn listed<M: Listed + Into<Move>>(text: &str) -> Result<Vec<Move>> {
         Ok(moves_in::<M>(text)?.into_iter().map(Into::into).collect())
     }
-    read_text(path, |text| match (played::is_table_of_games(text), game, form) {
-        (true, Some(game), _) => played::moves_of_game(text, form, game),
-        (true, None, _) => {
-            Err(Error::input("these are the moves of many games: choose one with --game-number"))
+    files::read(path, |input| {
+        let mut start = Vec::new();
+        input.take(HEADER_BYTES).read_to_end(&mut start)?;
+        let is_table = files::with_text(&start, |text| Ok(played::is_table_of_games(text)))?;
+        let whole = &mut start.chain(input);
+        if is_table {
+            let many = "these are the moves of many games: choose one with --game-number";
+            return played::moves_of_game(whole, form, game.ok_or_else(|| Error::input(many))?);
         }
-        (false, _, MoveForm::Cell) => listed::<Cell>(text),
-        (false, _, MoveForm::Swap) => listed::<Swap>(text),
-        (false, _, MoveForm::Shift) => listed::<Shift>(text),
-        (false, _, MoveForm::Slide) => listed::<Slide>(text),
-        (false, _, MoveForm::Path) => listed::<Drag>(text),
+        let parse = match form {
+            MoveForm::Cell => listed::<Cell>,
+            MoveForm::Swap => listed::<Swap>,
+            MoveForm::Shift => listed::<Shift>,
+            MoveForm::Slide => listed::<Slide>,
+            MoveForm::Path => listed::<Drag>,
+        };
+        files::with_text(&read_bytes(path, whole)?, parse)
     })
 }
 

@@ -36,7 +36,7 @@ impl<'a> Token<'a> {
     /// Fails with the reason why `text` is no cell.
     pub fn parse(text: &'a str) -> Result<Self, String> {
         let tile = match text {
-            "." => Tile::Empty,
+            "." | "-" => Tile::Empty,
             "*" => Tile::ColourBomb,
             "@" => Tile::Blocker,
             "_" => Tile::Hole,

@@ -1,10 +1,12 @@
 //! The moves of one game, from the rows that `match3 play --per-swap` writes.
 
+use std::io::Read;
+
 use serde::Deserialize;
 
 use super::text::content_lines;
 use crate::board::{Cell, Move, MoveForm, Swap};
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 #[derive(Deserialize)]
 struct Row {
@@ -26,8 +28,10 @@ pub(super) fn is_table_of_games(text: &str) -> bool {
     !header.starts_with('{') && ["game", "swap", "to_row"].iter().all(|name| header.contains(name))
 }
 
-pub(super) fn moves_of_game(text: &str, form: MoveForm, game: u64) -> Result<Vec<Move>> {
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+/// The table may be far larger than the memory, so it is read a row at a time.
+pub(super) fn moves_of_game(table: &mut dyn Read, form: MoveForm, game: u64) -> Result<Vec<Move>> {
+    let mut reader =
+        csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(files::stream_text(table));
     let mut moves = Vec::new();
     for row in reader.deserialize::<Row>() {
         let row = row?;

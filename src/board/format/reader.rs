@@ -1,15 +1,16 @@
 //! From the rows of a file to a board.
 
-use std::collections::BTreeMap;
-
-use super::alphabet::Alphabet;
-use super::doubts::{Doubts, Likeness};
-use super::notation::{Notation, Token, candy};
+use super::array::{self, List};
+use super::cells::CellReader;
+use super::gaps::APART;
+use super::labels::{self, Body};
+use super::metadata::{STAGGERED_GAME, Stated, values};
+use super::notation::Notation;
 use super::row::{Row, Separator};
-use super::text::{Source, lines, quoted};
-use super::{array, table};
+use super::text::{Source, content_lines, lines};
+use super::{comments, gaps, table};
 use crate::Result;
-use crate::board::{Board, BoardSize, Cell, Colour, Lattice, Tile};
+use crate::board::{Board, BoardSize};
 
 const COMMENT_HINT: &str = " (# starts a comment: write @ for a blocker or _ for a hole)";
 
@@ -19,27 +20,42 @@ pub(super) fn band_height(columns: usize) -> usize {
     ((1 << 22) / columns).clamp(1, 64)
 }
 
-/// Reads the board in `source`. `shape` and `alphabet` are what its metadata state, if anything.
-pub(super) fn read_board<'a>(
-    source: Source<'a>,
-    shape: Option<BoardSize>,
-    lattice: Lattice,
-    alphabet: &Alphabet,
-    doubts: &mut Doubts<'a>,
-) -> Result<(Board, Notation)> {
-    let is_staggered = lattice == Lattice::Staggered;
-    let ((rows, header), unbracketed) = match array::rows(source)? {
-        Some((rows, above)) => ((rows, None), above),
-        None if is_staggered => ((table::unlabelled_rows(source, alphabet), None), source.0),
-        None => (table::rows(source, shape, alphabet, doubts)?, source.0),
+pub(super) fn read_board<'a>(source: Source<'a>, stated: &'a Stated) -> Result<(Board, Notation)> {
+    let list = array::list(source)?;
+    let is_table = list.is_none();
+    let List { rows, is_nested, above } = match list {
+        Some(list) => list,
+        None => List { rows: table::rows(source, stated)?, is_nested: false, above: "" },
     };
-    let found = measure(source, &rows, is_staggered, alphabet)?;
-    if let Some(stated) = shape.filter(|&stated| stated != found) {
-        let message = format_args!("the board is {found}, but `# shape:` says {stated}");
+    let rows = match rows[..] {
+        [] => {
+            let cause = if source.0.contains('#') { COMMENT_HINT } else { "" };
+            let message = format_args!("there is no board here: the file has no rows{cause}");
+            return Err(source.error(source.0, message));
+        }
+        [line] if !is_nested => fold(source, line, is_table, stated)?,
+        [top, ..]
+            if stated.is_one_line_game
+                && stated.shape.is_none()
+                && top.separator == Separator::None
+                && usual_shape(top.width()).is_some() =>
+        {
+            let message =
+                format_args!("each line may be a whole board: {APART}, or add `# shape:`");
+            return Err(source.error(top.text, message));
+        }
+        _ => rows,
+    };
+    if !is_nested && stated.shape.is_none_or(|shape| shape.rows < rows.len()) {
+        gaps::require_one_board(source, &rows)?;
+    }
+    let found = measure(source, &rows, stated)?;
+    if let Some(shape) = stated.shape.filter(|&shape| shape != found) {
+        let message = format_args!("the board is {found}, but `# shape:` says {shape}");
         return Err(source.error(rows[0].text, message));
     }
     let mut board = Board::empty(found.rows, found.columns)?;
-    let mut cells = CellReader::new(source, alphabet);
+    let mut cells = CellReader::new(source, &stated.alphabet);
     let mut band = Vec::new();
     let mut bottom = found.rows;
     for band_rows in rows.chunks(band_height(found.columns)) {
@@ -56,47 +72,85 @@ pub(super) fn read_board<'a>(
             }
         }
     }
-    let is_packed = rows[0].separator == Separator::None;
-    if shape.is_none() && !is_staggered {
-        let is_numbered = cells.first_number.is_some();
-        let likeness = Likeness { alphabet, columns: found.columns, is_packed, is_numbered };
-        likeness.find(unbracketed, rows[0], header, doubts);
+    if stated.shape.is_none() && is_table {
+        comments::require_no_cells(source, rows[0], found, stated, cells.is_numbered())?;
+    } else if stated.shape.is_none() {
+        let body = Body::of(&rows, &stated.alphabet);
+        if let Some(line) = content_lines(above).find(|line| !body.is_title(line)) {
+            return Err(labels::title_or_row(source, line, &body, found));
+        }
     }
-    let has_names = !cells.symbols.is_empty() || !alphabet.is_symbols();
-    let dots = cells.dots || (has_names && !cells.zeros);
-    let alphabet = cells.finish(&mut board)?;
-    let board = if is_staggered { board.into_staggered() } else { board };
-    Ok((board, Notation { alphabet, dots, packed: is_packed && found.columns > 1 }))
+    let packed = rows[0].separator == Separator::None && found.columns > 1;
+    let notation = Notation { packed, ..cells.finish(&mut board)? };
+    Ok((if stated.is_staggered { board.into_staggered() } else { board }, notation))
+}
+
+/// The rows of a board that stands on one `line`.
+fn fold<'a>(
+    source: Source,
+    line: Row<'a>,
+    is_table: bool,
+    stated: &Stated,
+) -> Result<Vec<Row<'a>>> {
+    let cells = line.width();
+    // Under a `# seed:` or `# format:` line of its own, `match3` has written one row as it is.
+    let is_saved = line.separator == Separator::Space
+        && ["seed", "format"].iter().any(|key| values(&stated.comments, key).next().is_some());
+    let shape = match (stated.shape, usual_shape(cells).filter(|_| !is_saved)) {
+        (Some(shape), _) => shape,
+        (None, Some(usual)) if stated.is_one_line_game && usual.columns == usual.rows + 1 => usual,
+        (None, Some(usual)) => {
+            let message = format_args!(
+                "ambiguous: this line may be a whole board or one row: put `# shape: {usual}` or \
+                 `# shape: 1x{cells}` at the top"
+            );
+            return Err(source.error(line.text, message));
+        }
+        (None, None) if is_table => return Ok(vec![line]),
+        (None, None) => {
+            let message = "expected a list of rows, as in [[1, 2], [2, 1]], or a `# shape:` line";
+            return Err(source.error(
+                source.before(line.text).rmatches('[').next().unwrap_or(line.text),
+                message,
+            ));
+        }
+    };
+    let widths = || stated.widths(shape.columns).take(shape.rows);
+    if shape.rows > cells || widths().sum::<usize>() != cells {
+        return Ok(vec![line]);
+    }
+    let next_row = |rest: &mut Row<'a>, width| {
+        let (row, later) = rest.split_at(width);
+        *rest = later;
+        Some(row)
+    };
+    Ok(widths().scan(line, next_row).collect())
+}
+
+/// The squarest board of so many cells, if it is of a size that people play.
+fn usual_shape(cells: usize) -> Option<BoardSize> {
+    let rows = (4..=cells.isqrt()).rev().find(|&rows| cells.is_multiple_of(rows))?;
+    let columns = cells / rows;
+    ((20..=1024).contains(&cells) && columns <= 2 * rows).then_some(BoardSize { rows, columns })
 }
 
 /// Checks the rows' lengths and the limits, before anything is allocated.
-fn measure(
-    source: Source,
-    rows: &[Row],
-    is_staggered: bool,
-    alphabet: &Alphabet,
-) -> Result<BoardSize> {
-    let Some(&first) = rows.first() else {
-        let cause = if source.0.contains('#') { COMMENT_HINT } else { "" };
-        let message = format_args!("there is no board here: the file has no rows{cause}");
-        return Err(source.error(source.0, message));
-    };
+fn measure(source: Source, rows: &[Row], stated: &Stated) -> Result<BoardSize> {
+    let (first, Stated { alphabet, is_staggered, .. }) = (rows[0], stated);
     let columns = first.width();
     Board::check_size(rows.len(), columns).map_err(|error| source.error(first.text, error))?;
-    let misfit = |is_staggered: bool| {
-        let widths = [columns, columns - usize::from(is_staggered)].into_iter().cycle();
-        rows.iter().zip(widths).find(|(row, width)| row.width() != *width)
+    let misfit = |stated: &Stated| {
+        rows.iter().zip(stated.widths(columns)).find(|(row, width)| row.width() != *width)
     };
-    let Some((&ragged, width)) = misfit(is_staggered) else {
+    let Some((&ragged, width)) = misfit(stated) else {
         return Ok(BoardSize { rows: rows.len(), columns });
     };
     // A stray word or mark says more about what went wrong than a count does.
     for cell in first.cells().chain(ragged.cells()) {
         alphabet.token(cell).map_err(|reason| source.error(cell, reason))?;
     }
-    let (place, game) =
-        (ragged.cells().nth(width).unwrap_or(ragged.end()), Lattice::STAGGERED_GAME);
-    if is_staggered {
+    let (place, game) = (ragged.cells().nth(width).unwrap_or(ragged.end()), STAGGERED_GAME);
+    if *is_staggered {
         let (found, short) = (ragged.width(), columns - 1);
         let message = format_args!(
             "in {game} the rows have {columns} and {short} cells in turn, but this one has {found}"
@@ -105,7 +159,7 @@ fn measure(
     }
     let mut message =
         format!("ragged rows: this one has {} cells, but the first has {columns}", ragged.width());
-    if rows.len() > 2 && misfit(true).is_none() {
+    if rows.len() > 2 && misfit(&Stated { is_staggered: true, ..Stated::default() }).is_none() {
         message += &format!(" (only {game} has such rows: give --game {game})");
     } else if rows.iter().all(|row| row.is_digits() && row.text.parse::<u16>().is_ok()) {
         message += &format!(" (for one column, put `# shape: {}x1` at the top)", rows.len());
@@ -117,130 +171,4 @@ fn measure(
         message += COMMENT_HINT;
     }
     Err(source.error(place, message))
-}
-
-/// Turns cells into colour numbers, and notes how the file spells them.
-struct CellReader<'a> {
-    source: Source<'a>,
-    alphabet: &'a Alphabet<'a>,
-    /// Each name of a colour, with a number that stands for it until all are known.
-    symbols: BTreeMap<String, Colour>,
-    first_symbol: Option<&'a str>,
-    first_number: Option<&'a str>,
-    dots: bool,
-    zeros: bool,
-    unusual: Vec<(Cell, Tile)>,
-}
-
-impl<'a> CellReader<'a> {
-    fn new(source: Source<'a>, alphabet: &'a Alphabet<'a>) -> Self {
-        Self {
-            source,
-            alphabet,
-            symbols: BTreeMap::new(),
-            first_symbol: None,
-            first_number: None,
-            dots: false,
-            zeros: false,
-            unusual: Vec::new(),
-        }
-    }
-
-    fn read_row(&mut self, row: Row<'a>, index: usize, numbers: &mut Vec<u16>) -> Result<()> {
-        if self.first_number.is_some() && row.is_digits() {
-            numbers.extend(row.text.bytes().map(|digit| u16::from(digit - b'0')));
-            return Ok(());
-        }
-        for (column, text) in row.cells().enumerate() {
-            let tile = self.tile(text).map_err(|reason| self.source.error(text, reason))?;
-            numbers.push(tile.colour().map_or(0, Colour::number));
-            if !tile.is_plain() {
-                self.unusual.push((Cell::new(index, column), tile));
-            }
-        }
-        Ok(())
-    }
-
-    fn tile(&mut self, text: &'a str) -> Result<Tile, String> {
-        // Python's json module writes emoji as escapes.
-        let unescaped: Option<String> = text
-            .starts_with('\\')
-            .then(|| serde_json::from_str(&format!("\"{text}\"")).ok())
-            .flatten();
-        let tile = match self.alphabet.token(unescaped.as_deref().unwrap_or(text))? {
-            Token::Tile(tile) => {
-                if tile.colour().is_some() {
-                    if !self.alphabet.is_symbols() {
-                        return Err(format!("`# alphabet:` lacks {}", quoted(text)));
-                    }
-                    self.first_number.get_or_insert(text);
-                } else if tile == Tile::Empty {
-                    *if text == "." { &mut self.dots } else { &mut self.zeros } = true;
-                }
-                tile
-            }
-            Token::Symbol(symbol, special) => {
-                self.first_symbol.get_or_insert(text);
-                candy(self.stand_in(symbol)?, special)
-            }
-        };
-        match (self.first_number, self.first_symbol) {
-            (Some(number), Some(symbol)) => Err(format!(
-                "the board mixes numbers ({}) with letters or emoji ({}): if both are colours, \
-                 list them all in an `# alphabet:` line",
-                quoted(number),
-                quoted(symbol)
-            )),
-            _ => Ok(tile),
-        }
-    }
-
-    fn stand_in(&mut self, symbol: &str) -> Result<Colour, String> {
-        if let Some(&colour) = self.symbols.get(symbol) {
-            return Ok(colour);
-        }
-        // Keyboards differ on whether they add the selector that asks for an emoji in colour.
-        let bare = symbol.strip_suffix('\u{fe0f}');
-        let variant = bare.map_or_else(|| format!("{symbol}\u{fe0f}"), String::from);
-        if let Some(&colour) = self.symbols.get(&variant) {
-            return Ok(colour);
-        }
-        let next = u16::try_from(self.symbols.len() + 1).ok().and_then(Colour::new);
-        let colour = next.ok_or("the board is past the limit of 65535 colours")?;
-        self.symbols.insert(symbol.into(), colour);
-        Ok(colour)
-    }
-
-    /// Numbers the symbols, in the stated order or else sorted, and places the unusual tiles.
-    /// Returns the alphabet.
-    fn finish(self, board: &mut Board) -> Result<Vec<String>> {
-        let stated = &self.alphabet.names;
-        let mut alphabet: Vec<String> = stated.iter().map(|&symbol| symbol.into()).collect();
-        if self.first_number.is_some() || stated.is_empty() {
-            alphabet = self.symbols.keys().cloned().collect();
-        }
-        if let Some(place) = self.first_symbol {
-            let ranks: BTreeMap<&String, u16> = alphabet.iter().zip(1..=u16::MAX).collect();
-            let mut renumbered = vec![0; self.symbols.len() + 1];
-            for (symbol, stand_in) in &self.symbols {
-                renumbered[usize::from(stand_in.number())] =
-                    *ranks.get(symbol).ok_or_else(|| {
-                        self.source
-                            .error(place, format_args!("`# alphabet:` lacks {}", quoted(symbol)))
-                    })?;
-            }
-            for number in board.numbers_mut() {
-                *number = renumbered[usize::from(*number)];
-            }
-        }
-        for (cell, tile) in self.unusual {
-            let tile = match (tile, board.get(cell)) {
-                (Tile::Special(_, special), Tile::Candy(colour)) => Tile::Special(colour, special),
-                (Tile::Locked(_), Tile::Candy(colour)) => Tile::Locked(colour),
-                _ => tile,
-            };
-            board.set(cell, tile);
-        }
-        Ok(alphabet)
-    }
 }

@@ -34,6 +34,11 @@ impl<'a> Row<'a> {
         Self { text, separator: mark.map_or(Separator::Space, Separator::Mark) }
     }
 
+    /// A row that is separated if it has a separator.
+    pub fn either(text: &'a str) -> Self {
+        if text.contains(is_separator) { Self::separated(text) } else { Self::packed(text) }
+    }
+
     /// A row of one character a cell.
     pub fn packed(text: &'a str) -> Self {
         Self { text: unquote(text.trim_end_matches(is_separator)), separator: Separator::None }
@@ -66,12 +71,29 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// The first `count` cells, and the rest.
+    pub fn split_at(self, count: usize) -> (Self, Self) {
+        let rest = (0..count).fold(self, |rest, _| rest.without_first_cell());
+        let first = self.text[..self.text.len() - rest.text.len()].trim_end();
+        let text = match self.separator {
+            Separator::Mark(mark) => first.strip_suffix(mark).unwrap_or(first),
+            _ => first,
+        };
+        (Self { text, ..self }, rest)
+    }
+
     pub fn without_first_cell(self) -> Self {
         let split = match self.separator {
+            Separator::None => self.text.split_at_checked(self.first_cell().len()),
+            Separator::Space => self.text.split_once(char::is_whitespace),
             Separator::Mark(mark) => self.text.split_once(mark),
-            _ => self.text.split_once(char::is_whitespace),
         };
         Self { text: split.map_or(self.end(), |(_, rest)| rest.trim_start()), ..self }
+    }
+
+    /// Whether marks or tabs part the cells, as programs write tables. This one writes spaces.
+    pub fn is_delimited(self) -> bool {
+        matches!(self.separator, Separator::Mark(_)) || self.text.contains('\t')
     }
 
     /// The empty slice just past the last cell.

@@ -1,50 +1,49 @@
 //! Boards written one row a line.
 
-use super::alphabet::Alphabet;
-use super::doubts::{Doubts, Kind};
-use super::labels;
+use super::labels::{self, Body};
+use super::metadata::Stated;
 use super::notation::parse_number;
 use super::row::{Row, Separator, unquote};
 use super::text::{Source, content_lines, is_separator};
 use crate::Result;
 use crate::board::{Board, BoardSize};
-use crate::files::find_byte;
 
-/// The rows of the board, without titles, column names or row numbers, and the line of column
-/// names if it is certainly that.
-pub(super) fn rows<'a>(
-    source: Source<'a>,
-    shape: Option<BoardSize>,
-    alphabet: &Alphabet,
-    doubts: &mut Doubts<'a>,
-) -> Result<(Vec<Row<'a>>, Option<&'a str>)> {
+/// The rows of the board, without titles, column names or row numbers.
+pub(super) fn rows<'a>(source: Source<'a>, stated: &Stated) -> Result<Vec<Row<'a>>> {
     let most = Board::MAX_SIDE + labels::MAX_TITLE_LINES + 1;
     let lines: Vec<&str> = content_lines(source.0).map(unquote).take(most + 1).collect();
     if let Some(line) = lines.get(most) {
         let message = format_args!("the board is past the limit of {} rows", Board::MAX_SIDE);
         return Err(source.error(line, message));
     }
-    if !alphabet.has_words && is_packed(source, &lines, shape)? {
-        let mut rows = lines.into_iter().map(Row::packed).collect();
-        labels::drop_packed_titles(source, &mut rows, shape)?;
-        return Ok((rows, None));
+    let is_packed = match stated.is_staggered {
+        _ if stated.alphabet.has_words => false,
+        // Its last row may have one cell.
+        true => !lines.iter().rev().take(2).any(|line| line.contains(is_separator)),
+        false => is_packed(source, &lines, stated.shape)?,
+    };
+    let mut rows: Vec<Row> =
+        lines.into_iter().map(if is_packed { Row::packed } else { Row::separated }).collect();
+    if rows.is_empty() {
+        return Ok(rows);
     }
-    let mut rows: Vec<Row> = lines.into_iter().map(Row::separated).collect();
-    let margin = drop_margin(&mut rows);
-    let dropped = labels::drop_labels(source, &mut rows, shape, alphabet)?;
-    if shape.is_none() {
-        margin.into_iter().for_each(|place| doubts.add(place, Kind::BlankColumn));
-        dropped.doubtful_index.into_iter().for_each(|label| doubts.add(label, Kind::Index));
-        doubts.find_blanks(&rows);
+    // Staggered rows differ in length and indentation, so nothing can label them.
+    if stated.is_staggered {
+        let body = Body::of(&rows, &stated.alphabet);
+        let titles = rows[..rows.len() - 1].iter().take_while(|row| body.is_title(row.text));
+        rows.drain(..titles.take(labels::MAX_TITLE_LINES).count());
+        return Ok(rows);
     }
-    Ok((rows, dropped.certain_header))
-}
-
-/// The rows of a board whose rows differ in length, so that labels could not be told from cells.
-pub(super) fn unlabelled_rows<'a>(source: Source<'a>, alphabet: &Alphabet) -> Vec<Row<'a>> {
-    let lines = || content_lines(source.0).map(unquote).take(Board::MAX_SIDE + 1);
-    let is_separated = alphabet.has_words || lines().any(|line| line.contains(is_separator));
-    lines().map(if is_separated { Row::separated } else { Row::packed }).collect()
+    drop_margin(&mut rows);
+    let body = Body::of(&rows, &stated.alphabet);
+    match stated.shape {
+        Some(shape) => labels::drop_to_shape(&mut rows, shape, &body),
+        None => {
+            labels::drop_known(source, &mut rows, &body)?;
+            require_no_blank_between_tabs(source, &rows)?;
+        }
+    }
+    Ok(rows)
 }
 
 /// Whether each character is a cell. The last line decides, as no title can stand there.
@@ -62,8 +61,8 @@ fn is_packed(source: Source, lines: &[&str], shape: Option<BoardSize>) -> Result
     }) {
         return Ok(false);
     }
-    // One column, from numpy.savetxt or with a sign.
-    if is_number(&last) && find_byte(last, |byte| byte == b'+' || byte == b'-').is_some() {
+    // One column, from numpy.savetxt.
+    if (last.contains('+') || last.contains('e')) && is_number(&last) {
         return Ok(false);
     }
     let is_decimal = |line: &&str| {
@@ -83,16 +82,34 @@ fn is_packed(source: Source, lines: &[&str], shape: Option<BoardSize>) -> Result
 }
 
 /// Drops the blank columns on the left of a board that did not start in a sheet's first column.
-/// Returns the place of any.
-fn drop_margin<'a>(rows: &mut [Row<'a>]) -> Option<&'a str> {
+fn drop_margin(rows: &mut [Row]) {
     let blanks = |row: &Row| match row.separator {
         Separator::Mark(_) => row.cells().take_while(|cell| cell.is_empty()).count(),
         _ => 0,
     };
-    let margin = rows.iter().map(blanks).min().filter(|&margin| margin > 0)?;
-    let place = rows[0].text;
-    for row in rows {
-        *row = (0..margin).fold(*row, |row, _| row.without_first_cell());
+    if rows.last().is_none_or(|last| blanks(last) == 0) {
+        return;
     }
-    Some(place)
+    // A title may start further left.
+    let margin = rows.iter().filter(|&&row| !labels::is_prose(row)).map(blanks).min().unwrap_or(0);
+    for row in rows {
+        *row = row.split_at(margin.min(blanks(row))).1;
+    }
+}
+
+/// Tabs run together as spaces do, so blank cells between them would vanish.
+fn require_no_blank_between_tabs(source: Source, rows: &[Row]) -> Result<()> {
+    let indent =
+        |row: &Row| source.before(row.text).bytes().rev().take_while(|&byte| byte == b'\t').count();
+    let is_tabbed = |row: &&Row| row.separator == Separator::Space && row.text.contains('\t');
+    let usual = indent(&rows[0]);
+    let mut tabbed = rows.iter().filter(is_tabbed);
+    tabbed.find(|row| row.text.contains("\t\t") || indent(row) != usual).map_or(Ok(()), |row| {
+        let size = BoardSize { rows: rows.len(), columns: row.width() };
+        let message = format_args!(
+            "the tabs in this row may be padding or blank cells: write . for an empty cell, or put \
+             `# shape: {size}` at the top if they are padding"
+        );
+        Err(source.error(row.text, message))
+    })
 }

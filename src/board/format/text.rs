@@ -19,29 +19,30 @@ pub(super) const MARKS: [char; 3] = [';', ',', '|'];
 
 /// Hands the file's text to `parse`, and puts the file's name on any error.
 pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    files::read(path, |input| files::with_text(&read_bytes(path, input)?, parse))
+}
+
+/// All of `input`, which is the file at `path`.
+pub(super) fn read_bytes(path: &Path, input: &mut dyn Read) -> Result<Vec<u8>> {
     let too_large = || Error::input("the file is past the limit of 4 GiB");
-    files::read(path, |input| {
-        if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
+    if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    input.take(CHUNK_BYTES).read_to_end(&mut bytes)?;
+    files::with_text(&bytes, |_| Ok(()))?;
+    // A pipe has no size to check first, and may have no end.
+    let mut line_ends = 0;
+    while let added @ 1.. = input.take(CHUNK_BYTES).read_to_end(&mut bytes)? {
+        line_ends += bytes[bytes.len() - added..].iter().filter(|&&byte| byte == b'\n').count();
+        if line_ends > MAX_LINES {
+            return Err(Error::input(format!("the file is past the limit of {MAX_LINES} lines")));
+        }
+        if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(too_large());
         }
-        let mut bytes = Vec::new();
-        input.take(CHUNK_BYTES).read_to_end(&mut bytes)?;
-        files::with_text(&bytes, |_| Ok(()))?;
-        // A pipe has no size to check first, and may have no end.
-        let mut line_ends = 0;
-        while let added @ 1.. = input.take(CHUNK_BYTES).read_to_end(&mut bytes)? {
-            line_ends += bytes[bytes.len() - added..].iter().filter(|&&byte| byte == b'\n').count();
-            if line_ends > MAX_LINES {
-                return Err(Error::input(format!(
-                    "the file is past the limit of {MAX_LINES} lines"
-                )));
-            }
-            if bytes.len() as u64 > MAX_FILE_BYTES {
-                return Err(too_large());
-            }
-        }
-        files::with_text(&bytes, parse)
-    })
+    }
+    Ok(bytes)
 }
 
 /// The lines of `text`, whether they end in LF, CRLF or CR.
@@ -59,39 +60,49 @@ pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// The lines that hold more than separators, a comment or a Markdown fence, without the comment.
 pub(super) fn content_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    lines(text)
-        .map(|line| without_comment(line).trim())
-        .filter(|line| fence_label(line).is_none() && !is_blank(line))
+    lines(text).filter_map(content)
 }
 
-/// The name of a language, or nothing, that follows the backticks of a Markdown fence.
-pub(super) fn fence_label(line: &str) -> Option<&str> {
-    let label = line.strip_prefix("```")?.trim_start_matches('`').trim_matches(is_separator);
-    (label.is_empty()
-        || label.starts_with(|first: char| first.is_ascii_alphabetic() || first == '{'))
-    .then_some(label)
+pub(super) fn content(line: &str) -> Option<&str> {
+    let content = split_comment(line).0.trim();
+    let is_blank = content.chars().all(|character| is_separator(character) || character == '"');
+    (!is_blank && !is_fence(content)).then_some(content)
 }
 
-pub(super) fn is_blank(text: &str) -> bool {
-    text.chars().all(|character| is_separator(character) || character == '"')
+/// Whether `line` is three backticks, perhaps with the name of a language.
+fn is_fence(line: &str) -> bool {
+    line.strip_prefix("```").is_some_and(|rest| {
+        let label = rest.trim_start_matches('`').trim_matches(is_separator);
+        label.bytes().all(|byte| byte.is_ascii_lowercase())
+            || label.starts_with('{')
+            || ["CSV", "JSON"].contains(&label)
+    })
 }
 
+/// What comes before a line's comment, and the comment with its `#` or `//`.
+///
 /// A spreadsheet's error value starts no comment, or a whole row could vanish unseen.
-pub(super) fn without_comment(line: &str) -> &str {
+pub(super) fn split_comment(line: &str) -> (&str, &str) {
     const ERRORS: [&str; 8] =
-        ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!"];
-    let is_overflow = |rest: &str| {
-        rest.starts_with('#') && rest.trim_start_matches('#').starts_with([',', ';', '\t'])
+        ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"];
+    let is_error = |rest: &str| {
+        (rest.starts_with("##") && rest.trim_start_matches('#').starts_with([',', ';', '\t']))
+            || ERRORS.iter().any(|error| rest.starts_with(error))
     };
-    match line.split_once('#') {
-        Some((_, rest))
-            if is_overflow(rest) || ERRORS.iter().any(|error| rest.starts_with(error)) =>
-        {
-            line
-        }
-        Some((content, _)) => content,
-        None => line,
-    }
+    let end = line.find('#').filter(|&hash| !is_error(&line[hash..])).unwrap_or(line.len());
+    // One byte is found far faster than two.
+    let slashes =
+        line[..end].find('/').and_then(|first| Some(first + line[first..end].find("//")?));
+    line.split_at(slashes.unwrap_or(end))
+}
+
+/// A line's comment, without its mark.
+pub(super) fn comment_of(line: &str) -> Option<&str> {
+    let (before, marked) = split_comment(line);
+    let comment = marked.strip_prefix('#').or(marked.strip_prefix("//"))?;
+    // A spreadsheet quotes a comment that holds a comma.
+    let quoted = comment.rsplit_once('"').filter(|_| before.ends_with('"'));
+    Some(quoted.map_or(comment, |(inside, _)| inside).trim())
 }
 
 pub(super) fn is_separator(character: char) -> bool {
@@ -126,6 +137,16 @@ impl<'a> Source<'a> {
         &self.0[..self.offset(piece)]
     }
 
+    /// The whole lines that lie between two pieces.
+    pub fn lines_between(
+        self,
+        above: &str,
+        below: &str,
+    ) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        let between = &self.0[self.offset(above) + above.len()..self.offset(below)];
+        lines(between.trim_end_matches(|last| last != '\n' && last != '\r')).skip(1)
+    }
+
     /// Whether a space or a tab comes just before `piece`.
     pub fn is_indented(self, piece: &str) -> bool {
         self.before(piece).ends_with([' ', '\t'])
@@ -137,7 +158,7 @@ impl<'a> Source<'a> {
     }
 
     /// Parses the JSON that runs from `piece` to the end of the file.
-    pub fn json<T: serde::de::DeserializeOwned>(self, piece: &str) -> Result<T> {
+    pub fn json<T: serde::Deserialize<'a>>(self, piece: &str) -> Result<T> {
         let json = self.onward_from(piece);
         serde_json::from_str(json).map_err(|error| {
             let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);

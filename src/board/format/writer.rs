@@ -7,12 +7,12 @@ use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
 use super::alphabet::Alphabet;
-use super::doubts::{Doubts, Likeness};
+use super::metadata::{STAGGERED_GAME, Stated};
 use super::notation::{Notation, is_symbol};
 use super::reader::{band_height, read_board};
 use super::text::Source;
 use crate::Result;
-use crate::board::{Board, Cell, Colour, Lattice, Tile};
+use crate::board::{Board, Cell, Colour, Tile};
 
 /// Past this many cells a board is for programs, not eyes, and is packed if it can be.
 const SMALL_CELLS: usize = 10_000;
@@ -40,41 +40,35 @@ impl<'a> Writer<'a> {
 
     /// Writes `comments` and the rows, with a `# shape:` line if they leave a doubt without one.
     pub fn write(&self, comments: &[String], out: &mut dyn Write) -> Result<()> {
-        let shape = self.board.size();
         let is_digits = self.notation.packed && self.notation.alphabet.is_empty();
-        let alphabet = Alphabet::new(self.notation.alphabet.iter().map(String::as_str));
-        let mut is_clear = if self.board.is_staggered() {
-            true
-        } else if self.board.numbers().len() > SMALL_CELLS {
-            is_digits && !self.notation.dots
+        let heading: String = comments.iter().map(|comment| format!("# {comment}\n")).collect();
+        let is_clear = if self.board.numbers().len() > SMALL_CELLS {
+            is_digits && !self.notation.dots && comments.iter().all(|comment| comment.contains(':'))
         } else {
-            // Asking the reader keeps its rules for labels in one place.
-            let mut text = Vec::new();
-            self.write_rows(&mut text)?;
-            let source = Source(&String::from_utf8_lossy(&text));
-            let mut doubts = Doubts::new(source);
-            read_board(source, None, Lattice::Square, &alphabet, &mut doubts)
-                .is_ok_and(|(read, _)| read.size() == shape && doubts.is_empty())
+            self.reads_back(&heading)?
         };
-        let likeness = Likeness {
-            alphabet: &alphabet,
-            columns: shape.columns,
-            is_packed: self.notation.packed,
-            is_numbered: false,
-        };
-        for comment in comments {
-            let line = format!("# {comment}");
-            is_clear &= !likeness.fits_comment(line.trim_end());
-            writeln!(out, "{line}")?;
-        }
+        out.write_all(heading.as_bytes())?;
         if !is_clear {
-            writeln!(out, "# shape: {shape}")?;
+            writeln!(out, "# shape: {}", self.board.size())?;
         }
         if is_digits && self.board.is_plain() {
             self.write_digits(out)
         } else {
             self.write_rows(out)
         }
+    }
+
+    /// Asking the reader keeps its rules in one place.
+    fn reads_back(&self, heading: &str) -> Result<bool> {
+        let mut text = heading.as_bytes().to_vec();
+        self.write_rows(&mut text)?;
+        let stated = Stated {
+            alphabet: Alphabet::new(self.notation.alphabet.iter().map(String::as_str)),
+            is_staggered: self.board.is_staggered(),
+            ..Stated::default()
+        };
+        let read = read_board(Source(&String::from_utf8_lossy(&text)), &stated);
+        Ok(read.is_ok_and(|(board, _)| board.size() == self.board.size()))
     }
 
     fn write_rows(&self, out: &mut dyn Write) -> Result<()> {
@@ -126,7 +120,7 @@ impl<'a> Writer<'a> {
 
 /// The line without which a staggered board would read as a ragged one.
 pub(super) fn staggered_comment() -> String {
-    format!("game: {}", Lattice::STAGGERED_GAME)
+    format!("game: {STAGGERED_GAME}")
 }
 
 /// Whether some cell needs a suffix.

@@ -1,6 +1,6 @@
 //! A move's score and its progress.
 
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, Tile};
 use crate::engine::grid::Supply;
 use crate::engine::watcher::Watcher;
 use crate::games::rulebook::{Cleared, MoveContext, Rulebook, Source, Viewer};
@@ -65,8 +65,11 @@ impl<R: Rulebook> Referee<'_, R> {
         let mut view = |round: Round, cleared: &[Cleared], board: &dyn Fn() -> Board| {
             colours_cleared.extend(cleared.iter().map(|&(_, colour)| colour));
             let Some(watch) = &mut watch else { return Ok(()) };
-            let cells: Vec<Cell> = cleared.iter().map(|&(cell, _)| cell).collect();
-            watch(round, &cells, &|shown| *shown = board())
+            // A shot can pop from under the rows that are in play.
+            let after = board();
+            let is_shown = |&cell: &Cell| after.contains(cell) && after.get(cell) != Tile::Hole;
+            let cells: Vec<Cell> = cleared.iter().map(|&(cell, _)| cell).filter(is_shown).collect();
+            watch(round, &cells, &|shown| shown.clone_from(&after))
         };
         let mut spawning = Spawning(&level.rules.spawner, &mut position.supply);
         let source = self.has_chance.then_some(&mut spawning as &mut dyn Source);

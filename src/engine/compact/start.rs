@@ -4,7 +4,7 @@ use super::referee::{CompactPosition, Referee, Spawning};
 use crate::board::Board;
 use crate::engine::grid::{RandomBoard, Supply};
 use crate::games::rulebook::{MoveContext, Rulebook, Standalone};
-use crate::rules::{Cascade, Deal, Ending, GameState, Level, Rules, Start};
+use crate::rules::{Cascade, Deal, Ending, GameState, Level, Rules, Start, Variant, not_at_rest};
 use crate::{Error, Limits, Result, Seed};
 
 impl<'a, R: Rulebook> Referee<'a, R> {
@@ -40,9 +40,8 @@ impl<R: Standalone> Referee<'_, R> {
         } else if matches!(self.level.start, Start::Settled(_)) {
             self.settle(&mut position)?;
         } else if let Some((cell, fault)) = self.rules.unrest(&position.state) {
-            return Err(Error::input(format!(
-                "the piece at {cell} {fault}: settle the board before play, with --settle-first"
-            )));
+            // In slide a number is a width, and 0 can be none.
+            return Err(not_at_rest("piece", cell, fault, self.level.rules.game != Variant::Slide));
         }
         Ok(position)
     }

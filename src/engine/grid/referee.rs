@@ -15,9 +15,9 @@ use crate::games::grid::{Grid, Kind};
 use crate::limits::Pacer;
 use crate::rules::{
     Cascade, Deal, Effect, Ending, GameState, Goal, Gravity, Level, Remedy, Round, Score, Spawner,
-    Start, Watchdog,
+    Start, Watchdog, not_at_rest,
 };
-use crate::{Error, Limits, Result, Seed};
+use crate::{Limits, Result, Seed};
 
 /// Sees the position after each round's fall and refill, with the cells that the round cleared.
 pub(super) type Watcher<'a> = &'a mut dyn FnMut(&GridPosition, Round, &[Cell]) -> Result<()>;
@@ -277,9 +277,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         }
         let Some((place, fault)) = fault else { return Ok(()) };
         let noun = if grid.pieces[place].kind == Kind::Ingredient { "ingredient" } else { "candy" };
-        Err(Error::input(format!(
-            "the {noun} at {} {fault}: settle the board before play, with --settle-first",
-            grid.cell(place)
-        )))
+        let may_be_colour = noun == "candy" && G::first_run(grid).is_none();
+        Err(not_at_rest(noun, grid.cell(place), fault, may_be_colour))
     }
 }

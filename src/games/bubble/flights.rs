@@ -57,7 +57,7 @@ impl Field {
         Cell::new(row, usize::from(place - self.place(Cell::new(row, 0))))
     }
 
-    /// The first place of the row in which a shot loses.
+    /// The first place of the row under the last.
     pub(super) fn end(self) -> Place {
         self.place(Cell::new(self.rows, 0))
     }

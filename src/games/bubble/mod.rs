@@ -24,6 +24,9 @@ pub(crate) struct BubbleGame {
     /// The shots after which the ceiling comes down.
     ceiling: Option<u32>,
     has_stream: bool,
+    /// With a goal, clearing the board wins only if that meets it.
+    has_goal: bool,
+    is_resumed: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -96,7 +99,8 @@ impl BubbleGame {
     ) -> Result<()> {
         let (candies, triples) = ((popped + dropped) as u64, popped.saturating_sub(2) as u64);
         let cleared = || -> Vec<Cleared> {
-            let gone = (0..).zip(before).zip(&state.bubbles).filter(|((_, was), is)| was != is);
+            let after = state.bubbles.iter().chain(std::iter::repeat(&0));
+            let gone = (0..).zip(before).zip(after).filter(|((_, was), is)| was != is);
             gone.map(|((place, &colour), _)| (self.whole.cell(place), colour.into())).collect()
         };
         let round = Round { chains: (popped > 0).into(), candies, triples };
@@ -149,10 +153,16 @@ impl Rulebook for BubbleGame {
     type State = State;
     type Move = Place;
 
-    fn of(Level { start, rules, .. }: &Level) -> Result<Self> {
+    fn of(Level { start, rules, goal, resumed, .. }: &Level) -> Result<Self> {
         let whole = field_of(start.board())?;
         narrow(rules.spawner.highest_colour())?;
-        Ok(Self { whole, ceiling: rules.ceiling, has_stream: rules.spawner != Spawner::None })
+        Ok(Self {
+            whole,
+            ceiling: rules.ceiling,
+            has_stream: rules.spawner != Spawner::None,
+            has_goal: goal.is_some(),
+            is_resumed: resumed.gauges.shots.is_some(),
+        })
     }
 
     fn state(&self, level: &Level, board: &Board, source: &mut dyn Source) -> Result<State> {
@@ -204,7 +214,7 @@ impl Rulebook for BubbleGame {
     }
 
     fn has_moves(&self, state: &State) -> bool {
-        state.shots[0] != 0
+        state.shots[0] != 0 && self.lowest(state).is_some()
     }
 
     fn name(&self, place: Place) -> Move {
@@ -232,16 +242,20 @@ impl Rulebook for BubbleGame {
     fn play(&self, state: &mut State, place: Place, ctx: &mut MoveContext) -> Result<()> {
         let colour = state.shots[0];
         state.shots = [state.shots[1], 0];
-        let Some(landed) = state.bubbles.get_mut(usize::from(place)) else {
-            ctx.halt = Some(Ending::Lost);
-            return Ok(());
-        };
-        *landed = colour;
+        // A shot under the last row gets a place for as long as it takes to pop.
+        let end = state.bubbles.len();
+        state.bubbles.resize(end.max(usize::from(place) + 1), 0);
+        state.bubbles[usize::from(place)] = colour;
         let (mut rest, mut group) =
             (Bubbles::from_slice(&state.bubbles), Places::from_elem(place, 1));
         self.gather(&mut rest, &mut group, |held| held == colour);
-        if group.len() >= GROUP {
+        if group.len() < GROUP && usize::from(place) >= end {
+            state.bubbles.truncate(end);
+            ctx.halt = Some(Ending::Lost);
+            return Ok(());
+        } else if group.len() >= GROUP {
             let dropped = self.drop_loose(&mut rest);
+            rest.truncate(end);
             let before = std::mem::replace(&mut state.bubbles, rest);
             self.count(&before, state, [group.len(), dropped], ctx)?;
             if self.lowest(state).is_none() {
@@ -270,7 +284,7 @@ impl Rulebook for BubbleGame {
     }
 
     fn ending(&self, state: &State) -> Option<Ending> {
-        state.bubbles.iter().all(|&colour| colour == 0).then_some(Ending::Won)
+        (!self.has_goal && self.lowest(state).is_none()).then_some(Ending::Won)
     }
 
     fn gauges(&self, state: &State) -> Gauges {
@@ -331,8 +345,11 @@ impl Standalone for BubbleGame {
         }
     }
 
-    /// Bubbles that hang from nothing wait for the next pop.
-    fn unrest(&self, _: &State) -> Option<(Cell, &'static str)> {
-        None
+    /// A saved game is taken as it was left.
+    fn unrest(&self, state: &State) -> Option<(Cell, &'static str)> {
+        let mut hanging = state.bubbles.clone();
+        self.drop_loose(&mut hanging);
+        let loose = hanging.iter().zip(&state.bubbles).position(|(kept, held)| kept != held);
+        Some((self.whole.cell(loose.filter(|_| !self.is_resumed)? as Place), "hangs from nothing"))
     }
 }

@@ -100,6 +100,7 @@ pub(super) fn round(board: &Board, swap: Option<Swap>, rules: &Rules) -> Removal
         matches!(board.get(cell), Tile::Blocker | Tile::Layered(_) | Tile::Chocolate)
     }));
     Removal {
+        outside: None,
         cells: blasts::spread(board, lattice, marked, swap),
         chains: runs.iter().map(Vec::len).collect(),
         made: if rules.specials { runs::specials(board, lattice, &runs, swap) } else { Vec::new() },

@@ -4,7 +4,7 @@
 //! names is never changed or removed. So whenever the process dies, the manifest gives a whole state
 //! of the search, and any other file is a stray.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -107,12 +107,9 @@ impl Scratch {
     pub(super) fn open(parent: &Path, question: String) -> Result<Self> {
         let folder = parent.join(format!("match3-{:016x}", stable_hash(&question)));
         let lock = fs::create_dir_all(&folder)
-            .and_then(|()| File::create(folder.join(LOCK)))
-            .map_err(|error| Error::from(error).in_file(parent))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::input("another search is using it").in_file(&folder),
-            TryLockError::Error(error) => Error::from(error).in_file(&folder),
-        })?;
+            .and_then(|()| files::lock(&folder.join(LOCK)))
+            .map_err(|error| Error::from(error).in_file(parent))?
+            .ok_or_else(|| Error::input("another search is using it").in_file(&folder))?;
         let state = State { question, progress: None, next: 0, spills: Vec::new() };
         let (committed, checkpoint) = (Vec::new(), (Instant::now(), Duration::ZERO));
         let mut scratch = Self { folder, state, committed, checkpoint, _lock: lock };
@@ -121,6 +118,8 @@ impl Scratch {
             let bytes = fs::read(&path).map_err(|error| Error::from(error).in_file(&path))?;
             scratch.state = scratch.parse(&bytes)?;
             scratch.committed = scratch.state.names();
+            // A kill may have come between the manifest and its sync.
+            scratch.sync()?;
         }
         scratch.remove_strays()?;
         Ok(scratch)
@@ -235,12 +234,21 @@ impl Scratch {
             let synced = File::options().write(true).open(&path).and_then(|file| file.sync_data());
             synced.map_err(|error| Error::from(error).in_file(&path))?;
         }
+        // The manifest must not reach the disk before the files that it names.
+        self.sync()?;
         let manifest = Manifest { format: FORMAT, checksum: checksum(state)?, state };
         files::write(&self.folder.join(MANIFEST), |out| {
             Ok(serde_json::to_writer(out, &manifest)?)
         })?;
+        // Until it has, either manifest may be the one that is found.
+        self.committed.extend(names.iter().cloned());
+        self.sync()?;
         (self.committed, self.checkpoint) = (names, (Instant::now(), started.elapsed()));
         self.remove_strays()
+    }
+
+    fn sync(&self) -> Result<()> {
+        files::sync_folder(&self.folder).map_err(|error| Error::from(error).in_file(&self.folder))
     }
 
     /// Removes the records that neither this run nor the manifest needs, and any half manifest.
@@ -270,6 +278,7 @@ impl Scratch {
     pub(super) fn remove(mut self) -> Result<()> {
         // Without its manifest, a folder that is half removed is only a fresh start.
         let _ = fs::remove_file(self.folder.join(MANIFEST));
+        self.sync()?;
         (self.state.spills, self.committed) = Default::default();
         self.remove_strays()?;
         let _ = fs::remove_file(self.folder.join(LOCK)).and_then(|()| fs::remove_dir(&self.folder));

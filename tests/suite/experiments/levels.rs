@@ -195,11 +195,9 @@ fn an_unusable_level_is_refused_by_name_before_anything_is_written() {
 }
 
 #[test]
-fn letters_in_a_layout_get_a_warning() {
+fn letters_in_a_layout_are_refused() {
     let bench = Bench::new();
     let layout = "layout = '''\n. . . .\n. X . .\n. . . .\n'''\nrefill = 'uniform'";
     fs::write(bench.path("x.toml"), format!("{layout}\n{SCORE}")).unwrap();
-    let run = bench.command("match3-levels x.toml --trials 1").assert().success();
-    let warnings = String::from_utf8_lossy(&run.get_output().stderr);
-    assert!(warnings.contains("warning: x.toml: line 1: layout: its letters (X)"), "{warnings}");
+    bench.fails("match3-levels x.toml --trials 1", 2, "x.toml: line 1: layout: its letters");
 }

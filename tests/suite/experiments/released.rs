@@ -33,6 +33,27 @@ fn released_rows_and_manifests_merge_and_resume() {
 }
 
 #[test]
+fn a_run_of_another_version_merges_and_resumes() {
+    let bench = Bench::new();
+    for folder in ["shard-1", "stopped"] {
+        fs::create_dir(bench.path(folder)).unwrap();
+        for ending in [".csv", "-manifest.json"] {
+            let file = format!("{folder}/cascade-depth{ending}");
+            let text = fs::read_to_string(format!("{RELEASED}/{file}")).unwrap();
+            fs::write(bench.path(&file), text.replace("\"0.1.0\"", "\"0.0.7\"")).unwrap();
+        }
+    }
+    bench.run(&format!("{RUN} --resume --out stopped"));
+    bench.run(&format!("{RUN} --out shard-2 --shard 2/2"));
+    bench.run("match3 merge shard-1 shard-2 --out merged");
+    assert_eq!(bench.read("merged/cascade-depth.csv"), bench.read("stopped/cascade-depth.csv"));
+    let manifest: serde_json::Value =
+        serde_json::from_str(&bench.read("stopped/cascade-depth-manifest.json")).unwrap();
+    let versions = [0, 1].map(|run| &manifest["runs"][run]["version"]);
+    assert_eq!(versions, ["0.0.7", env!("CARGO_PKG_VERSION")]);
+}
+
+#[test]
 fn every_quick_run_gives_the_released_rows_and_possible_intervals() {
     let bench = Bench::new();
     let pins = bench.rows(&format!("{RELEASED}/quick-checksums.csv"));

@@ -1,90 +1,46 @@
-//! Opening inputs and writing outputs. The path `-` is standard input or output.
+//! Writing a file whole or not at all, and never over an input.
 
-use std::fmt::Display;
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::{BUFFER_BYTES, display_name, is_standard_stream};
 use crate::{Error, Result};
 
 /// How the name of a file that is still being written begins.
 pub(crate) const TEMPORARY_PREFIX: &str = ".match3-";
-const BUFFER_BYTES: usize = 1 << 16;
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
 /// The temporary files that are being written. A signal runs no destructor to remove them.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-pub(crate) fn is_standard_stream(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-/// How messages name the input at `path`.
-pub(crate) fn display_name(path: &Path) -> String {
-    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
-}
-
-impl Error {
-    /// Puts a file's name before the message.
-    #[must_use]
-    pub fn in_file(self, path: &Path) -> Self {
-        self.at(display_name(path))
+/// Fails if one of a command's `outputs` would replace one of its `inputs`, or another output.
+pub(crate) fn require_apart(outputs: &[Option<&Path>], inputs: &[Option<&Path>]) -> Result<()> {
+    let outputs = || outputs.iter().flatten().filter(|path| !is_standard_stream(path));
+    for (index, output) in outputs().enumerate() {
+        let Some(file) = regular_file(output) else { continue };
+        let is_same = |other: &&&Path| regular_file(other).as_ref() == Some(&file);
+        let cause = if let Some(input) = inputs.iter().flatten().find(is_same) {
+            format!("the output would replace the input {}: name another file", display_name(input))
+        } else if outputs().take(index).any(|other| is_same(&other)) {
+            "two outputs need different files".into()
+        } else {
+            continue;
+        };
+        return Err(Error::input(cause).in_file(output));
     }
+    Ok(())
 }
 
-/// Hands the file's bytes to `parse`, and puts the file's name on any error.
-pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
-    let parsed = if is_standard_stream(path) {
-        parse(&mut io::stdin().lock())
-    } else {
-        File::open(path)
-            .map_err(Error::from)
-            .and_then(|file| parse(&mut BufReader::with_capacity(BUFFER_BYTES, file)))
-    };
-    parsed.map_err(|error| error.in_file(path))
-}
-
-/// Decodes UTF-8, or UTF-16 that has a byte-order mark, and refuses binary data.
-///
-/// Bytes of another encoding become U+FFFD, which does no harm in a comment and is never data.
-pub(crate) fn with_text<T>(bytes: &[u8], parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    parse(without_marks(&encoding_rs::UTF_8.decode(bytes).0)?)
-}
-
-/// As [`with_text`], at the cost of a copy.
-pub(crate) fn decode_text(bytes: Vec<u8>) -> Result<String> {
-    with_text(&bytes, |text| Ok(text.into()))
-}
-
-fn without_marks(text: &str) -> Result<&str> {
-    // Some editors add a second byte-order mark, and DOS programs end a file with Ctrl-Z.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
-    let is_binary = |byte| byte < b' ' && !(b'\t'..=b'\r').contains(&byte);
-    let Some(at) = find_byte(text, is_binary) else { return Ok(text) };
-    let message = format_args!(
-        "byte {:#04x} is binary data, not text: if the file is UTF-16, save it as UTF-8 or with \
-         a byte-order mark",
-        text.as_bytes()[at]
-    );
-    Err(error_after(&text[..at], message))
-}
-
-/// The offset of the first `wanted` byte. Testing a block at a time lets the compiler vectorise.
-pub(crate) fn find_byte(text: &str, wanted: impl Fn(u8) -> bool) -> Option<usize> {
-    const BLOCK: usize = 64;
-    let holds_one = |block: &[u8]| block.iter().fold(false, |found, &byte| found | wanted(byte));
-    let start = BLOCK * text.as_bytes().chunks(BLOCK).position(holds_one)?;
-    Some(start + text.as_bytes()[start..].iter().position(|&byte| wanted(byte))?)
-}
-
-/// An input error at the line and column that follow `before`, the start of a file's text.
-pub(crate) fn error_after(before: &str, message: impl Display) -> Error {
-    let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-    let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-    let column = before[start..].chars().count() + 1;
-    Error::input(format_args!("line {line}, column {column}: {message}"))
+/// The one name of the file that `path` leads to or would make, unless that is a pipe or a device.
+fn regular_file(path: &Path) -> Option<PathBuf> {
+    let path = if is_standard_stream(path) { Path::new("/dev/stdin") } else { path };
+    match fs::metadata(path) {
+        Ok(file) => fs::canonicalize(path).ok().filter(|_| file.is_file()),
+        Err(_) => Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?)),
+    }
 }
 
 /// Writes a file whole or not at all: `fill` writes a temporary file, which then takes the name.

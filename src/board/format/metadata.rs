@@ -1,0 +1,109 @@
+//! The comments of the form `# key: value`, and what they say about reading the rows.
+
+use super::alphabet::Alphabet;
+use super::array::Report;
+use super::text::{Source, comment_of, content, is_separator, lines, quoted};
+use crate::Result;
+use crate::board::BoardSize;
+
+/// The newest `# format:` that can be read.
+pub(super) const FORMAT_VERSION: u64 = 2;
+/// The game whose rows are staggered.
+pub(super) const STAGGERED_GAME: &str = "bubble";
+/// The game whose players write a whole board on one line.
+const ONE_LINE_GAME: &str = "drag";
+
+/// The keys that decide how a board is read or played. They count wherever they stand.
+pub(super) const KEYS: [&str; 9] =
+    ["alphabet", "game", "crush", "swaps", "target", "lemon", "resume", "shape", "format"];
+
+/// What a file's comments state.
+#[derive(Default)]
+pub(super) struct Stated<'a> {
+    /// Those that stand at the top or have one of the [`KEYS`], but for the shape and the alphabet.
+    pub comments: Vec<String>,
+    pub shape: Option<BoardSize>,
+    pub alphabet: Alphabet<'a>,
+    pub is_staggered: bool,
+    pub is_one_line_game: bool,
+}
+
+impl<'a> Stated<'a> {
+    /// `game` takes the place of any that the file names.
+    pub fn read(source: Source<'a>, game: Option<&str>) -> Result<Self> {
+        let (mut stated, mut names, mut is_at_top) = (Self::default(), None, true);
+        for line in lines(source.0) {
+            if let Some(object) = content(line).filter(|content| content.starts_with('{')) {
+                let Report { game, crush, .. } = source.json(object).unwrap_or_default();
+                for (key, value) in [("game", game), ("crush", crush)] {
+                    let line =
+                        |value: &str| format!("{key}: {value}").replace(char::is_control, " ");
+                    stated.comments.extend(value.as_str().map(line));
+                }
+                break;
+            }
+            is_at_top &= content(line).is_none();
+            let Some(comment) = comment_of(line) else { continue };
+            let value = |key| Some(value_of(comment, key)?.trim_end_matches(is_separator));
+            let disagrees =
+                |key| source.error(comment, format_args!("two `# {key}:` lines disagree"));
+            if let Some(newer) =
+                value("format").filter(|it| it.parse().unwrap_or(0) > FORMAT_VERSION)
+            {
+                return Err(
+                    source.error(newer, format_args!("format {newer} needs a newer match3"))
+                );
+            } else if let Some(text) = value("shape").filter(|it| starts_with_number(it)) {
+                let shape = parse_shape(source, text)?;
+                if *stated.shape.get_or_insert(shape) != shape {
+                    return Err(disagrees("shape"));
+                }
+            } else if let Some(text) = value("alphabet") {
+                if *names.get_or_insert(text) != text {
+                    return Err(disagrees("alphabet"));
+                }
+                stated.alphabet = Alphabet::parse(source, text)?;
+            } else if is_at_top || KEYS.into_iter().any(|key| value(key).is_some()) {
+                stated.comments.push(comment.into());
+            }
+        }
+        let is_game = |name: &str| match game {
+            Some(game) => game == name,
+            None => values(&stated.comments, "game").any(|own| own.eq_ignore_ascii_case(name)),
+        };
+        let (is_staggered, is_one_line_game) = (is_game(STAGGERED_GAME), is_game(ONE_LINE_GAME));
+        Ok(Self { is_staggered, is_one_line_game, ..stated })
+    }
+
+    /// The cells of each row in turn, on a board of so many `columns`.
+    pub fn widths(&self, columns: usize) -> impl Iterator<Item = usize> + use<> {
+        [columns, columns.saturating_sub(self.is_staggered.into())].into_iter().cycle()
+    }
+}
+
+/// The text after `key:` in each such comment. A spreadsheet pads it to the width of the board.
+pub(super) fn values<'a>(comments: &'a [String], key: &'a str) -> impl Iterator<Item = &'a str> {
+    let values = comments.iter().filter_map(move |comment| value_of(comment, key));
+    values.map(|value| value.trim_end_matches(is_separator))
+}
+
+pub(super) fn value_of<'a>(comment: &'a str, key: &str) -> Option<&'a str> {
+    let (found, rest) = comment.trim_start_matches(['#', ' ']).split_at_checked(key.len())?;
+    let value = rest.trim_start().strip_prefix([':', '='])?;
+    found.eq_ignore_ascii_case(key).then(|| value.trim())
+}
+
+/// Any other value is a remark, as in `# shape: a heart`.
+fn starts_with_number(value: &str) -> bool {
+    value.trim_start_matches('(').starts_with(|first: char| first.is_ascii_digit())
+}
+
+fn parse_shape(source: Source, text: &str) -> Result<BoardSize> {
+    let side = |text: &str| text.trim().parse::<u32>().ok().map(|side| side as usize);
+    let sides = text.trim_matches(['(', ')']).split_once(['x', 'X', '×', ',']);
+    let shape = sides.and_then(|(rows, columns)| side(rows).zip(side(columns)));
+    shape.map(|(rows, columns)| BoardSize { rows, columns }).ok_or_else(|| {
+        let found = quoted(text);
+        source.error(text, format_args!("expected `# shape: ROWSxCOLUMNS`, found {found}"))
+    })
+}

@@ -1,0 +1,79 @@
+//! From a level back to the options that give it.
+
+use std::collections::BTreeMap;
+
+use super::{Gravity, Level, Remedy, Rules, Scoring, Spawner};
+
+/// The options of `level` that are not at their defaults, each spelled as after its flag. Those of
+/// its first board are left out.
+pub(super) fn options_of(level: &Level) -> BTreeMap<String, String> {
+    // With no `..`, a new rule cannot be forgotten here.
+    let Level { start: _, rules, swaps, goal: _, other_goals: _, jelly, ingredients, resumed: _ } =
+        level;
+    let Rules {
+        game,
+        scoring,
+        spawner,
+        gravity,
+        crush,
+        specials,
+        watchdog,
+        max_rounds,
+        dragging,
+        ceiling,
+    } = rules;
+    let (usual, mut options) = (Rules::of(*game), BTreeMap::new());
+    let mut set = |key: &str, is_set: bool, value: &dyn ToString| {
+        options.extend(is_set.then(|| (key.into(), value.to_string())));
+    };
+    set("game", *game != Rules::default().game, game);
+    set("crush", *crush != usual.crush, crush);
+    set("gravity", *gravity == Gravity::Around, &"around");
+    set("specials", *specials, specials);
+    set("max-rounds", *max_rounds != usual.max_rounds, max_rounds);
+    set("steps", dragging.steps != usual.dragging.steps, &dragging.steps);
+    set("diagonals", dragging.diagonals, &true);
+    set("frenzy-window", dragging.window != usual.dragging.window, &dragging.window);
+    set("ingredients", *ingredients > 0, ingredients);
+    set("goal", level.goal.is_some(), &join(level.goals(), ","));
+    swaps.inspect(|swaps| set("swaps", true, swaps));
+    ceiling.inspect(|shots| set("ceiling", true, shots));
+    dragging.clock.inspect(|ticks| set("clock", true, ticks));
+    if let Some(jelly) = jelly {
+        set("jelly", true, &join(jelly.0.iter().map(|row| join(row, "")), "\n"));
+    }
+    if let Some(watchdog) = watchdog {
+        set("watchdog", true, &if watchdog.remedy == Remedy::Bias { "bias" } else { "shuffle" });
+        set("min-swaps", true, &watchdog.min_swaps);
+    }
+    let name = match scoring {
+        Scoring::Chains => "chains",
+        Scoring::Candies => "candies",
+        Scoring::RunLength => "run-length",
+        Scoring::Combo { base } => {
+            set("base", *base != 1, base);
+            "combo"
+        }
+        Scoring::SameGame { penalty } => {
+            set("penalty", !penalty, penalty);
+            "samegame"
+        }
+    };
+    set("scoring", *scoring != usual.scoring, &name);
+    let (name, key, value) = match spawner {
+        Spawner::None => return options,
+        Spawner::Uniform { colours } => ("uniform", "colours", colours.to_string()),
+        Spawner::Throttled { colours } => ("throttled", "colours", colours.to_string()),
+        Spawner::Weighted(weights) => ("weighted", "weights", join(weights, ",")),
+        Spawner::Streams(streams) => {
+            ("streams", "streams", join(streams.iter().map(|stream| join(stream, ",")), "/"))
+        }
+    };
+    set("refill", true, &name);
+    set(key, true, &value);
+    options
+}
+
+fn join(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
