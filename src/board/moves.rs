@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
 use super::{Cell, Fault, Swap};
@@ -26,7 +26,7 @@ pub(crate) enum MoveForm {
 }
 
 /// A row, and how far it rotates to the right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shift {
     pub(crate) row: usize,
     pub(crate) by: usize,
@@ -71,6 +71,19 @@ impl Shift {
 impl Display for Shift {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Move::from(*self).fmt(f)
+    }
+}
+
+impl MoveForm {
+    /// The move of this form that has these cells, if there is one.
+    pub(super) fn through(self, cells: &[Cell]) -> Option<Move> {
+        match (self, cells) {
+            (Self::Swap, &[first, second]) => Some(Swap::new(first, second).into()),
+            (Self::Cell | Self::Shift, [_]) | (Self::Slide, [_, _]) | (Self::Path, [_, _, ..]) => {
+                Some(Move::through(cells.iter().copied()))
+            }
+            _ => None,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::spelling::options_of;
-use super::{GameState, Level, OPTIONS, Settings, Spawner};
+use super::{Ending, GameState, Level, OPTIONS, Settings, Spawner, Variant};
 use crate::board::BoardFile;
 use crate::{Error, Result, Seed};
 
@@ -105,6 +105,12 @@ impl Resume {
         if level.goal.is_none() {
             self.state.needed.clear();
         }
+        // The other endings follow from the board and the goals.
+        self.state.halt.take_if(|halt| match halt {
+            Ending::EndlessCascade | Ending::WatchdogFailed => false,
+            Ending::Lost => !matches!(level.rules.game, Variant::Slide | Variant::Bubble),
+            _ => true,
+        });
         // Unlike a level's limit, a flag's counts from here.
         if settings.is_flag("swaps") {
             level.swaps = level.swaps.map(|swaps| swaps.saturating_add(self.state.played));
@@ -116,11 +122,9 @@ impl Resume {
     /// The options in which `level` is not the level of a line with no `rules`.
     fn lacked_by(&self, level: &Level) -> impl Iterator<Item = &'static str> {
         let GameState { random, gauges, entered, .. } = &self.state;
-        // Such a line was written for nothing else.
-        let had_limit = self.goals.is_empty()
-            && self.refill.or(self.jelly).is_none()
-            && random.is_none()
-            && gauges.is_empty();
+        // Otherwise the line was written for a watchdog or for a limit on moves.
+        let is_explained =
+            !self.goals.is_empty() || self.refill.or(self.jelly).is_some() || !gauges.is_empty();
         [
             ("goal", !level.goals().map(|goal| goal.to_string()).eq(self.goals.iter().cloned())),
             ("refill", self.refill != checksum(&level.rules.spawner)),
@@ -128,7 +132,8 @@ impl Resume {
             ("ingredients", entered.is_some() != (level.ingredients > 0)),
             ("clock", gauges.clock.is_some() != level.rules.dragging.clock.is_some()),
             ("ceiling", gauges.fired.is_some() != level.rules.ceiling.is_some()),
-            ("swaps", had_limit && level.swaps.is_none()),
+            ("watchdog", !is_explained && random.is_some() && !level.is_random()),
+            ("swaps", !is_explained && random.is_none() && level.swaps.is_none()),
         ]
         .into_iter()
         .filter_map(|(key, differs)| differs.then_some(key))

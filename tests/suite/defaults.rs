@@ -103,7 +103,7 @@ fn a_misspelt_value_is_refused_and_a_remark_is_not() {
         "# format: 2\n# game: from Tuesday",
         "# crush: my favourite",
         "# Target: beat my record",
-        "# shape: a heart",
+        "# shape: 2 hearts",
         "# resume: tomorrow",
     ] {
         headed(line);

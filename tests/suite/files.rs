@@ -122,7 +122,8 @@ fn whatever_could_be_a_row_or_column_is_dropped_only_under_a_stated_shape() {
         ("2;0;1;3;\n;;;;\n3;1;2;2;;\n1;3;3;1\n", "line 3, column 1: the gap"),
         ("[2,0,1,3]\n[3,1,2,2]\n\n[1,3,3,1]", "line 4, column 2: the gap"),
         ("2\t\t0\t1\t3\n3\t1\t\t2\t2\n1\t3\t3\t\t1", "the tabs in this row"),
-        (",0,1,2,3\n3,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1", "may be a heading"),
+        (",0,1,2,3\n3,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1", "may be an index"),
+        (",V1,V2,V3,V4\n7,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1", "may be an index"),
         ("0,1,2,3\n2,0,1,3\n3,1,2,2\n1,3,3,1", "may number the columns"),
         ("0,2,0,1,3\n1,3,1,2,2\n2,1,3,3,1", "may number the rows"),
         ("3 4\n2 0 1 3\n3 1 2 2\n1 3 3 1", "looks like a size"),
@@ -229,6 +230,7 @@ fn bad_files_are_refused_with_place_and_cause() {
         ("1 2\n3 -4", (2, 3), "negative"),
         ("1 65536", (1, 3), "too large"),
         ("1 99999999999999999999999999", (1, 3), "too large"),
+        ("1 2 3 4 5 6 7\n1 1 1 1 1 1 1e99", (2, 13), "too large"),
         ("1 1e999", (1, 3), "too large"),
         ("1 2.5", (1, 3), "whole number"),
         ("1,,2", (1, 3), "blank"),
@@ -360,7 +362,8 @@ fn every_form_of_a_swap_list_reads_the_same() {
         ("```0,1 0,2\n0,1 0,2", "line 1, column 1: expected ROW"),
         ("unreachable", "line 1, column 1: expected ROW"),
         ("{\"score\": 1}", "line 1, column 1: the object has no list"),
-        ("# c\n{\"moves\": [[[0,1],[0,-2]]]}", "line 2, column 23: invalid value"),
+        ("# c\n{\"moves\": [[[0,1],[0,-2]]]}", "line 2, column 22: expected ROW"),
+        ("[[[0,1]], [[0,2]]]", "line 1, column 2: expected ROW"),
     ] {
         let message = parse_swaps(text.as_bytes()).unwrap_err().to_string();
         assert!(message.starts_with(start), "{text:?}: {message}");

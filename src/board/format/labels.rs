@@ -136,8 +136,11 @@ pub(super) fn drop_known(source: Source, rows: &mut Vec<Row>, body: &Body) -> Re
         let is_lettering = is_lettering && Count::of(line.cells()) == Some(Count::Letters);
         // pandas prints the name of an index on a line of its own.
         let below = &below[usize::from(below.len() > 1 && next.width() == 1)..];
-        if !has_index && body.has_corner(source, *line) && is_index(below) {
-            has_index = true;
+        if !has_index && body.has_corner(source, *line) {
+            has_index = is_index(below);
+            if !has_index {
+                break;
+            }
         } else if !is_lettering && !body.is_title(line.text) {
             break;
         }
@@ -152,9 +155,9 @@ pub(super) fn drop_known(source: Source, rows: &mut Vec<Row>, body: &Body) -> Re
 
 /// Fails if the first of the `rows`, or their first column, may be labels.
 fn require_none(source: Source, rows: &[Row], body: &Body, has_title: bool) -> Result<()> {
-    let (top, whole) = (rows[0], BoardSize { rows: rows.len(), columns: body.width });
+    let (top, mut whole) = (rows[0], BoardSize { rows: rows.len(), columns: body.width });
     let lower = BoardSize { rows: whole.rows - 1, ..whole };
-    let narrower = |size| BoardSize { columns: whole.columns.saturating_sub(1), ..size };
+    let narrower = |size| BoardSize { columns: body.width.saturating_sub(1), ..size };
     let fields = Row::separated(top.text);
     let is_one_word = body.is_packed && fields.width() == 1;
     let has_stray = || fields.cells().any(|cell| body.alphabet.token(cell).is_err());
@@ -163,10 +166,11 @@ fn require_none(source: Source, rows: &[Row], body: &Body, has_title: bool) -> R
     let (doubt, if_labels) = if body.is_size(top.text, lower.rows) {
         let message = format_args!("this line looks like a size: write it as `# shape: {lower}`");
         return Err(source.error(top.text, message));
+    } else if body.has_corner(source, top) && (is_prose(top) || body.width > 3) {
+        whole = lower;
+        ("column, under this header, may be an index", narrower(lower))
     } else if !is_one_word && is_prose(fields) && has_stray() {
         return Err(title_or_row(source, top.text, body, lower));
-    } else if top.first_cell().is_empty() && top.width() > 3 && body.has_corner(source, top) {
-        return Err(title_or_row(source, top.text, body, narrower(lower)));
     } else if is_one_word && is_capitalised(top.text) && body.cases != [true; 2] {
         ("line may be a title", lower)
     } else if has_title && is_underline(top) {
@@ -185,11 +189,11 @@ fn require_none(source: Source, rows: &[Row], body: &Body, has_title: bool) -> R
     Err(source.error(top.text, message))
 }
 
-/// The error for a `line` that is not known to be a heading, above a board of this `size`.
+/// The error for a `line` that is not known to be a title, above a board of this `size`.
 pub(super) fn title_or_row(source: Source, line: &str, body: &Body, size: BoardSize) -> Error {
     let stray = Row::separated(line).cells().find(|cell| body.alphabet.token(cell).is_err());
     let message = format_args!(
-        "{} may be a heading or a row, but {} is not a cell: for a heading, put `# shape: {size}` at \
+        "{} may be a title or a row, but {} is not a cell: for a title, put `# shape: {size}` at \
          the top. For a row, write . for an empty cell and name any words in `# alphabet:`",
         quoted(line),
         quoted(stray.unwrap_or(line))
@@ -209,7 +213,7 @@ fn may_be_labels<'a>(
     match count {
         Count::FromZero if top.is_delimited() || top.text.contains("  ") => length >= 3,
         _ if count == Count::FromZero || top.is_delimited() => length >= 5,
-        _ => length >= 7 && others.all(|cell| count.rank(cell).unwrap_or(0) + 1 < length),
+        _ => length >= 7 && others.all(|cell| count.rank(cell).unwrap_or(0) < length - 1),
     }
 }
 

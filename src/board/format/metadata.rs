@@ -53,7 +53,7 @@ impl<'a> Stated<'a> {
                 return Err(
                     source.error(newer, format_args!("format {newer} needs a newer match3"))
                 );
-            } else if let Some(text) = value("shape").filter(|it| starts_with_number(it)) {
+            } else if let Some(text) = value("shape").filter(|it| is_size(it)) {
                 let shape = parse_shape(source, text)?;
                 if *stated.shape.get_or_insert(shape) != shape {
                     return Err(disagrees("shape"));
@@ -88,14 +88,15 @@ pub(super) fn values<'a>(comments: &'a [String], key: &'a str) -> impl Iterator<
 }
 
 pub(super) fn value_of<'a>(comment: &'a str, key: &str) -> Option<&'a str> {
-    let (found, rest) = comment.trim_start_matches(['#', ' ']).split_at_checked(key.len())?;
+    let (found, rest) = comment.split_at_checked(key.len())?;
     let value = rest.trim_start().strip_prefix([':', '='])?;
     found.eq_ignore_ascii_case(key).then(|| value.trim())
 }
 
-/// Any other value is a remark, as in `# shape: a heart`.
-fn starts_with_number(value: &str) -> bool {
+/// Any other value is a remark, as in `# shape: 2 hearts`.
+fn is_size(value: &str) -> bool {
     value.trim_start_matches('(').starts_with(|first: char| first.is_ascii_digit())
+        && value.split(|mark: char| !mark.is_alphabetic()).all(|word| word.len() < 3)
 }
 
 fn parse_shape(source: Source, text: &str) -> Result<BoardSize> {

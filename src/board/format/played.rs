@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::Deserialize;
 
 use super::text::content_lines;
-use crate::board::{Cell, Move, MoveForm, Swap};
+use crate::board::{Cell, Move, MoveForm};
 use crate::{Error, Result, files};
 
 #[derive(Deserialize)]
@@ -45,21 +45,16 @@ pub(super) fn moves_of_game(table: &mut dyn Read, form: MoveForm, game: u64) -> 
                 moves.len()
             )));
         }
-        let from = Cell::new(row.row, row.column);
-        moves.push(match (form, row.to_row, row.to_column) {
-            (MoveForm::Cell | MoveForm::Shift, None, None) => from.into(),
-            (MoveForm::Slide, Some(row), Some(column)) => {
-                Move::through([from, Cell::new(row, column)])
-            }
-            (MoveForm::Path, ..) if let Some(path) = &row.path => {
-                let cells = path.split(' ').map(str::parse).collect::<Result<Vec<Cell>>>();
-                Move::through(cells.map_err(|error| fault(error.to_string()))?)
-            }
-            (MoveForm::Swap, Some(row), Some(column)) => {
-                Swap::new(from, Cell::new(row, column)).into()
-            }
-            _ => return Err(fault(format!("expected a move of the form {form}"))),
-        });
+        let ends = [Some((row.row, row.column)), row.to_row.zip(row.to_column)];
+        let cells = match row.path.as_ref().filter(|_| form == MoveForm::Path) {
+            Some(path) => path.split(' ').map(str::parse).collect::<Result<_>>(),
+            None => Ok(Vec::from_iter(
+                ends.into_iter().flatten().map(|(row, column)| Cell::new(row, column)),
+            )),
+        };
+        let step = form.through(&cells.map_err(|error| fault(error.to_string()))?);
+        let step = step.filter(|_| form != MoveForm::Path || row.path.is_some());
+        moves.push(step.ok_or_else(|| fault(format!("expected a move of the form {form}")))?);
     }
     if moves.is_empty() {
         return Err(Error::input(format!("there is no move of game {game}")));

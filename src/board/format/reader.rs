@@ -116,7 +116,7 @@ fn fold<'a>(
         }
     };
     let widths = || stated.widths(shape.columns).take(shape.rows);
-    if shape.rows > cells || widths().sum::<usize>() != cells {
+    if Board::check_size(shape.rows, shape.columns).is_err() || widths().sum::<usize>() != cells {
         return Ok(vec![line]);
     }
     let next_row = |rest: &mut Row<'a>, width| {

@@ -5,6 +5,8 @@ use super::metadata::{KEYS, value_of};
 use super::text::{Source, comment_of, content, lines};
 use crate::{Error, Result};
 
+const MAX_LINES: usize = 1 << 25;
+
 /// The text of one board of several.
 pub(crate) struct Section<'a> {
     /// The number of its first line, from 1.
@@ -33,6 +35,9 @@ impl Section<'_> {
 
 /// The boards of a text: one on each line if they are JSON, and otherwise between blank lines.
 pub(crate) fn sections(text: &str) -> Result<Vec<Section<'_>>> {
+    if lines(text).nth(MAX_LINES).is_some() {
+        return Err(Error::input(format!("the file is past the limit of {MAX_LINES} lines")));
+    }
     let source = Source(text);
     // Joined files may each have brought a byte-order mark, or the Ctrl-Z that ends a file in DOS.
     let is_padding = |mark: char| mark.is_whitespace() || matches!(mark, '\u{feff}' | '\x1a');

@@ -17,7 +17,7 @@ pub(super) fn rows<'a>(source: Source<'a>, stated: &Stated) -> Result<Vec<Row<'a
         return Err(source.error(line, message));
     }
     let is_packed = match stated.is_staggered {
-        _ if stated.alphabet.has_words => false,
+        _ if stated.alphabet.has_words || stated.shape.is_some_and(|it| it.columns == 1) => false,
         // Its last row may have one cell.
         true => !lines.iter().rev().take(2).any(|line| line.contains(is_separator)),
         false => is_packed(source, &lines, stated.shape)?,
@@ -50,7 +50,7 @@ pub(super) fn rows<'a>(source: Source<'a>, stated: &Stated) -> Result<Vec<Row<'a
 fn is_packed(source: Source, lines: &[&str], shape: Option<BoardSize>) -> Result<bool> {
     let Some(&last) = lines.last() else { return Ok(false) };
     let is_number = |line: &&str| parse_number(line).is_some();
-    if last.contains(is_separator) || shape.is_some_and(|shape| shape.columns == 1) {
+    if last.contains(is_separator) {
         return Ok(false);
     }
     // A short last line under separated ones is a ragged row, and should be reported as that.
@@ -62,7 +62,7 @@ fn is_packed(source: Source, lines: &[&str], shape: Option<BoardSize>) -> Result
         return Ok(false);
     }
     // One column, from numpy.savetxt.
-    if (last.contains('+') || last.contains('e')) && is_number(&last) {
+    if ["+", "e-", "E-"].iter().any(|sign| last.contains(sign)) && is_number(&last) {
         return Ok(false);
     }
     let is_decimal = |line: &&str| {
