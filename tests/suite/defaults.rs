@@ -291,7 +291,10 @@ fn a_board_of_bubbles_needs_room_to_be_played() {
     let rows = folder.out(&format!("{play} --rows 9 --per-swap shots"));
     assert_eq!(rows, folder.out(&play.replace("no-room", "roomy")));
     assert!(rows.contains(",won,"));
-    folder.out("replay no-room.csv shots --game bubble --rows 9 --game-number 0");
+    let replay = "replay no-room.csv shots --game bubble --rows 9 --game-number 0";
+    let printed = folder.out(replay);
+    folder.write("shots", &folder.read("shots").replace(',', ";"));
+    assert_eq!(folder.out(replay), printed);
 
     assert_eq!(folder.json("play ones --game bubble")["win_rate"], 1.0);
     for flags in ["", "--ceiling 9", "--rows 2 --trace"] {

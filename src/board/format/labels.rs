@@ -68,7 +68,9 @@ impl<'a> Body<'a> {
         let has_cell = || fields.cells().any(|cell| self.alphabet.is_cell(cell, self.is_numbered));
         let may_be_row = is_near(fields.width()) && (has_cell() || repeats(fields));
         let may_lack_separators = is_near(length) && foreign == 0;
-        !may_be_row && !may_lack_separators
+        // A header that is too wide names a column whose cells are blank.
+        let is_too_wide = fields.is_delimited() && fields.width() > self.width;
+        !may_be_row && !is_too_wide && !may_lack_separators
     }
 
     fn names_colour(&self, cell: &str) -> bool {
@@ -79,7 +81,7 @@ impl<'a> Body<'a> {
     fn has_corner(&self, source: Source, header: Row) -> bool {
         let is_numbered_name = |name: &str| is_name(name) && name.ends_with(char::is_numeric);
         let names = if header.width() == self.width && is_index_name(header.first_cell()) {
-            header.without_first_cell()
+            header.split_at(index_names(header)).1
         } else if header.width() + 1 == self.width
             && (source.is_indented(header.text) || header.cells().all(is_numbered_name))
         {
@@ -128,7 +130,7 @@ pub(super) fn drop_to_shape(rows: &mut Vec<Row>, shape: BoardSize, body: &Body) 
 
 /// Drops the titles, column names and row numbers that cannot be cells. Fails if others may be.
 pub(super) fn drop_known(source: Source, rows: &mut Vec<Row>, body: &Body) -> Result<()> {
-    let (mut labels, mut has_index) = (0, false);
+    let (mut labels, mut indexes) = (0, 0);
     while let [line, below @ ..] = &rows[labels..]
         && let Some(next) = below.first().filter(|_| labels <= MAX_TITLE_LINES)
     {
@@ -136,21 +138,31 @@ pub(super) fn drop_known(source: Source, rows: &mut Vec<Row>, body: &Body) -> Re
         let is_lettering = is_lettering && Count::of(line.cells()) == Some(Count::Letters);
         // pandas prints the name of an index on a line of its own.
         let below = &below[usize::from(below.len() > 1 && next.width() == 1)..];
-        if !has_index && body.has_corner(source, *line) {
-            has_index = is_index(below);
-            if !has_index {
+        if indexes == 0 && body.has_corner(source, *line) {
+            if !is_index(below) {
                 break;
             }
+            indexes = index_names(*line).max(1);
         } else if !is_lettering && !body.is_title(line.text) {
             break;
         }
         labels += 1;
     }
     rows.drain(..labels);
-    if has_index {
+    for _ in 0..indexes {
+        if !is_index(rows) {
+            return Err(source.error(
+                rows[0].text,
+                "the header names an index that does not count up: save the board without it",
+            ));
+        }
         drop_first_column(rows);
     }
-    if has_index || rows.len() == 1 { Ok(()) } else { require_none(source, rows, body, labels > 0) }
+    if indexes > 0 || rows.len() == 1 {
+        Ok(())
+    } else {
+        require_none(source, rows, body, labels > 0)
+    }
 }
 
 /// Fails if the first of the `rows`, or their first column, may be labels.
@@ -253,6 +265,11 @@ fn is_name(text: &str) -> bool {
 
 fn is_index_name(text: &str) -> bool {
     INDEX_NAMES.iter().any(|name| text.eq_ignore_ascii_case(name))
+}
+
+/// How many columns `header` names as an index. A frame that is read and saved again has two.
+fn index_names(header: Row) -> usize {
+    header.cells().take_while(|name| is_index_name(name)).count()
 }
 
 fn is_capitalised(text: &str) -> bool {

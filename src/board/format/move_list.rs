@@ -38,11 +38,16 @@ pub(crate) fn read_moves(path: &Path, form: MoveForm, game: Option<u64>) -> Resu
     files::read(path, |input| {
         let mut start = Vec::new();
         input.take(HEADER_BYTES).read_to_end(&mut start)?;
-        let is_table = files::with_text(&start, |text| Ok(played::is_table_of_games(text)))?;
+        let delimiter = files::with_text(&start, |text| Ok(played::delimiter(text)))?;
         let whole = &mut start.chain(input);
-        if is_table {
+        if let Some(delimiter) = delimiter {
             let many = "these are the moves of many games: choose one with --game-number";
-            return played::moves_of_game(whole, form, game.ok_or_else(|| Error::input(many))?);
+            return played::moves_of_game(
+                whole,
+                delimiter,
+                form,
+                game.ok_or_else(|| Error::input(many))?,
+            );
         }
         files::with_text(&read_bytes(path, whole)?, |text| moves_in(text, form))
     })

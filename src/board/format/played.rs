@@ -22,19 +22,27 @@ struct Row {
     path: Option<String>,
 }
 
-/// Whether `text` starts with the names of those rows' columns.
-pub(super) fn is_table_of_games(text: &str) -> bool {
-    let header = content_lines(text).next().unwrap_or_default();
-    !header.starts_with('{') && ["game", "swap", "to_row"].iter().all(|name| header.contains(name))
+/// What parts the columns, if `text` starts with their names.
+pub(super) fn delimiter(text: &str) -> Option<u8> {
+    let header = content_lines(text).next().filter(|line| !line.starts_with('{'))?;
+    let is_table = ["game", "swap", "to_row"].iter().all(|name| header.contains(name));
+    header.bytes().find(|byte| b",;\t".contains(byte)).filter(|_| is_table)
 }
 
 /// The table may be far larger than the memory, so it is read a row at a time.
-pub(super) fn moves_of_game(table: &mut dyn Read, form: MoveForm, game: u64) -> Result<Vec<Move>> {
+pub(super) fn moves_of_game(
+    table: &mut dyn Read,
+    delimiter: u8,
+    form: MoveForm,
+    game: u64,
+) -> Result<Vec<Move>> {
+    let mut reader = csv::ReaderBuilder::new();
     let mut reader =
-        csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(files::stream_text(table));
+        reader.delimiter(delimiter).trim(csv::Trim::All).from_reader(files::stream_text(table));
     let mut moves = Vec::new();
     for row in reader.deserialize::<Row>() {
-        let row = row?;
+        let row =
+            row.map_err(|error| Error::from(error).at("expected the rows as `play` wrote them"))?;
         if row.game != game {
             continue;
         }
