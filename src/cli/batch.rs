@@ -1,15 +1,17 @@
 //! Working through a file of boards on all threads, with a line of output for each, in order.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 
 use serde_json::{Value, json};
 
 use crate::board::{self, Section};
+use crate::rules::Variant;
 use crate::{Error, ErrorKind, Limits, Result, Stop, console, files, parallel};
 
-const MAX_BYTES: u64 = 1 << 30;
+const MAX_GIBIBYTES: u64 = 1;
+const MAX_LINES: usize = 1 << 25;
 
 /// What came of a board's search.
 pub(super) struct Outcome {
@@ -22,18 +24,23 @@ pub(super) struct Outcome {
 /// fails is named, and the rest still run. Then the worst failure is that of the whole.
 pub(super) fn run(
     path: &Path,
+    game: Option<Variant>,
     start: &dyn Fn() -> Limits,
     out: &mut dyn Write,
     work: &(dyn Fn(&Section, &Limits) -> Result<Outcome> + Sync),
 ) -> Result<()> {
-    let text = files::read(path, |file| {
-        let mut text = String::new();
-        match files::stream_text(file).take(MAX_BYTES + 1).read_to_string(&mut text)? as u64 {
-            ..=MAX_BYTES => Ok(text),
-            _ => Err(Error::input("the file is past the limit of 1 GiB")),
-        }
+    let bytes = files::read(path, |file| {
+        files::read_within(
+            path,
+            Vec::new(),
+            &mut files::stream_text(file),
+            MAX_GIBIBYTES,
+            MAX_LINES,
+        )
     })?;
-    let boards = board::sections(&text).map_err(|error| error.in_file(path))?;
+    let text = String::from_utf8_lossy(&bytes);
+    let boards =
+        board::sections(&text, game.map(Variant::name)).map_err(|error| error.in_file(path))?;
     if boards.is_empty() {
         return Err(Error::input("there is no board here").in_file(path));
     }

@@ -104,7 +104,13 @@ impl Replay {
             None => return Err(Error::input("replay needs a board and a list of swaps")),
         };
         files::require_apart(&[self.output.as_deref()], &[Some(list), self.game.level.as_deref()])?;
-        let Setup { level, mut file, origin, seed } = self.game.setup(board)?;
+        let mut settings = self.game.settings()?;
+        // A saved game keeps this limit. No level can have one of 0.
+        if let Some(swaps) = self.swaps.filter(|&swaps| swaps > 0) {
+            settings = settings.with("swaps", swaps.min(i64::MAX as u64))?;
+        }
+        let Setup { level, mut file, origin, seed } =
+            self.game.setup_on(board, setup::read_board(board, &settings)?, settings)?;
         let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
         let moves = self.game.moves(board, list, game)?;
         let target: Option<u64> = origin.blame(file.metadata("target"))?;

@@ -58,7 +58,13 @@ impl Search {
             let settings = self.game.settings()?;
             let work =
                 |section: &Section, limits: &Limits| self.find_in(section, &settings, limits);
-            return batch::run(path, &|| progress.watch(self.limits.start()), out, &work);
+            return batch::run(
+                path,
+                settings.parsed("game")?,
+                &|| progress.watch(self.limits.start()),
+                out,
+                &work,
+            );
         }
         let setup = self.game.setup(self.board.as_deref())?;
         let noun = setup.level.rules.game.profile().noun;

@@ -22,6 +22,36 @@ pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(&mut dyn BufRead) -> Resul
     parsed.map_err(|error| error.in_file(path))
 }
 
+/// The first bytes of a file, which must be text, so that binary data is refused at once.
+pub(crate) fn read_start(input: &mut dyn Read) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    input.take(BUFFER_BYTES as u64).read_to_end(&mut start)?;
+    with_text(&start, |_| Ok(())).map(|()| start)
+}
+
+/// Appends to `bytes` the rest of the file at `path`, unless it is past one of these limits.
+pub(crate) fn read_within(
+    path: &Path,
+    mut bytes: Vec<u8>,
+    input: &mut dyn Read,
+    gibibytes: u64,
+    lines: usize,
+) -> Result<Vec<u8>> {
+    // A pipe has no size to check first, and may have no end.
+    let (size, mut line_ends) = (path.metadata().map_or(0, |file| file.len()), 0);
+    loop {
+        let added = input.take(BUFFER_BYTES as u64).read_to_end(&mut bytes)?;
+        line_ends += bytes[bytes.len() - added..].iter().filter(|&&byte| byte == b'\n').count();
+        if size.max(bytes.len() as u64) > gibibytes << 30 {
+            return Err(Error::input(format!("the file is past the limit of {gibibytes} GiB")));
+        } else if line_ends > lines {
+            return Err(Error::input(format!("the file is past the limit of {lines} lines")));
+        } else if added == 0 {
+            return Ok(bytes);
+        }
+    }
+}
+
 /// Decodes UTF-8, or UTF-16 that has a byte-order mark, and refuses binary data.
 ///
 /// Bytes of another encoding become U+FFFD, which does no harm in a comment and is never data.

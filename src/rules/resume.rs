@@ -36,7 +36,8 @@ impl Resume {
     /// The game that `file` has saved, if any.
     pub(crate) fn read(file: &BoardFile) -> Result<Option<Self>> {
         // Anything but an object is a remark.
-        let mut lines = file.values(KEY).filter(|value| value.starts_with('{'));
+        let mut lines =
+            file.values(KEY).filter(|value| value.starts_with('{') && value.contains('"'));
         let Some(line) = lines.next() else { return Ok(None) };
         if lines.any(|other| other != line) {
             return Err(Error::input("two `# resume:` lines disagree"));

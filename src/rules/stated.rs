@@ -30,6 +30,9 @@ impl StatedRules {
 
     /// Makes a board file state these rules, and no others.
     pub(crate) fn put_on(&self, file: &mut BoardFile) {
+        if self.game.is_some() || self.crush.is_some() {
+            file.set_format_2();
+        }
         state::<Variant>(file, self.game.as_deref());
         state::<Crush>(file, self.crush.as_deref());
     }
@@ -43,11 +46,14 @@ impl StatedRules {
 }
 
 fn state<T: Choice>(file: &mut BoardFile, value: Option<&str>) {
-    match value {
-        Some(value) => file.set_vital_metadata(T::KEY, value),
-        // A line that names no rule is the user's own remark.
-        None if T::stated_by(file) == Ok(None) => {}
-        None => file.remove_metadata(T::KEY),
+    match (value, T::stated_by(file)) {
+        (Some(value), _) => file.set_metadata(T::KEY, value),
+        // A line that names no rule is the user's own remark, and must not pass for a misspelling.
+        (None, Ok(None)) => {}
+        (None, Err(_)) if file.values(T::KEY).count() == 1 => {
+            file.add_metadata(T::KEY, T::CHOICES[0])
+        }
+        (None, _) => file.remove_metadata(T::KEY),
     }
 }
 
@@ -57,7 +63,7 @@ pub(crate) trait Choice: FromStr<Err = Error> + Display + PartialEq {
     /// The default comes first.
     const CHOICES: &[&str];
     /// What else people call a choice.
-    const OTHER_NAMES: &[&str] = &[];
+    const OTHER_NAMES: &[&str];
 
     /// What the file's line names, unless it is a remark. Fails if it is nearly a name.
     fn stated_by(file: &BoardFile) -> Result<Option<Self>> {
@@ -88,25 +94,24 @@ pub(crate) trait Choice: FromStr<Err = Error> + Display + PartialEq {
 
 impl Choice for Variant {
     const KEY: &str = "game";
-    const OTHER_NAMES: &[&str] = &["samegame", "same game"];
+    const OTHER_NAMES: &[&str] = &["samegame", "frozen bubble", "puzzle & dragons", "hexagonal"];
     const CHOICES: &[&str] = Self::NAMES;
 }
 
 impl Choice for Crush {
     const KEY: &str = "crush";
+    const OTHER_NAMES: &[&str] = &["lowest", "highest-first"];
     const CHOICES: &[&str] = Self::NAMES;
 }
 
-/// Whether `value` is one of the `names` misspelt, or a few words around one but the first.
+/// Whether `value` is one of the `names` misspelt, or starts with one that is not the default.
 fn is_near(value: &str, names: &[&str]) -> bool {
-    let value = value.to_lowercase();
-    let words = || value.split(|mark: char| !mark.is_alphabetic()).filter(|word| !word.is_empty());
+    let value = value.chars().take(40).collect::<String>().to_lowercase();
     let is_misspelt = |name: &&str| strsim::osa_distance(&value, name) <= (name.len() / 4).max(1);
-    let is_among_words =
-        |name: &&str| name.split('-').any(|part| words().any(|word| word.starts_with(part)));
-    value.len() <= 40
-        && (names.iter().any(is_misspelt)
-            || (words().count() <= 3 && names[1..].iter().any(is_among_words)))
+    let is_first_word = |name: &&str| {
+        value.strip_prefix(name).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+    };
+    names.iter().any(is_misspelt) || names[1..].iter().any(is_first_word)
 }
 
 impl Settings {

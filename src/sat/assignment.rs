@@ -50,6 +50,9 @@ impl Assignment {
             }
         }
         let is_binary = words.iter().all(|word| word.bytes().all(|bit| b"01".contains(&bit)));
+        if is_binary && variables > 1 && words.iter().all(|word| word.len() == variables) {
+            words.drain(..words.len().saturating_sub(1));
+        }
         let bits = words.concat();
         // With too few digits, `1`, `10` or `1 0` is a literal.
         let may_be_literals = match words[..] {

@@ -54,6 +54,8 @@ fn boards_are_read_as_other_programs_save_them() {
     assert_eq!(folder.out("moves dashes.txt --game bubble").lines().count(), 5);
     folder.write("lines.txt", &folder.read("one-line.txt").repeat(2));
     folder.assert_fails("search lines.txt --game drag", 2, "each line may be a whole board");
+    let rows = json_lines(&folder.out("search --batch lines.txt --game drag"));
+    assert_eq!([&rows[0]["score"], &rows[1]["score"]], [10, 10]);
 
     for game in ["collapse", "drag", "swap", "hex"] {
         let advice = folder.run(&format!("search colour-zero.txt --game {game}")).err;
@@ -86,6 +88,7 @@ fn a_misspelt_value_is_refused_and_a_remark_is_not() {
         "# game: hexagonal",
         "# game: Frozen Bubble",
         "# game: SameGame",
+        "# game: collapse (my favourite of all time)",
         "# format: 2\n# game: chess",
         "# crush: lowest first",
         "# crush: lowest",
@@ -99,6 +102,8 @@ fn a_misspelt_value_is_refused_and_a_remark_is_not() {
     for line in [
         "# game: from Tuesday",
         "# game: Bejeweled",
+        "# Game: night shift",
+        "# game: Dragon level",
         "# game: tuesday",
         "# format: 2\n# game: from Tuesday",
         "# crush: my favourite",
@@ -109,8 +114,10 @@ fn a_misspelt_value_is_refused_and_a_remark_is_not() {
         headed(line);
         let run = folder.run("search headed");
         assert_eq!((run.out, run.err), (folder.out("search board"), String::new()), "{line}");
-        folder.out("replay headed none --scoring combo -o saved");
-        assert_eq!(folder.out("moves saved"), folder.out("moves board"), "{line}");
+        for flag in ["--scoring combo", "--crush lowest-first"] {
+            folder.out(&format!("replay headed none {flag} -o saved"));
+            assert_eq!(folder.out("moves saved"), folder.out("moves board"), "{line}");
+        }
     }
     folder.write("level", &format!("board = '''\n# game: collapse\n{BOARD}'''"));
     folder.assert_fails("moves --level level", 2, "set the key `game`");

@@ -230,7 +230,7 @@ fn what_does_not_fit_a_game_is_refused() {
         ("slide", "5,2 5,3", 1, "no piece has its left end there"),
         ("slide", "5,1 5,3", 1, "through empty cells"),
         ("drag", "0,0 1,1", 1, "not adjacent"),
-        ("drag", "[[[0, 0]]]", 2, "at least two cells"),
+        ("drag", "[[[0, 0]]]", 2, "expected ROW,COLUMN ROW,COLUMN ..."),
         ("drag --steps 1", "0,0 0,1 0,2", 1, "more steps"),
         ("drag --clock 2", "0,0 0,1 0,2", 1, "clock would run out"),
         ("bubble", "7,3", 1, "no shot sticks there"),

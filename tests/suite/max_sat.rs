@@ -101,6 +101,7 @@ fn an_assignment_may_be_a_solvers_whole_output() {
         (3, "s SATISFIABLE v -1 2 -3 0", "-1 2 -3"),
         (3, "o 5\nv 111\no 0\nv 010\ns OPTIMUM FOUND", "-1 2 -3"),
         (3, "s OPTIMUM FOUND\nv 010\no 0", "-1 2 -3"),
+        (3, "v 001\nv 101", "1 -2 3"),
         (3, "101", "1 -2 3"),
         (3, "1,1,0", "1 2 -3"),
         (4, "v 11\nv 01", "1 2 -3 4"),

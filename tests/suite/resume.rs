@@ -60,6 +60,8 @@ fn a_saved_game_has_its_own_rules_and_refuses_others() {
     folder.write("moves", &std::fs::read_to_string("data/levels/puzzle-moves.txt").unwrap());
     folder.out("replay --level puzzle.toml none -o mid");
     assert_eq!(folder.json("replay mid moves")["score"], 510);
+    folder.out("replay mid none --swaps 2 -o short");
+    assert_eq!(folder.json("search short")["max_swaps"], 2);
     for (flags, clash) in [
         ("--scoring candies", "saved with scoring combo, not scoring candies"),
         ("--base 3", "saved with base 10, not base 3"),

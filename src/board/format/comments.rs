@@ -19,12 +19,13 @@ pub(super) fn require_no_cells(
         stated.alphabet.is_cell(text, is_numbered) || text.trim_start_matches('#').is_empty()
     };
     let split = |text| if is_packed { Row::packed(text) } else { Row::separated(text) };
-    // The first cell may be a spreadsheet's error value, in any language.
+    // The first cell may be a spreadsheet's error value, in any language, or head an index.
     let is_row = |line| {
         let row = split(unquote(line));
         let is_error_value = row.is_delimited() && !row.first_cell().contains([' ', ':']);
         stated.widths(size.columns).take(2).any(|width| width == row.width())
-            && row.cells().skip(is_error_value.into()).all(is_cell)
+            && (row.cells().skip(is_error_value.into()).all(is_cell)
+                || (is_error_value && row.first_cell() == "#"))
     };
     let continues = |row: &str, comment| match is_packed {
         true if row.ends_with(char::is_whitespace) => false,

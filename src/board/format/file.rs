@@ -93,6 +93,11 @@ impl BoardFile {
     /// Sets the line `# key: value`. Line breaks and other control characters become spaces.
     pub fn set_metadata(&mut self, key: &str, value: impl Display) {
         self.remove_metadata(key);
+        self.add_metadata(key, value);
+    }
+
+    /// As [`Self::set_metadata`], beside any remark that has the same key.
+    pub(crate) fn add_metadata(&mut self, key: &str, value: impl Display) {
         self.comments.push(format!("{key}: {value}").replace(char::is_control, " ").trim().into());
     }
 
@@ -102,9 +107,13 @@ impl BoardFile {
 
     /// As [`Self::set_metadata`], for a line that a reader of format 1 must not pass over.
     pub(crate) fn set_vital_metadata(&mut self, key: &str, value: impl Display) {
+        self.set_format_2();
+        self.set_metadata(key, value);
+    }
+
+    pub(crate) fn set_format_2(&mut self) {
         self.remove_metadata("format");
         self.comments.insert(0, format!("format: {FORMAT_VERSION}"));
-        self.set_metadata(key, value);
     }
 
     /// The comments above the board, metadata included, without their `#`.

@@ -6,7 +6,8 @@ use crate::Result;
 use crate::board::BoardSize;
 
 /// The remedy for several boards in one file.
-pub(super) const APART: &str = "give each board a file of its own, or search them with --batch";
+pub(super) const APART: &str =
+    "give each board a file of its own, or part them by blank lines for `search --batch`";
 
 /// Fails if the `rows` may be those of several boards.
 pub(super) fn require_one_board(source: Source, rows: &[Row]) -> Result<()> {

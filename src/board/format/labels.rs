@@ -15,6 +15,9 @@ pub(super) const MAX_TITLE_LINES: usize = 16;
 /// A longer line is no title.
 const MAX_TITLE_BYTES: usize = 1 << 20;
 
+/// The [`rank`] of the letter A.
+const A: f64 = 1e6;
+
 /// What spreadsheets and data frames call their column of row numbers.
 const INDEX_NAMES: [&str; 7] = ["", "index", "idx", "id", "row", "y", "unnamed: 0"];
 
@@ -91,8 +94,7 @@ impl<'a> Body<'a> {
         };
         !self.is_packed
             && (self.is_numbered || header.first_cell() != "y")
-            && (Count::of(names.cells()).is_some()
-                || (names.cells().all(is_name) && !repeats(names)))
+            && (counts(names.cells()) || (names.cells().all(is_name) && !repeats(names)))
     }
 
     /// Whether `line` is a few numbers, such as `3 4 2`, that give the size of so many `rows`.
@@ -110,19 +112,19 @@ pub(super) fn drop_to_shape(rows: &mut Vec<Row>, shape: BoardSize, body: &Body) 
     let is_label = |row: &&Row| {
         let fields = Row::separated(row.text);
         let is_packed_row = body.is_packed && fields.width() == 1 && !body.is_numbered;
-        let counts = Count::of(fields.cells().skip_while(|it| is_index_name(it))).is_some();
+        let is_count = counts(fields.cells().skip_while(|it| is_index_name(it)));
         body.is_title(row.text)
             || body.is_size(row.text, shape.rows)
             || (is_prose(fields) && (!is_packed_row || is_capitalised(row.text)))
-            || (!body.is_packed && counts)
-            || is_underline(**row)
+            || (!body.is_packed && is_count)
+            || row.is_dashes()
     };
     // One line may hold the whole board.
     let needed = if body.width > shape.columns + 1 { 1 } else { shape.rows.max(1) };
     let spare = rows.len().saturating_sub(needed).min(MAX_TITLE_LINES + 1);
     let labels = rows[..spare].iter().take_while(is_label).count();
     rows.drain(..labels);
-    let is_index = labels > 0 || Count::of(first_cells(rows)).is_some();
+    let is_index = labels > 0 || counts(first_cells(rows));
     if !body.is_packed && body.width == shape.columns + 1 && rows.len() == shape.rows && is_index {
         drop_first_column(rows);
     }
@@ -135,7 +137,7 @@ pub(super) fn drop_known(source: Source, rows: &mut Vec<Row>, body: &Body) -> Re
         && let Some(next) = below.first().filter(|_| labels <= MAX_TITLE_LINES)
     {
         let is_lettering = body.is_numbered && !body.is_packed && line.width() == body.width;
-        let is_lettering = is_lettering && Count::of(line.cells()) == Some(Count::Letters);
+        let is_lettering = is_lettering && count_by(1.0, line.cells()) == Some(A);
         // pandas prints the name of an index on a line of its own.
         let below = &below[usize::from(below.len() > 1 && next.width() == 1)..];
         if indexes == 0 && body.has_corner(source, *line) {
@@ -148,7 +150,7 @@ pub(super) fn drop_known(source: Source, rows: &mut Vec<Row>, body: &Body) -> Re
         }
         labels += 1;
     }
-    rows.drain(..labels);
+    let title = rows.drain(..labels).next_back();
     for _ in 0..indexes {
         if !is_index(rows) {
             return Err(source.error(
@@ -158,15 +160,11 @@ pub(super) fn drop_known(source: Source, rows: &mut Vec<Row>, body: &Body) -> Re
         }
         drop_first_column(rows);
     }
-    if indexes > 0 || rows.len() == 1 {
-        Ok(())
-    } else {
-        require_none(source, rows, body, labels > 0)
-    }
+    if indexes > 0 || rows.len() == 1 { Ok(()) } else { require_none(source, rows, body, title) }
 }
 
 /// Fails if the first of the `rows`, or their first column, may be labels.
-fn require_none(source: Source, rows: &[Row], body: &Body, has_title: bool) -> Result<()> {
+fn require_none(source: Source, rows: &[Row], body: &Body, title: Option<Row>) -> Result<()> {
     let (top, mut whole) = (rows[0], BoardSize { rows: rows.len(), columns: body.width });
     let lower = BoardSize { rows: whole.rows - 1, ..whole };
     let narrower = |size| BoardSize { columns: body.width.saturating_sub(1), ..size };
@@ -175,6 +173,10 @@ fn require_none(source: Source, rows: &[Row], body: &Body, has_title: bool) -> R
     let has_stray = || fields.cells().any(|cell| body.alphabet.token(cell).is_err());
     let below = rows[1..].iter().flat_map(|row| row.cells());
     let beside = rows.iter().flat_map(|row| row.cells().skip(1));
+    // A header may give an index any name.
+    let is_headed = title.is_some_and(|title| title.width() == body.width) && rows.len() > 2;
+    let is_named_index =
+        is_headed && [1.0, -1.0].iter().any(|&by| count_by(by, first_cells(rows)).is_some());
     let (doubt, if_labels) = if body.is_size(top.text, lower.rows) {
         let message = format_args!("this line looks like a size: write it as `# shape: {lower}`");
         return Err(source.error(top.text, message));
@@ -185,11 +187,14 @@ fn require_none(source: Source, rows: &[Row], body: &Body, has_title: bool) -> R
         return Err(title_or_row(source, top.text, body, lower));
     } else if is_one_word && is_capitalised(top.text) && body.cases != [true; 2] {
         ("line may be a title", lower)
-    } else if has_title && is_underline(top) {
+    } else if title.is_some() && top.is_dashes() {
         ("row may underline the title", lower)
     } else if !body.is_packed && may_be_labels(top.cells(), below, top) {
         ("row may number the columns (a header)", lower)
-    } else if !body.is_packed && body.width > 1 && may_be_labels(first_cells(rows), beside, top) {
+    } else if !body.is_packed
+        && body.width > 1
+        && (is_named_index || may_be_labels(first_cells(rows), beside, top))
+    {
         ("column may number the rows (an index)", narrower(whole))
     } else {
         return Ok(());
@@ -216,16 +221,21 @@ pub(super) fn title_or_row(source: Source, line: &str, body: &Body, size: BoardS
 /// Whether an outer row or column counts for too long to be taken for cells, beside all `others`.
 fn may_be_labels<'a>(
     edge: impl Iterator<Item = &'a str>,
-    mut others: impl Iterator<Item = &'a str>,
+    others: impl Iterator<Item = &'a str>,
     top: Row,
 ) -> bool {
     let mut length = 0;
-    let Some(count) = Count::of(edge.inspect(|_| length += 1)) else { return false };
+    let first = count_by(1.0, edge.inspect(|_| length += 1));
     // Programs that add labels write commas, tabs or padding, while people who type `0 1 2` mean cells.
-    match count {
-        Count::FromZero if top.is_delimited() || top.text.contains("  ") => length >= 3,
-        _ if count == Count::FromZero || top.is_delimited() => length >= 5,
-        _ => length >= 7 && others.all(|cell| count.rank(cell).unwrap_or(0) < length - 1),
+    match first {
+        Some(0.0) if top.is_delimited() || top.text.contains("  ") => length >= 3,
+        Some(0.0) => length >= 5,
+        Some(1.0 | A) if top.is_delimited() => length >= 5,
+        Some(first @ (1.0 | A)) => {
+            let last = first + f64::from(length - 1);
+            length >= 7 && others.filter_map(rank).all(|other| other < last)
+        }
+        _ => false,
     }
 }
 
@@ -241,17 +251,7 @@ fn first_cells<'a>(rows: &[Row<'a>]) -> impl Iterator<Item = &'a str> {
 
 /// Whether the first column holds names or counts on, as the index of a slice of a data frame does.
 fn is_index(rows: &[Row]) -> bool {
-    let follows = |[above, below]: &[Row; 2]| {
-        let [above, below] = [above, below].map(|row| parse_number(row.first_cell()));
-        above.is_some_and(|above| below == Some(above + 1.0))
-    };
-    Count::of(first_cells(rows)).is_some()
-        || first_cells(rows).all(is_name)
-        || (rows.len() > 1 && rows.array_windows().all(follows))
-}
-
-fn is_underline(row: Row) -> bool {
-    row.cells().all(|cell| cell == "-")
+    count_by(1.0, first_cells(rows)).is_some() || first_cells(rows).all(is_name)
 }
 
 /// Whether `text` is no cell, and reads as a name rather than a bad number or a missing value.
@@ -291,35 +291,26 @@ fn repeats(row: Row) -> bool {
     !row.cells().filter(|cell| !cell.is_empty()).all(|cell| seen.insert(cell))
 }
 
-/// The ways in which labels count.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Count {
-    FromZero,
-    FromOne,
-    Letters,
+/// Where a label stands in a count. Letters come after all numbers that are colours.
+fn rank(label: &str) -> Option<f64> {
+    match label.as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() => {
+            Some(A + f64::from(letter.to_ascii_uppercase() - b'A'))
+        }
+        _ => parse_number(label),
+    }
 }
 
-impl Count {
-    fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let mut cells = cells.peekable();
-        let count = match *cells.peek()? {
-            "0" => Self::FromZero,
-            "1" => Self::FromOne,
-            _ => Self::Letters,
-        };
-        cells.zip(0..).all(|(cell, index)| count.rank(cell) == Some(index)).then_some(count)
-    }
+/// The rank of the first of the `labels`, if each of the others is `step` further on.
+fn count_by<'a>(step: f64, mut labels: impl Iterator<Item = &'a str>) -> Option<f64> {
+    let first = rank(labels.next()?)?;
+    (1..)
+        .zip(labels)
+        .all(|(at, label)| rank(label) == Some(first + step * f64::from(at)))
+        .then_some(first)
+}
 
-    /// How far along this count `cell` is.
-    fn rank(self, cell: &str) -> Option<usize> {
-        let number = || parse_number(cell).map(|number| number as usize);
-        match (self, cell.as_bytes()) {
-            (Self::FromZero, _) => number(),
-            (Self::FromOne, _) => number()?.checked_sub(1),
-            (Self::Letters, [letter]) if letter.is_ascii_alphabetic() => {
-                Some((letter.to_ascii_uppercase() - b'A').into())
-            }
-            (Self::Letters, _) => None,
-        }
-    }
+/// Whether the `labels` count up from 0, 1 or A.
+fn counts<'a>(labels: impl Iterator<Item = &'a str>) -> bool {
+    matches!(count_by(1.0, labels), Some(0.0 | 1.0 | A))
 }

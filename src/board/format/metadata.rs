@@ -11,7 +11,7 @@ pub(super) const FORMAT_VERSION: u64 = 2;
 /// The game whose rows are staggered.
 pub(super) const STAGGERED_GAME: &str = "bubble";
 /// The game whose players write a whole board on one line.
-const ONE_LINE_GAME: &str = "drag";
+pub(super) const ONE_LINE_GAME: &str = "drag";
 
 /// The keys that decide how a board is read or played. They count wherever they stand.
 pub(super) const KEYS: [&str; 9] =
@@ -42,7 +42,17 @@ impl<'a> Stated<'a> {
                 }
                 break;
             }
-            is_at_top &= content(line).is_none();
+            if let Some(content) = content(line) {
+                is_at_top = false;
+                // It would be dropped as a title.
+                if KEYS.iter().any(|key| value_of(content, key).is_some())
+                    && !content.contains(['[', '('])
+                {
+                    return Err(
+                        source.error(content, "this line looks like metadata: put # before it")
+                    );
+                }
+            }
             let Some(comment) = comment_of(line) else { continue };
             let value = |key| Some(value_of(comment, key)?.trim_end_matches(is_separator));
             let disagrees =
@@ -96,12 +106,18 @@ pub(super) fn value_of<'a>(comment: &'a str, key: &str) -> Option<&'a str> {
 /// Any other value is a remark, as in `# shape: 2 hearts`.
 fn is_size(value: &str) -> bool {
     value.trim_start_matches('(').starts_with(|first: char| first.is_ascii_digit())
-        && value.split(|mark: char| !mark.is_alphabetic()).all(|word| word.len() < 3)
+        && value
+            .split(|mark: char| !mark.is_alphabetic())
+            .find(|word| !word.is_empty())
+            .is_none_or(|word| word.len() < 3)
 }
 
 fn parse_shape(source: Source, text: &str) -> Result<BoardSize> {
     let side = |text: &str| text.trim().parse::<u32>().ok().map(|side| side as usize);
-    let sides = text.trim_matches(['(', ')']).split_once(['x', 'X', '×', ',']);
+    let bare = text.trim_start_matches('(');
+    let sides = bare
+        .split_once(['x', 'X', '×', ','])
+        .map(|(rows, rest)| (rows, rest.trim_start().split([' ', ')']).next().unwrap_or(rest)));
     let shape = sides.and_then(|(rows, columns)| side(rows).zip(side(columns)));
     shape.map(|(rows, columns)| BoardSize { rows, columns }).ok_or_else(|| {
         let found = quoted(text);

@@ -93,9 +93,14 @@ fn fold<'a>(
     stated: &Stated,
 ) -> Result<Vec<Row<'a>>> {
     let cells = line.width();
-    // Under a `# seed:` or `# format:` line of its own, `match3` has written one row as it is.
-    let is_saved = line.separator == Separator::Space
-        && ["seed", "format"].iter().any(|key| values(&stated.comments, key).next().is_some());
+    // `match3` has written one row as it is, under these lines.
+    let has = |key| values(&stated.comments, key).next().is_some();
+    let is_marked = if stated.is_one_line_game {
+        has("format") && has("game")
+    } else {
+        has("format") || has("seed")
+    };
+    let is_saved = is_marked && line.separator == Separator::Space;
     let shape = match (stated.shape, usual_shape(cells).filter(|_| !is_saved)) {
         (Some(shape), _) => shape,
         (None, Some(usual)) if stated.is_one_line_game && usual.columns == usual.rows + 1 => usual,
@@ -128,7 +133,7 @@ fn fold<'a>(
 }
 
 /// The squarest board of so many cells, if it is of a size that people play.
-fn usual_shape(cells: usize) -> Option<BoardSize> {
+pub(super) fn usual_shape(cells: usize) -> Option<BoardSize> {
     let rows = (4..=cells.isqrt()).rev().find(|&rows| cells.is_multiple_of(rows))?;
     let columns = cells / rows;
     ((20..=1024).contains(&cells) && columns <= 2 * rows).then_some(BoardSize { rows, columns })

@@ -91,6 +91,10 @@ impl<'a> Row<'a> {
         Self { text: split.map_or(self.end(), |(_, rest)| rest.trim_start()), ..self }
     }
 
+    pub fn is_dashes(self) -> bool {
+        self.cells().all(|cell| cell == "-")
+    }
+
     /// Whether marks or tabs part the cells, as programs write tables. This one writes spaces.
     pub fn is_delimited(self) -> bool {
         matches!(self.separator, Separator::Mark(_)) || self.text.contains('\t')

@@ -1,11 +1,10 @@
 //! Cutting a file of several boards into the text of each.
 
 use super::BoardFile;
-use super::metadata::{KEYS, value_of};
-use super::text::{Source, comment_of, content, lines};
+use super::metadata::{KEYS, ONE_LINE_GAME, value_of};
+use super::reader::usual_shape;
+use super::text::{Source, comment_of, content, is_separator, lines};
 use crate::{Error, Result};
-
-const MAX_LINES: usize = 1 << 25;
 
 /// The text of one board of several.
 pub(crate) struct Section<'a> {
@@ -33,11 +32,8 @@ impl Section<'_> {
     }
 }
 
-/// The boards of a text: one on each line if they are JSON, and otherwise between blank lines.
-pub(crate) fn sections(text: &str) -> Result<Vec<Section<'_>>> {
-    if lines(text).nth(MAX_LINES).is_some() {
-        return Err(Error::input(format!("the file is past the limit of {MAX_LINES} lines")));
-    }
+/// The boards of a text: one on each line if each can hold one, and otherwise between blank lines.
+pub(crate) fn sections<'a>(text: &'a str, game: Option<&str>) -> Result<Vec<Section<'a>>> {
     let source = Source(text);
     // Joined files may each have brought a byte-order mark, or the Ctrl-Z that ends a file in DOS.
     let is_padding = |mark: char| mark.is_whitespace() || matches!(mark, '\u{feff}' | '\x1a');
@@ -45,11 +41,14 @@ pub(crate) fn sections(text: &str) -> Result<Vec<Section<'_>>> {
     let rows = || numbered().filter(|(_, line)| content(line).is_some());
     let is_blank = |line: &str| content(line).is_none() && comment_of(line).is_none();
     let Some((first_row, _)) = rows().next() else { return Ok(Vec::new()) };
-    let is_json = rows()
-        .any(|(_, line)| line.starts_with('{') || (line.starts_with("[[") && line.ends_with("]]")));
-    let above = numbered().take(first_row).filter(|&(_, line)| is_blank(line) || is_json);
+    let is_json =
+        |line: &str| line.starts_with('{') || (line.starts_with("[[") && line.ends_with("]]"));
+    let is_whole = |line: &str| usual_shape(line.len()).is_some() && !line.contains(is_separator);
+    let is_each_line = rows().any(|(_, line)| is_json(line))
+        || (game == Some(ONE_LINE_GAME) && rows().all(|(_, line)| is_whole(line)));
+    let above = numbered().take(first_row).filter(|&(_, line)| is_blank(line) || is_each_line);
     let (skipped, shared) = above.last().map_or((0, ""), |(at, line)| (at, source.before(line)));
-    if is_json {
+    if is_each_line {
         return Ok(rows().map(|(line, text)| Section { line, shared, text }).collect());
     }
 

@@ -40,7 +40,7 @@ pub(super) fn rows<'a>(source: Source<'a>, stated: &Stated) -> Result<Vec<Row<'a
         Some(shape) => labels::drop_to_shape(&mut rows, shape, &body),
         None => {
             labels::drop_known(source, &mut rows, &body)?;
-            require_no_blank_between_tabs(source, &rows)?;
+            require_plain_spacing(source, &rows)?;
         }
     }
     Ok(rows)
@@ -97,19 +97,34 @@ fn drop_margin(rows: &mut [Row]) {
     }
 }
 
-/// Tabs run together as spaces do, so blank cells between them would vanish.
-fn require_no_blank_between_tabs(source: Source, rows: &[Row]) -> Result<()> {
+/// Fails if tabs or dashes may be either layout or empty cells.
+fn require_plain_spacing(source: Source, rows: &[Row]) -> Result<()> {
     let indent =
         |row: &Row| source.before(row.text).bytes().rev().take_while(|&byte| byte == b'\t').count();
-    let is_tabbed = |row: &&Row| row.separator == Separator::Space && row.text.contains('\t');
     let usual = indent(&rows[0]);
-    let mut tabbed = rows.iter().filter(is_tabbed);
-    tabbed.find(|row| row.text.contains("\t\t") || indent(row) != usual).map_or(Ok(()), |row| {
-        let size = BoardSize { rows: rows.len(), columns: row.width() };
-        let message = format_args!(
-            "the tabs in this row may be padding or blank cells: write . for an empty cell, or put \
-             `# shape: {size}` at the top if they are padding"
-        );
-        Err(source.error(row.text, message))
-    })
+    let hides_blanks = |row: &&Row| {
+        let is_tabbed = row.separator == Separator::Space && row.text.contains('\t');
+        is_tabbed && (row.text.contains("\t\t") || indent(row) != usual)
+    };
+    let is_dashed = |row: &Row| {
+        row.width() > 2
+            && row
+                .cells()
+                .zip([false, true].into_iter().cycle())
+                .all(|(cell, is_odd)| (cell == "-") == is_odd)
+    };
+    let divider =
+        || rows.array_windows().find(|[above, row, _]| row.is_dashes() && !above.is_dashes());
+    let (row, doubt) = if let Some(row) = rows.iter().find(hides_blanks) {
+        (row, "the tabs in this row may be padding or blank cells")
+    } else if rows.iter().all(is_dashed) {
+        (&rows[0], "the dashes may part the cells or be empty ones")
+    } else if let Some([_, row, _]) = divider() {
+        (row, "these dashes may part two boards, underline a header or be an empty row")
+    } else {
+        return Ok(());
+    };
+    let size = BoardSize { rows: rows.len(), columns: row.width() };
+    let remedy = "write only cells, with . for an empty one, or put";
+    Err(source.error(row.text, format_args!("{doubt}: {remedy} `# shape: {size}` at the top")))
 }

@@ -7,42 +7,27 @@ use std::path::Path;
 use crate::files::{self, find_byte};
 use crate::{Error, Result};
 
-/// The largest file that is read: two bytes for each cell of the largest board.
-const MAX_FILE_BYTES: u64 = 1 << 32;
+/// Two bytes for each cell of the largest board.
+const MAX_GIBIBYTES: u64 = 4;
 /// Enough for the tallest board, with blank lines between its rows.
 const MAX_LINES: usize = 1 << 26;
-/// How much is read at a time. The first chunk must look like text.
-const CHUNK_BYTES: u64 = 1 << 16;
 
 /// What may stand between cells, beside white space. In a row the first that is present does.
 pub(super) const MARKS: [char; 3] = [';', ',', '|'];
 
 /// Hands the file's text to `parse`, and puts the file's name on any error.
 pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    files::read(path, |input| files::with_text(&read_bytes(path, input)?, parse))
+    files::read(path, |input| read_rest(path, files::read_start(input)?, input, parse))
 }
 
-/// All of `input`, which is the file at `path`.
-pub(super) fn read_bytes(path: &Path, input: &mut dyn Read) -> Result<Vec<u8>> {
-    let too_large = || Error::input("the file is past the limit of 4 GiB");
-    if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    input.take(CHUNK_BYTES).read_to_end(&mut bytes)?;
-    files::with_text(&bytes, |_| Ok(()))?;
-    // A pipe has no size to check first, and may have no end.
-    let mut line_ends = 0;
-    while let added @ 1.. = input.take(CHUNK_BYTES).read_to_end(&mut bytes)? {
-        line_ends += bytes[bytes.len() - added..].iter().filter(|&&byte| byte == b'\n').count();
-        if line_ends > MAX_LINES {
-            return Err(Error::input(format!("the file is past the limit of {MAX_LINES} lines")));
-        }
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(too_large());
-        }
-    }
-    Ok(bytes)
+/// As [`read_text`], once the file's `start` has been taken from `input`.
+pub(super) fn read_rest<T>(
+    path: &Path,
+    start: Vec<u8>,
+    input: &mut dyn Read,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    files::with_text(&files::read_within(path, start, input, MAX_GIBIBYTES, MAX_LINES)?, parse)
 }
 
 /// The lines of `text`, whether they end in LF, CRLF or CR.
@@ -99,7 +84,7 @@ pub(super) fn split_comment(line: &str) -> (&str, &str) {
 /// A line's comment, without its mark.
 pub(super) fn comment_of(line: &str) -> Option<&str> {
     let (before, marked) = split_comment(line);
-    let comment = marked.strip_prefix('#').or(marked.strip_prefix("//"))?;
+    let comment = marked.trim_start_matches(marked.chars().next()?);
     // A spreadsheet quotes a comment that holds a comma.
     let quoted = comment.rsplit_once('"').filter(|_| before.ends_with('"'));
     Some(quoted.map_or(comment, |(inside, _)| inside).trim())
