@@ -30,12 +30,13 @@ pub(super) fn run(
     work: &(dyn Fn(&Section, &Limits) -> Result<Outcome> + Sync),
 ) -> Result<()> {
     let bytes = files::read(path, |file| {
+        // A line of binary data fails by itself.
         files::read_within(
             path,
-            Vec::new(),
             &mut files::stream_text(file),
             MAX_GIBIBYTES,
             MAX_LINES,
+            |_| Ok(()),
         )
     })?;
     let text = String::from_utf8_lossy(&bytes);

@@ -22,23 +22,18 @@ pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(&mut dyn BufRead) -> Resul
     parsed.map_err(|error| error.in_file(path))
 }
 
-/// The first bytes of a file, which must be text, so that binary data is refused at once.
-pub(crate) fn read_start(input: &mut dyn Read) -> Result<Vec<u8>> {
-    let mut start = Vec::new();
-    input.take(BUFFER_BYTES as u64).read_to_end(&mut start)?;
-    with_text(&start, |_| Ok(())).map(|()| start)
-}
-
-/// Appends to `bytes` the rest of the file at `path`, unless it is past one of these limits.
+/// All of `input`, which is the file at `path`, unless it is past one of these limits or its first
+/// bytes fail `check_start`.
 pub(crate) fn read_within(
     path: &Path,
-    mut bytes: Vec<u8>,
     input: &mut dyn Read,
     gibibytes: u64,
     lines: usize,
+    check_start: fn(&[u8]) -> Result<()>,
 ) -> Result<Vec<u8>> {
     // A pipe has no size to check first, and may have no end.
-    let (size, mut line_ends) = (path.metadata().map_or(0, |file| file.len()), 0);
+    let (size, mut bytes, mut line_ends) =
+        (path.metadata().map_or(0, |file| file.len()), Vec::new(), 0);
     loop {
         let added = input.take(BUFFER_BYTES as u64).read_to_end(&mut bytes)?;
         line_ends += bytes[bytes.len() - added..].iter().filter(|&&byte| byte == b'\n').count();
@@ -48,6 +43,8 @@ pub(crate) fn read_within(
             return Err(Error::input(format!("the file is past the limit of {lines} lines")));
         } else if added == 0 {
             return Ok(bytes);
+        } else if added == bytes.len() {
+            check_start(&bytes)?;
         }
     }
 }

@@ -8,7 +8,7 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use input::{
-    decode_text, error_after, find_byte, read, read_start, read_within, stream_text, with_text,
+    decode_text, error_after, find_byte, read, read_within, stream_text, with_text,
 };
 pub(crate) use output::{TEMPORARY_PREFIX, remove_unfinished, require_apart, write};
 

@@ -142,6 +142,8 @@ fn a_batch_reads_the_boards_that_generate_writes_as_text() {
     folder.write("spaced", &BOARD.replace('\n', "\n\n"));
     assert_eq!(results("spaced"), results("board"));
     assert_eq!(folder.out("moves spaced"), folder.out("moves board"));
+    prepend(&folder, "Puzzle one", "spaced");
+    assert!(folder.run("search --batch spaced").err.contains("may belong to the next board"));
 
     let each = results("two-boards.txt --game collapse");
     assert_eq!(

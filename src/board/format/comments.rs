@@ -1,6 +1,6 @@
 //! Refusing a comment that may be cells, since other programs write a wall as `#`.
 
-use super::metadata::Stated;
+use super::alphabet::Alphabet;
 use super::row::{Row, Separator, unquote};
 use super::text::{MARKS, Source, content, lines, quoted, split_comment};
 use crate::Result;
@@ -11,19 +11,18 @@ pub(super) fn require_no_cells(
     source: Source,
     top: Row,
     size: BoardSize,
-    stated: &Stated,
+    alphabet: &Alphabet,
     is_numbered: bool,
 ) -> Result<()> {
     let is_packed = top.separator == Separator::None;
-    let is_cell = |text: &str| {
-        stated.alphabet.is_cell(text, is_numbered) || text.trim_start_matches('#').is_empty()
-    };
+    let is_cell =
+        |text: &str| alphabet.is_cell(text, is_numbered) || text.trim_start_matches('#').is_empty();
     let split = |text| if is_packed { Row::packed(text) } else { Row::separated(text) };
     // The first cell may be a spreadsheet's error value, in any language, or head an index.
     let is_row = |line| {
         let row = split(unquote(line));
         let is_error_value = row.is_delimited() && !row.first_cell().contains([' ', ':']);
-        stated.widths(size.columns).take(2).any(|width| width == row.width())
+        row.width() == size.columns
             && (row.cells().skip(is_error_value.into()).all(is_cell)
                 || (is_error_value && row.first_cell() == "#"))
     };

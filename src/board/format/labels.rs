@@ -173,6 +173,8 @@ fn require_none(source: Source, rows: &[Row], body: &Body, title: Option<Row>) -
     let has_stray = || fields.cells().any(|cell| body.alphabet.token(cell).is_err());
     let below = rows[1..].iter().flat_map(|row| row.cells());
     let beside = rows.iter().flat_map(|row| row.cells().skip(1));
+    let has_both_cases =
+        |row: &Row| row.text.contains(char::is_uppercase) && row.text.contains(char::is_lowercase);
     // A header may give an index any name.
     let is_headed = title.is_some_and(|title| title.width() == body.width) && rows.len() > 2;
     let is_named_index =
@@ -185,7 +187,7 @@ fn require_none(source: Source, rows: &[Row], body: &Body, title: Option<Row>) -
         ("column, under this header, may be an index", narrower(lower))
     } else if !is_one_word && is_prose(fields) && has_stray() {
         return Err(title_or_row(source, top.text, body, lower));
-    } else if is_one_word && is_capitalised(top.text) && body.cases != [true; 2] {
+    } else if is_one_word && is_capitalised(top.text) && !rows[1..].iter().any(has_both_cases) {
         ("line may be a title", lower)
     } else if title.is_some() && top.is_dashes() {
         ("row may underline the title", lower)
@@ -251,7 +253,8 @@ fn first_cells<'a>(rows: &[Row<'a>]) -> impl Iterator<Item = &'a str> {
 
 /// Whether the first column holds names or counts on, as the index of a slice of a data frame does.
 fn is_index(rows: &[Row]) -> bool {
-    count_by(1.0, first_cells(rows)).is_some() || first_cells(rows).all(is_name)
+    let is_slice = rows.len() > 1 && count_by(1.0, first_cells(rows)).is_some();
+    is_slice || counts(first_cells(rows)) || first_cells(rows).all(is_name)
 }
 
 /// Whether `text` is no cell, and reads as a name rather than a bad number or a missing value.

@@ -14,7 +14,7 @@ pub(super) const STAGGERED_GAME: &str = "bubble";
 pub(super) const ONE_LINE_GAME: &str = "drag";
 
 /// The keys that decide how a board is read or played. They count wherever they stand.
-pub(super) const KEYS: [&str; 9] =
+const KEYS: [&str; 9] =
     ["alphabet", "game", "crush", "swaps", "target", "lemon", "resume", "shape", "format"];
 
 /// What a file's comments state.
@@ -32,48 +32,38 @@ impl<'a> Stated<'a> {
     /// `game` takes the place of any that the file names.
     pub fn read(source: Source<'a>, game: Option<&str>) -> Result<Self> {
         let (mut stated, mut names, mut is_at_top) = (Self::default(), None, true);
+        let is_newer = |format: &&str| format.parse().unwrap_or(0) > FORMAT_VERSION;
         for line in lines(source.0) {
-            if let Some(object) = content(line).filter(|content| content.starts_with('{')) {
-                let Report { game, crush, .. } = source.json(object).unwrap_or_default();
+            let content = content(line).unwrap_or_default();
+            if content.starts_with('{') {
+                let Report { game, crush, .. } = source.json(content).unwrap_or_default();
                 for (key, value) in [("game", game), ("crush", crush)] {
-                    let line =
-                        |value: &str| format!("{key}: {value}").replace(char::is_control, " ");
-                    stated.comments.extend(value.as_str().map(line));
+                    let value = value.as_str().map(|value| value.replace(char::is_control, " "));
+                    stated.comments.extend(value.map(|value| format!("{key}: {value}")));
                 }
                 break;
             }
-            if let Some(content) = content(line) {
-                is_at_top = false;
-                // It would be dropped as a title.
-                if KEYS.iter().any(|key| value_of(content, key).is_some())
-                    && !content.contains(['[', '('])
-                {
-                    return Err(
-                        source.error(content, "this line looks like metadata: put # before it")
-                    );
-                }
+            // It would be dropped as a title.
+            if has_key(content) && !content.contains(['[', '(']) {
+                return Err(source.error(content, "this looks like metadata: put # before it"));
             }
+            is_at_top &= content.is_empty();
             let Some(comment) = comment_of(line) else { continue };
             let value = |key| Some(value_of(comment, key)?.trim_end_matches(is_separator));
-            let disagrees =
-                |key| source.error(comment, format_args!("two `# {key}:` lines disagree"));
-            if let Some(newer) =
-                value("format").filter(|it| it.parse().unwrap_or(0) > FORMAT_VERSION)
-            {
-                return Err(
-                    source.error(newer, format_args!("format {newer} needs a newer match3"))
-                );
+            let refuse = |fault: &str| Err(source.error(comment, fault));
+            if let Some(newer) = value("format").filter(is_newer) {
+                return Err(source.error(newer, format!("format {newer} needs a newer match3")));
             } else if let Some(text) = value("shape").filter(|it| is_size(it)) {
                 let shape = parse_shape(source, text)?;
                 if *stated.shape.get_or_insert(shape) != shape {
-                    return Err(disagrees("shape"));
+                    return refuse("two `# shape:` lines disagree");
                 }
             } else if let Some(text) = value("alphabet") {
                 if *names.get_or_insert(text) != text {
-                    return Err(disagrees("alphabet"));
+                    return refuse("two `# alphabet:` lines disagree");
                 }
                 stated.alphabet = Alphabet::parse(source, text)?;
-            } else if is_at_top || KEYS.into_iter().any(|key| value(key).is_some()) {
+            } else if is_at_top || has_key(comment) {
                 stated.comments.push(comment.into());
             }
         }
@@ -103,23 +93,24 @@ pub(super) fn value_of<'a>(comment: &'a str, key: &str) -> Option<&'a str> {
     found.eq_ignore_ascii_case(key).then(|| value.trim())
 }
 
+/// Whether `comment` has one of the [`KEYS`].
+pub(super) fn has_key(comment: &str) -> bool {
+    KEYS.iter().any(|key| value_of(comment, key).is_some())
+}
+
 /// Any other value is a remark, as in `# shape: 2 hearts`.
 fn is_size(value: &str) -> bool {
+    let word = value.split(|mark: char| !mark.is_alphabetic()).find(|word| !word.is_empty());
     value.trim_start_matches('(').starts_with(|first: char| first.is_ascii_digit())
-        && value
-            .split(|mark: char| !mark.is_alphabetic())
-            .find(|word| !word.is_empty())
-            .is_none_or(|word| word.len() < 3)
+        && word.is_none_or(|word| word.len() < 3)
 }
 
 fn parse_shape(source: Source, text: &str) -> Result<BoardSize> {
-    let side = |text: &str| text.trim().parse::<u32>().ok().map(|side| side as usize);
-    let bare = text.trim_start_matches('(');
-    let sides = bare
-        .split_once(['x', 'X', '×', ','])
-        .map(|(rows, rest)| (rows, rest.trim_start().split([' ', ')']).next().unwrap_or(rest)));
+    let side = |text: &str| text.split([' ', '(', ')']).find(|it| !it.is_empty())?.parse().ok();
+    let sides = text.split_once(['x', 'X', '×', ',']);
     let shape = sides.and_then(|(rows, columns)| side(rows).zip(side(columns)));
-    shape.map(|(rows, columns)| BoardSize { rows, columns }).ok_or_else(|| {
+    let size = |(rows, columns): (u32, u32)| BoardSize { rows: rows as _, columns: columns as _ };
+    shape.map(size).ok_or_else(|| {
         let found = quoted(text);
         source.error(text, format_args!("expected `# shape: ROWSxCOLUMNS`, found {found}"))
     })

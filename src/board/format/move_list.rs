@@ -8,10 +8,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::played;
-use super::text::{Source, content_lines, is_separator, quoted, read_rest, read_text};
+use super::text::{Source, content_lines, is_separator, quoted, read_bytes, read_text};
 use crate::board::{Cell, Move, MoveForm, Swap};
 use crate::{Error, Result, files};
 
+/// Enough of a file to hold the names of its columns.
+const HEADER_BYTES: u64 = 1 << 12;
 /// A move is read no further. The number is odd, so that a longer one is refused.
 const MOST_NUMBERS: usize = (1 << 12) + 1;
 
@@ -34,13 +36,15 @@ pub fn write_swaps(out: &mut dyn Write, swaps: &[Swap]) -> Result<()> {
 /// As [`read_swaps`], for moves of any form. From the rows of many games it takes those of `game`.
 pub(crate) fn read_moves(path: &Path, form: MoveForm, game: Option<u64>) -> Result<Vec<Move>> {
     files::read(path, |input| {
-        let start = files::read_start(input)?;
+        let mut start = Vec::new();
+        input.take(HEADER_BYTES).read_to_end(&mut start)?;
+        let whole = &mut start.chain(input);
         let Some(delimiter) = files::with_text(&start, |text| Ok(played::delimiter(text)))? else {
-            return read_rest(path, start, input, |text| moves_in(text, form));
+            return files::with_text(&read_bytes(path, whole)?, |text| moves_in(text, form));
         };
         let many = "these are the moves of many games: choose one with --game-number";
         let game = game.ok_or_else(|| Error::input(many))?;
-        played::moves_of_game(&mut start.chain(input), delimiter, form, game)
+        played::moves_of_game(whole, delimiter, form, game)
     })
 }
 

@@ -7,7 +7,7 @@ use super::labels::{self, Body};
 use super::metadata::{STAGGERED_GAME, Stated, values};
 use super::notation::Notation;
 use super::row::{Row, Separator};
-use super::text::{Source, content_lines, lines};
+use super::text::{Source, content_lines};
 use super::{comments, gaps, table};
 use crate::Result;
 use crate::board::{Board, BoardSize};
@@ -34,14 +34,8 @@ pub(super) fn read_board<'a>(source: Source<'a>, stated: &'a Stated) -> Result<(
             return Err(source.error(source.0, message));
         }
         [line] if !is_nested => fold(source, line, is_table, stated)?,
-        [top, ..]
-            if stated.is_one_line_game
-                && stated.shape.is_none()
-                && top.separator == Separator::None
-                && usual_shape(top.width()).is_some() =>
-        {
-            let message =
-                format_args!("each line may be a whole board: {APART}, or add `# shape:`");
+        [top, ..] if stated.is_one_line_game && stated.shape.is_none() && is_whole_board(top) => {
+            let message = format!("each line may be a whole board: {APART}, or add `# shape:`");
             return Err(source.error(top.text, message));
         }
         _ => rows,
@@ -72,8 +66,9 @@ pub(super) fn read_board<'a>(source: Source<'a>, stated: &'a Stated) -> Result<(
             }
         }
     }
-    if stated.shape.is_none() && is_table {
-        comments::require_no_cells(source, rows[0], found, stated, cells.is_numbered())?;
+    // Bubble has no walls.
+    if stated.shape.is_none() && is_table && !stated.is_staggered {
+        comments::require_no_cells(source, rows[0], found, &stated.alphabet, cells.is_numbered())?;
     } else if stated.shape.is_none() {
         let body = Body::of(&rows, &stated.alphabet);
         if let Some(line) = content_lines(above).find(|line| !body.is_title(line)) {
@@ -95,11 +90,8 @@ fn fold<'a>(
     let cells = line.width();
     // `match3` has written one row as it is, under these lines.
     let has = |key| values(&stated.comments, key).next().is_some();
-    let is_marked = if stated.is_one_line_game {
-        has("format") && has("game")
-    } else {
-        has("format") || has("seed")
-    };
+    let is_marked = has("format") || has("seed");
+    let is_marked = if stated.is_one_line_game { has("format") && has("game") } else { is_marked };
     let is_saved = is_marked && line.separator == Separator::Space;
     let shape = match (stated.shape, usual_shape(cells).filter(|_| !is_saved)) {
         (Some(shape), _) => shape,
@@ -114,10 +106,8 @@ fn fold<'a>(
         (None, None) if is_table => return Ok(vec![line]),
         (None, None) => {
             let message = "expected a list of rows, as in [[1, 2], [2, 1]], or a `# shape:` line";
-            return Err(source.error(
-                source.before(line.text).rmatches('[').next().unwrap_or(line.text),
-                message,
-            ));
+            let bracket = source.before(line.text).rmatches('[').next();
+            return Err(source.error(bracket.unwrap_or(line.text), message));
         }
     };
     let widths = || stated.widths(shape.columns).take(shape.rows);
@@ -132,8 +122,13 @@ fn fold<'a>(
     Ok(widths().scan(line, next_row).collect())
 }
 
+/// Whether `row` is packed, and long enough to be a board.
+pub(super) fn is_whole_board(row: Row) -> bool {
+    row.separator == Separator::None && usual_shape(row.width()).is_some()
+}
+
 /// The squarest board of so many cells, if it is of a size that people play.
-pub(super) fn usual_shape(cells: usize) -> Option<BoardSize> {
+fn usual_shape(cells: usize) -> Option<BoardSize> {
     let rows = (4..=cells.isqrt()).rev().find(|&rows| cells.is_multiple_of(rows))?;
     let columns = cells / rows;
     ((20..=1024).contains(&cells) && columns <= 2 * rows).then_some(BoardSize { rows, columns })
@@ -169,10 +164,7 @@ fn measure(source: Source, rows: &[Row], stated: &Stated) -> Result<BoardSize> {
     } else if rows.iter().all(|row| row.is_digits() && row.text.parse::<u16>().is_ok()) {
         message += &format!(" (for one column, put `# shape: {}x1` at the top)", rows.len());
     }
-    let is_cut = |row: &Row| {
-        lines(source.onward_from(row.end())).next().is_some_and(|rest| rest.contains('#'))
-    };
-    if [first, ragged].iter().any(is_cut) {
+    if source.onward_from(first.text).contains('#') {
         message += COMMENT_HINT;
     }
     Err(source.error(place, message))

@@ -1,9 +1,10 @@
 //! Cutting a file of several boards into the text of each.
 
 use super::BoardFile;
-use super::metadata::{KEYS, ONE_LINE_GAME, value_of};
-use super::reader::usual_shape;
-use super::text::{Source, comment_of, content, is_separator, lines};
+use super::metadata::{ONE_LINE_GAME, has_key};
+use super::reader::is_whole_board;
+use super::row::Row;
+use super::text::{Source, comment_of, content, lines};
 use crate::{Error, Result};
 
 /// The text of one board of several.
@@ -22,13 +23,22 @@ impl Section<'_> {
             true => [self.shared, self.text].concat(),
             false => [self.text, self.shared].join("\n"),
         };
-        BoardFile::parse_for(text.as_bytes(), game).map_err(|error| {
+        let file = BoardFile::parse_for(text.as_bytes(), game).map_err(|error| {
             let message = error.to_string();
             match message.split_once(", ").filter(|_| lines(self.text).nth(1).is_none()) {
                 Some((_line, rest)) => Error::input(rest),
                 None => Error::input(format_args!("its {message}")),
             }
-        })
+        })?;
+        let is_cut_off = lines(self.text).nth(1).is_some() && !self.text.contains("shape");
+        if file.board.rows() == 1 && is_cut_off {
+            let shape = file.board.size();
+            let remedy = format_args!("remove the blank line, or put `# shape: {shape}` above it");
+            return Err(Error::input(format_args!(
+                "this row may belong to the next board: {remedy}"
+            )));
+        }
+        Ok(file)
     }
 }
 
@@ -43,9 +53,9 @@ pub(crate) fn sections<'a>(text: &'a str, game: Option<&str>) -> Result<Vec<Sect
     let Some((first_row, _)) = rows().next() else { return Ok(Vec::new()) };
     let is_json =
         |line: &str| line.starts_with('{') || (line.starts_with("[[") && line.ends_with("]]"));
-    let is_whole = |line: &str| usual_shape(line.len()).is_some() && !line.contains(is_separator);
     let is_each_line = rows().any(|(_, line)| is_json(line))
-        || (game == Some(ONE_LINE_GAME) && rows().all(|(_, line)| is_whole(line)));
+        || (game == Some(ONE_LINE_GAME)
+            && rows().all(|(_, line)| is_whole_board(Row::either(line))));
     let above = numbered().take(first_row).filter(|&(_, line)| is_blank(line) || is_each_line);
     let (skipped, shared) = above.last().map_or((0, ""), |(at, line)| (at, source.before(line)));
     if is_each_line {
@@ -53,7 +63,7 @@ pub(crate) fn sections<'a>(text: &'a str, game: Option<&str>) -> Result<Vec<Sect
     }
 
     let mut sections: Vec<Section> = Vec::new();
-    // The first line after a blank one since the last row, and whether that was a comment.
+    // The first line after a blank one since the last row, with its number.
     let mut opening: Option<(usize, &str)> = None;
     let (mut follows_blank, mut last_row, mut has_adjacent_rows) = (true, 0, false);
     for (number, line) in numbered().skip(skipped) {
@@ -81,22 +91,11 @@ pub(crate) fn sections<'a>(text: &'a str, game: Option<&str>) -> Result<Vec<Sect
 
 /// Fails if only the first of several boards has metadata, which may then be meant for all.
 fn require_own_metadata(source: Source, sections: &[Section]) -> Result<()> {
-    fn metadata<'a>(section: &Section<'a>) -> Option<&'a str> {
-        let is_metadata = |comment: &&str| KEYS.iter().any(|key| value_of(comment, key).is_some());
-        lines(section.text).filter_map(comment_of).find(is_metadata)
-    }
-    match sections {
-        [first, rest @ ..]
-            if let Some(line) = metadata(first)
-                && !rest.is_empty()
-                && rest.iter().all(|it| metadata(it).is_none()) =>
-        {
-            Err(source.error(
-                line,
-                "this line may be meant for the first board or for all: put a blank line under it \
-                 for all, or give the others metadata of their own, such as `# game: swap`",
-            ))
-        }
-        _ => Ok(()),
-    }
+    let metadata =
+        |at: usize| lines(sections[at].text).filter_map(comment_of).find(|it| has_key(it));
+    let is_alone = sections.len() > 1 && (1..sections.len()).all(|at| metadata(at).is_none());
+    let Some(line) = is_alone.then(|| metadata(0)).flatten() else { return Ok(()) };
+    let message = "this line may be meant for the first board or for all: put a blank line under it \
+                   for all, or give the others metadata of their own, such as `# game: swap`";
+    Err(source.error(line, message))
 }

@@ -24,14 +24,8 @@ pub(super) fn rows<'a>(source: Source<'a>, stated: &Stated) -> Result<Vec<Row<'a
     };
     let mut rows: Vec<Row> =
         lines.into_iter().map(if is_packed { Row::packed } else { Row::separated }).collect();
-    if rows.is_empty() {
-        return Ok(rows);
-    }
-    // Staggered rows differ in length and indentation, so nothing can label them.
-    if stated.is_staggered {
-        let body = Body::of(&rows, &stated.alphabet);
-        let titles = rows[..rows.len() - 1].iter().take_while(|row| body.is_title(row.text));
-        rows.drain(..titles.take(labels::MAX_TITLE_LINES).count());
+    // Staggered rows differ in length and indentation, so no label can be told from them.
+    if rows.is_empty() || stated.is_staggered {
         return Ok(rows);
     }
     drop_margin(&mut rows);
@@ -106,13 +100,8 @@ fn require_plain_spacing(source: Source, rows: &[Row]) -> Result<()> {
         let is_tabbed = row.separator == Separator::Space && row.text.contains('\t');
         is_tabbed && (row.text.contains("\t\t") || indent(row) != usual)
     };
-    let is_dashed = |row: &Row| {
-        row.width() > 2
-            && row
-                .cells()
-                .zip([false, true].into_iter().cycle())
-                .all(|(cell, is_odd)| (cell == "-") == is_odd)
-    };
+    let is_parted = |(at, cell): (usize, &str)| (cell == "-") == (at % 2 == 1);
+    let is_dashed = |row: &Row| row.cells().enumerate().all(is_parted) && row.width() > 2;
     let divider =
         || rows.array_windows().find(|[above, row, _]| row.is_dashes() && !above.is_dashes());
     let (row, doubt) = if let Some(row) = rows.iter().find(hides_blanks) {

@@ -17,17 +17,14 @@ pub(super) const MARKS: [char; 3] = [';', ',', '|'];
 
 /// Hands the file's text to `parse`, and puts the file's name on any error.
 pub(super) fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    files::read(path, |input| read_rest(path, files::read_start(input)?, input, parse))
+    files::read(path, |input| files::with_text(&read_bytes(path, input)?, parse))
 }
 
-/// As [`read_text`], once the file's `start` has been taken from `input`.
-pub(super) fn read_rest<T>(
-    path: &Path,
-    start: Vec<u8>,
-    input: &mut dyn Read,
-    parse: impl FnOnce(&str) -> Result<T>,
-) -> Result<T> {
-    files::with_text(&files::read_within(path, start, input, MAX_GIBIBYTES, MAX_LINES)?, parse)
+/// All of `input`, which is the file at `path`.
+pub(super) fn read_bytes(path: &Path, input: &mut dyn Read) -> Result<Vec<u8>> {
+    files::read_within(path, input, MAX_GIBIBYTES, MAX_LINES, |start| {
+        files::with_text(start, |_| Ok(()))
+    })
 }
 
 /// The lines of `text`, whether they end in LF, CRLF or CR.
@@ -58,9 +55,10 @@ pub(super) fn content(line: &str) -> Option<&str> {
 fn is_fence(line: &str) -> bool {
     line.strip_prefix("```").is_some_and(|rest| {
         let label = rest.trim_start_matches('`').trim_matches(is_separator);
-        label.bytes().all(|byte| byte.is_ascii_lowercase())
-            || label.starts_with('{')
-            || ["CSV", "JSON"].contains(&label)
+        // Anything else may be a row.
+        ["", "CSV", "JSON"].contains(&label)
+            || (label.starts_with(|first: char| first.is_alphabetic() || first == '{')
+                && label.contains(char::is_lowercase))
     })
 }
 

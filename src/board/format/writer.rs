@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
 use super::alphabet::Alphabet;
-use super::metadata::{STAGGERED_GAME, Stated};
+use super::metadata::{ONE_LINE_GAME, STAGGERED_GAME, Stated};
 use super::notation::{Notation, is_symbol};
 use super::reader::{band_height, read_board};
 use super::text::Source;
@@ -65,6 +65,7 @@ impl<'a> Writer<'a> {
         let stated = Stated {
             alphabet: Alphabet::new(self.notation.alphabet.iter().map(String::as_str)),
             is_staggered: self.board.is_staggered(),
+            is_one_line_game: heading.to_lowercase().contains(ONE_LINE_GAME),
             ..Stated::default()
         };
         let read = read_board(Source(&String::from_utf8_lossy(&text)), &stated);
