@@ -30,7 +30,7 @@ impl Section<'_> {
                 None => Error::input(format_args!("its {message}")),
             }
         })?;
-        let is_cut_off = lines(self.text).nth(1).is_some() && !self.text.contains("shape");
+        let is_cut_off = lines(self.text).nth(1).is_some() && !text.contains("shape");
         if file.board.rows() == 1 && is_cut_off {
             let shape = file.board.size();
             let remedy = format_args!("remove the blank line, or put `# shape: {shape}` above it");
