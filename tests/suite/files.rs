@@ -159,7 +159,10 @@ fn one_line_is_folded_by_a_shape_or_by_the_game() {
     assert_eq!(read(&format!("# game: drag\n# shape: 1x30\n{line}")).rows(), 1);
     assert_eq!(read("# game: bubble\n# shape: 2x3\n123.1"), read("# game: bubble\n1 2 3\n. 1"));
     assert!(refusal("12".repeat(32)).contains("`# shape: 8x8` or `# shape: 1x64`"));
-    // As `generate` has always saved one row.
+    assert!(refusal("1 2 ".repeat(32)).contains("`# shape: 8x8`"));
+    // As the releases saved one row.
+    assert_eq!(read(&"1 2 ".repeat(10)).rows(), 1);
+    assert_eq!(read(&format!("# seed: 0\n{}", "1 2 ".repeat(32))).rows(), 1);
     assert_eq!(
         read(&format!("# format: 2\n# game: drag\n# seed: 0\n{}", "1 2 ".repeat(15))).rows(),
         1

@@ -88,12 +88,16 @@ fn fold<'a>(
     stated: &Stated,
 ) -> Result<Vec<Row<'a>>> {
     let cells = line.width();
-    // `match3` has written one row as it is, under these lines.
+    // `match3` saves one row between spaces, and has not always stated its shape.
     let has = |key| values(&stated.comments, key).next().is_some();
-    let is_marked = has("format") || has("seed");
-    let is_marked = if stated.is_one_line_game { has("format") && has("game") } else { is_marked };
-    let is_saved = is_marked && line.separator == Separator::Space;
-    let shape = match (stated.shape, usual_shape(cells).filter(|_| !is_saved)) {
+    let may_be_whole = |usual: &BoardSize| match line.separator {
+        Separator::Space if stated.is_one_line_game => !(has("format") && has("game")),
+        Separator::Space => {
+            usual.rows == usual.columns && usual.rows > 5 && !has("format") && !has("seed")
+        }
+        _ => true,
+    };
+    let shape = match (stated.shape, usual_shape(cells).filter(may_be_whole)) {
         (Some(shape), _) => shape,
         (None, Some(usual)) if stated.is_one_line_game && usual.columns == usual.rows + 1 => usual,
         (None, Some(usual)) => {
