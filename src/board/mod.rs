@@ -24,7 +24,7 @@ mod tile;
 
 pub use cell::Cell;
 pub use format::{BoardFile, parse_swaps, read_swaps, write_swaps};
-pub(crate) use format::{Section, read_moves, sections, write_moves};
+pub(crate) use format::{Section, read_moves, sections, states, write_moves};
 pub use grid::Board;
 pub(crate) use lattice::Lattice;
 pub(crate) use motion::{Motion, Shot};

@@ -121,10 +121,7 @@ impl PyLevel {
 
 fn read_board(text: &str, settings: &Settings) -> Result<BoardFile> {
     let file = settings.read_board(|game| BoardFile::parse_for(text.as_bytes(), game))?;
-    if Resume::read(&file)?.is_some() {
-        return Err(Error::input("its `# resume:` line holds a saved game, not a first board"));
-    }
-    Ok(file)
+    Resume::require_none(&file).map(|()| file)
 }
 
 fn board_of(colours: ArrayView2<u16>, lattice: Option<Lattice>) -> Result<Board> {

@@ -8,7 +8,7 @@ use super::{
     Settings, Spawner, Start, Variant, Watchdog, require,
 };
 use crate::Error;
-use crate::board::{Board, BoardFile, Colour};
+use crate::board::{self, Board, BoardFile, Colour};
 
 type Result<T> = std::result::Result<T, Invalid>;
 
@@ -150,10 +150,8 @@ fn board_file(settings: &Settings, key: &'static str, game: Variant) -> Result<O
             "game"
         } else if differs("crush", Crush::stated_by(&file)?.is_some_and(|own| own != crush)) {
             "crush"
-        } else if Resume::read(&file)?.is_some() {
-            return Err(Error::input("its `# resume:` line holds a saved game, not a first board"));
         } else {
-            return Ok(file);
+            return Resume::require_none(&file).map(|()| file);
         };
         Err(Error::input(format!(
             "its `# {stray}:` line is not the level's: set the key `{stray}`"
@@ -206,7 +204,7 @@ fn deal(settings: &Settings, game: Variant, colours: u16) -> Result<Deal> {
             "its letters may be holes, blockers or candies: write _ for a hole, @ for a blocker and \
              . for a random candy, or for candies put `# alphabet: {letters:.40}` at its top"
         );
-        require(letters.is_empty() || text.to_lowercase().contains("alphabet"), "layout", reason)?;
+        require(letters.is_empty() || board::states(&text, "alphabet"), "layout", reason)?;
         return Deal::on_layout(layout.board, colours)
             .map_err(|error| Invalid::new("layout", error));
     }

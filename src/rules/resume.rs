@@ -45,6 +45,12 @@ impl Resume {
         serde_json::from_str(line).map_err(|error| Error::input(error).at("the line `# resume:`"))
     }
 
+    /// Fails if `file`, which is to be a level's first board, is a saved game.
+    pub(crate) fn require_none(file: &BoardFile) -> Result<()> {
+        let cause = "its `# resume:` line holds a saved game, not a first board";
+        Self::read(file)?.map_or(Ok(()), |_| Err(Error::input(cause)))
+    }
+
     /// Saves a game of `level` in `file`, unless its board, game and crush order say it all.
     pub(crate) fn write(
         file: &mut BoardFile,

@@ -42,6 +42,8 @@ fn a_file_that_may_lose_or_gain_cells_is_refused_with_its_remedy() {
     }
     prepend(&folder, "# shape: 3x4", "size-line.txt");
     assert_eq!(folder.json("search size-line.txt --game collapse")["score"], 1018);
+    folder.write("noted.toml", &folder.read("letters.toml").replacen('\n', "\n# no alphabet\n", 1));
+    folder.assert_fails("generate --level noted.toml", 2, "`# alphabet: X`");
     folder.write("named.toml", &folder.read("letters.toml").replacen('\n', "\n# alphabet: X\n", 1));
     assert_eq!(folder.json("generate --level named.toml")["board"][0][0], 1);
 }

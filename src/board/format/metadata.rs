@@ -98,6 +98,11 @@ pub(super) fn has_key(comment: &str) -> bool {
     KEYS.iter().any(|key| value_of(comment, key).is_some())
 }
 
+/// Whether a board's `text` has a line `# key:`.
+pub(crate) fn states(text: &str, key: &str) -> bool {
+    lines(text).filter_map(comment_of).any(|comment| value_of(comment, key).is_some())
+}
+
 /// Any other value is a remark, as in `# shape: 2 hearts`.
 fn is_size(value: &str) -> bool {
     let word = value.split(|mark: char| !mark.is_alphabetic()).find(|word| !word.is_empty());

@@ -21,6 +21,7 @@ mod text;
 mod writer;
 
 pub use file::BoardFile;
+pub(crate) use metadata::states;
 pub use move_list::{parse_swaps, read_swaps, write_swaps};
 pub(crate) use move_list::{read_moves, write_moves};
 pub(crate) use sections::{Section, sections};

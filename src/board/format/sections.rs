@@ -1,7 +1,7 @@
 //! Cutting a file of several boards into the text of each.
 
 use super::BoardFile;
-use super::metadata::{ONE_LINE_GAME, has_key};
+use super::metadata::{ONE_LINE_GAME, has_key, states};
 use super::reader::is_whole_board;
 use super::row::Row;
 use super::text::{Source, comment_of, content, lines};
@@ -30,7 +30,7 @@ impl Section<'_> {
                 None => Error::input(format_args!("its {message}")),
             }
         })?;
-        let is_cut_off = lines(self.text).nth(1).is_some() && !text.contains("shape");
+        let is_cut_off = lines(self.text).nth(1).is_some() && !states(&text, "shape");
         if file.board.rows() == 1 && is_cut_off {
             let shape = file.board.size();
             let remedy = format_args!("remove the blank line, or put `# shape: {shape}` above it");

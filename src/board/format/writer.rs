@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
 use super::alphabet::Alphabet;
-use super::metadata::{ONE_LINE_GAME, STAGGERED_GAME, Stated};
+use super::metadata::{ONE_LINE_GAME, STAGGERED_GAME, Stated, values};
 use super::notation::{Notation, is_symbol};
 use super::reader::{band_height, read_board};
 use super::text::Source;
@@ -45,7 +45,7 @@ impl<'a> Writer<'a> {
         let is_clear = if self.board.numbers().len() > SMALL_CELLS {
             is_digits && !self.notation.dots && comments.iter().all(|comment| comment.contains(':'))
         } else {
-            self.reads_back(&heading)?
+            self.reads_back(comments, &heading)?
         };
         out.write_all(heading.as_bytes())?;
         if !is_clear {
@@ -59,13 +59,14 @@ impl<'a> Writer<'a> {
     }
 
     /// Asking the reader keeps its rules in one place.
-    fn reads_back(&self, heading: &str) -> Result<bool> {
+    fn reads_back(&self, comments: &[String], heading: &str) -> Result<bool> {
         let mut text = heading.as_bytes().to_vec();
         self.write_rows(&mut text)?;
         let stated = Stated {
             alphabet: Alphabet::new(self.notation.alphabet.iter().map(String::as_str)),
             is_staggered: self.board.is_staggered(),
-            is_one_line_game: heading.to_lowercase().contains(ONE_LINE_GAME),
+            is_one_line_game: values(comments, "game")
+                .any(|it| it.eq_ignore_ascii_case(ONE_LINE_GAME)),
             ..Stated::default()
         };
         let read = read_board(Source(&String::from_utf8_lossy(&text)), &stated);
