@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
 use super::{Plot, Statistic};
+use crate::rules::Variant;
 use crate::{Error, Result, Seed};
 
 const MAX_POINTS: u64 = 100_000;
@@ -18,6 +19,9 @@ pub(super) struct Design {
     pub(super) question: String,
     /// That of the library. Runs of two versions can be joined, so each run records its own too.
     pub(super) version: String,
+    /// The revision of the rules that the rows depend on. See [`Self::revision_for`].
+    #[serde(default)]
+    pub(super) revision: u32,
     pub(super) seed: Seed,
     /// Trials at each point of the grid.
     pub(super) trials: u64,
@@ -74,6 +78,14 @@ impl Nearest {
 }
 
 impl Design {
+    /// The revision of a run that reads these `texts`. It rises when a release corrects a rule, for
+    /// the runs that may play by it, so that their older rows are not joined to newer ones.
+    pub(super) fn revision_for<'a>(&'a self, texts: impl Iterator<Item = &'a str>) -> u32 {
+        let values = self.parameters.iter().flat_map(|factor| &factor.values).map(String::as_str);
+        let names_bubble = |text: &str| text.to_lowercase().contains(Variant::Bubble.name());
+        values.chain(texts).any(names_bubble).into()
+    }
+
     /// Fails unless the grid is within the limits and every name refers to something.
     pub(super) fn validate(&self) -> Result<()> {
         let is_plain = |c: char| c.is_alphanumeric() || "-_".contains(c);
@@ -172,6 +184,7 @@ impl Design {
         let facts = |design: &Self| {
             let fixed = [
                 ("experiment", design.experiment.clone()),
+                ("rules of revision", design.revision.to_string()),
                 ("seed", design.seed.to_string()),
                 ("trials", design.trials.to_string()),
             ];

@@ -73,6 +73,7 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         experiment: experiment.name.into(),
         question: experiment.question.into(),
         version: env!("CARGO_PKG_VERSION").into(),
+        revision: 0,
         seed: flags.seed,
         trials: if flags.quick { experiment.quick_trials } else { experiment.trials },
         parameters: Vec::new(),
@@ -113,6 +114,7 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
     let keys = experiment.keys.iter().filter(|&key| design.columns.contains(key));
     design.groups.extend(keys.cloned());
     design.trials = matches.get_one("trials").copied().unwrap_or(design.trials);
+    design.revision = design.revision_for(flags.inputs.files.iter().map(|it| it.text.as_str()));
     design.validate()?;
     if let Some((_, validate)) = experiment.inputs {
         validate_inputs(validate, &design, &flags.inputs)?;

@@ -68,8 +68,12 @@ fn run(design: Design, flags: &Flags, trial: &TrialFn) -> Result<Report> {
 
 /// The manifest of the run to resume, which must be the run that the flags ask for. It takes
 /// the statistics and plots of `design`, so that old rows are summed up as new ones are.
-fn earlier_manifest(folder: &Folder, design: Design, flags: &Flags) -> Result<Manifest> {
+fn earlier_manifest(folder: &Folder, mut design: Design, flags: &Flags) -> Result<Manifest> {
     let mut earlier = Manifest::read(&folder.manifest)?;
+    // A finished run gets no more rows.
+    if earlier.finished.is_some() {
+        design.revision = earlier.design.revision;
+    }
     let refuse = |error: Error| error.at("cannot resume").in_file(&folder.manifest);
     earlier.design.require_same(&design).map_err(refuse)?;
     if earlier.shard != flags.shard {

@@ -54,6 +54,24 @@ fn a_run_of_another_version_merges_and_resumes() {
 }
 
 #[test]
+fn rows_of_bubble_are_not_joined_across_its_corrected_rules() {
+    let bench = Bench::new();
+    let run = format!("{RUN} --game bubble");
+    bench.run(&format!("{run} --shard 1/2 --out old"));
+    bench.run(&format!("{run} --shard 2/2 --out new"));
+    let path = "old/cascade-depth-manifest.json";
+    let mut manifest: serde_json::Value = serde_json::from_str(&bench.read(path)).unwrap();
+    manifest.as_object_mut().unwrap().remove("revision").unwrap();
+    fs::write(bench.path(path), manifest.to_string()).unwrap();
+    bench.run(&format!("{run} --shard 1/2 --out old --resume"));
+    bench.fails("match3 merge old new --out joined", 2, "rules of revision");
+
+    manifest["finished"].take();
+    fs::write(bench.path(path), manifest.to_string()).unwrap();
+    bench.fails(&format!("{run} --shard 1/2 --out old --resume"), 2, "rules of revision 0, not");
+}
+
+#[test]
 fn every_quick_run_gives_the_released_rows_and_possible_intervals() {
     let bench = Bench::new();
     let pins = bench.rows(&format!("{RELEASED}/quick-checksums.csv"));
