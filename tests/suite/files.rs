@@ -1,14 +1,8 @@
-//! Boards and swap lists as people bring them.
+//! Boards as people bring them.
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use match3_lab::ErrorKind;
-use match3_lab::board::{
-    Board, BoardFile, Cell, Colour, Special, Swap, Tile, parse_swaps, write_swaps,
-};
-use proptest::collection::vec;
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use match3_lab::board::{Board, BoardFile, Cell};
 
 const ROWS: [[u16; 4]; 3] = [[2, 0, 1, 3], [3, 1, 2, 2], [1, 3, 3, 1]];
 
@@ -16,11 +10,11 @@ fn board(rows: &[impl AsRef<[u16]>]) -> Board {
     Board::from_rows(rows).unwrap()
 }
 
-fn read(text: &str) -> Board {
+pub fn read(text: &str) -> Board {
     text.parse().unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
-fn written(file: &BoardFile) -> String {
+pub fn written(file: &BoardFile) -> String {
     let mut text = Vec::new();
     file.write_to(&mut text).unwrap();
     String::from_utf8(text).unwrap()
@@ -348,133 +342,5 @@ fn large_boards_read_back_the_same() {
         let text = large.to_string();
         assert_eq!(text.len() == rows * (columns + 1), colours < 10);
         assert!(read(&text) == large);
-    }
-}
-
-#[test]
-fn every_form_of_a_swap_list_reads_the_same() {
-    let swaps = [Swap::right_of(Cell::new(0, 1)), Swap::below(Cell::new(12, 3))];
-    let mut plain = Vec::new();
-    write_swaps(&mut plain, &swaps).unwrap();
-    assert_eq!(plain, b"0,1 0,2\n12,3 13,3\n");
-    for text in [
-        "0,1 0,2\n12,3 13,3\n",
-        "\u{feff}# best\r\n0,2  0,1\r\n\r\n(12, 3) (13, 3)  # last",
-        "r1,c1,r2,c2\n0,1,0,2\n12,3,13,3",
-        "[[[0,1],[0,2]],\n [[12,3],[13,3]]]",
-        "[[0,1],[0,2]]\n[[12,3],[13,3]]",
-        r#"{"score": 3, "moves": [[[0,1],[0,2]],[[12,3],[13,3]]]}"#,
-    ] {
-        assert_eq!(parse_swaps(text.as_bytes()).unwrap(), swaps, "{text}");
-    }
-    assert_eq!(parse_swaps(b"# none\n").unwrap(), []);
-    for (text, start) in [
-        ("0,1 0,2\n0,1 0", "line 2, column 1: expected ROW"),
-        ("0,1 -1,2", "line 1, column 5: expected ROW"),
-        ("nan,nan,nan,nan\n0,1,0,2", "line 1, column 1: expected ROW"),
-        ("x1,y1,x2,y2\n0,1,0,2", "line 1, column 1: expected ROW"),
-        ("from_row,to_row,from_col,to_col\n0,1,0,2", "line 1, column 1: expected ROW"),
-        ("```0,1 0,2\n0,1 0,2", "line 1, column 1: expected ROW"),
-        ("unreachable", "line 1, column 1: expected ROW"),
-        ("{\"score\": 1}", "line 1, column 1: the object has no list"),
-        ("# c\n{\"moves\": [[[0,1],[0,-2]]]}", "line 2, column 22: expected ROW"),
-        ("[[[0,1]], [[0,2]]]", "line 1, column 2: expected ROW"),
-    ] {
-        let message = parse_swaps(text.as_bytes()).unwrap_err().to_string();
-        assert!(message.starts_with(start), "{text:?}: {message}");
-    }
-}
-
-/// Boards of `tiles`, some with a first row or column that counts as labels do.
-fn boards(tiles: impl Strategy<Value = Tile> + Clone) -> impl Strategy<Value = Board> {
-    let sized = move |(rows, columns)| vec(vec(tiles.clone(), columns), rows);
-    let counting = || proptest::option::weighted(0.3, 0..2usize);
-    ((1..9usize, 1..9usize).prop_flat_map(sized), counting(), counting()).prop_map(
-        |(rows, across, down)| {
-            let mut board = Board::empty(rows.len(), rows[0].len()).unwrap();
-            for cell in board.cells() {
-                let across = across.filter(|_| cell.row == 0).map(|start| start + cell.column);
-                let down = down.filter(|_| cell.column == 0).map(|start| start + cell.row);
-                let label = across.or(down).map(|number| Tile::from_number(number as u16));
-                board.set(cell, label.unwrap_or(rows[cell.row][cell.column]));
-            }
-            board
-        },
-    )
-}
-
-fn any_board() -> impl Strategy<Value = Board> {
-    let plain = |highest: u16| (0..=highest).prop_map(Tile::from_number);
-    let special = (1..12u16, select(&[Special::StripedRow, Special::StripedColumn, Special::Bomb]))
-        .prop_map(|(number, special)| Tile::Special(Colour::new(number).unwrap(), special));
-    let colourless = select(&[Tile::ColourBomb, Tile::Blocker, Tile::Hole]);
-    prop_oneof![
-        boards(plain(3)),
-        boards(plain(12)),
-        boards(plain(u16::MAX)),
-        boards(prop_oneof![plain(3), colourless.clone()]),
-        boards(prop_oneof![plain(3), special, colourless]),
-    ]
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn any_board_reads_back_the_same_in_any_notation(
-        board in any_board(),
-        notation in select(&[
-            "1 2", "1.2", "1 .", "ABCDEFGH", "A B C D", "Abhv", "A b h v", "abcdef", "Oaikn",
-            "🍎🍋❤️👍🏽🇫🇷", "🍎 🍋 é", "# alphabet: Z Y X\nXY", "# alphabet: 0 1 2\n01",
-            "# alphabet: 2 0 10\n0 2", "# alphabet: 1 2\n12", "# alphabet: red Ah row\nred", "#A B\n1",
-        ]),
-    ) {
-        let mut file = BoardFile::parse(notation.as_bytes()).unwrap();
-        file.board = board.clone();
-        let text = written(&file);
-        prop_assert_eq!(&read(&text), &board, "{}", text);
-        prop_assert_eq!(&read(&serde_json::to_string(&board).unwrap()), &board);
-    }
-
-    #[test]
-    fn any_frame_that_pandas_saves_reads_back_the_same(
-        board in boards((0..12u16).prop_map(Tile::from_number)),
-        separator in select(&[",", ";", "\t"]),
-    ) {
-        let header = (0..board.columns()).map(|column| format!("{separator}{column}"));
-        let mut text: String = header.collect();
-        for cell in board.cells() {
-            if cell.column == 0 {
-                text += &format!("\n{}", cell.row);
-            }
-            text += &format!("{separator}{}", board.get(cell).colour().map_or(0, Colour::number));
-        }
-        prop_assert_eq!(read(&text), board, "{}", text);
-    }
-
-    #[test]
-    fn no_bytes_make_a_reader_panic(
-        noise in vec(any::<u8>(), 0..40),
-        pieces in vec(select(&[
-            "0", "1", "2", "12", " ", ",", ";", "\t", "\n", "\n", "\r", "[", "]", "[[", "]]", "{", "}",
-            "\"", "'", "#", ".", "-", "e+", "h", "A", "row", "Title", "é", "🍎", "\u{fe0f}", "\\", ":",
-            "\"board\":", "\"moves\":", "# shape: 1x1\n", "# shape: 2x2\n", "# shape: 0x0\n",
-            "# alphabet: A\n", "# game: drag\n", "# game: bubble\n", "//", "=", "*", "\u{a0}",
-        ]), 0..14),
-    ) {
-        for bytes in [noise, pieces.concat().into_bytes()] {
-            if let Err(error) = parse_swaps(&bytes) {
-                prop_assert!(error.to_string().starts_with("line "));
-            }
-            match BoardFile::parse(&bytes) {
-                Ok(file) => prop_assert_eq!(read(&written(&file)), file.board),
-                Err(error) => prop_assert!(error.to_string().starts_with("line ")),
-            }
-        }
     }
 }

@@ -11,6 +11,7 @@ mod crush;
 mod defaults;
 mod encode;
 mod experiments;
+mod file_properties;
 mod files;
 mod folder;
 mod formula_files;
@@ -20,6 +21,7 @@ mod games;
 mod kernels;
 mod limits;
 mod max_sat;
+mod move_lists;
 #[cfg(unix)]
 mod outputs;
 mod page_rules;

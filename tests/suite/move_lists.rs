@@ -1,0 +1,37 @@
+//! Lists of swaps as people bring them.
+
+use match3_lab::board::{Cell, Swap, parse_swaps, write_swaps};
+
+#[test]
+fn every_form_of_a_swap_list_reads_the_same() {
+    let swaps = [Swap::right_of(Cell::new(0, 1)), Swap::below(Cell::new(12, 3))];
+    let mut plain = Vec::new();
+    write_swaps(&mut plain, &swaps).unwrap();
+    assert_eq!(plain, b"0,1 0,2\n12,3 13,3\n");
+    for text in [
+        "0,1 0,2\n12,3 13,3\n",
+        "\u{feff}# best\r\n0,2  0,1\r\n\r\n(12, 3) (13, 3)  # last",
+        "r1,c1,r2,c2\n0,1,0,2\n12,3,13,3",
+        "[[[0,1],[0,2]],\n [[12,3],[13,3]]]",
+        "[[0,1],[0,2]]\n[[12,3],[13,3]]",
+        r#"{"score": 3, "moves": [[[0,1],[0,2]],[[12,3],[13,3]]]}"#,
+    ] {
+        assert_eq!(parse_swaps(text.as_bytes()).unwrap(), swaps, "{text}");
+    }
+    assert_eq!(parse_swaps(b"# none\n").unwrap(), []);
+    for (text, start) in [
+        ("0,1 0,2\n0,1 0", "line 2, column 1: expected ROW"),
+        ("0,1 -1,2", "line 1, column 5: expected ROW"),
+        ("nan,nan,nan,nan\n0,1,0,2", "line 1, column 1: expected ROW"),
+        ("x1,y1,x2,y2\n0,1,0,2", "line 1, column 1: expected ROW"),
+        ("from_row,to_row,from_col,to_col\n0,1,0,2", "line 1, column 1: expected ROW"),
+        ("```0,1 0,2\n0,1 0,2", "line 1, column 1: expected ROW"),
+        ("unreachable", "line 1, column 1: expected ROW"),
+        ("{\"score\": 1}", "line 1, column 1: the object has no list"),
+        ("# c\n{\"moves\": [[[0,1],[0,-2]]]}", "line 2, column 22: expected ROW"),
+        ("[[[0,1]], [[0,2]]]", "line 1, column 2: expected ROW"),
+    ] {
+        let message = parse_swaps(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.starts_with(start), "{text:?}: {message}");
+    }
+}
