@@ -1,15 +1,14 @@
 //! `match3 encode`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
-
-use serde_json::json;
 
 use super::flags::GameFlags;
 use super::setup::Setup;
-use crate::console::print_json;
-use crate::encode::Encoding;
+use crate::console::{ProgressLine, print_json};
+use crate::encode::{Encoding, FormulaSize, Problem};
 use crate::rules::Score;
+use crate::sat::Formula;
 use crate::{Error, Limits, Result, files};
 
 /// Turn a board into a CNF formula that is satisfiable exactly if a target can be reached
@@ -28,6 +27,9 @@ pub(super) struct Command {
     /// Write the formula to this file [default: standard output, unless --json]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Refuse a formula that could have more clauses; a clause takes about 30 bytes of the file
+    #[arg(long, value_name = "N", default_value_t = Formula::MAX_CLAUSES as u64)]
+    max_clauses: u64,
     /// Print the formula's size as JSON
     #[arg(long)]
     json: bool,
@@ -55,14 +57,22 @@ impl Command {
         };
         let target = target.ok_or_else(|| Error::input("--target must say how many chains"))?;
         let session = origin.start(level, seed, Limits::none())?;
-        let encoding = origin.blame(Encoding::new(&session, swaps, target))?;
-        if let Some(path) = &path {
-            files::write(path, |file| encoding.write_to(file))?;
-        }
-        let formula = encoding.formula();
-        let (variables, clauses) = (formula.variables(), formula.clauses().len());
+        origin.blame(Encoding::check_rules(Some(session.level())))?;
+        let (board, crush) = (&session.board(), session.level().rules.crush);
+        let problem = Problem { board, crush, max_swaps: swaps, target };
+        origin.blame(problem.require_at_most(self.max_clauses))?;
+        let progress = ProgressLine::new();
+        let limits = progress.watch(Limits::default());
+        let size @ FormulaSize { variables, clauses } = match &path {
+            None => problem.write_head(&mut io::sink(), &limits)?,
+            Some(path) => files::write(path, |file| {
+                let size = problem.write_head(file, &limits)?;
+                problem.write_clauses(file, &limits).map(|()| size)
+            })?,
+        };
+        drop(progress);
         if self.json {
-            print_json(out, &json!({ "variables": variables, "clauses": clauses }))?;
+            print_json(out, &size)?;
         } else if !prints_formula {
             writeln!(out, "formula: {variables} variables, {clauses} clauses")?;
         }

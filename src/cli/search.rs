@@ -13,6 +13,7 @@ use super::setup::{Setup, is_on_given_board};
 use crate::board::{Board, Section};
 use crate::console::{self, LimitFlags, ProgressLine};
 use crate::rules::{Settings, Start};
+use crate::sat::ProofFolder;
 use crate::search::{Report, Request};
 use crate::{Limits, Result, Seed};
 
@@ -30,7 +31,7 @@ pub(super) struct Search {
     board: Option<PathBuf>,
     /// Search each board of this file, as `generate --count` writes them, and print a JSON line for
     /// it; a budget is for each board
-    #[arg(long, value_name = "FILE", conflicts_with = "board")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "proof"])]
     batch: Option<PathBuf>,
     #[command(flatten)]
     request: Request,
@@ -68,8 +69,12 @@ impl Search {
         }
         let setup = self.game.setup(self.board.as_deref())?;
         let noun = setup.level.rules.game.profile().noun;
+        let inputs = [self.board.as_deref(), self.game.level.as_deref()];
+        let folder = self.request.proof.as_ref().map(|it| ProofFolder::create(it, &inputs));
+        let folder = folder.transpose()?;
         let (report, start) = self.find(setup, &progress.watch(self.limits.start()))?;
         drop(progress);
+        folder.and_then(|folder| folder.warning()).inspect(|warning| console::tell(warning));
         if self.json {
             console::print_json(out, &to_json(&report, start))?;
         } else {

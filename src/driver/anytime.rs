@@ -9,7 +9,7 @@ use crate::board::Move;
 use crate::engine::{Playable, Session};
 use crate::rules::NetScore;
 use crate::search::{self, Answer, Query};
-use crate::{Limits, Result, Stop, encode, memory};
+use crate::{Limits, Result, Stop, memory};
 
 /// A search that took this long may have left memory that is worth giving back.
 const LONG_SEARCH: Duration = Duration::from_millis(20);
@@ -205,10 +205,10 @@ impl<'a, G: Playable> Anytime<'a, G> {
             (Search::Tree(algorithm), _) => {
                 search::solve_unverified(game, start, query, *algorithm, limits)?
             }
-            (Search::Sat(solver), built_in) => {
+            (Search::Sat(search), built_in) => {
                 let level = built_in.expect("the rules were checked").level();
                 let lemmas = self.lemmas.get_or_insert(0);
-                encode::solve(&level.rules, &self.session.board(), query, solver, lemmas, limits)?
+                search.run(&level.rules, &self.session.board(), query, lemmas, limits)?
             }
         };
         if matches!(search, Search::Sat(_)) {

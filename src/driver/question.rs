@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::request::{Method, Request};
-use crate::encode::Encoding;
+use crate::encode::{Encoding, SolverSearch};
 use crate::engine::{Gain, Playable, Session};
 use crate::rules::{Score, Variant};
 use crate::sat::Solver;
@@ -16,7 +16,7 @@ const DEFAULT_ITERATIONS: u64 = 100_000;
 #[derive(Clone)]
 pub(super) enum Search {
     Tree(Algorithm),
-    Sat(Solver),
+    Sat(SolverSearch),
 }
 
 #[derive(Clone)]
@@ -115,9 +115,10 @@ impl Search {
             Method::Beam => Self::Tree(Algorithm::Beam { width: request.width.unwrap_or(width) }),
             Method::Mcts => Self::Tree(Algorithm::Mcts { iterations, seed }),
             Method::Nrpa => Self::Tree(Algorithm::Nrpa { iterations, seed }),
-            Method::Sat => {
-                Self::Sat(request.solver.clone().map_or(Solver::Varisat, Solver::Program))
-            }
+            Method::Sat => Self::Sat(SolverSearch {
+                solver: request.solver.clone().map_or(Solver::Varisat, Solver::Program),
+                proof: request.proof.clone(),
+            }),
         }
     }
 }

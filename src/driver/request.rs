@@ -52,6 +52,10 @@ pub struct Request {
     /// Solve with this program, such as "cadical -q", under --algorithm sat [default: varisat]
     #[arg(long, value_name = "PROGRAM")]
     pub solver: Option<PathBuf>,
+    /// Under --algorithm sat, write what was refuted to this folder, as formula.cnf and proof.drat
+    #[arg(long, value_name = "DIR")]
+    #[cfg_attr(feature = "python", pyo3(default))]
+    pub proof: Option<PathBuf>,
     /// Let exact search spill to this folder, and go on from what an earlier run left there
     #[arg(long, value_name = "DIR")]
     pub scratch: Option<PathBuf>,
@@ -128,6 +132,11 @@ impl Request {
                 "--iterations needs --algorithm mcts or nrpa",
             ),
             (self.solver.is_some() && method != Method::Sat, "--solver needs --algorithm sat"),
+            (self.proof.is_some() && method != Method::Sat, "--proof needs --algorithm sat"),
+            (
+                self.proof.is_some() && (self.all_moves || self.budget.is_some()),
+                "--proof cannot go with --all-moves or --budget",
+            ),
             (self.scratch.is_some() && method != Method::Exact, "--scratch needs exact search"),
             (
                 self.deepest && method == Method::Sat,

@@ -2,14 +2,22 @@
 
 use std::ops::Not;
 
+use smallvec::SmallVec;
+
 use crate::Result;
-use crate::sat::{Formula, Literal};
+
+/// A literal's DIMACS number. A formula that is only written out may have more variables than 32
+/// bits can count.
+pub(super) type Number = i64;
+
+/// Takes each clause as it is made.
+pub(super) type Sink<'a> = &'a mut dyn FnMut(&[Number]) -> Result<()>;
 
 /// A wire of the circuit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bit {
     Known(bool),
-    Open(Literal),
+    Open(Number),
 }
 
 pub(super) const TRUE: Bit = Bit::Known(true);
@@ -21,7 +29,7 @@ impl Not for Bit {
     fn not(self) -> Self {
         match self {
             Self::Known(value) => Self::Known(!value),
-            Self::Open(literal) => Self::Open(!literal),
+            Self::Open(literal) => Self::Open(-literal),
         }
     }
 }
@@ -37,26 +45,34 @@ impl Count {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Gates {
-    variables: usize,
-    clauses: Vec<Vec<Literal>>,
+pub(super) struct Gates<'a> {
+    variables: Number,
+    sink: Sink<'a>,
+    /// The sink's first failure, after which it gets no more.
+    status: Result<()>,
 }
 
-impl Gates {
-    pub(super) fn into_formula(self) -> Result<Formula> {
-        Formula::from_literals(self.variables, self.clauses)
+impl<'a> Gates<'a> {
+    pub(super) fn new(sink: Sink<'a>) -> Self {
+        Self { variables: 0, sink, status: Ok(()) }
+    }
+
+    /// The variables so far. Fails if the sink has.
+    pub(super) fn variables(&self) -> Result<u64> {
+        self.status.clone().map(|()| self.variables as u64)
     }
 
     /// A bit that the solver chooses.
     pub(super) fn input(&mut self) -> Bit {
         self.variables += 1;
-        Bit::Open(Literal::of(self.variables - 1, true))
+        Bit::Open(self.variables)
     }
 
     /// Requires one of `bits` to hold.
     pub(super) fn require(&mut self, bits: impl IntoIterator<Item = Bit>) {
-        self.clauses.extend(open_literals(bits));
+        if let (Ok(()), Some(clause)) = (&self.status, open_literals(bits)) {
+            self.status = (self.sink)(&clause);
+        }
     }
 
     pub(super) fn any(&mut self, bits: impl IntoIterator<Item = Bit>) -> Bit {
@@ -67,7 +83,7 @@ impl Gates {
             [only] => Bit::Open(only),
             _ => {
                 let output = self.input();
-                literals.iter().for_each(|&literal| self.require([Bit::Open(!literal), output]));
+                literals.iter().for_each(|&literal| self.require([Bit::Open(-literal), output]));
                 self.require(literals.into_iter().map(Bit::Open).chain([!output]));
                 output
             }
@@ -147,7 +163,7 @@ impl Gates {
 }
 
 /// What is left of a clause, or `None` if it is known to hold.
-fn open_literals(bits: impl IntoIterator<Item = Bit>) -> Option<Vec<Literal>> {
+fn open_literals(bits: impl IntoIterator<Item = Bit>) -> Option<SmallVec<[Number; 8]>> {
     let open = bits.into_iter().filter_map(|bit| match bit {
         TRUE => Some(None),
         FALSE => None,

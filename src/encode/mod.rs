@@ -16,9 +16,13 @@
 //! ```
 
 mod encoding;
+mod export;
 mod gates;
 mod position;
+mod problem;
 mod search;
 
 pub use encoding::Encoding;
-pub(crate) use search::solve;
+pub(crate) use export::FormulaSize;
+pub(crate) use problem::Problem;
+pub(crate) use search::SolverSearch;

@@ -44,11 +44,15 @@ fn regular_file(path: &Path) -> Option<PathBuf> {
 }
 
 /// Writes a file whole or not at all: `fill` writes a temporary file, which then takes the name.
-pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub(crate) fn write<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut result = None;
+    let fill: Fill = Box::new(|out| fill(out).map(|value| result = Some(value)));
     if is_standard_stream(path) {
-        return write_buffered(&mut io::stdout().lock(), Box::new(fill));
+        write_buffered(&mut io::stdout().lock(), fill)?;
+    } else {
+        write_named(path, fill).map_err(|error| error.in_file(path))?;
     }
-    write_named(path, Box::new(fill)).map_err(|error| error.in_file(path))
+    Ok(result.expect("the file was filled"))
 }
 
 /// Boxed, so that what takes it is compiled once.
@@ -167,7 +171,7 @@ mod tests {
         write(&path, |out| Ok(out.write_all(b"old")?)).unwrap();
         let failed = write(&path, |out| {
             out.write_all(&[b'x'; 2 * BUFFER_BYTES])?;
-            Err(Error::input("stopped"))
+            Err::<(), _>(Error::input("stopped"))
         });
         assert!(failed.unwrap_err().to_string().ends_with("board.txt: stopped"));
         assert_eq!(fs::read(&path).unwrap(), b"old");

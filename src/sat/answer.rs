@@ -3,7 +3,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::Assignment;
+use super::{Assignment, Refutation};
 use crate::{Error, Result};
 
 /// What a solver found.
@@ -17,6 +17,8 @@ pub struct Solution {
     /// The clauses that varisat added to its proof, which is about one a conflict. Unlike the time,
     /// it is the same on every run. `None` for another solver.
     pub lemmas: Option<u64>,
+    /// What varisat refuted last, if anything.
+    pub(crate) refutation: Option<Refutation>,
 }
 
 pub(super) enum Answer {

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use varisat::{ExtendFormula, Lit, ProofFormat};
 
-use super::{Assignment, Formula, Literal, Solution, proof};
+use super::{Assignment, Formula, Literal, Refutation, Solution, proof};
 use crate::{Error, Limits, Result, Stop};
 
 pub(super) fn solve(formula: &Formula, limits: &Limits) -> Result<Solution> {
@@ -20,10 +20,8 @@ pub(super) fn solve(formula: &Formula, limits: &Limits) -> Result<Solution> {
         return Err(stop.into());
     }
     let model = answer.map_err(|error| Error::check(format!("varisat failed: {error}")))?;
-    if model.is_none() {
-        proof::check(formula, &log.bytes, limits)?;
-    }
-    Ok(Solution { model, time, lemmas: Some(log.lemmas) })
+    let refutation = model.is_none().then(|| Refutation::checked(formula, log.bytes, limits));
+    Ok(Solution { model, time, lemmas: Some(log.lemmas), refutation: refutation.transpose()? })
 }
 
 fn run(

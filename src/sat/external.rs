@@ -43,7 +43,7 @@ pub(super) fn solve(program: &Path, formula: &Formula, limits: &Limits) -> Resul
             return Err(Error::input("it said SATISFIABLE but wrote no model to its result file"));
         }
     };
-    Ok(Solution { model, time: run.time, lemmas: None })
+    Ok(Solution { model, time: run.time, lemmas: None, refutation: None })
 }
 
 /// One run of a solver that ended by itself.

@@ -10,11 +10,13 @@ impl WeightedFormula {
     /// An assignment of the least cost, or no model if the hard clauses cannot all hold. That none
     /// costs less rests on a proof that was checked.
     pub(crate) fn minimise(&self, solver: &Solver, limits: &Limits) -> Result<Solution> {
-        let mut total = Solution { model: None, time: Duration::ZERO, lemmas: None };
+        let mut total =
+            Solution { model: None, time: Duration::ZERO, lemmas: None, refutation: None };
         let mut solve = |most_cost| -> Result<Option<(u128, Assignment)>> {
             let found = solver.solve_with_proof(&self.costing_at_most(most_cost)?, limits)?;
             total.time += found.time;
             total.lemmas = found.lemmas.map(|lemmas| lemmas + total.lemmas.unwrap_or(0));
+            total.refutation = found.refutation.or(total.refutation.take());
             let model = found.model.map(|model| model.completed(self.formula.variables));
             Ok(model.and_then(|model| Some((self.cost(&model)?, model))))
         };

@@ -23,6 +23,7 @@ mod literal;
 mod max_sat;
 mod process;
 mod proof;
+mod refutation;
 mod solver;
 mod weighted;
 
@@ -32,5 +33,6 @@ pub use format::FILE_ENDINGS;
 pub(crate) use format::Format;
 pub use formula::Formula;
 pub use literal::Literal;
+pub(crate) use refutation::{ProofFolder, Refutation};
 pub use solver::Solver;
 pub use weighted::WeightedFormula;

@@ -4,6 +4,8 @@
 //! assuming it false and propagating must give a conflict. At the end, propagation alone must give
 //! one. varisat's own checker is no substitute, since it also passes a run that found a model.
 
+use std::fmt::{self, Display};
+
 use rustc_hash::FxHashMap;
 
 use super::{Formula, Literal};
@@ -17,8 +19,30 @@ pub(super) const END: u8 = 0;
 /// A literal as binary DRAT numbers it: twice the DIMACS variable, plus 1 if it is negated.
 type Code = usize;
 
-/// Fails unless `proof`, in binary DRAT, shows that `formula` is unsatisfiable.
-pub(super) fn check(formula: &Formula, proof: &[u8], limits: &Limits) -> Result<()> {
+/// A step of a proof that was carried out. It displays as a line of DRAT.
+pub(super) struct Step<'a> {
+    is_deletion: bool,
+    clause: &'a [Code],
+}
+
+impl Display for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_deletion { "d " } else { "" })?;
+        for code in self.clause {
+            write!(f, "{}{} ", ["", "-"][code % 2], code / 2)?;
+        }
+        f.write_str("0")
+    }
+}
+
+/// Fails unless `proof`, in binary DRAT, shows that `formula` is unsatisfiable. `record` sees the
+/// steps that do so, of which the last adds the empty clause.
+pub(super) fn check(
+    formula: &Formula,
+    proof: &[u8],
+    limits: &Limits,
+    record: &mut dyn FnMut(Step) -> Result<()>,
+) -> Result<()> {
     let invalid = |cause: &str| Error::check(format!("the proof of unsatisfiability {cause}"));
     let codes = 2 * (formula.variables() + 1);
     let mut checker = Checker::new(codes);
@@ -41,14 +65,20 @@ pub(super) fn check(formula: &Formula, proof: &[u8], limits: &Limits) -> Result<
         };
         let clause = decode(body, codes).ok_or_else(|| invalid("names an unknown variable"))?;
         if *kind == DELETE {
-            checker.delete(&clause);
+            if checker.delete(&clause) {
+                record(Step { is_deletion: true, clause: &clause })?;
+            }
         } else if checker.implies(&clause) {
+            record(Step { is_deletion: false, clause: &clause })?;
             checker.add(clause);
         } else {
             return Err(invalid(&format!("does not follow at step {}", index + 1)));
         }
     }
-    if checker.refuted { Ok(()) } else { Err(invalid("ends without a contradiction")) }
+    if !checker.refuted {
+        return Err(invalid("ends without a contradiction"));
+    }
+    record(Step { is_deletion: false, clause: &[] })
 }
 
 /// Reads numbers of seven bits a byte, lowest first.
@@ -96,15 +126,18 @@ impl Checker {
         }
     }
 
-    /// Deleting only saves time: a clause that is kept still follows from the formula.
-    fn delete(&mut self, clause: &[Code]) {
-        let Some(copies) = self.copies.get_mut(clause) else { return };
+    /// Says whether it did. Deleting only saves time: a clause that is kept still follows from the
+    /// formula. One that holds is kept, since checkers differ on deleting the reason for a literal.
+    fn delete(&mut self, clause: &[Code]) -> bool {
+        let holds = clause.iter().any(|&code| self.is_true[code]);
+        let Some(copies) = self.copies.get_mut(clause).filter(|_| !holds) else { return false };
         if let Some(index) = copies.pop() {
             self.clauses[index] = Vec::new();
         }
         if copies.is_empty() {
             self.copies.remove(clause);
         }
+        true
     }
 
     fn implies(&mut self, clause: &[Code]) -> bool {
@@ -173,7 +206,7 @@ mod tests {
     #[test]
     fn only_a_whole_and_valid_proof_passes() {
         let formula = Formula::new(2, [[1, 2], [1, -2], [-1, 2], [-1, -2]]).unwrap();
-        let check = |proof: &[u8]| check(&formula, proof, &Limits::default());
+        let check = |proof: &[u8]| check(&formula, proof, &Limits::default(), &mut |_| Ok(()));
         assert_eq!(check(b"a\x02\0"), Ok(()));
         for (proof, cause) in [
             (&b""[..], "ends without a contradiction"),

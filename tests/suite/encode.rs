@@ -94,6 +94,29 @@ fn the_written_formula_reads_back_and_its_comments_name_the_swaps() {
 }
 
 #[test]
+fn the_streamed_formula_is_the_one_that_a_solver_gets_and_states_its_problem() {
+    let folder = Folder::with(&[("board.txt", BOARD)]);
+    for &crush in Crush::ALL {
+        let text = folder.out(&format!("encode board.txt --swaps 2 --target 3 --crush {crush}"));
+        let board: Board = BOARD.parse().unwrap();
+        let encoding = Encoding::new(&session(board.clone(), crush), Some(2), Score(3)).unwrap();
+        assert_eq!(&Formula::parse(text.as_bytes()).unwrap(), encoding.formula());
+        assert!(text.contains(&format!("c crush: {crush}\nc most swaps: 2\nc target: 3\n")));
+        let rows: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("c row ")).collect();
+        assert_eq!(rows.join("\n").parse::<Board>().unwrap(), board);
+    }
+}
+
+#[test]
+fn a_flag_raises_the_limit_on_clauses() {
+    let folder = Folder::with(&[]);
+    folder.out("generate --rows 60 --columns 60 -o large.txt");
+    folder.assert_fails("encode large.txt --target 2 --json", 2, "past --max-clauses 4194304");
+    let size = folder.json("encode large.txt --target 2 --max-clauses 9000000");
+    assert!(size["clauses"].as_u64().unwrap() > 100_000);
+}
+
+#[test]
 fn search_by_solver_answers_as_exact_search_does() {
     let folder = Folder::with(&[("board.txt", BOARD)]);
     for question in ["--swaps 2", "--swaps 2 --target 3", "--swaps 2 --target 9", "--target 999999"]
@@ -114,7 +137,8 @@ fn what_no_formula_can_state_is_refused() {
     let folder = Folder::with(&[("board.txt", BOARD)]);
     folder.out("generate --rows 60 --columns 60 -o large.txt");
     for (arguments, status, cause) in [
-        ("encode large.txt --target 50", 2, "50 rounds on a 60x60 board need up to"),
+        ("encode large.txt --target 50", 2, "need up to 225665001 clauses, or about 6.77 GB"),
+        ("encode board.txt --target 2 --max-clauses 9", 2, "past --max-clauses 9"),
         ("search large.txt --target 50 --algorithm sat", 2, "clauses, past the limit of"),
         ("encode board.txt --swaps 2", 2, "--target must say"),
         ("encode board.txt --target 2 --scoring candies", 2, "only the bare rule"),
