@@ -30,8 +30,8 @@
 //! ```
 //!
 //! [`engine`] plays and searches any game under any rules, [`reduction`] turns a formula into a
-//! board and [`encode`] a board into a formula, [`play`] runs players on whole games, and
-//! [`experiment`] is the harness for an experiment of your own.
+//! board and [`encode`] a board into a formula, [`gadget`] checks a construction of your own,
+//! [`play`] runs players on whole games, and [`experiment`] is the harness for your experiments.
 
 mod driver;
 mod error;
@@ -51,6 +51,7 @@ pub mod board;
 pub mod encode;
 pub mod engine;
 pub mod experiment;
+pub mod gadget;
 pub mod game;
 pub mod play;
 pub mod reduction;

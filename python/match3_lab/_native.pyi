@@ -84,6 +84,7 @@ class Reduction:
         source: str | list[list[int]],
         max_sat: bool | None,
         crush: str,
+        gap: int,
         relaxed: bool,
         format: str | None,
         max_cells: int,

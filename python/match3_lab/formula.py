@@ -85,6 +85,7 @@ def reduce(
     max_sat: bool = False,
     unweighted: bool = False,
     crush: str = "together",
+    gap: int = 0,
     relaxed: bool = False,
     format: str | None = None,
     max_cells: int = 2**30,
@@ -93,9 +94,9 @@ def reduce(
 
     `formula` is a CNF or WCNF file, or clauses of DIMACS numbers. For a WCNF file, or with
     `max_sat`, the best score gives the MAX-SAT optimum. `unweighted` asks instead whether all of a
-    WCNF file's clauses can hold. `crush` is "together" or "lowest-first". `relaxed` believes a
-    file's clauses over its header, and `format`, "cnf" or "wcnf", says how to read one with no
-    header.
+    WCNF file's clauses can hold. `crush` is "together" or "lowest-first". A play that leaves a
+    clause unsatisfied is more than `gap` short of the target. `relaxed` believes a file's clauses
+    over its header, and `format`, "cnf" or "wcnf", says how to read one with no header.
 
     >>> reduce([[1, 2], [-1, -2]]).swaps
     2
@@ -114,6 +115,7 @@ def reduce(
         source,
         max_sat if max_sat or unweighted else None,
         _checks.instance("crush", crush, str),
+        _checks.whole("gap", gap, 0),
         _checks.switch("relaxed", relaxed),
         None if format is None else _checks.instance("format", format, str),
         _checks.whole("max_cells", max_cells, 1),

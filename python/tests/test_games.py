@@ -181,6 +181,11 @@ def test_a_formulas_board_reaches_its_target_on_a_model_alone(crush):
     assert (refuted.satisfiable, refuted.reachable, refuted.confirmed) == (False, False, True)
 
 
+def test_an_unsatisfiable_formula_falls_short_by_its_gap():
+    found = verify([[1], [-1]], gap=300, crush="lowest-first")
+    assert found.confirmed and found.target - found.score > 300
+
+
 def test_a_weighted_formula_means_max_sat():
     path = "tests/data/faults/weights.wcnf"
     found = verify(path)

@@ -1,23 +1,31 @@
 //! `match3 check-gadgets`
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
+use serde_json::json;
 
 use super::formula_flags::CrushFlag;
+use crate::board::write_swaps;
 use crate::console::{LimitFlags, ProgressLine, print_json};
+use crate::gadget::{Exploration, Gadget};
 use crate::reduction::{
     Family, FamilyCheck, FamilyReport, Goal, ProofReport, WindowCheck, WindowReport, prove,
 };
 use crate::rules::Crush;
 use crate::{Error, Result, Seed};
 
-/// Test the reduction's guarantees in every position of a family of small formulas' boards
+/// Check a gadget of your own in every position, or the reduction's on a family of small formulas
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  match3 check-gadgets --prove\n  \
+#[command(after_help = "Examples:\n  match3 check-gadgets data/gadgets/choice.toml\n  \
+    match3 check-gadgets --prove\n  \
     match3 check-gadgets --crush lowest-first --family random")]
 pub(super) struct Command {
+    /// A level with a gadget table, or - for standard input [default: the reduction's own gadgets]
+    #[arg(conflicts_with_all = ["family", "max_sat", "prove", "windows", "seed"])]
+    file: Option<PathBuf>,
     /// The formulas to explore
     #[arg(long, value_enum, default_value_t = Family::Quick)]
     family: Family,
@@ -72,15 +80,46 @@ impl Command {
     }
 
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
+        match &self.file {
+            Some(path) => self.check_file(path, out),
+            None => self.check_reduction(out),
+        }
+    }
+
+    /// What it prints of a fault is a list of moves, for `replay` and `render`.
+    fn check_file(&self, path: &Path, out: &mut dyn Write) -> Result<()> {
+        let gadget = Gadget::read_under(path, self.crush.crush)?;
+        let progress = ProgressLine::new();
+        let found = gadget.check(&progress.watch(self.limits.start()));
+        drop(progress);
+        let Exploration { positions, swaps, fault } = found.map_err(|error| error.in_file(path))?;
+        let (cause, moves) = fault.as_ref().map(|fault| (&fault.cause, &fault.moves)).unzip();
+        let printed = if self.json {
+            let holds = fault.is_none();
+            let report = json!({
+                "holds": holds, "positions": positions, "swaps": swaps, "cause": cause, "moves": moves
+            });
+            print_json(out, &report)
+        } else if let Some((cause, moves)) = cause.zip(moves) {
+            writeln!(out, "# {cause}").map_err(Error::from).and_then(|()| write_swaps(out, moves))
+        } else {
+            writeln!(out, "explored: {positions} positions, {swaps} swaps")?;
+            Ok(writeln!(out, "no stray swap is legal, and every expectation held")?)
+        };
+        // A reader that has left must not turn a fault into success.
+        cause.map_or(printed, |cause| Err(Error::check(cause).in_file(path)))
+    }
+
+    fn check_reduction(self, out: &mut dyn Write) -> Result<()> {
         let Self { family, boards, variables, clauses, seed, .. } = self;
         let (goal, crush) = (self.goal(), self.crush.crush.unwrap_or_default());
-        if crush != Crush::Together && (self.prove || self.windows) {
-            return Err(Error::input("--prove and --windows cover only --crush together"));
+        if crush != Crush::Together && self.windows {
+            return Err(Error::input("--windows covers only --crush together"));
         }
         let progress = ProgressLine::new();
         let limits = progress.watch(self.limits.start());
         let explored = FamilyCheck { family, goal, crush, seed }.run(&limits)?;
-        let proof = self.prove.then(|| prove(goal, &limits)).transpose();
+        let proof = self.prove.then(|| prove(goal, crush, &limits)).transpose();
         let window_check = WindowCheck { boards, variables, clauses, goal, seed };
         let windows = self.windows.then(|| window_check.run(&limits)).transpose();
         drop(progress);

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::Result;
 use crate::reduction::{Goal, ReduceOptions, Reduction};
-use crate::rules::Crush;
+use crate::rules::{Crush, Score};
 use crate::sat::Format;
 
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ pub(super) struct FormulaFlags {
     /// Ask whether every clause of a WCNF file, hard or soft, can hold at once
     #[arg(long, conflicts_with = "max_sat")]
     unweighted: bool,
+    /// Make every play that leaves a clause unsatisfied fall this many chains short, or more
+    #[arg(long, value_name = "T", default_value_t, conflicts_with = "max_sat")]
+    gap: Score,
     /// Believe the clauses when the header disagrees with them
     #[arg(long)]
     pub(super) relaxed: bool,
@@ -33,11 +36,11 @@ pub(super) struct FormulaFlags {
 impl FormulaFlags {
     /// Reads a formula and plans its board.
     pub(super) fn reduce(&self, path: &Path) -> Result<Reduction> {
-        let Self { relaxed, format, max_cells, .. } = *self;
+        let Self { gap, relaxed, format, max_cells, .. } = *self;
         let goal =
             self.max_sat.then_some(Goal::MaxSat).or(self.unweighted.then_some(Goal::Satisfy));
         let crush = self.crush.crush.unwrap_or_default();
-        ReduceOptions { goal, crush, relaxed, format, max_cells }.read(path)
+        ReduceOptions { goal, crush, gap, relaxed, format, max_cells }.read(path)
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::formula_flags::FormulaFlags;
 use crate::console::{self, LimitFlags, ProgressLine, print_json};
 use crate::reduction::{Method, Report, VerifyOptions, verify};
-use crate::sat::{FILE_ENDINGS, Solver};
+use crate::sat::{FILE_ENDINGS, ProofFolder, Solver};
 use crate::{Error, ErrorKind, Limits, Result, Seed, files, inputs, truth};
 
 /// The fields of a [`Report`] that a CSV row gives, and `error`.
@@ -53,6 +53,9 @@ pub(super) struct Command {
     /// format or as minisat does
     #[arg(long, value_name = "PROGRAM")]
     solver: Option<PathBuf>,
+    /// Write what the solver refuted to this folder, as formula.cnf and proof.drat
+    #[arg(long, value_name = "DIR")]
+    proof: Option<PathBuf>,
     /// Assignments to play if the formula is unsatisfiable
     #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().samples)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
@@ -85,6 +88,11 @@ impl Command {
 
     fn report(&self, out: &mut dyn Write) -> Result<()> {
         let limits = self.limits.start();
+        if self.proof.is_some() && !matches!(&self.formulas[..], [path] if !path.is_dir()) {
+            return Err(Error::input(
+                "--proof takes one formula, since its files have fixed names",
+            ));
+        }
         match &self.formulas[..] {
             [path] if !self.csv && !path.is_dir() => {
                 let report = self.verify(path, &limits)?;
@@ -133,6 +141,8 @@ impl Command {
     fn verify(&self, path: &Path, limits: &Limits) -> Result<Report> {
         limits.check().map_err(|stop| Error::from(stop).in_file(path))?;
         let reduction = self.flags.reduce(path)?;
+        let folder =
+            self.proof.as_ref().map(|it| ProofFolder::create(it, &[Some(path)])).transpose()?;
         let options = VerifyOptions {
             solver: self.solver.clone().map_or(Solver::Varisat, Solver::Program),
             exhaustive: (self.exhaustive || self.no_exhaustive).then_some(self.exhaustive),
@@ -143,6 +153,11 @@ impl Command {
         let progress = ProgressLine::new();
         let found = verify(&reduction, &options, &progress.watch(limits.clone()))
             .map_err(|error| error.in_file(path))?;
+        drop(progress);
+        if let Some(folder) = folder {
+            found.save_proof(&reduction, &folder)?;
+            folder.warning().inspect(|warning| console::tell(warning));
+        }
         Ok(Report::of(files::display_name(path), &reduction, found))
     }
 
@@ -181,6 +196,9 @@ impl Command {
                 (true, Some(cost), ..) => &format!("the least cost is {cost}"),
                 (true, None, true, _) => "no play keeps the hard clauses",
                 (true, None, false, true) => "the target is reached and the lemon drop lands",
+                (true, None, false, false) if report.gap.0 > 0 => {
+                    &format!("the target is out of reach, by {}", target.0 - score.0)
+                }
                 (true, None, false, false) => "the target is out of reach",
                 (false, Some(cost), ..) => &format!("one play costs {cost}"),
                 (false, None, true, _) => "no sample kept the hard clauses",

@@ -11,6 +11,7 @@ use super::picture::PyPicture;
 use super::work::Allowance;
 use crate::reduction::{Goal, ReduceOptions, Reduction, Report, VerifyOptions, verify};
 use crate::render::Picture;
+use crate::rules::Score;
 use crate::sat::{Formula, Solver};
 use crate::{Error, Result, Seed};
 
@@ -28,11 +29,13 @@ enum Source {
 #[pymethods]
 impl PyReduction {
     #[new]
+    #[expect(clippy::too_many_arguments, reason = "they are the keywords of `reduce`")]
     fn new(
         py: Python,
         source: Source,
         max_sat: Option<bool>,
         crush: &str,
+        gap: u64,
         relaxed: bool,
         format: Option<String>,
         max_cells: u64,
@@ -45,6 +48,7 @@ impl PyReduction {
         let options = ReduceOptions {
             goal,
             crush: crush.parse()?,
+            gap: Score(gap),
             relaxed,
             format: format.transpose()?,
             max_cells,

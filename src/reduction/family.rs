@@ -128,9 +128,21 @@ pub(super) fn subsets(literals: &[i32]) -> Vec<Vec<i32>> {
     (0..1 << literals.len()).map(subset).collect()
 }
 
-fn every_clause(variables: usize) -> Vec<Option<Vec<i32>>> {
+/// The choices for one place in a formula, where `None` adds no clause.
+pub(super) type Slot = Vec<Option<Vec<i32>>>;
+
+pub(super) fn slot(clauses: impl IntoIterator<Item = Vec<i32>>) -> Slot {
+    clauses.into_iter().map(Some).collect()
+}
+
+pub(super) fn or_none(mut slot: Slot) -> Slot {
+    slot.push(None);
+    slot
+}
+
+fn every_clause(variables: usize) -> Slot {
     let literals: Vec<_> = (1..=variables as i32).flat_map(|number| [number, -number]).collect();
-    subsets(&literals).into_iter().map(Some).collect()
+    slot(subsets(&literals))
 }
 
 fn every_formula((variables, clauses): (usize, usize)) -> impl Iterator<Item = Formula> {
@@ -143,17 +155,14 @@ pub(super) fn family_f() -> impl Iterator<Item = Formula> {
     let middle = every_clause(3);
     let short: Vec<_> =
         middle.iter().filter(|it| it.iter().flatten().count() <= 1).cloned().collect();
-    let side = [&short[..], &[None]].concat();
+    let side = or_none(short.clone());
     let always_true = vec![Some(vec![1, -1])];
     let later = vec![always_true, short.clone(), middle.clone(), middle.clone(), short];
     product(3, vec![side.clone(), middle.clone(), middle, side]).chain(product(3, later))
 }
 
-/// Every formula that takes one choice from each slot, where `None` adds no clause.
-pub(super) fn product(
-    variables: usize,
-    slots: Vec<Vec<Option<Vec<i32>>>>,
-) -> impl Iterator<Item = Formula> {
+/// Every formula that takes one choice from each slot.
+pub(super) fn product(variables: usize, slots: Vec<Slot>) -> impl Iterator<Item = Formula> {
     (0..slots.iter().map(Vec::len).product()).map(move |mut index: usize| {
         let clauses = slots.iter().filter_map(|choices| {
             let choice = &choices[index % choices.len()];

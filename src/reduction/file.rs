@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{BoardSize, Goal, Reduction};
 use crate::board::BoardFile;
-use crate::rules::{Choice, Crush};
+use crate::rules::{Choice, Crush, Score};
 use crate::sat::{Formula, WeightedFormula};
 use crate::{Error, Limits, Result};
 
@@ -13,7 +13,7 @@ const GOALS: [(Goal, &str); 2] = [(Goal::Satisfy, "satisfy"), (Goal::MaxSat, "ma
 
 impl Reduction {
     /// Builds the board, under the metadata `swaps`, `target`, `lemon`, `goal` and `formula`, and
-    /// `weights` or `crush` where they are needed.
+    /// `weights`, `crush` or `gap` where they are needed.
     pub fn board_file(&self) -> BoardFile {
         self.describe(BoardFile::new(self.board()))
     }
@@ -30,6 +30,9 @@ impl Reduction {
         }
         if let Some((_, name)) = GOALS.iter().find(|(goal, _)| *goal == self.goal()) {
             file.set_metadata("goal", name);
+        }
+        if self.gap().0 > 0 {
+            file.set_metadata("gap", self.gap());
         }
         if self.crush() != Crush::Together {
             file.set_vital_metadata("crush", self.crush());
@@ -60,16 +63,17 @@ impl Reduction {
                 || Error::input(format!("the board is {found}, but its formula gives {size}"));
             (found == size).then_some(()).ok_or_else(cause)
         };
+        let gap: Score = file.metadata("gap")?.unwrap_or_default();
         let reduction = match (weighted, Crush::stated_by(file)?.unwrap_or_default()) {
             (Some(weighted), Crush::Together) => {
                 require_size(BoardSize::of_weighted(&weighted)?)?;
                 Self::weighted(&weighted)?
             }
-            (None, Crush::Together) => {
+            (None, Crush::Together) if gap.0 == 0 => {
                 require_size(BoardSize::of(&formula, goal))?;
                 Self::new(&formula, goal)?
             }
-            (_, crush) => Self::under(&formula, goal, crush)?,
+            (_, crush) => Self::within(&formula, goal, crush, gap, u64::MAX)?,
         };
         require_size(reduction.size())?;
         require_metadata(file, "swaps", reduction.swaps())?;

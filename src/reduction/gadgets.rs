@@ -31,6 +31,11 @@ pub(super) const A: Segment = Segment { strip: "GY..babaGYaabbaabbGY", descent: 
 pub(super) const B: Segment = Segment { strip: "GY...babaGYaabbaabbGY", descent: 5 };
 const C: Segment = Segment { strip: "GYabbaabbGYbabaGYa", descent: 4 };
 
+/// An [`A`] with `repeats` more nested chains of each colour.
+pub(super) fn lengthened(repeats: usize) -> String {
+    format!("GY..{}GY{}GY", "ba".repeat(2 + repeats), "aabb".repeat(2 + repeats))
+}
+
 /// How a wire crosses a clause that holds its literal. For one round the three columns have sunk
 /// by 18, 16 and 14, which lines up the clause above.
 pub(super) const TAP: [Segment; 3] = [B, C, A];

@@ -61,6 +61,16 @@ impl Deref for AnyLayout {
     }
 }
 
+impl AnyLayout {
+    /// Adds rows of background at the top.
+    pub(super) fn raise(&mut self, rows: usize) {
+        match self {
+            Self::Together(layout) => layout.headroom += rows,
+            Self::LowestFirst(layout) => layout.rows += rows,
+        }
+    }
+}
+
 /// The plan of a formula's board. It is small: only [`Self::board`] builds the cells.
 ///
 /// A formula with no variable gets an unused one, and a formula with no clause gets one that is
@@ -71,6 +81,7 @@ pub struct Reduction {
     /// The problem whose clauses `formula` repeats, if it has weights.
     pub(super) weighted: Option<WeightedFormula>,
     goal: Goal,
+    pub(super) gap: Score,
     /// The formula that is on the board.
     pub(super) padded: Formula,
     pub(super) circuit: Circuit,
@@ -90,25 +101,38 @@ impl Reduction {
     /// [`Crush::LowestFirst`] takes only [`Goal::Satisfy`]. It splits a clause of more than three
     /// literals with new variables, each of which takes a swap.
     pub fn under(formula: &Formula, goal: Goal, crush: Crush) -> Result<Self> {
-        Self::within(formula, goal, crush, u64::MAX)
+        Self::within(formula, goal, crush, Score(0), u64::MAX)
+    }
+
+    /// The board on which a play that leaves any clause unsatisfied is more than `gap` short of the
+    /// target. Fails under [`Goal::MaxSat`], or if the board would pass [`Board::MAX_CELLS`].
+    pub fn with_gap(&self, gap: Score) -> Result<Self> {
+        let widened = Self::within(&self.formula, self.goal, self.crush(), gap, u64::MAX)?;
+        Ok(Self { weighted: self.weighted.clone(), ..widened })
     }
 
     pub(crate) fn within(
         formula: &Formula,
         goal: Goal,
         crush: Crush,
+        gap: Score,
         max_cells: u64,
     ) -> Result<Self> {
+        if goal == Goal::MaxSat && gap.0 > 0 {
+            return Err(Error::input("a gap needs the verdict wire, which a MAX-SAT board lacks"));
+        } else if gap.0 > Board::MAX_CELLS as u64 {
+            return Err(Error::input(format!("no board has cells enough for a gap of {gap}")));
+        }
         let (padded, layout) = match (crush, goal) {
             (Crush::Together, _) => {
                 let layout =
                     together::Layout::new(formula.variables(), formula.clauses().len(), goal);
-                (padding::pad(formula, usize::MAX)?, AnyLayout::Together(layout))
+                (padding::pad(formula, usize::MAX)?, AnyLayout::Together(layout.with_gap(gap)))
             }
             (Crush::LowestFirst, Goal::Satisfy) => {
                 let padded = padding::pad(formula, lowest_first::WIDEST_CLAUSE)
                     .map_err(|error| error.at("once its long clauses are split"))?;
-                let layout = lowest_first::Layout::new(&padded);
+                let layout = lowest_first::Layout::new(&padded, gap);
                 (padded, AnyLayout::LowestFirst(layout))
             }
             (Crush::LowestFirst, Goal::MaxSat) => {
@@ -125,7 +149,8 @@ impl Reduction {
             leading_clauses: clauses,
         }) as u64);
         let circuit = Circuit::new(&padded, goal);
-        Ok(Self { formula: formula.clone(), weighted: None, goal, padded, circuit, layout, target })
+        let formula = formula.clone();
+        Ok(Self { formula, weighted: None, goal, gap, padded, circuit, layout, target })
     }
 
     /// Plans the [`Goal::MaxSat`] board whose best plays have the least cost. A soft clause is
@@ -180,6 +205,16 @@ impl Reduction {
     /// The number of chains that a play scores if it sets every variable and satisfies every clause.
     pub fn target(&self) -> Score {
         self.target
+    }
+
+    /// The gap that was asked for, or 0.
+    pub fn gap(&self) -> Score {
+        self.gap
+    }
+
+    /// Whether a score is below the target, but by no more than the gap.
+    pub(super) fn is_in_gap(&self, score: Score) -> bool {
+        score < self.target && score.0 + self.gap.0 >= self.target.0
     }
 
     /// The cell that is yellow after the last swap exactly if the target was reached. A

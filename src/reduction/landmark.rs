@@ -1,5 +1,7 @@
 //! Labelled regions of a board, for pictures.
 
+use std::ops::Range;
+
 use super::Reduction;
 use super::circuit::Part;
 use super::layout::Strip;
@@ -34,6 +36,8 @@ pub struct Landmark {
     pub top_left: Cell,
     /// The bottom right cell, which is part of the rectangle.
     pub bottom_right: Cell,
+    /// The rows of its first strip in its first column, and in its last.
+    pub(crate) ends: [Range<usize>; 2],
 }
 
 impl Reduction {
@@ -63,8 +67,21 @@ impl Reduction {
             label: "lemon square".into(),
             top_left: cell,
             bottom_right: cell,
+            ends: [(); 2].map(|()| cell.row..cell.row + 1),
         }));
         landmarks
+    }
+
+    /// The gadgets' candies that have a background colour, as runs: each a column and its heights.
+    pub(crate) fn written_background(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.strips().flat_map(|Strip { column, mut height, candies }| {
+            let runs = candies.split(['G', 'Y', '.']).filter_map(|run| {
+                let heights = height..height + run.len();
+                height = heights.end + 1;
+                (!run.is_empty()).then_some((column, heights))
+            });
+            runs.collect::<Vec<_>>()
+        })
     }
 
     /// The smallest rectangle that holds `strips`, which run from left to right.
@@ -74,6 +91,10 @@ impl Reduction {
         });
         let top_left = self.layout.cell(strips.first()?.column, top);
         let bottom_right = self.layout.cell(strips.last()?.column, bottom);
-        Some(Landmark { kind, label, top_left, bottom_right })
+        let ends = [top_left.column, bottom_right.column].map(|column| {
+            let strip = &strips[strips.partition_point(|strip| strip.column < column)];
+            self.size().rows - strip.end()..self.size().rows - strip.height
+        });
+        Some(Landmark { kind, label, top_left, bottom_right, ends })
     }
 }

@@ -1,28 +1,36 @@
 //! What a construction says about a board. Heights count cells from the bottom.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::circuit::Part;
 use crate::board::{BoardSize, Cell};
 
+/// The rows of background above the highest strip.
+pub(super) const HEADROOM: usize = 2;
+
 /// Candies written upwards from a cell, in the notation of [`gadgets`](super::gadgets).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Strip {
     pub(super) column: usize,
     pub(super) height: usize,
-    pub(super) candies: &'static str,
+    pub(super) candies: Cow<'static, str>,
 }
 
 impl Strip {
+    pub(super) fn new(column: usize, height: usize, candies: impl Into<Cow<'static, str>>) -> Self {
+        Self { column, height, candies: candies.into() }
+    }
+
     /// A variable's three columns, given where its green candy is and how far each starts below it.
     pub(super) fn around(switch: (usize, usize), columns: [(&'static str, usize); 3]) -> Vec<Self> {
         let (middle, height) = switch;
-        let place = |(column, (candies, below))| Self { column, height: height - below, candies };
+        let place = |(column, (candies, below))| Self::new(column, height - below, candies);
         (middle - 1..).zip(columns).map(place).collect()
     }
 
     /// The height just above it.
-    pub(super) fn end(self) -> usize {
+    pub(super) fn end(&self) -> usize {
         self.height + self.candies.len()
     }
 }

@@ -1,11 +1,11 @@
 //! The construction for crushing one chain at a time, the lowest first.
 //!
 //! A wire is a staircase of horizontal chains that rises to the right, so its own next chain is
-//! always the lowest on the board. A clause is one column, which a tap lowers for good. Every wire
+//! lower than any that its passing lines up. A clause is one column, which a tap lowers for good. Every wire
 //! above has a copy of its candies there for each distance that the column may have dropped, but the
 //! verdict wire has none for a column that has not.
 //!
-//! After any change, run `match3 check-gadgets --crush lowest-first --family random`.
+//! After any change, run `match3 check-gadgets --crush lowest-first --prove`.
 
 use std::iter;
 use std::ops::Range;
@@ -13,8 +13,9 @@ use std::ops::Range;
 use super::BoardSize;
 use super::circuit::Part;
 use super::gadgets::LEMON_DROP;
-use super::layout::{Construction, Progress, Strip};
+use super::layout::{Construction, HEADROOM, Progress, Strip};
 use crate::board::Cell;
+use crate::rules::Score;
 use crate::sat::{Formula, Literal};
 
 /// How far each tap of a clause lowers its column, from the lowest wire up. A shorter clause has the
@@ -48,7 +49,9 @@ pub(super) struct Layout {
     clauses: Vec<Vec<Literal>>,
     /// For each literal's wire from the lowest, the chains that its taps score.
     tap_chains: Vec<usize>,
-    rows: usize,
+    /// The verdict wire's padding.
+    gap: usize,
+    pub(super) rows: usize,
 }
 
 /// A staircase whose chain in column `k` and the next two lies at the height `level + k`.
@@ -57,7 +60,8 @@ struct Wire {
     first: usize,
     last: usize,
     level: usize,
-    /// More chains on top of the last, by which a variable scores the same for both values.
+    /// More chains on top of the last, by which a variable scores the same for both values, or the
+    /// verdict wire makes a gap.
     padding: usize,
 }
 
@@ -71,42 +75,39 @@ impl Wire {
         self.first..self.last + CHAIN
     }
 
-    /// Its candies in a column, from the lowest. Each stands on those that go before it.
-    fn candies(self, column: usize) -> impl Iterator<Item = Strip> {
+    /// The height above its highest candy.
+    fn end(self) -> usize {
+        self.level + self.last + CHAIN * (1 + self.padding)
+    }
+
+    /// Its candies in a column. Each stands on those that go before it.
+    fn strip(self, column: usize) -> Strip {
         let Self { first, last, level, padding } = self;
+        // A large board has millions of these.
+        if (first + CHAIN..last).contains(&column) {
+            return Strip::new(column, level + column - 2, ["G.Y.G", "Y.G.Y"][column % 2]);
+        }
         let starter = (column < first + CHAIN).then_some((first + 1, level + first - 2));
         let steps = first.max(column.saturating_sub(CHAIN - 1))..=last.min(column);
         let padding = 1..=if column >= last { padding } else { 0 };
-        let chains = (starter.into_iter().chain(steps.map(move |step| (step, level + step))))
-            .chain(padding.map(move |extra| (last + extra, level + last + 2 * extra)));
-        chains.enumerate().map(move |(earlier, (parity, height))| Strip {
-            column,
-            height: height + earlier,
-            candies: ["G", "Y"][parity % 2],
-        })
-    }
-
-    /// The same candies in fewer strips, since a large board has millions.
-    fn strips(self, column: usize) -> Vec<Strip> {
-        if !(self.first + CHAIN..self.last).contains(&column) {
-            return self.candies(column).collect();
+        let chains = (starter.into_iter().chain(steps.map(|step| (step, level + step))))
+            .chain(padding.map(|extra| (last + extra, level + last + 2 * extra)));
+        let (mut lowest, mut candies) = (None, String::new());
+        for (earlier, (parity, row)) in chains.enumerate() {
+            let place = row + earlier - *lowest.get_or_insert(row);
+            candies.extend(iter::repeat_n('.', place - candies.len()));
+            candies.push(['G', 'Y'][parity % 2]);
         }
-        let candies = ["G.Y.G", "Y.G.Y"][column % 2];
-        self.candies(column).take(1).map(|lowest| Strip { candies, ..lowest }).collect()
+        Strip::new(column, lowest.unwrap_or_default(), candies)
     }
 
     /// Its three candies in a column, within pairs that then collapse and take `drop` cells more.
-    fn tap(self, column: usize, drop: usize) -> Vec<Strip> {
-        let (own, pairs): (Vec<_>, _) = (self.candies(column).collect(), drop / 6 - 1);
-        let below = iter::once("Ybb").chain(iter::repeat_n("aabb", pairs));
-        let mut height = own[0].height - below.clone().map(str::len).sum::<usize>();
-        let middle = [own[0].candies, "a", own[1].candies, "a", own[2].candies];
-        let above = iter::repeat_n("ab", pairs + 1).chain(["G"]);
-        let place = |candies: &'static str| {
-            height += candies.len();
-            Strip { column, height: height - candies.len(), candies }
-        };
-        below.chain(middle).chain(above).map(place).collect()
+    fn tap(self, column: usize, drop: usize) -> Strip {
+        let (own, pairs) = (self.strip(column), drop / 6 - 1);
+        let below = format!("Ybb{}", "aabb".repeat(pairs));
+        let candies =
+            format!("{below}{}{}G", own.candies.replace('.', "a"), "ab".repeat(pairs + 1));
+        Strip::new(column, own.height - below.len(), candies)
     }
 }
 
@@ -122,15 +123,13 @@ fn sums(drops: &[usize]) -> impl Iterator<Item = usize> {
     })
 }
 
-fn copies(strips: &[Strip], lifts: impl Iterator<Item = usize>) -> impl Iterator<Item = Strip> {
-    lifts.flat_map(|lift| {
-        strips.iter().map(move |&strip| Strip { height: strip.height + lift, ..strip })
-    })
+fn copies(strip: &Strip, lifts: impl Iterator<Item = usize>) -> Vec<Strip> {
+    lifts.map(|lift| Strip { height: strip.height + lift, ..strip.clone() }).collect()
 }
 
 impl Layout {
     /// The layout for a formula with a variable, a clause, and none past [`WIDEST_CLAUSE`].
-    pub(super) fn new(formula: &Formula) -> Self {
+    pub(super) fn new(formula: &Formula, gap: Score) -> Self {
         let in_order = |clause: &[Literal]| {
             let mut literals = clause.to_vec();
             literals.sort_unstable_by_key(|&literal| rank(literal));
@@ -138,13 +137,14 @@ impl Layout {
             literals
         };
         let clauses = formula.clauses().map(in_order).collect();
-        let mut layout = Self { clauses, tap_chains: vec![0; 2 * formula.variables()], rows: 0 };
+        let tap_chains = vec![0; 2 * formula.variables()];
+        let mut layout = Self { clauses, tap_chains, gap: gap.0 as usize, rows: 0 };
         for clause in 0..layout.clauses.len() {
             for (&literal, drop) in iter::zip(&layout.clauses[clause], layout.drops(clause)) {
                 layout.tap_chains[rank(literal)] += drop / CHAIN;
             }
         }
-        layout.rows = layout.highest_end() + 2;
+        layout.rows = layout.highest_end() + HEADROOM;
         layout
     }
 
@@ -152,10 +152,9 @@ impl Layout {
     fn highest_end(&self) -> usize {
         let literals =
             (0..self.variables()).flat_map(|at| [false, true].map(|to| Literal::of(at, to)));
-        let ends =
-            literals.map(|literal| self.wire(literal)).flat_map(|wire| wire.candies(wire.last));
+        let ends = literals.map(|literal| self.wire(literal).end());
         let gates = (0..self.clauses.len()).flat_map(|clause| self.gate(clause));
-        ends.chain(gates).map(Strip::end).fold(self.lemon_drop().end(), usize::max)
+        ends.chain(gates.map(|gate| gate.end())).fold(self.lemon_drop().end(), usize::max)
     }
 
     fn variables(&self) -> usize {
@@ -202,27 +201,27 @@ impl Layout {
             first: self.clause_column(0),
             last: self.clause_column(self.clauses.len()),
             level: WIRE_PITCH * (self.tap_chains.len() + 1),
-            padding: 0,
+            padding: self.gap,
         }
     }
 
     /// The verdict wire's candies in a clause's column. An empty clause has none.
     fn gate(&self, clause: usize) -> Vec<Strip> {
-        let candies = self.verdict().strips(self.clause_column(clause));
-        copies(&candies, sums(self.drops(clause)).skip(1)).collect()
+        let candies = self.verdict().strip(self.clause_column(clause));
+        copies(&candies, sums(self.drops(clause)).skip(1))
     }
 
     /// A literal's strips in one column of its wire.
     fn crossing(&self, literal: Literal, wire: Wire, column: usize) -> Vec<Strip> {
         let Some(clause) = self.clause_in(column) else {
             let lift = if column == wire.first { CHAIN * SWITCH_CHAINS } else { 0 };
-            return copies(&wire.strips(column), iter::once(lift)).collect();
+            return copies(&wire.strip(column), iter::once(lift));
         };
         let (literals, drops) = (&self.clauses[clause], self.drops(clause));
         let lower = literals.partition_point(|&other| rank(other) < rank(literal));
         let is_tap = literals.get(lower) == Some(&literal);
-        let strips = if is_tap { wire.tap(column, drops[lower]) } else { wire.strips(column) };
-        copies(&strips, sums(&drops[..lower])).collect()
+        let strip = if is_tap { wire.tap(column, drops[lower]) } else { wire.strip(column) };
+        copies(&strip, sums(&drops[..lower]))
     }
 
     fn switch_at_start(&self, variable: usize) -> (usize, usize) {
@@ -232,7 +231,9 @@ impl Layout {
 
     fn lemon_drop(&self) -> Strip {
         let Wire { last, level, .. } = self.verdict();
-        Strip { column: last + CHAIN - 1, height: level + last + LEMON_RISE, candies: LEMON_DROP }
+        // Its square stays above the padding, where no yellow candy starts.
+        let height = level + last + LEMON_RISE + (CHAIN + 1) * self.gap;
+        Strip::new(last + CHAIN - 1, height, LEMON_DROP)
     }
 }
 
@@ -253,7 +254,7 @@ impl Construction for Layout {
             Part::Verdict => {
                 let wire = self.verdict();
                 let between = wire.columns().filter(|&column| self.clause_in(column).is_none());
-                between.flat_map(|column| wire.strips(column)).chain([self.lemon_drop()]).collect()
+                between.map(|column| wire.strip(column)).chain([self.lemon_drop()]).collect()
             }
         }
     }
@@ -268,9 +269,9 @@ impl Construction for Layout {
     }
 
     fn lemon_square(&self) -> Option<Cell> {
-        // Only the verdict wire's last chain is under it.
+        // Only the verdict wire's last chain and its padding are under it.
         let Strip { column, height, .. } = self.lemon_drop();
-        Some(self.cell(column, height - CHAIN * self.variables() - 1))
+        Some(self.cell(column, height - CHAIN * self.variables() - 1 - self.gap))
     }
 
     fn score(&self, progress: &Progress) -> usize {

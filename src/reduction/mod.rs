@@ -51,6 +51,7 @@ pub(crate) use gadgets::LEMON;
 pub use instance::Reduction;
 pub use landmark::{Landmark, LandmarkKind};
 pub use play::Disagreement;
+pub(crate) use play::Halt;
 pub(crate) use proof::{ProofReport, prove};
 pub(crate) use report::Report;
 pub(crate) use source::ReduceOptions;

@@ -33,7 +33,7 @@ impl Reduction {
         Ok(None)
     }
 
-    fn strips(&self) -> impl Iterator<Item = Strip> {
+    pub(super) fn strips(&self) -> impl Iterator<Item = Strip> {
         self.circuit.parts().flat_map(|(part, linked)| self.layout.strips(part, &linked))
     }
 }
@@ -76,7 +76,7 @@ fn paint(column: usize, mut strips: Vec<Strip>, cells: &mut [u16]) -> Result<()>
         }
     };
     let mut painted = 0;
-    for strip @ Strip { height, candies, .. } in strips {
+    for strip @ &Strip { height, ref candies, .. } in &strips {
         if height < painted || strip.end() > cells.len() {
             return Err(Error::check(format!("column {column} has no room for {candies}")));
         }

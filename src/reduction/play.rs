@@ -12,7 +12,7 @@ use crate::rules::{Cascade, Round, Score};
 use crate::sat::{Assignment, Literal};
 use crate::sim::Simulator;
 
-/// A way in which a board does not do what its formula says it should.
+/// A way in which a board does not do what its formula, or a gadget's file, says it should.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Disagreement {
@@ -35,6 +35,24 @@ impl Display for Disagreement {
 impl From<Disagreement> for Error {
     fn from(disagreement: Disagreement) -> Self {
         Self::check(disagreement)
+    }
+}
+
+/// Why the checks on a board ended early.
+pub(crate) enum Halt {
+    Found(Disagreement),
+    Failed(Error),
+}
+
+impl From<Disagreement> for Halt {
+    fn from(disagreement: Disagreement) -> Self {
+        Self::Found(disagreement)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
     }
 }
 
@@ -108,7 +126,8 @@ impl<'a> Play<'a> {
         self.score.0 += cascade.chains;
         let (score, target) = (self.score, self.reduction.target());
         let expected = self.reduction.expected_score(&self.played);
-        let satisfies = self.is_over() && self.reduction.padded.is_satisfied_by(&self.played);
+        let all_hold = self.reduction.padded.is_satisfied_by(&self.played);
+        let satisfies = all_hold && self.is_over();
         let landed = self.reduction.lemon_square().map(|cell| self.simulator.colour(cell) == LEMON);
         let cause = if cascade.triples != cascade.chains || cascade.candies != 3 * cascade.chains {
             "a chain is longer than three, or two chains share a candy".into()
@@ -118,6 +137,8 @@ impl<'a> Play<'a> {
             format!("a model scores {score}, short of the target {target}")
         } else if !satisfies && score >= target {
             format!("a play that is not a model reaches the target {target}")
+        } else if !all_hold && self.reduction.is_in_gap(score) {
+            format!("a play scores {score}, which is within the gap below the target {target}")
         } else if self.is_over() && landed == Some(!satisfies) {
             format!("the lemon square is {}yellow", if satisfies { "not " } else { "" })
         } else {

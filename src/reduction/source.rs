@@ -5,7 +5,7 @@ use std::path::Path;
 use super::circuit::Goal;
 use super::instance::Reduction;
 use crate::board::BoardSize;
-use crate::rules::Crush;
+use crate::rules::{Crush, Score};
 use crate::sat::{Format, WeightedFormula};
 use crate::{Error, Result};
 
@@ -14,6 +14,7 @@ pub(crate) struct ReduceOptions {
     /// `None` leaves it to the formula: one with weights means MAX-SAT.
     pub(crate) goal: Option<Goal>,
     pub(crate) crush: Crush,
+    pub(crate) gap: Score,
     pub(crate) relaxed: bool,
     pub(crate) format: Option<Format>,
     pub(crate) max_cells: u64,
@@ -39,10 +40,10 @@ impl ReduceOptions {
     }
 
     fn plan_for(&self, goal: Goal, crush: Crush, problem: &WeightedFormula) -> Result<Reduction> {
-        if goal == Goal::MaxSat && crush == Crush::Together {
+        if goal == Goal::MaxSat && crush == Crush::Together && self.gap.0 == 0 {
             BoardSize::of_weighted(problem)?.require_at_most(self.max_cells)?;
             return Reduction::weighted(problem);
         }
-        Reduction::within(problem.formula(), goal, crush, self.max_cells)
+        Reduction::within(problem.formula(), goal, crush, self.gap, self.max_cells)
     }
 }

@@ -8,7 +8,7 @@ use super::family::random_formula;
 use super::gadgets::{GREEN, YELLOW};
 use super::layout::{Construction, Strip};
 use super::together::Layout;
-use super::verify::{Halt, Optimum, replay, verify_board};
+use super::verify::{Optimum, replay, verify_board};
 use super::*;
 use crate::board::{Board, Cell, Swap, Tile};
 use crate::rules::{Crush, Score};

@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use super::circuit::Part;
 use super::gadgets::{self, A, BYPASS, CLAUSE, CLAUSE_CHAINS, SEGMENT_CHAINS, SINK, TAP, VARIABLE};
-use super::layout::{Construction, Progress, Strip};
+use super::layout::{Construction, HEADROOM, Progress, Strip};
 use super::{BoardSize, Goal};
 use crate::board::Cell;
+use crate::rules::Score;
 use crate::sat::Literal;
 
 const VARIABLE_COLUMNS: usize = 4;
@@ -26,21 +27,35 @@ const CLAUSE_DESCENT: usize = TAP[0].descent + TAP[1].descent + TAP[2].descent;
 const LEMON_RISE: usize = 30;
 /// What a wire takes from its last column, which has no next one to fire.
 const LAST_COLUMN_SINK: usize = 14;
+/// The cells that each repeat adds to the verdict wire's last segment: below its middle pair, and
+/// above it.
+const REPEAT_BELOW: usize = 2;
+const REPEAT_ABOVE: usize = 4;
+const REPEAT_CHAINS: usize = 2;
+/// With fewer, the segment's outer pairs can meet the last clause's candies, and give stray swaps.
+const FEWEST_REPEATS: usize = 21;
 
-/// The geometry of a board, which depends only on the counts of variables and clauses.
+/// The geometry of a board, which does not depend on what the clauses hold.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
-    pub(super) variables: usize,
-    pub(super) clauses: usize,
-    pub(super) goal: Goal,
-    /// The rows of background above the highest strip.
+    variables: usize,
+    clauses: usize,
+    goal: Goal,
+    /// How far the verdict wire's last segment is lengthened, to make a gap.
+    repeats: usize,
     pub(super) headroom: usize,
 }
 
 impl Layout {
     /// The layout for a formula of this size, once it is padded to one variable and one clause.
     pub(super) fn new(variables: usize, clauses: usize, goal: Goal) -> Self {
-        Self { variables: variables.max(1), clauses: clauses.max(1), goal, headroom: 2 }
+        let (variables, clauses) = (variables.max(1), clauses.max(1));
+        Self { variables, clauses, goal, repeats: 0, headroom: HEADROOM }
+    }
+
+    pub(super) fn with_gap(self, gap: Score) -> Self {
+        let needed = (gap.0 as usize).div_ceil(REPEAT_CHAINS);
+        Self { repeats: if needed == 0 { 0 } else { needed.max(FEWEST_REPEATS) }, ..self }
     }
 
     fn columns(self) -> usize {
@@ -51,7 +66,7 @@ impl Layout {
         let above_highest_strip = match self.goal {
             Goal::Satisfy => {
                 let first_segment = self.verdict_height() - A.descent - TAP[0].descent;
-                first_segment + CLAUSE_CHAINS + TAP[0].strip.len()
+                (first_segment + CLAUSE_CHAINS + TAP[0].strip.len()).max(self.lemon_drop().end())
             }
             Goal::MaxSat => {
                 let (_, height) = self.wire_start(Literal::of(self.variables - 1, false));
@@ -72,8 +87,11 @@ impl Layout {
         lowest + VARIABLE_PITCH * literal.variable() + rise
     }
 
+    /// The level from which the clauses and the verdict wire are placed. With a gap it leaves room
+    /// for the longer segment, and a whole pitch more, so that the proof's cases need no new pair.
     fn top_level(self) -> usize {
-        self.level(Literal::of(self.variables - 1, false))
+        let lift = if self.repeats > 0 { VARIABLE_PITCH + REPEAT_BELOW * self.repeats } else { 0 };
+        self.level(Literal::of(self.variables - 1, false)) + lift
     }
 
     /// The first column of a literal's wire, and the height of its first crush.
@@ -107,15 +125,16 @@ impl Layout {
     /// Where the lemon drop starts.
     fn lemon_drop(self) -> Strip {
         let last_segment = self.verdict_height() - 2 * A.descent - CLAUSE_DESCENT * self.clauses;
-        let column = self.clause_column(self.clauses);
-        Strip { column, height: last_segment + LEMON_RISE, candies: gadgets::LEMON_DROP }
+        // Its square stays under the segment's top pair, where no yellow candy starts.
+        let height = last_segment + LEMON_RISE + (REPEAT_BELOW + 2 * REPEAT_ABOVE) * self.repeats;
+        Strip::new(self.clause_column(self.clauses), height, gadgets::LEMON_DROP)
     }
 
     /// A wire whose first crush is at `height`, with a tap under each clause in `tapped`.
     fn wire(self, columns: Range<usize>, height: usize, tapped: &[usize]) -> Vec<Strip> {
-        let trigger = Strip { column: columns.start, height, candies: gadgets::TRIGGER };
+        let trigger = Strip::new(columns.start, height, gadgets::TRIGGER);
         let mut height = height - A.descent;
-        let head = Strip { column: columns.start + 1, height, candies: gadgets::WIRE_HEAD };
+        let head = Strip::new(columns.start + 1, height, gadgets::WIRE_HEAD);
         let body = columns.skip(2).map(|column| {
             let offset = column.checked_sub(self.clause_column(0));
             let segment = match offset.map(|offset| (offset / TAP.len(), offset % TAP.len())) {
@@ -124,7 +143,7 @@ impl Layout {
                 _ => A,
             };
             height -= segment.descent;
-            Strip { column, height, candies: segment.strip }
+            Strip::new(column, height, segment.strip)
         });
         [trigger, head].into_iter().chain(body).collect()
     }
@@ -149,7 +168,7 @@ impl Construction for Layout {
                 let descent = A.descent * self.clause_column(0) + CLAUSE_DESCENT * clause;
                 let height = self.top_level() + 24 - descent;
                 let place =
-                    |(column, (candies, above))| Strip { column, height: height + above, candies };
+                    |(column, (candies, above))| Strip::new(column, height + above, candies);
                 self.clause_columns(clause).zip(CLAUSE).map(place).collect()
             }
             Part::Verdict => {
@@ -160,6 +179,10 @@ impl Construction for Layout {
                 for strip in strips.iter_mut().filter(|strip| over_clauses.contains(&strip.column))
                 {
                     strip.height += CLAUSE_CHAINS;
+                }
+                if let Some(last) = strips.last_mut() {
+                    last.height -= REPEAT_BELOW * self.repeats;
+                    last.candies = gadgets::lengthened(self.repeats).into();
                 }
                 strips.push(self.lemon_drop());
                 strips
@@ -179,17 +202,22 @@ impl Construction for Layout {
     fn lemon_square(&self) -> Option<Cell> {
         (self.goal == Goal::Satisfy).then(|| {
             let Strip { column, height, .. } = self.lemon_drop();
-            self.cell(column, height - SINK * self.variables - LAST_COLUMN_SINK)
+            let own_sink = LAST_COLUMN_SINK + (REPEAT_BELOW + REPEAT_ABOVE) * self.repeats;
+            self.cell(column, height - SINK * self.variables - own_sink)
         })
     }
 
     fn score(&self, progress: &Progress) -> usize {
         let Progress { set_variables, satisfied_clauses, leading_clauses: leading } = progress;
         let wire_columns: usize = set_variables.iter().map(|&at| self.wire_length(at) - 1).sum();
-        let verdict_columns = match self.goal {
-            Goal::Satisfy => CLAUSE.len() * leading + usize::from(*leading == self.clauses),
+        let last_segment = SEGMENT_CHAINS + REPEAT_CHAINS * self.repeats;
+        let verdict = match self.goal {
+            Goal::Satisfy => {
+                SEGMENT_CHAINS * CLAUSE.len() * leading
+                    + usize::from(*leading == self.clauses) * last_segment
+            }
             Goal::MaxSat => 0,
         };
-        SEGMENT_CHAINS * (wire_columns + verdict_columns) + CLAUSE_CHAINS * satisfied_clauses
+        SEGMENT_CHAINS * wire_columns + verdict + CLAUSE_CHAINS * satisfied_clauses
     }
 }

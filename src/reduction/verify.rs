@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
-use super::play::{Disagreement, Play};
+use super::play::{Disagreement, Halt, Play};
 use super::sample::sample;
 use super::{Goal, LEMON, Reduction, padding};
 use crate::board::{Board, Swap};
 use crate::engine::Session;
 use crate::reference::Reference;
 use crate::rules::{Crush, Level, Rules, Score};
-use crate::sat::{Literal, Solution, Solver};
+use crate::sat::{Literal, ProofFolder, Solution, Solver};
 use crate::search::{self, Algorithm, Query};
 use crate::{Error, ErrorKind, Limits, Result, Seed, parallel};
 
@@ -115,6 +115,27 @@ impl Verification {
         }
     }
 
+    /// Saves what the solver refuted, under comments that say what that means for the board.
+    pub(crate) fn save_proof(&self, reduction: &Reduction, folder: &ProofFolder) -> Result<()> {
+        let Some(refutation) = &self.solution.refutation else { return folder.remove_proof() };
+        let (meaning, target) = match (reduction.goal(), self.cost) {
+            (Goal::Satisfy, _) => ("every clause can hold".into(), reduction.target()),
+            (Goal::MaxSat, None) => ("the hard clauses can hold".into(), reduction.passing_score()),
+            (Goal::MaxSat, Some(cost)) => {
+                (format!("the cost can be below {cost}"), reduction.score_at_cost(cost - 1))
+            }
+        };
+        let (size, gap) = (reduction.size(), reduction.gap());
+        let comments = format!(
+            "c Satisfiable exactly if {meaning}, and so if the board can reach the target.\n\
+             c crush: {}\nc most swaps: {}\nc target: {target}\n\
+             c board: {size}, as `match3 reduce` builds it with a gap of {gap}\n",
+            reduction.crush(),
+            reduction.swaps(),
+        );
+        folder.save(refutation, &comments)
+    }
+
     /// What the solver's model must score.
     fn expected(&self, reduction: &Reduction) -> Score {
         self.cost.map_or(reduction.target(), |cost| reduction.score_at_cost(cost))
@@ -164,18 +185,6 @@ pub(super) struct Optimum {
     pub(super) nodes: u64,
 }
 
-/// Why the checks on a board ended early.
-pub(super) enum Halt {
-    Found(Disagreement),
-    Failed(Error),
-}
-
-impl From<Disagreement> for Halt {
-    fn from(disagreement: Disagreement) -> Self {
-        Self::Found(disagreement)
-    }
-}
-
 /// The solver's half of a verification.
 fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Result<Verification> {
     let problem = (reduction.goal() == Goal::MaxSat).then(|| reduction.problem());
@@ -193,6 +202,8 @@ fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Res
             let cause = "the solver says unsatisfiable, but varisat found a model".into();
             disagreement = Some(Disagreement { cause, moves: reduction.encode(model)? });
             solution = second;
+        } else {
+            solution.refutation = second.refutation;
         }
     }
     let moves = solution.model.as_ref().map(|model| reduction.encode(model)).transpose()?;
@@ -236,7 +247,7 @@ fn check_board(
 ) -> Result<(), Halt> {
     let start = Play::start(reduction, &board)?;
     if verification.method == Method::Exhaustive {
-        let optimum = search(&board, reduction, limits).map_err(Halt::Failed)?;
+        let optimum = search(&board, reduction, limits)?;
         judge_optimum(reduction, optimum, verification)?;
     }
     let is_quick = reduction.target().0 * board.rows() as u64 <= MAX_REPLAYED_WORK;
@@ -281,7 +292,7 @@ pub(super) fn replay(
     expected: Score,
     limits: &Limits,
 ) -> Result<(), Halt> {
-    let (mut reference, mut score) = (Reference::new(board).map_err(Halt::Failed)?, Score(0));
+    let (mut reference, mut score) = (Reference::new(board)?, Score(0));
     for (number, &swap) in (0..).zip(&moves) {
         limits.report("swaps on the reference", number, Some(moves.len() as u64));
         match reference.play_locally(swap, reduction.crush(), &mut || Ok(limits.check()?)) {
@@ -337,7 +348,7 @@ fn judge_optimum(
     let (verdict, moves) = match &verification.moves {
         Some(witness) if best < target => ("satisfiable", witness.clone()),
         Some(_) if best > target => ("satisfiable", optimum.moves),
-        None if best >= target => ("unsatisfiable", optimum.moves),
+        None if best >= target || reduction.is_in_gap(best) => ("unsatisfiable", optimum.moves),
         _ => return Ok(()),
     };
     let cause = format!("the formula is {verdict}, but the best score is {best} against {target}");

@@ -52,6 +52,11 @@ impl Settings {
         read(self.parsed::<Variant>("game")?.map(Variant::name))
     }
 
+    /// The level's own board for the game of swaps, with its names for colours.
+    pub(crate) fn board_file(&self) -> crate::Result<Option<BoardFile>> {
+        board_file(self, "board", Variant::Swap).map_err(|invalid| self.blame(invalid))
+    }
+
     /// The value of `key`, if it is set, as the type that its text names.
     pub(crate) fn parsed<T: FromStr<Err = Error>>(
         &self,

@@ -35,6 +35,7 @@ pub use ruleset::{Gravity, Rules};
 pub(crate) use scoring::most_runs;
 pub use scoring::{NetScore, Score, Scoring};
 pub use settings::Settings;
+pub(crate) use settings::from_toml;
 pub use spawner::Spawner;
 pub use watchdog::{Remedy, Watchdog};
 

@@ -93,18 +93,16 @@ impl Settings {
         Ok(Self { file: Some(path.into()), ..settings })
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self> {
-        let line_at = |offset| 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        let at_line = |offset, message: &str| {
-            Error::input(message).at(format_args!("line {}", line_at(offset)))
-        };
-        let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text)
-            .map_err(|error| at_line(error.span().map_or(0, |span| span.start), error.message()))?;
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let mut entries = BTreeMap::new();
-        for (key, value) in table {
-            let offset = key.span().start;
-            let option = OptionSpec::find(key.get_ref()).map_err(|why| at_line(offset, &why))?;
-            entries.insert(option.key, Entry { value, origin: Origin::Line(line_at(offset)) });
+        for (key, value) in from_toml::<BTreeMap<Spanned<String>, Value>>(text)? {
+            // This table says what play should do, and has no effect on it.
+            if key.get_ref() == "gadget" && value.is_table() {
+                continue;
+            }
+            let line = line_at(text, key.span().start);
+            let option = OptionSpec::find(key.get_ref()).map_err(|why| at_line(line, &why))?;
+            entries.insert(option.key, Entry { value, origin: Origin::Line(line) });
         }
         Ok(Self { file: None, entries })
     }
@@ -161,4 +159,19 @@ impl Settings {
         };
         super::require(is_allowed, key, reason)
     }
+}
+
+/// Parses the text of a level's file. An error names its line.
+pub(crate) fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        at_line(line_at(text, error.span().map_or(0, |span| span.start)), error.message())
+    })
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+fn at_line(line: usize, message: &str) -> Error {
+    Error::input(message).at(format_args!("line {line}"))
 }

@@ -10,6 +10,7 @@ use match3_lab::rules::{Crush, Score, Scoring};
 use match3_lab::sat::{Assignment, Formula, WeightedFormula};
 use match3_lab::search::{self, Algorithm, Answer, Objective, Query};
 use match3_lab::{Limits, Seed};
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::folder::Folder;
@@ -139,7 +140,7 @@ fn every_command_follows_a_board_for_lowest_first_with_a_split_clause() {
     );
     folder.assert_fails(&format!("{reduce} --max-sat"), 2, "no MAX-SAT board");
     folder.assert_fails(&format!("{reduce} --max-cells 1000"), 2, "past --max-cells");
-    folder.assert_fails("check-gadgets --crush lowest-first --prove", 2, "only --crush together");
+    folder.assert_fails("check-gadgets --crush lowest-first --windows", 2, "only --crush together");
     folder.write("edited.txt", &folder.read("board.txt").replace("lowest-first", "together"));
     folder.assert_fails("decode edited.txt found.txt", 2, "but its formula gives");
 }
@@ -154,9 +155,78 @@ fn every_position_of_2000_random_formulas_keeps_the_guarantees_under_lowest_firs
 #[test]
 #[ignore = "takes half a minute"]
 fn every_local_case_of_the_proof_holds() {
-    for goal in ["", "--max-sat"] {
-        let report = Folder::with(&[]).json(&format!("check-gadgets --prove {goal}"));
-        assert_eq!(report["proof"]["boards"], 8912);
+    for (flags, boards) in [("", 8992), ("--max-sat", 8912), ("--crush lowest-first", 2842)] {
+        let report = Folder::with(&[]).json(&format!("check-gadgets --prove {flags}"));
+        assert_eq!(report["proof"]["boards"], boards);
+    }
+}
+
+/// Searches the gap boards of so many random formulas under each rule.
+fn assert_gaps_hold(formulas: u64) {
+    let is_satisfiable = |index: u64| {
+        let mut rng = Seed(index).named("gap").rng();
+        let variables = 1 + rng.below(5);
+        let (clauses, width) = (1 + rng.below(4 * variables), 1 + rng.below(variables.min(3)));
+        let formula = Formula::random(variables, clauses, width, rng.seed()).unwrap();
+        let satisfiable = assignments(&formula).any(|values| formula.is_satisfied_by(&values));
+        let gap = Score([1, 2, 9, 43, 100, 333][rng.below(6)]);
+        for &crush in Crush::ALL {
+            let plain = Reduction::under(&formula, Goal::Satisfy, crush).unwrap();
+            let reduction = plain.with_gap(gap).unwrap();
+            let mut options = VerifyOptions::default();
+            options.exhaustive = Some(true);
+            let found = verify(&reduction, &options, &Limits::default()).unwrap();
+            let shortfall = reduction.target().0 - found.score.0;
+            assert_eq!((found.method, found.agree()), (Method::Exhaustive, Some(true)));
+            assert!(if satisfiable { shortfall == 0 } else { shortfall > gap.0 }, "{formula}");
+            assert!(reduction.target().0 >= plain.target().0 + gap.0);
+        }
+        satisfiable
+    };
+    let satisfiable = (0..formulas).into_par_iter().filter(|&index| is_satisfiable(index)).count();
+    assert!((formulas / 4..=formulas * 3 / 4).contains(&(satisfiable as u64)), "{satisfiable}");
+}
+
+#[test]
+fn only_a_satisfiable_formula_comes_within_its_gap() {
+    assert_gaps_hold(12);
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn on_200_formulas_only_the_satisfiable_come_within_their_gap() {
+    assert_gaps_hold(200);
+}
+
+#[test]
+fn every_command_follows_a_board_with_a_gap() {
+    // One swap satisfies this formula, and so wins the gap before play is over.
+    let folder = Folder::with(&[("f.cnf", "p cnf 2 1\n1 0\n"), ("f.wcnf", "p wcnf 1 1\n3 1 0\n")]);
+    for crush in Crush::ALL {
+        let flags = format!("f.cnf --gap 500 --crush {crush}");
+        let size = folder.json(&format!("reduce {flags} -o board.txt"));
+        folder.write("found.txt", &folder.out("search board.txt"));
+        assert_eq!(folder.json("decode board.txt found.txt")["score"], size["target"]);
+        assert!(folder.out("render board.txt --moves found.txt").contains(">lemon square<"));
+        let verified = folder.json(&format!("verify {flags}"));
+        assert_eq!((&verified["agree"], &verified["gap"]), (&json!(true), &json!(500)));
+        folder.write("edited.txt", &folder.read("board.txt").replace("gap: 500", "gap: 600"));
+        folder.assert_fails("decode edited.txt found.txt", 2, "but its formula gives");
+    }
+    folder.assert_fails("reduce f.wcnf --gap 5", 2, "a MAX-SAT board lacks");
+    folder.assert_fails("reduce f.cnf --gap 100000000", 2, "cells are past");
+    folder.assert_fails("reduce f.cnf --gap 18446744073709551615", 2, "no board has cells enough");
+}
+
+#[test]
+fn boards_are_those_that_the_release_saved() {
+    let formula = include_str!("../../data/formulas/satisfiable.cnf");
+    for (crush, released) in [("together", 1_240_512_892), ("lowest-first", 1_417_044_902)] {
+        let text =
+            Folder::with(&[("f.cnf", formula)]).out(&format!("reduce f.cnf --crush {crush}"));
+        let mut crc = flate2::Crc::new();
+        crc.update(text.as_bytes());
+        assert_eq!(crc.sum(), released, "{crush}");
     }
 }
 

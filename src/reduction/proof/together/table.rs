@@ -1,161 +1,113 @@
-//! The premises of the induction: its table of places, and what it needs of the segments.
-//!
-//! The numbers here are the manual's, and are not taken from the layout. The written argument is
-//! about them, so a layout that differs is not proved even if it works.
+//! The manual's table of strips for crushing all runs together, in its own letters.
 
-use super::script::SegmentScript;
-use crate::reduction::Goal;
-use crate::reduction::circuit::Part;
-use crate::reduction::gadgets::{A, B, BYPASS, CLAUSE, Segment, TAP, VARIABLE};
-use crate::reduction::layout::{Construction, Strip};
-use crate::reduction::together::Layout;
-use crate::sat::Literal;
-use crate::{Error, Result};
+use std::ops::RangeInclusive;
 
-/// Counts of variables, and of clauses, at which the layout is compared with the table. Both are
-/// linear in them, so the small ones decide, and the large one guards against a change to that.
-const VARIABLES: [usize; 5] = [1, 2, 3, 4, 41];
-const CLAUSES: [usize; 5] = [1, 2, 3, 4, 300];
+use crate::reduction::layout::Strip;
+use crate::reduction::proof::table::{Table, placed};
+use crate::reduction::{Goal, Reduction};
+use crate::rules::Score;
+use crate::sat::{Formula, Literal};
+
 /// The height from one layer's line to the next.
-const PITCH: usize = 90;
-/// A layer's cells lie within these distances of its line.
-const DEEPEST: usize = 28;
-const HIGHEST: usize = 49;
-const SINK: usize = 18;
-/// The table spells these out, since a spare candy in one may break no local case.
-pub(super) const TRIGGER: &str = "GY";
-pub(super) const WIRE_HEAD: &str = "GY..GY";
-pub(super) const LEMON_DROP: &str = "Y";
+pub(super) const PITCH: usize = 90;
+pub(super) const A: &str = "GY..babaGYaabbaabbGY";
+const B: &str = "GY...babaGYaabbaabbGY";
+const C: &str = "GYabbaabbGYbabaGYa";
+pub(super) const TAP: [&str; 3] = [B, C, A];
+pub(super) const BYPASS: [&str; 3] = [A, B, C];
+const VARIABLE: [(isize, &str); 3] =
+    [(-28, "YYbbaabbaaGGYababY"), (-12, "G"), (-18, "YYbbaabbaaYGGababY")];
+const CLAUSE: [(isize, &str); 3] = [(-28, "GY......G"), (-26, "GY......G"), (-24, "GY......G")];
 
-/// Gives the strips of a part that is linked to these clauses. Tests pass one that damages them.
-pub(super) type Builder<'a> = &'a (dyn Fn(Layout, Part, &[usize]) -> Vec<Strip> + Sync);
-
-pub(super) fn check(goal: Goal, build: Builder) -> Result<()> {
-    check_segments()?;
-    let mut sizes = VARIABLES.into_iter().flat_map(|n| CLAUSES.map(|m| Table { n, m }));
-    sizes.try_for_each(|table| {
-        let Table { n, m } = table;
-        table.check(goal, build).map_err(|error| error.at(format!("{n} variables, {m} clauses")))
-    })
-}
-
-fn check_segments() -> Result<()> {
-    let delay = |segment: Segment| match SegmentScript::of(segment.strip) {
-        Some(script) if script.candies() == SINK => Ok(script.delay),
-        _ => Err(Error::check(format!("{} does not collapse by {SINK}", segment.strip))),
-    };
-    let delays = |[first, second, third]: [Segment; 3]| -> Result<_> {
-        Ok((delay(first)?, delay(second)? + delay(third)?))
-    };
-    let (tap, bypass) = (delays(TAP)?, delays(BYPASS)?);
-    if tap != bypass || tap.0 != delay(A)? {
-        return Err(Error::check("a wire's pace tells what kind of crossing comes next"));
-    }
-    Ok(())
-}
-
-/// The places on the board of n variables and m clauses.
+/// The places on the board of n variables, m clauses and t repeats in the last segment.
 #[derive(Clone, Copy)]
-struct Table {
-    n: usize,
-    m: usize,
+pub(super) struct Places {
+    pub(super) n: usize,
+    pub(super) m: usize,
+    pub(super) t: usize,
 }
 
-impl Table {
-    fn check(self, goal: Goal, build: Builder) -> Result<()> {
-        let layout = Layout::new(self.n, self.m, goal);
-        let size = layout.size();
-        if size.columns != self.width() {
-            return Err(Error::check(format!("the board is not {} wide", self.width())));
-        }
-        // Each clause is tapped by some wires and bypassed by others, beside either kind.
-        let wires = (0..self.n).flat_map(|at| [false, true].map(|value| Literal::of(at, value)));
-        let tapped = |literal: Literal| -> Vec<_> {
-            (0..self.m)
-                .filter(|j| (j >> (literal.variable() % 2) & 1 == 1) == literal.value())
-                .collect()
-        };
-        let parts = ((0..self.n).map(|variable| (Part::Variable(variable), Vec::new())))
-            .chain(wires.map(|literal| (Part::Wire(literal), tapped(literal))))
-            .chain((0..self.m).map(|clause| (Part::Clause(clause), Vec::new())))
-            .chain((goal == Goal::Satisfy).then(|| (Part::Verdict, (0..self.m).collect())));
-        for (part, linked) in parts {
-            let (layer, places) = self.places(part, &linked);
-            let line = |column| self.line(column) + PITCH * layer;
-            let expected = places.into_iter().map(|(column, offset, candies)| Strip {
-                column,
-                height: line(column).saturating_add_signed(offset),
-                candies,
-            });
-            let strips = build(layout, part, &linked);
-            if !strips.iter().copied().eq(expected) {
-                return Err(Error::check(format!("{part} is not as the table of places has it")));
-            }
-            let fits = |strip: &Strip| {
-                strip.height + DEEPEST >= line(strip.column)
-                    && strip.end() <= size.rows.min(line(strip.column) + HIGHEST + 1)
-            };
-            if !strips.iter().all(fits) {
-                return Err(Error::check(format!("{part} reaches out of its layer")));
-            }
-        }
-        Ok(())
+impl Places {
+    pub(super) fn of(reduction: &Reduction) -> Self {
+        let (formula, gap) = (&reduction.padded, reduction.gap().0 as usize);
+        let t = if gap == 0 { 0 } else { gap.div_ceil(2).max(21) };
+        Self { n: formula.variables(), m: formula.clauses().len(), t }
     }
 
-    fn width(self) -> usize {
+    fn w(self) -> usize {
         8 * self.n + 3 * self.m + 4
     }
 
     /// The first column of a clause.
-    fn k(self, clause: usize) -> usize {
-        4 * self.n + 2 + 3 * clause
+    pub(super) fn k(self, j: usize) -> usize {
+        4 * self.n + 2 + 3 * j
     }
 
-    /// The lowest layer's line.
-    fn line(self, column: usize) -> usize {
-        let clauses_passed = self.m.min(column.saturating_sub(self.k(0)) / 3);
-        40 + 4 * (self.width() - 1 - column) + self.m - clauses_passed
+    pub(super) fn line(self, layer: usize, x: usize) -> usize {
+        let c = self.m.min(x.saturating_sub(self.k(0)) / 3);
+        40 + 4 * (self.w() - 1 - x) + self.m - c + PITCH * layer
     }
 
-    /// A part's layer, and for each strip its column, its height above that layer's line and its
-    /// candies.
-    fn places(self, part: Part, linked: &[usize]) -> (usize, Vec<(usize, isize, &'static str)>) {
-        let three = |first: usize, offsets: [isize; 3], strips: [(&'static str, usize); 3]| {
-            (0..3).map(|place| (first + place, offsets[place], strips[place].0)).collect()
-        };
-        match part {
-            Part::Variable(i) => (i, three(4 * i, [-28, -12, -18], VARIABLE)),
-            Part::Clause(j) => (self.n, three(self.k(j), [-28, -26, -24], CLAUSE)),
-            Part::Wire(literal) => {
-                let i = literal.variable();
-                let (shift, level) = if literal.value() { (2, 0) } else { (0, 30) };
-                let (first, last) = (4 * i + shift, self.width() - 3 - 4 * i + shift);
-                let start = [(first, level + 18, TRIGGER), (first + 1, level, WIRE_HEAD)];
-                let body = (first + 2..=last).map(|column| self.segment(column, level, linked));
-                (i, start.into_iter().chain(body).collect())
-            }
-            Part::Verdict => {
-                let (first, last) = (self.k(0), self.k(self.m));
-                let start = [(first - 2, 0, TRIGGER), (first - 1, 0, WIRE_HEAD)];
-                let body = (first..last).map(|column| self.segment(column, 3, linked));
-                let end = [(last, 0, A.strip), (last, 30, LEMON_DROP)];
-                (self.n, start.into_iter().chain(body).chain(end).collect())
-            }
+    pub(super) fn top_line(self, x: usize) -> usize {
+        self.line(self.n, x) + if self.t > 0 { PITCH + 2 * self.t } else { 0 }
+    }
+
+    /// The columns of a literal's wire.
+    pub(super) fn wire(self, literal: Literal) -> RangeInclusive<usize> {
+        let (i, shift) = (literal.variable(), 2 * usize::from(literal.value()));
+        4 * i + shift..=self.w() - 3 - 4 * i + shift
+    }
+
+    pub(super) fn table(self, formula: &Formula, goal: Goal) -> Table {
+        let Self { n, m, t } = self;
+        let layers = (0..n).map(|i| self.variable_layer(formula, i)).chain([self.top_layer(goal)]);
+        let landed = self.top_line(self.k(m)) + 16 + 4 * t - 18 * n;
+        let wires = 6 * n * (self.w() - 3) - 24 * n * (n - 1);
+        let verdict = if goal == Goal::Satisfy { 18 * m + 6 + 2 * t } else { 0 };
+        Table {
+            columns: self.w(),
+            layers: layers.collect(),
+            lemon_square: (goal == Goal::Satisfy).then_some((self.k(m), landed)),
+            target: Score((wires + 3 * m + verdict) as u64),
         }
     }
 
-    fn segment(
-        self,
-        column: usize,
-        level: isize,
-        tapped: &[usize],
-    ) -> (usize, isize, &'static str) {
-        if !(self.k(0)..self.k(self.m)).contains(&column) {
-            return (column, level, A.strip);
+    fn variable_layer(self, formula: &Formula, i: usize) -> Vec<Strip> {
+        let place = |x, (offset, candies)| placed(x, self.line(i, x), offset, candies);
+        let mut strips: Vec<_> = (4 * i..).zip(VARIABLE).map(|(x, own)| place(x, own)).collect();
+        for (value, level) in [(false, 30), (true, 0)] {
+            let literal = Literal::of(i, value);
+            let taps: Vec<_> = formula.clauses().map(|clause| clause.contains(&literal)).collect();
+            let (s, e) = self.wire(literal).into_inner();
+            strips.extend([place(s, (level + 18, "GY")), place(s + 1, (level, "GY..GY"))]);
+            strips.extend((s + 2..=e).map(|x| place(x, self.segment(x, level, &taps))));
         }
-        let (clause, place) = ((column - self.k(0)) / 3, (column - self.k(0)) % 3);
-        let crossing = if tapped.binary_search(&clause).is_ok() { TAP } else { BYPASS };
-        let has_met_b = crossing[..=place].iter().any(|segment| segment.strip == B.strip);
-        (column, level - isize::from(has_met_b), crossing[place].strip)
+        strips
+    }
+
+    fn top_layer(self, goal: Goal) -> Vec<Strip> {
+        let place = |x, (offset, candies): (_, &str)| placed(x, self.top_line(x), offset, candies);
+        let (first, last, t) = (self.k(0), self.k(self.m), self.t);
+        let clauses = (first..last).zip(CLAUSE.into_iter().cycle());
+        let mut strips: Vec<_> = clauses.map(|(x, own)| place(x, own)).collect();
+        if goal == Goal::Satisfy {
+            let taps = vec![true; self.m];
+            strips.extend([place(first - 2, (0, "GY")), place(first - 1, (0, "GY..GY"))]);
+            strips.extend((first..last).map(|x| place(x, self.segment(x, 3, &taps))));
+            let end = ["GY..", &"ba".repeat(t + 2), "GY", &"aabb".repeat(t + 2), "GY"].concat();
+            let t = t as isize;
+            strips.extend([place(last, (-2 * t, &end)), place(last, (30 + 10 * t, "Y"))]);
+        }
+        strips
+    }
+
+    /// The segment in column x, with its height above the line.
+    fn segment(self, x: usize, level: isize, taps: &[bool]) -> (isize, &'static str) {
+        if !(self.k(0)..self.k(self.m)).contains(&x) {
+            return (level, A);
+        }
+        let (j, place) = ((x - self.k(0)) / 3, (x - self.k(0)) % 3);
+        let crossing = if taps[j] { TAP } else { BYPASS };
+        (level - isize::from(crossing[..=place].contains(&B)), crossing[place])
     }
 }
