@@ -8,7 +8,7 @@ use super::flags::GameFlags;
 use super::setup::{self, Setup};
 use crate::board::BoardFile;
 use crate::reduction::Reduction;
-use crate::render::{Picture, Recording, Window};
+use crate::render::{Picture, Recording, Theme, Window};
 use crate::rules::{Resume, Start, Variant};
 use crate::{Error, ErrorKind, Result, console, files};
 
@@ -45,6 +45,12 @@ pub(super) struct Render {
     /// The side of a cell in an SVG or PNG [default: one that suits the board]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u16).range(1..=256))]
     cell_size: Option<u16>,
+    /// The colours of an SVG or PNG
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    theme: Theme,
+    /// Draw only the board in an SVG or PNG, with no numbers, frames, names or notes
+    #[arg(long)]
+    no_labels: bool,
     #[command(flatten)]
     game: GameFlags,
 }
@@ -115,7 +121,8 @@ impl Render {
     }
 
     fn write_still(&self, picture: Picture, format: Format) -> Result<()> {
-        let picture = self.framed(picture)?;
+        let picture = self.framed(picture)?.theme(self.theme);
+        let picture = if self.no_labels { picture.without_labels() } else { picture };
         let write = if format == Format::Png { Picture::write_png } else { Picture::write_svg };
         files::write(&self.output, |out| write(&picture, out))
     }
@@ -127,6 +134,9 @@ impl Render {
         let fault = match self.format.or(by_default).or_else(by_name) {
             Some(Format::Html) if self.cell_size.is_some() => {
                 "a page has its own zoom: --cell-size is for .svg or .png"
+            }
+            Some(Format::Html) if self.theme != Theme::Dark || self.no_labels => {
+                "a page has its own colours and labels: --theme and --no-labels are for .svg or .png"
             }
             Some(format) if format == Format::Html || !self.play => return Ok(format),
             _ if self.play => "--play writes a page: name the file .html, or give --format html",

@@ -12,7 +12,8 @@ use embedded_graphics::text::{self, Baseline};
 use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
 
 use super::Picture;
-use super::palette::{LAST_BACKGROUND, Rgb};
+use super::palette::LAST_BACKGROUND;
+use super::rgb::Rgb;
 use super::scene::{Area, Mark, Scene, Text};
 use super::sprite::Polygon;
 use crate::Result;
@@ -52,7 +53,8 @@ impl Canvas {
 
     /// The board alone, within `bounds`.
     pub fn of_board(scene: &Scene, bounds: Area) -> Self {
-        let pixels = vec![Rgb::PAGE.0; (bounds.width * bounds.height) as usize];
+        let pixels =
+            vec![scene.picture.palette.inks.page.0; (bounds.width * bounds.height) as usize];
         let mut canvas = Self { bounds, pixels };
         match scene.shape_size {
             Some(size) => canvas.draw_shapes(scene, size),
@@ -91,7 +93,7 @@ impl Canvas {
 
     fn draw_shapes(&mut self, scene: &Scene, size: usize) {
         let picture = scene.picture;
-        scene.floor().inspect(|&floor| self.fill(floor, Rgb::BOARD));
+        scene.floor().inspect(|&floor| self.fill(floor, picture.palette.inks.board));
         let mut drawn = BTreeMap::new();
         for cell in picture.window.cells() {
             let look = picture.look(cell);
@@ -122,7 +124,8 @@ impl Canvas {
             let columns = scene.across.cells_under(x);
             for y in 0..scene.down.pixels {
                 let rows = scene.down.cells_under(y);
-                let mut tile = board.get(Cell::new(rows.start, columns.start));
+                let cell = Cell::new(rows.start, columns.start);
+                let (mut tile, tone) = (board.get(cell), picture.parts.tone(cell));
                 // Where a pixel covers many cells, a wire among them must not be lost.
                 if picture.reduction.is_some()
                     && tile.colour().is_none_or(|c| c.number() <= LAST_BACKGROUND)
@@ -134,7 +137,7 @@ impl Canvas {
                     let circuit = covered.find(|&&number| number > LAST_BACKGROUND);
                     tile = circuit.map_or(tile, |&number| Tile::from_number(number));
                 }
-                self.run_from(x as isize, y as isize)[0] = picture.palette.flat(tile).0;
+                self.run_from(x as isize, y as isize)[0] = picture.palette.flat(tile, tone).0;
             }
         }
     }

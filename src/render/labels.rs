@@ -1,36 +1,35 @@
 //! Naming the parts of a reduction board, without one name covering another.
 
-use super::palette::Rgb;
+use super::palette::{Palette, Tone};
 use super::parts::Role;
+use super::rgb::Rgb;
 use super::scene::{Area, Mark, Scene, Text};
 use super::{Picture, Window};
 use crate::Result;
 
-/// Each kind of part with its hue, in the order in which labels claim their places.
-const KINDS: [(&str, Rgb); 5] = [
-    ("lemon", Rgb::hex(0xffe234)),
-    ("variable", Rgb::hex(0x6cc8ff)),
-    ("wire", Rgb::hex(0x8de8ad)),
-    ("clause", Rgb::hex(0xff8ccb)),
-    ("tap", Rgb::hex(0xffa552)),
-];
+/// The kinds of part, in the order of a theme's hues, and in which labels claim their places.
+const KINDS: [&str; 5] = ["lemon", "variable", "wire", "clause", "tap"];
 
 /// With more taps than this in view, their labels would hide the wires. The key names them.
 const MAX_LABELLED_TAPS: usize = 40;
 
-pub(super) fn hue(role: Role) -> Rgb {
-    KINDS.iter().find(|listed| listed.0 == role.kind()).map_or(Rgb::WHITE, |listed| listed.1)
+pub(super) fn hue(role: Role, palette: &Palette) -> Rgb {
+    let place = KINDS.iter().position(|&kind| kind == role.kind());
+    place.map_or(palette.inks.text, |place| Rgb::hex(palette.inks.parts[place]))
 }
 
 impl<'a> Scene<'a> {
     /// The whole picture, with its labels, notes and margin.
     pub fn of(picture: &'a Picture) -> Result<Self> {
         let mut scene = Self::unlabelled(picture)?;
+        if !picture.has_labels {
+            return Ok(scene);
+        }
         add(&mut scene);
         for note in &picture.notes {
             let mut text = Text::new(note, scene.text_scale);
             text.area.y = scene.bounds.bottom() + 4 * scene.text_scale;
-            scene.add(Mark::Text(text, Rgb::WHITE));
+            scene.add(Mark::Text(text, picture.palette.inks.text));
         }
         scene.bounds = scene.bounds.grown(6 * scene.text_scale);
         Ok(scene)
@@ -44,7 +43,7 @@ fn add(scene: &mut Scene) {
     let board = scene.area_of(picture.window);
     let mut key = [0, board.bottom() + 12 * scale];
     let mut parts = Vec::new();
-    for (name, hue) in KINDS {
+    for (name, hue) in KINDS.into_iter().zip(picture.palette.inks.parts.map(Rgb::hex)) {
         let before = parts.len();
         for part in picture.parts.all.iter().filter(|part| part.role.kind() == name) {
             let in_view = part.anchors().iter().find_map(|cells| cells.overlap(picture.window));
@@ -59,7 +58,7 @@ fn add(scene: &mut Scene) {
     }
     for &(part, area) in parts.iter().filter(|part| !part.0.role.is_wire()) {
         let gap = if part.role == Role::LemonSquare { 2 } else { 0 };
-        scene.add(Mark::Frame(area.grown(gap), scale, hue(part.role)));
+        scene.add(Mark::Frame(area.grown(gap), scale, hue(part.role, &picture.palette)));
     }
 
     let taps = parts.iter().filter(|part| matches!(part.0.role, Role::Tap(..))).count();
@@ -95,24 +94,31 @@ fn add(scene: &mut Scene) {
         let cleared = Area { width: area.width + clearance, ..area };
         let free = || places(cleared, size, scale, prefers_left).filter(is_free);
         let clear = free().find(|&place| !hides_circuit(scene, place));
-        let Some(place) = clear.or_else(|| free().next()) else { continue };
+        // A wire's label needs no line to it, so it can also stand just under the wire's end.
+        let under = Area { y: area.bottom() + size.height / 2, height: size.height, ..area };
+        let mut lower = places(under, size, scale, false).take(usize::from(part.role.is_wire()));
+        let is_clear = |place: &Area| !taken.iter().any(|other| other.meets(*place));
+        let found = clear.or_else(|| free().next()).or_else(|| lower.find(is_clear));
+        let Some(place) = found else { continue };
         let line = leader(area, place, scale);
         taken.extend([place, line]);
         // A short line before a literal would pass for its sign.
         if !part.role.is_wire() || line.width > 5 * scale {
-            scene.add(Mark::Fill(line, hue(part.role)));
+            scene.add(Mark::Fill(line, hue(part.role, &picture.palette)));
         }
-        scene.add(Mark::Fill(place, Rgb::PAGE));
-        scene.add(Mark::Text(text.centred_on(place.centre()), hue(part.role)));
+        scene.add(Mark::Fill(place, picture.palette.inks.page));
+        scene.add(Mark::Text(text.centred_on(place.centre()), hue(part.role, &picture.palette)));
     }
 }
 
-/// Whether a label would cover a candy that is drawn as a shape and is not background.
+/// Whether a label would cover a candy that is drawn as a shape and is no filler.
 fn hides_circuit(scene: &Scene, place: Area) -> bool {
     let picture = scene.picture;
     let shown = scene.shape_size.and_then(|_| scene.cells_under(place));
     shown.into_iter().flat_map(Window::cells).map(|cell| picture.look(cell).0).any(|look| {
-        look.is_marked || look.tile.colour().is_some_and(|own| !picture.palette.is_background(own))
+        look.is_marked
+            || look.tone != Tone::Filler
+            || look.tile.colour().is_some_and(|own| !picture.palette.is_background(own))
     })
 }
 

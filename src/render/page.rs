@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::key::{goal_words, meaning, tile_words};
 use super::markup::escape;
-use super::palette::LAST_BACKGROUND;
+use super::palette::{LAST_BACKGROUND, Tone};
 use super::parts::{Part, Role};
 use super::playback::is_fixed;
 use super::recording::Tally;
@@ -76,8 +76,6 @@ impl Picture {
 
 fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
     let Recording { board, rules, skin, .. } = recording;
-    let mut deflated = ZlibEncoder::new(Vec::new(), Compression::default());
-    deflated.write_all(&recording.bytes)?;
     let (spell, palette) = (picture.file.speller(), &picture.palette);
     let look = |look: Look| {
         json!({
@@ -85,7 +83,9 @@ fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
             "words": tile_words(look, palette),
             "sprite": look.sprite(palette),
             "marked": Look { is_marked: true, ..look }.sprite(palette),
-            "flat": palette.flat(look.tile),
+            "written": Look { tone: Tone::Written, ..look }.sprite(palette),
+            "flat": palette.flat(look.tile, Tone::Filler),
+            "flatWritten": palette.flat(look.tile, Tone::Written),
             "isFixed": is_fixed(look.tile),
             "isHole": look.tile == Tile::Hole,
         })
@@ -114,7 +114,7 @@ fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
         "looks": looks,
         "key": key(picture, recording),
         "jelly": recording.jelly,
-        "backdrops": ([0, 1, 2].map(|layers| backdrop(*skin, layers))),
+        "backdrops": ([0, 1, 2].map(|layers| backdrop(*skin, layers, palette))),
         "isBare": recording.is_bare,
         "noun": noun,
         "goals": recording.goals.iter().map(goal).collect::<Vec<_>>(),
@@ -123,9 +123,15 @@ fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
         "trails": recording.trails,
         "ending": recording.ending.map(ending),
         "play": recording.is_playable.then(|| play(recording)),
-        "formula": picture.reduction.as_ref().map(|made| formula(made, picture, recording)),
-        "record": BASE64_STANDARD.encode(deflated.finish()?),
+        "formula": picture.reduction.as_ref().map(|made| formula(made, picture, recording)).transpose()?,
+        "record": deflated(&recording.bytes)?,
     }))
+}
+
+fn deflated(bytes: &[u8]) -> Result<String> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    Ok(BASE64_STANDARD.encode(encoder.finish()?))
 }
 
 /// The rules by which the script plays.
@@ -165,7 +171,7 @@ fn key(picture: &Picture, recording: &Recording) -> Vec<Value> {
     let deepest = recording.jelly.iter().flat_map(|jelly| jelly.0.concat()).max().unwrap_or(0);
     let jellies = ["Jelly: a match on it clears it", "Jelly of two layers"];
     for (layers, words) in (1..=deepest).zip(jellies) {
-        key.push(entry(backdrop(skin, layers), words));
+        key.push(entry(backdrop(skin, layers, palette), words));
     }
     let outline = Look { is_marked: true, ..skin.look(Tile::Empty) };
     key.push(entry(outline.sprite(palette), "Outline: the next step moves or clears it"));
@@ -180,7 +186,7 @@ fn key(picture: &Picture, recording: &Recording) -> Vec<Value> {
     key
 }
 
-fn formula(reduction: &Reduction, picture: &Picture, recording: &Recording) -> Value {
+fn formula(reduction: &Reduction, picture: &Picture, recording: &Recording) -> Result<Value> {
     let problem = reduction.problem();
     let weights = problem.weights_to_line();
     let clauses = problem.formula().clauses().zip(weights.split(' ')).map(|(literals, weight)| {
@@ -189,17 +195,21 @@ fn formula(reduction: &Reduction, picture: &Picture, recording: &Recording) -> V
     });
     let parts = picture.parts.all.iter().filter(|_| !recording.is_rearranged);
     let counts_chains = recording.rules.scoring == Scoring::Chains;
-    json!({
-        "parts": parts.map(part).collect::<Vec<_>>(),
+    let cells = (0..recording.board.numbers().len()).map(|index| recording.board.cell_at(index));
+    let is_written = |cell| !recording.is_rearranged && picture.parts.tone(cell) == Tone::Written;
+    let written: Vec<u8> = cells.map(|cell| is_written(cell).into()).collect();
+    Ok(json!({
+        "parts": parts.map(|own| part(own, picture)).collect::<Vec<_>>(),
+        "written": deflated(&written)?,
         "clauses": clauses.collect::<Vec<_>>(),
         "isMaxSat": reduction.goal() == reduction::Goal::MaxSat,
         "target": counts_chains.then(|| reduction.target()),
         "lastBackground": LAST_BACKGROUND,
         "lemon": LEMON,
-    })
+    }))
 }
 
-fn part(part: &Part) -> Value {
+fn part(part: &Part, picture: &Picture) -> Value {
     let (literal, clause) = match part.role {
         Role::Variable(variable) => (Some(variable as i32 + 1), None),
         Role::Wire(literal) => (Some(literal.number()), None),
@@ -212,7 +222,7 @@ fn part(part: &Part) -> Value {
         "kind": part.role.kind(),
         "name": part.name(),
         "label": part.label(),
-        "hue": labels::hue(part.role),
+        "hue": labels::hue(part.role, &picture.palette),
         "literal": literal,
         "clause": clause,
         "spans": spans.collect::<Vec<_>>(),

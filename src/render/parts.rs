@@ -4,13 +4,12 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use super::Window;
+use super::palette::Tone;
 use crate::board::{Board, Cell};
 use crate::reduction::{LEMON, Landmark, LandmarkKind, Reduction};
 use crate::sat::Literal;
 use crate::{Error, Result};
 
-/// The height of the end of a wire that its label points at.
-const WIRE_END_ROWS: usize = 20;
 /// An error lists up to this many labels of a kind in full.
 const MOST_LISTED: usize = 8;
 
@@ -49,6 +48,9 @@ pub(super) struct Parts {
     pub all: Vec<Part>,
     /// For each column, the parts that fall with it and which of their spans does.
     riders: Vec<Vec<(usize, usize)>>,
+    /// For each column, the rows at which runs of written background candies begin and end, in
+    /// rising order.
+    written: Vec<Vec<u32>>,
 }
 
 impl Parts {
@@ -64,7 +66,19 @@ impl Parts {
                 riders[span.column].push((number, place));
             }
         }
-        Self { all, riders }
+        let mut written = vec![Vec::new(); riders.len()];
+        for (column, Range { start, end }) in reduction.written_background() {
+            written[column]
+                .extend([end, start].map(|height| (reduction.size().rows - height) as u32));
+        }
+        written.iter_mut().for_each(|edges| edges.sort_unstable());
+        Self { all, riders, written }
+    }
+
+    /// How to draw the cell's candy, if that has a background colour.
+    pub fn tone(&self, cell: Cell) -> Tone {
+        let passed = |edges: &Vec<u32>| edges.partition_point(|&edge| edge as usize <= cell.row);
+        [Tone::Filler, Tone::Written][self.written.get(cell.column).map_or(0, passed) % 2]
     }
 
     /// Sets the variable, if any, whose lone candy a swap takes to the left or right.
@@ -91,6 +105,9 @@ impl Parts {
         let mut removed: Vec<Cell> = removed.collect();
         removed.sort_unstable();
         for cell in removed {
+            let edges = &mut self.written[cell.column];
+            let above = edges.partition_point(|&edge| edge as usize <= cell.row);
+            edges[..above].iter_mut().for_each(|edge| *edge += 1);
             for &(number, place) in &self.riders[cell.column] {
                 let Range { start, end } = &mut self.all[number].spans[place].rows;
                 for edge in [start, end] {
@@ -131,10 +148,10 @@ impl Part {
         let Landmark { top_left, bottom_right, .. } = landmark;
         let (role, rows) = (Role::of(&landmark), top_left.row..bottom_right.row + 1);
         let spans = if landmark.kind == LandmarkKind::Wire {
-            let end = rows.end.saturating_sub(WIRE_END_ROWS)..rows.end;
+            let [first, last] = landmark.ends;
             vec![
-                Span { column: top_left.column, rows: rows.start..rows.start + 2 },
-                Span { column: bottom_right.column, rows: end },
+                Span { column: top_left.column, rows: first },
+                Span { column: bottom_right.column, rows: last },
             ]
         } else {
             let columns = top_left.column..=bottom_right.column;

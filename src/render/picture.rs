@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::Window;
 use super::palette::Palette;
 use super::parts::Parts;
 use super::skin::Skin;
 use super::sprite::{Look, Polygon, backdrop};
 use super::trail::{Trail, Waiting};
+use super::{Theme, Window};
 use crate::board::{Board, BoardFile, Cell, Tile};
 use crate::reduction::Reduction;
 use crate::rules::{Jelly, Variant};
@@ -40,6 +40,8 @@ pub struct Picture {
     pub(super) waiting: Vec<Waiting>,
     /// Lines of text under the board.
     pub(super) notes: Vec<String>,
+    /// Whether rows and columns are numbered, parts are framed and named, and notes are shown.
+    pub(super) has_labels: bool,
 }
 
 impl Picture {
@@ -60,6 +62,7 @@ impl Picture {
             trail: None,
             waiting: Vec::new(),
             notes: Vec::new(),
+            has_labels: true,
             file,
         }
     }
@@ -71,9 +74,23 @@ impl Picture {
         self.with_parts(reduction, parts)
     }
 
-    pub(super) fn with_parts(self, reduction: &Reduction, parts: Parts) -> Self {
-        let palette = self.palette.dimmed(true);
-        Self { palette, parts, reduction: Some(reduction.clone()), ..self }
+    pub(super) fn with_parts(mut self, reduction: &Reduction, parts: Parts) -> Self {
+        self.palette.is_dimmed = true;
+        Self { parts, reduction: Some(reduction.clone()), ..self }
+    }
+
+    /// Sets the colours of an SVG or PNG.
+    #[must_use]
+    pub fn theme(mut self, theme: Theme) -> Self {
+        self.palette.inks = theme.inks();
+        self
+    }
+
+    /// Leaves only the board in an SVG or PNG: no numbers of rows and columns, no frames or names
+    /// of parts, and no notes.
+    #[must_use]
+    pub fn without_labels(self) -> Self {
+        Self { has_labels: false, ..self }
     }
 
     /// Sets the title of an SVG file or a page.
@@ -135,11 +152,22 @@ impl Picture {
     pub(super) fn look(&self, cell: Cell) -> (Look, u8) {
         let is_marked = self.marked.contains(&cell);
         let jelly = self.jelly.as_ref().map_or(0, |jelly| jelly.at(cell));
-        (Look { is_marked, ..self.skin.look_at(self.board(), cell) }, jelly)
+        (
+            Look {
+                is_marked,
+                tone: self.parts.tone(cell),
+                ..self.skin.look_at(self.board(), cell)
+            },
+            jelly,
+        )
     }
 
     pub(super) fn sprite(&self, (look, jelly): (Look, u8)) -> Vec<Polygon> {
-        let behind = if look.tile == Tile::Hole { Vec::new() } else { backdrop(self.skin, jelly) };
+        let behind = if look.tile == Tile::Hole {
+            Vec::new()
+        } else {
+            backdrop(self.skin, jelly, &self.palette)
+        };
         [behind, look.sprite(&self.palette)].concat()
     }
 

@@ -27,7 +27,7 @@ use crate::board::{Board, Cell, Colour, Move, Swap, Tile};
 use crate::rules::{Ending, GameState, Goal, Jelly, Level, NetScore, Rules};
 use crate::{Error, Result, Seed};
 
-/// The largest board that can be recorded. A browser needs about four bytes a cell.
+/// The largest board that can be recorded. A browser needs about five bytes a cell.
 const MAX_CELLS: usize = 1 << 26;
 /// The most that a record may hold past the bare rule, under which no cascade is endless.
 const MAX_BYTES: usize = 16 << 20;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::palette::Rgb;
+use super::rgb::Rgb;
 use super::skin::Point;
 use super::sprite::{Polygon, SHAPES};
 use super::trail::{Waiting, arrows};
@@ -197,7 +197,9 @@ impl<'a> Scene<'a> {
             scene.make_room_for_tiles(size);
             scene.add_shots_and_trail(size as f32);
         }
-        scene.number_axes();
+        if picture.has_labels {
+            scene.number_axes();
+        }
         scene.number_rare_colours();
         scene.mark_flat_cells();
         Ok(scene)
@@ -300,22 +302,25 @@ impl<'a> Scene<'a> {
         let widest = Text::new(self.across.first + self.across.cells - 1, scale).area.width;
         for column in self.across.ticks(sparseness * (widest + 4 * scale) as usize) {
             let centre = [middle(self.across, column), top - 8 * scale];
-            self.add(Mark::Text(Text::new(column, scale).centred_on(centre), Rgb::FAINT));
+            self.add(Mark::Text(
+                Text::new(column, scale).centred_on(centre),
+                self.picture.palette.inks.faint,
+            ));
         }
         for row in self.down.ticks(sparseness * 10 * scale as usize) {
             let text = Text::new(row, scale);
             let centre = [left - 5 * scale - text.area.width / 2, middle(self.down, row)];
-            self.add(Mark::Text(text.centred_on(centre), Rgb::FAINT));
+            self.add(Mark::Text(text.centred_on(centre), self.picture.palette.inks.faint));
         }
     }
 
-    /// Cells that are too small for an outline of their own are marked by a white patch.
+    /// Cells that are too small for an outline of their own are marked by a patch.
     fn mark_flat_cells(&mut self) {
         let picture = self.picture;
         for &cell in &picture.marked {
             let in_view = Window::spanning(cell, cell).overlap(picture.window);
             if let (None, Some(cell)) = (self.shape_size, in_view) {
-                self.add(Mark::Fill(self.area_of(cell).grown(1), Rgb::WHITE));
+                self.add(Mark::Fill(self.area_of(cell).grown(1), picture.palette.inks.text));
             }
         }
     }
@@ -328,7 +333,7 @@ impl<'a> Scene<'a> {
             let text = || Text::new(colour, 1);
             if colour.number() > SHAPES && text().area.width + 12 <= size as isize {
                 let text = text().centred_on(self.tile_area(cell, size).centre());
-                self.add(Mark::Fill(text.area.grown(2), Rgb::PAGE));
+                self.add(Mark::Fill(text.area.grown(2), Rgb::DARK));
                 self.add(Mark::Text(text, Rgb::WHITE));
             }
         }

@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use serde::Serialize;
 
-use super::palette::{Palette, Rgb};
+use super::palette::{Palette, Tone};
+use super::rgb::Rgb;
 use super::skin::Skin;
 use crate::board::{Board, Cell, Colour, Special, Tile};
 
@@ -27,12 +28,13 @@ pub(super) struct Look {
     pub joins: [bool; 2],
     /// Whether the coming step moves or clears it. Then it is outlined, and never dimmed.
     pub is_marked: bool,
+    pub tone: Tone,
 }
 
 impl Skin {
     /// A tile by itself.
     pub fn look(self, tile: Tile) -> Look {
-        Look { skin: self, tile, joins: [false; 2], is_marked: false }
+        Look { skin: self, tile, joins: [false; 2], is_marked: false, tone: Tone::Filler }
     }
 
     /// A tile in its place on a board.
@@ -54,8 +56,8 @@ impl Look {
             return sprite(self, palette);
         }
         let points = ring(self.outline(1.0), self.outline(0.88));
-        let frame = Polygon { points, fill: Rgb::WHITE };
-        [sprite(self, &palette.dimmed(false)), vec![frame]].concat()
+        let frame = Polygon { points, fill: palette.inks.text };
+        [sprite(Self { tone: Tone::Full, ..self }, palette), vec![frame]].concat()
     }
 
     /// The shape of the cell, at a share of its size.
@@ -73,28 +75,28 @@ impl Look {
     }
 
     fn candy(self, colour: Colour, palette: &Palette) -> Vec<Polygon> {
-        let fill = palette.hue(colour);
+        let fill = palette.hue(colour, self.tone);
         let body = |share| Polygon { points: self.outline(share), fill };
         match self.skin {
             Skin::Candies => vec![Polygon { points: shape(colour), fill }],
             Skin::Blocks => vec![body(0.84)],
             Skin::Hexagons | Skin::Bubbles => {
                 let points = shrunk(shape(colour), 0.55);
-                vec![body(0.88), Polygon { points, fill: fill.over(Rgb::PAGE, 0.4) }]
+                vec![body(0.88), Polygon { points, fill: fill.over(palette.inks.page, 0.4) }]
             }
         }
     }
 }
 
 fn sprite(look: Look, palette: &Palette) -> Vec<Polygon> {
-    let filled = |points, fill| Polygon { points, fill };
+    let (inks, filled) = (palette.inks, |points, fill| Polygon { points, fill });
     let candy = |colour| look.candy(colour, palette);
     // What fills a square must be smaller to fit another shape.
     let fitted = |points| if look.skin.is_square() { points } else { shrunk(points, 0.72) };
     // A dark edge keeps a white mark visible on a pale candy.
     let bar = |x: f32, y: f32, width: f32, height: f32| {
         let edge = rectangle(x, y, width + 0.05, height + 0.05);
-        [filled(edge, Rgb::PAGE), filled(rectangle(x, y, width, height), Rgb::WHITE)]
+        [filled(edge, Rgb::DARK), filled(rectangle(x, y, width, height), Rgb::WHITE)]
     };
     match look.tile {
         Tile::Empty => Vec::new(),
@@ -116,7 +118,7 @@ fn sprite(look: Look, palette: &Palette) -> Vec<Polygon> {
                     bars
                 }
                 Special::Bomb => vec![
-                    filled(radial(24, &[0.22], 0.0), Rgb::PAGE),
+                    filled(radial(24, &[0.22], 0.0), Rgb::DARK),
                     filled(radial(16, &[0.19, 0.08], 0.0), Rgb::WHITE),
                 ],
             };
@@ -126,26 +128,26 @@ fn sprite(look: Look, palette: &Palette) -> Vec<Polygon> {
             let rim = radial(24, &[0.36], 0.0);
             let wedge = |(index, colour): (usize, Colour)| {
                 let arc = rim.iter().cycle().skip(4 * index).take(5).copied();
-                filled(arc.chain([[0.5, 0.5]]).collect(), palette.hue(colour))
+                filled(arc.chain([[0.5, 0.5]]).collect(), palette.hue(colour, look.tone))
             };
             let wedges = (1..=6).flat_map(Colour::new).enumerate().map(wedge);
-            [filled(radial(24, &[0.42], 0.0), Rgb::WHITE)].into_iter().chain(wedges).collect()
+            [filled(radial(24, &[0.42], 0.0), inks.text)].into_iter().chain(wedges).collect()
         }
         Tile::Blocker => vec![
-            filled(look.outline(0.94), Rgb::FAINT),
-            filled(fitted(radial(8, &[0.5, 0.06], 0.125)), Rgb::BOARD),
+            filled(look.outline(0.94), inks.faint),
+            filled(fitted(radial(8, &[0.5, 0.06], 0.125)), inks.board),
         ],
         Tile::Layered(layers) => {
             // The layers are counted in pips, as on a die.
             let corners = [[0.28, 0.28], [0.72, 0.72], [0.72, 0.28], [0.28, 0.72]];
             let layers = layers as usize;
             let pips = corners[..layers / 2 * 2].iter().chain(&[[0.5, 0.5]][..layers % 2]);
-            let pips = pips.map(|&[x, y]| filled(fitted(rectangle(x, y, 0.17, 0.17)), Rgb::BOARD));
-            [filled(look.outline(0.94), Rgb::ICING)].into_iter().chain(pips).collect()
+            let pips = pips.map(|&[x, y]| filled(fitted(rectangle(x, y, 0.17, 0.17)), inks.board));
+            [filled(look.outline(0.94), inks.icing)].into_iter().chain(pips).collect()
         }
         Tile::Chocolate => {
             let squares = [[0.27, 0.27], [0.73, 0.27], [0.27, 0.73], [0.73, 0.73]];
-            squares.map(|[x, y]| filled(fitted(rectangle(x, y, 0.42, 0.42)), Rgb::CHOCOLATE)).into()
+            squares.map(|[x, y]| filled(fitted(rectangle(x, y, 0.42, 0.42)), inks.chocolate)).into()
         }
         Tile::Ingredient => {
             let arrow = [
@@ -157,24 +159,24 @@ fn sprite(look: Look, palette: &Palette) -> Vec<Polygon> {
                 [0.27, 0.5],
                 [0.42, 0.5],
             ];
-            vec![filled(radial(24, &[0.44], 0.0), Rgb::NUT), filled(arrow.into(), Rgb::PAGE)]
+            vec![filled(radial(24, &[0.44], 0.0), inks.nut), filled(arrow.into(), Rgb::DARK)]
         }
         Tile::Locked(colour) => {
             let frame = ring(look.outline(0.94), look.outline(0.8));
             let straps = [[[0.1, 0.1], [0.9, 0.9]], [[0.9, 0.1], [0.1, 0.9]]];
             let bars =
                 straps.map(|[from, to]| fitted(stroke(from, to, 0.08))).into_iter().chain([frame]);
-            candy(colour).into_iter().chain(bars.map(|bar| filled(bar, Rgb::FAINT))).collect()
+            candy(colour).into_iter().chain(bars.map(|bar| filled(bar, inks.faint))).collect()
         }
-        Tile::Hole if look.skin.is_square() => vec![filled(look.outline(1.0), Rgb::PAGE)],
+        Tile::Hole if look.skin.is_square() => vec![filled(look.outline(1.0), inks.page)],
         Tile::Hole => Vec::new(),
     }
 }
 
 /// What lies behind the tile of a cell that is no hole, and has so many layers of jelly.
-pub(super) fn backdrop(skin: Skin, jelly: u8) -> Vec<Polygon> {
-    let floor = (!skin.is_square()).then_some((0.94, Rgb::SOCKET));
-    let sheets = [(1.0, Rgb::JELLY), (0.86, Rgb::DEEP_JELLY)].into_iter().take(jelly.into());
+pub(super) fn backdrop(skin: Skin, jelly: u8, palette: &Palette) -> Vec<Polygon> {
+    let floor = (!skin.is_square()).then_some((0.94, palette.inks.socket));
+    let sheets = [1.0, 0.86].into_iter().zip(palette.inks.jelly).take(jelly.into());
     let sheet = |(share, fill)| Polygon { points: skin.look(Tile::Empty).outline(share), fill };
     floor.into_iter().chain(sheets).map(sheet).collect()
 }

@@ -8,7 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::Picture;
 use super::canvas::Canvas;
 use super::markup::escape;
-use super::palette::Rgb;
+use super::rgb::Rgb;
 use super::scene::{Area, Mark, Scene, Text};
 use super::sprite::Polygon;
 use crate::Result;
@@ -29,7 +29,7 @@ fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
     writeln!(out, r#"<svg {NAMESPACES} {size} font-family="monospace">"#)?;
     writeln!(out, "<title>{}</title>", escape(&scene.picture.title))?;
     writeln!(out, "<desc>{}</desc>", escape(&scene.picture.caption()))?;
-    write_rectangle(out, scene.bounds, Rgb::PAGE)?;
+    write_rectangle(out, scene.bounds, scene.picture.palette.inks.page)?;
     match scene.shape_size {
         Some(size) => write_shapes(out, scene, size)?,
         None => write_bitmap(out, scene)?,
@@ -76,7 +76,7 @@ fn write_shapes(out: &mut dyn Write, scene: &Scene, size: usize) -> Result<()> {
     }
     writeln!(out, "</defs>")?;
     if let Some(floor) = scene.floor() {
-        write_rectangle(out, floor, Rgb::BOARD)?;
+        write_rectangle(out, floor, picture.palette.inks.board)?;
     }
     for cell in picture.window.cells() {
         let Some(id) = ids.get(&picture.look(cell)) else { continue };

@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::palette::{Palette, Rgb};
+use super::palette::{Palette, Tone};
+use super::rgb::Rgb;
 use crate::Result;
 use crate::board::{BoardFile, Cell, Tile};
 
@@ -67,7 +68,7 @@ fn draw(out: &mut dyn Write, file: &BoardFile, highlighted: &[Cell], coloured: b
             let (open, close) = if highlighted.contains(&cell) { ('[', ']') } else { (' ', ' ') };
             let colour = board.get(cell).colour().filter(|_| coloured);
             // Black on the hue, or the reverse if highlighted.
-            let style = match colour.map(|colour| code(palette.hue(colour))) {
+            let style = match colour.map(|colour| code(palette.hue(colour, Tone::Full))) {
                 Some(hue) if open == '[' => format!("\x1b[1;48;5;16;38;5;{hue}m"),
                 Some(hue) => format!("\x1b[38;5;16;48;5;{hue}m"),
                 None => String::new(),

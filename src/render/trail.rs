@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::palette::Rgb;
+use super::rgb::Rgb;
 use super::skin::{Point, Skin};
 use super::sprite::{Polygon, radial, stroke};
 use crate::board::{Board, Cell, Colour, Motion, MoveForm, Shot, Tile};
@@ -89,7 +89,7 @@ pub(super) fn arrows(legs: &[[[f32; 2]; 2]], size: f32) -> Vec<Polygon> {
             [to[0] - back * right - aside * down, to[1] - back * down + aside * right]
         };
         // A dark edge keeps an arrow visible on a pale candy, and shows which leg lies on top.
-        for (edge, fill) in [(0.03, Rgb::PAGE), (0.0, Rgb::WHITE)] {
+        for (edge, fill) in [(0.03, Rgb::DARK), (0.0, Rgb::WHITE)] {
             let [back, aside] = [0.26 + edge, 0.13 + 1.6 * edge];
             let head = [[-2.2 * edge, 0.0], [back, aside], [back, -aside]].map(from_tip).into();
             let shaft = stroke(from, from_tip([0.2, 0.0]), (0.07 + 2.0 * edge) * size);

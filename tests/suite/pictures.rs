@@ -18,11 +18,11 @@ use match3_lab::{Result, Seed};
 
 use serde_json::Value;
 
-fn picture(text: &str) -> Picture {
+pub fn picture(text: &str) -> Picture {
     Picture::new(BoardFile::parse(text.as_bytes()).unwrap())
 }
 
-fn labelled(reduction: &Reduction) -> Picture {
+pub fn labelled(reduction: &Reduction) -> Picture {
     Picture::new(reduction.board_file()).labelled(reduction)
 }
 
@@ -40,12 +40,12 @@ fn text_of(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
-fn svg(picture: &Picture) -> String {
+pub fn svg(picture: &Picture) -> String {
     text_of(|out| picture.write_svg(out))
 }
 
 /// The rows of pixels of a picture's PNG.
-fn pixels(picture: &Picture) -> Vec<Vec<[u8; 3]>> {
+pub fn pixels(picture: &Picture) -> Vec<Vec<[u8; 3]>> {
     let mut file = Vec::new();
     picture.write_png(&mut file).unwrap();
     let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
@@ -54,7 +54,7 @@ fn pixels(picture: &Picture) -> Vec<Vec<[u8; 3]>> {
     bytes.as_chunks().0.chunks(width).map(Vec::from).collect()
 }
 
-fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
     text.split_once(start).unwrap().1.split_once(end).unwrap().0
 }
 
@@ -149,7 +149,7 @@ fn text_from_a_file_stays_text() {
     }
 }
 
-fn page(picture: &Picture, level: Level, swaps: &[Swap]) -> String {
+pub fn page(picture: &Picture, level: Level, swaps: &[Swap]) -> String {
     text_of(|out| picture.write_replay(out, &Recording::new(level, Seed(1), swaps)?))
 }
 

@@ -3,7 +3,7 @@
 export class Board {
   /**
    * @param {number} rows
-   * @param {Uint16Array | Uint32Array} cells
+   * @param {Uint8Array | Uint16Array | Uint32Array} cells
    */
   constructor(rows, cells) {
     this.rows = rows;

@@ -26,10 +26,12 @@ export class Circuit {
   /**
    * @param {Formula} formula
    * @param {Board} board
+   * @param {Board} written 1 where a gadget has a background colour.
    */
-  constructor(formula, board) {
+  constructor(formula, board, written) {
     this.formula = formula;
     this.board = board;
+    this.written = written;
     /** @type {Part[]} */
     this.parts = formula.parts.map((part) => ({
       ...part,
@@ -55,6 +57,11 @@ export class Circuit {
   /** Whether the parts are still there: a shuffle scatters them. */
   get isIntact() {
     return this.shuffles === 0 && this.parts.length > 0;
+  }
+
+  /** @param {number} index */
+  isWritten(index) {
+    return this.shuffles === 0 && this.written.cells[index] === 1;
   }
 
   /** Until every variable is set, a yellow candy on the square may be part of a wire. */
@@ -123,6 +130,10 @@ export class Circuit {
         sunk.push(edge);
       }
     }
-    return () => sunk.forEach((edge) => edge.row--);
+    const taken = this.written.remove(removed);
+    return () => {
+      sunk.forEach((edge) => edge.row--);
+      this.written.restore(removed, taken);
+    };
   }
 }

@@ -119,8 +119,8 @@ function offerParts(screen) {
 
 /** @param {Data} data */
 async function open(data) {
-  const { cells, steps } = await readRecord(data);
-  const timeline = new Timeline(data, new Board(data.rows, cells), steps);
+  const { cells, steps, written } = await readRecord(data);
+  const timeline = new Timeline(data, new Board(data.rows, cells), steps, written && new Board(data.rows, written));
   document.body.classList.add(data.play ? "playable" : "replay");
   for (const noun of document.querySelectorAll(".noun")) noun.textContent = data.noun;
   const screen = new Screen(timeline);

@@ -10,7 +10,9 @@
  * @property {string} words
  * @property {Sprite} sprite
  * @property {Sprite} marked Its sprite when the coming step moves or clears it.
+ * @property {Sprite} written Its sprite when it is part of a gadget.
  * @property {string} flat Its colour when it is too small for a shape.
+ * @property {string} flatWritten
  * @property {boolean} isFixed
  * @property {boolean} isHole
  */
@@ -29,6 +31,7 @@
 /**
  * @typedef {object} Formula
  * @property {PartData[]} parts
+ * @property {string} written Deflated, a byte a cell: whether a gadget has a background colour there.
  * @property {{literals: number[], weight: number | null}[]} clauses As given: a hard one has no weight.
  * @property {boolean} isMaxSat
  * @property {number | null} target
@@ -104,7 +107,7 @@ async function inflate(base64) {
 }
 
 /**
- * The first board's codes, and the steps.
+ * The first board's codes, the steps, and on a formula's board the gadgets' background candies.
  * @param {Data} data
  */
 export async function readRecord(data) {
@@ -153,5 +156,5 @@ export async function readRecord(data) {
     if (!data.isBare) step.changes = new Map(changes);
     steps.push(step);
   }
-  return { cells, steps };
+  return { cells, steps, written: data.formula && (await inflate(data.formula.written)) };
 }

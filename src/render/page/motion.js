@@ -4,7 +4,7 @@
 /** @import { Area, Point, Step } from "./data.js" */
 /** @import { Timeline } from "./timeline.js" */
 
-/** @typedef {{code: number, at: Point, size: number, isMarked: boolean}} Placed */
+/** @typedef {{code: number, at: Point, size: number, isMarked: boolean, isWritten?: boolean}} Placed */
 
 /** The share of a round spent crushing. The rest is the fall. */
 const CRUSH_SHARE = 0.45;
@@ -36,7 +36,8 @@ export function placeTiles(timeline, camera, progress) {
       const index = board.index(row, column);
       const isMarked = marked.has(index);
       const size = isMarked && next?.kind === "round" ? 1 - progress / CRUSH_SHARE : 1;
-      placed.set(index, { code: board.cells[index], at: camera.middleOf(row, column), size, isMarked });
+      const isWritten = timeline.circuit?.isWritten(index);
+      placed.set(index, { code: board.cells[index], at: camera.middleOf(row, column), size, isMarked, isWritten });
     }
   }
   if (trail?.kind === "shift" || trail?.kind === "slide") {
@@ -106,7 +107,8 @@ function falling(timeline, camera, step, fallen) {
     for (const { code, row, drop } of falls) {
       const { x, y } = camera.middleOf(row, column);
       if (y - drop > seen.row + seen.rows || y < seen.row) continue;
-      placed.push({ code, at: { x, y: y - drop * (1 - fallen) }, size: 1, isMarked: false });
+      const isWritten = row >= drop && timeline.circuit?.isWritten(timeline.board.index(row - drop, column));
+      placed.push({ code, at: { x, y: y - drop * (1 - fallen) }, size: 1, isMarked: false, isWritten });
     }
   }
   return placed;

@@ -42,10 +42,13 @@ export class Tiles {
     this.camera = camera;
     this.painted = /** @type {Map<Sprite, HTMLCanvasElement>} */ (new Map());
     const looks = Object.entries(timeline.data.looks);
-    this.flatHues = new Uint32Array(Number(looks[looks.length - 1][0]) + 1);
+    /** For each code, its hue as filler and then as part of a gadget. */
+    this.flatHues = new Uint32Array(2 * (Number(looks[looks.length - 1][0]) + 1));
     const bytes = new Uint8Array(this.flatHues.buffer);
-    for (const [code, { flat }] of looks) {
-      bytes.set([...[1, 3, 5].map((at) => parseInt(flat.slice(at, at + 2), 16)), 255], 4 * Number(code));
+    /** @param {string} hue */
+    const channels = (hue) => [...[1, 3, 5].map((at) => parseInt(hue.slice(at, at + 2), 16)), 255];
+    for (const [code, { flat, flatWritten }] of looks) {
+      bytes.set([flat, flatWritten].flatMap(channels), 8 * Number(code));
     }
   }
 
@@ -92,9 +95,9 @@ export class Tiles {
     const placed = placeTiles(timeline, camera, progress);
     // Tiles fall behind what is fixed.
     for (const isFixed of [false, true]) {
-      for (const { code, at, size, isMarked } of placed) {
+      for (const { code, at, size, isMarked, isWritten } of placed) {
         const look = data.looks[code];
-        if (look.isFixed === isFixed) this.stamp(isMarked ? look.marked : look.sprite, at, size);
+        if (look.isFixed === isFixed) this.stamp(look[isMarked ? "marked" : isWritten ? "written" : "sprite"], at, size);
       }
     }
   }
@@ -117,7 +120,7 @@ export class Tiles {
         // Where a pixel covers many cells, a wire among them must not be lost.
         const deepest = Math.max(bottom, index + 1 - depth);
         while (board.cells[index] <= lastBackground && index > deepest) index--;
-        pixels[y * width + x] = this.flatHues[board.cells[index]];
+        pixels[y * width + x] = this.flatHues[2 * board.cells[index] + Number(timeline.circuit?.isWritten(index) ?? 0)];
       }
     }
     const bitmap = new OffscreenCanvas(width, height);

@@ -14,14 +14,15 @@ export class Timeline {
    * @param {Data} data
    * @param {Board} board
    * @param {Step[]} steps
+   * @param {Board | null} written
    */
-  constructor(data, board, steps) {
+  constructor(data, board, steps, written = null) {
     this.data = data;
     this.board = board;
     this.steps = steps;
     /** @type {Tally[]} */
     this.tallies = data.tallies.map(({ score, needed }) => ({ score: BigInt(score), needed: needed.map(BigInt) }));
-    this.circuit = data.formula && new Circuit(data.formula, board);
+    this.circuit = data.formula && written && new Circuit(data.formula, board, written);
     /** The layers in each cell. A count below 0 remembers that a bare cell was cleared. */
     this.jelly = data.jelly && new Int32Array(board.cells.length);
     data.jelly?.forEach((layers, row) =>
