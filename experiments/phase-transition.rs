@@ -3,6 +3,7 @@
 //!
 //! A trial is one random 3-SAT formula. Its board is searched only if it has few variables, since
 //! the positions triple with each. Larger formulas go to the solver alone, to show where that leads.
+//! The search is depth-first: exact search opens with a beam, so its nodes only tell whether that hit.
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -21,7 +22,7 @@ fn main() -> ExitCode {
     Experiment::new("phase-transition", question)
         .parameter(
             Parameter::whole("variables", "Variables", 3..=1000)
-                .default("3..5,20,100")
+                .default("3..7,20,100")
                 .quick("3,20"),
         )
         .parameter(
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
         )
         .trials(40, 3)
         .columns(&["clauses", "solver_satisfiable", "solver_lemmas", "solver_seconds"])
-        .columns(&["board_winnable", "board_nodes", "board_seconds"])
+        .columns(&["board_search", "board_winnable", "board_nodes", "board_seconds"])
         .check("agree")
         .statistic(Statistic::share("winnable_share", "board_winnable"))
         .statistic(Statistic::share("satisfiable_share", "solver_satisfiable"))
@@ -64,6 +65,7 @@ fn decide_formula(trial: &mut Trial) -> Result<()> {
     let (winnable, nodes) = searched.unzip();
     trial.record([
         ("board_seconds", is_small.then(|| started.elapsed()).into()),
+        ("board_search", is_small.then_some("depth-first").into()),
         ("board_winnable", winnable.into()),
         ("board_nodes", nodes.into()),
         ("clauses", clauses.into()),
@@ -79,7 +81,8 @@ fn search_board(formula: &Formula, limits: &Limits) -> Result<(bool, u64)> {
     let reduction = Reduction::new(formula, Goal::Satisfy)?;
     let query = Query::default().max_moves(reduction.swaps()).target(reduction.target());
     let chains = Objective::Score(Scoring::Chains);
-    let answer = search::solve_board(&reduction.board(), chains, &query, Algorithm::Exact, limits)?;
+    let answer =
+        search::solve_board(&reduction.board(), chains, &query, Algorithm::DepthFirst, limits)?;
     let undecided = || answer.stop.map_or(Error::limit("the search did not finish"), Error::from);
     Ok((answer.reached.ok_or_else(undecided)?, answer.nodes))
 }

@@ -2,6 +2,7 @@
 //!
 //! The table only saves work. A line is dropped if an earlier one came to an equal position, with as
 //! many moves left and at least its score. The hash chooses a slot and decides nothing else.
+//! Positions share slots only once the table has filled, so until then its size changes no count.
 
 use rustc_hash::FxHashMap;
 
@@ -24,7 +25,7 @@ pub(super) fn search<G: Game>(
     query: &Query,
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
-    let visit_bytes = size_of::<(usize, Visit<G>)>() + position_bytes(game, start);
+    let visit_bytes = size_of::<(u64, Visit<G>)>() + position_bytes(game, start);
     let mut search = Search {
         game,
         query,
@@ -34,6 +35,7 @@ pub(super) fn search<G: Game>(
         // A map that is growing holds up to three times its entries.
         slots: limits.whole_memory() / 4 / visit_bytes + 1,
         table: FxHashMap::default(),
+        has_filled: false,
         waiting: Vec::new(),
         line: Vec::new(),
         best: (LineValue::at_start(game, start, query), Vec::new()),
@@ -67,7 +69,8 @@ struct Search<'a, G: Game> {
     visit_bytes: usize,
     slots: usize,
     /// The last visit to each slot. As a map, it costs a short search only the slots that it uses.
-    table: FxHashMap<usize, Visit<G>>,
+    table: FxHashMap<u64, Visit<G>>,
+    has_filled: bool,
     /// The untried children of the positions on `line`, each with its move. The last is next.
     waiting: Vec<(Visit<G>, G::Move)>,
     line: Vec<G::Move>,
@@ -99,7 +102,13 @@ impl<G: Game> Search<'_, G> {
     }
 
     fn visit(&mut self, visit: Visit<G>) -> Result<(), Halt> {
-        let slot = ((u128::from(stable_hash(&visit.position)) * self.slots as u128) >> 64) as usize;
+        if !self.has_filled && self.table.len() >= self.slots {
+            self.has_filled = true;
+            self.table.clear();
+        }
+        let hash = stable_hash(&visit.position);
+        let shared = ((u128::from(hash) * self.slots as u128) >> 64) as u64;
+        let slot = if self.has_filled { shared } else { hash };
         // More moves left would be no better in a game where play must go on.
         let covers = |known: &Visit<G>| {
             known.score >= visit.score

@@ -71,6 +71,22 @@ fn the_best_max_sat_score_gives_the_optimum() {
 }
 
 #[test]
+fn depth_first_search_plays_each_swap_of_a_board_that_cannot_be_won_once() {
+    let formula = Formula::new(5, [[1], [-1]]).unwrap();
+    let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
+    let query = Query::default().max_moves(5).target(reduction.target());
+    let nodes = |memory| {
+        let (board, limits) = (reduction.board(), Limits::default().with_memory(memory));
+        let chains = Objective::Score(Scoring::Chains);
+        let found = search::solve_board(&board, chains, &query, Algorithm::DepthFirst, &limits);
+        found.map(|answer| (answer.reached, answer.nodes)).unwrap()
+    };
+    // Two for each variable in each assignment of the other four, if the table holds them all.
+    assert_eq!(nodes(32 << 20), (Some(false), 2 * 5 * 81));
+    assert!(matches!(nodes(4 << 20), (Some(false), 811..)));
+}
+
+#[test]
 fn sizes_and_targets_are_pinned() {
     for (variables, clauses, rows, columns, target) in
         [(16, 18, 1999, 186, 12_192), (20, 91, 3372, 437, 44_877), (50, 218, 8203, 1058, 262_284)]
