@@ -67,17 +67,20 @@ impl Backend for BareBackend {
         step: &Move,
         _: Chance,
         watch: Option<Watcher>,
-        _: &Limits,
+        limits: &Limits,
     ) -> Result<Effect> {
         let (simulator, swap, mut watched) =
             (Simulator::of_mut(position), step.try_into()?, Ok(()));
         let cascade = match watch {
-            None => simulator.play(swap)?,
-            Some(watch) => simulator.play_watched(swap, |after, round, cleared| {
-                if watched.is_ok() {
-                    watched = watch(round, cleared, &|board| after.store(board));
-                }
-            })?,
+            None => simulator.play_within(swap, limits, None)??,
+            Some(watch) => {
+                let mut show = |after: &Simulator, round, cleared: &[_]| {
+                    if watched.is_ok() {
+                        watched = watch(round, cleared, &|board| after.store(board));
+                    }
+                };
+                simulator.play_within(swap, limits, Some(&mut show))??
+            }
         };
         watched?;
         Ok(Effect {

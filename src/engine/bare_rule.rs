@@ -1,11 +1,11 @@
 //! The bare rule as a [`Game`] on the simulator.
 
 use super::objective::Objective;
-use crate::Result;
 use crate::board::Swap;
 use crate::kernels::Simulator;
 use crate::rules::Score;
 use crate::search::{Game, Total};
+use crate::{Limits, Result};
 
 /// Match-3 with no refill and no special candies, on a board of any size.
 ///
@@ -23,8 +23,17 @@ impl Game for BareRule {
     }
 
     fn apply(&self, position: &Simulator, swap: Swap) -> Result<(Simulator, Score)> {
+        self.apply_within(position, &swap, Limits::none())
+    }
+
+    fn apply_within(
+        &self,
+        position: &Simulator,
+        &swap: &Swap,
+        limits: &Limits,
+    ) -> Result<(Simulator, Score)> {
         let mut after = position.clone();
-        let gain = self.0.gain(&after.play(swap)?)?;
+        let gain = self.0.gain(&after.play_within(swap, limits, None)??)?;
         Ok((after, gain))
     }
 

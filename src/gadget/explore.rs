@@ -67,12 +67,19 @@ impl Gadget {
         self.swaps[id].push.at(position.candies[id]?).swap()
     }
 
-    fn after(&self, position: &Position, swap: Swap, id: SwapId) -> Result<Position> {
+    fn after(
+        &self,
+        position: &Position,
+        swap: Swap,
+        id: SwapId,
+        limits: &Limits,
+    ) -> Result<Position> {
         let Position { mut simulator, score, mut played, mut candies } = position.clone();
         candies.iter_mut().flatten().for_each(|cell| *cell = swapped(*cell, swap));
-        let cascade = simulator.play_watched(swap, |_, _, crushed| {
+        let mut follow = |_: &Simulator, _, crushed: &[Cell]| {
             candies.iter_mut().for_each(|candy| *candy = candy.and_then(|it| fallen(it, crushed)));
-        })?;
+        };
+        let cascade = simulator.play_within(swap, limits, Some(&mut follow))??;
         played.insert(played.partition_point(|&other| other < id), id);
         let score = score.plus(self.scoring.score(&cascade)?)?;
         Ok(Position { simulator, score, played, candies })
@@ -175,7 +182,9 @@ impl Explorer<'_> {
                     return Err(Error::limit(so_far).into());
                 }
                 (self.was_played[id], self.found.swaps) = (true, self.found.swaps + 1);
-                if let Entry::Vacant(place) = next.entry(gadget.after(position, swap, id)?) {
+                if let Entry::Vacant(place) =
+                    next.entry(gadget.after(position, swap, id, self.limits)?)
+                {
                     let line = [line, &[swap][..]].concat();
                     self.judge(place.key(), &line)?;
                     place.insert(line);

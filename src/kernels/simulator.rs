@@ -1,9 +1,15 @@
 //! Playing one board under the bare rule.
 
 use super::columns::{Columns, Follower};
-use crate::Result;
 use crate::board::{Board, Cell, Colour, Fault, IllegalSwap, Swap};
 use crate::rules::{Cascade, Crush, Round, not_at_rest};
+use crate::{Limits, Result, Stop};
+
+/// On a very tall board, one cascade can take minutes.
+const ROUNDS_BETWEEN_CHECKS: u64 = 256;
+
+/// Sees the position after a round's fall, the round's counts, and the cells that it crushed.
+type Watch<'a> = &'a mut dyn FnMut(&Simulator, Round, &[Cell]);
 
 /// Plays rounds on `board` until one finds no run. Fails unless the board is plain.
 ///
@@ -136,17 +142,35 @@ impl Simulator {
         swap: Swap,
         mut watch: impl FnMut(&Self, Round, &[Cell]),
     ) -> Result<Cascade, IllegalSwap> {
-        self.begin(swap)?;
+        self.play_within(swap, Limits::none(), Some(&mut watch)).expect("nothing can stop it")
+    }
+
+    /// As [`Self::play`] or [`Self::play_watched`]. A limit leaves the position in mid-cascade.
+    pub(crate) fn play_within(
+        &mut self,
+        swap: Swap,
+        limits: &Limits,
+        mut watch: Option<Watch>,
+    ) -> Result<Result<Cascade, IllegalSwap>, Stop> {
+        if watch.is_none() && self.0.can_sweep() {
+            return Ok(self.play(swap));
+        } else if let Err(illegal) = self.begin(swap) {
+            return Ok(Err(illegal));
+        }
         let mut follower = Follower::after(&self.0, swap);
-        let mut cascade = Cascade::default();
-        let mut crushed = Vec::new();
+        let (mut cascade, mut crushed) = (Cascade::default(), Vec::new());
         while let Some(round) = follower.round(&mut self.0) {
             cascade.add(round);
-            crushed.clear();
-            crushed.extend(follower.crushed(&self.0));
-            watch(self, round, &crushed);
+            if let Some(watch) = &mut watch {
+                crushed.clear();
+                crushed.extend(follower.crushed(&self.0));
+                watch(self, round, &crushed);
+            }
+            if cascade.rounds.is_multiple_of(ROUNDS_BETWEEN_CHECKS) {
+                limits.check()?;
+            }
         }
-        self.finish(swap, cascade)
+        Ok(self.finish(swap, cascade))
     }
 
     /// Bit `plane` of each colour number in `column`, from the bottom up.

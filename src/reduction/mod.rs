@@ -2,8 +2,8 @@
 //! satisfiable.
 //!
 //! The problem and the scheme of variables, wires and clauses are Walsh's (arXiv 1403.1911). The
-//! cell layouts are this project's own. `docs/reduction.md` says what is proved about them, and what
-//! is only checked by machine. There is one construction for each way to crush.
+//! cell layouts are this project's own. There is one construction for each way to crush, and
+//! `docs/reduction-proof.md` proves both.
 //!
 //! ```
 //! use match3_lab::reduction::{Goal, Reduction};

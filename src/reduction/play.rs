@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::Reduction;
 use super::gadgets::LEMON;
-use crate::Error;
 use crate::board::{Board, Cell, IllegalSwap, Swap};
 use crate::rules::{Cascade, Round, Score};
 use crate::sat::{Assignment, Literal};
 use crate::sim::Simulator;
+use crate::{Error, Limits};
 
 /// A way in which a board does not do what its formula, or a gadget's file, says it should.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -100,6 +100,13 @@ impl<'a> Play<'a> {
         let swap = self.choose(literal);
         let cascade = self.simulator.play(swap);
         self.judge(cascade)
+    }
+
+    /// As [`Self::set`], on a board whose cascade may be long.
+    pub(super) fn set_within(&mut self, literal: Literal, limits: &Limits) -> Result<(), Halt> {
+        let swap = self.choose(literal);
+        let cascade = self.simulator.play_within(swap, limits, None).map_err(Error::from)?;
+        Ok(self.judge(cascade)?)
     }
 
     /// As [`Self::set`], showing `watch` the board and the crushed cells after each round.

@@ -375,7 +375,7 @@ impl AssignmentPlayer<'_> {
             }
             let Some(literal) = literals.next() else { return Ok(play.score) };
             self.limits.check().map_err(|stop| Halt::Failed(stop.into()))?;
-            play.set(literal)?;
+            play.set_within(literal, self.limits)?;
             let played = self.swaps_played.fetch_add(1, Ordering::Relaxed) + 1;
             self.limits.report("swaps", played, Some(self.swaps_in_all));
         }

@@ -1,15 +1,17 @@
 //! The reduction from formulas to boards, through the library.
 
 use std::fs;
+use std::time::Duration;
 
 use match3_lab::board::{BoardFile, Swap};
+use match3_lab::engine::Session;
 use match3_lab::reduction::{
     BoardSize, Goal, LandmarkKind, Method, Reduction, VerifyOptions, verify,
 };
-use match3_lab::rules::{Crush, Score, Scoring};
+use match3_lab::rules::{Crush, Level, Rules, Score, Scoring};
 use match3_lab::sat::{Assignment, Formula, WeightedFormula};
 use match3_lab::search::{self, Algorithm, Answer, Objective, Query};
-use match3_lab::{Limits, Seed};
+use match3_lab::{ErrorKind, Limits, Seed};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -232,6 +234,17 @@ fn every_command_follows_a_board_with_a_gap() {
     folder.assert_fails("reduce f.wcnf --gap 5", 2, "a MAX-SAT board lacks");
     folder.assert_fails("reduce f.cnf --gap 100000000", 2, "cells are past");
     folder.assert_fails("reduce f.cnf --gap 18446744073709551615", 2, "no board has cells enough");
+}
+
+#[test]
+fn a_limit_is_noticed_within_a_long_cascade() {
+    let formula = Formula::new(1, [[1]]).unwrap();
+    let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap().with_gap(Score(1000)).unwrap();
+    let level = Level::new(reduction.board(), Rules::default());
+    let mut session = Session::start(level, Seed(0), &Limits::default()).unwrap();
+    let swap = reduction.encode(&formula.parse_assignment("1").unwrap()).unwrap()[0];
+    let over = Limits::default().with_time(Duration::ZERO);
+    assert_eq!(session.play_within(&swap.into(), &over).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]
