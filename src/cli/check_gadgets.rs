@@ -25,6 +25,7 @@ use crate::{Error, Result, Seed};
 pub(super) struct Command {
     /// A level with a gadget table, or - for standard input [default: the reduction's own gadgets]
     #[arg(conflicts_with_all = ["family", "max_sat", "prove", "windows", "seed"])]
+    #[arg(conflicts_with_all = ["boards", "variables", "clauses"])]
     file: Option<PathBuf>,
     /// The formulas to explore
     #[arg(long, value_enum, default_value_t = Family::Quick)]
@@ -92,19 +93,25 @@ impl Command {
         let progress = ProgressLine::new();
         let found = gadget.check(&progress.watch(self.limits.start()));
         drop(progress);
-        let Exploration { positions, swaps, fault } = found.map_err(|error| error.in_file(path))?;
+        let Exploration { positions, swaps, max_swaps, fault } =
+            found.map_err(|error| error.in_file(path))?;
         let (cause, moves) = fault.as_ref().map(|fault| (&fault.cause, &fault.moves)).unzip();
         let printed = if self.json {
             let holds = fault.is_none();
             let report = json!({
-                "holds": holds, "positions": positions, "swaps": swaps, "cause": cause, "moves": moves
+                "holds": holds, "positions": positions, "swaps": swaps, "max_swaps": max_swaps,
+                "cause": cause, "moves": moves
             });
             print_json(out, &report)
         } else if let Some((cause, moves)) = cause.zip(moves) {
-            writeln!(out, "# {cause}").map_err(Error::from).and_then(|()| write_swaps(out, moves))
+            let rule = self.crush.crush.map_or(String::new(), |it| format!(", under --crush {it}"));
+            writeln!(out, "# {cause}{rule}")
+                .map_err(Error::from)
+                .and_then(|()| write_swaps(out, moves))
         } else {
             writeln!(out, "explored: {positions} positions, {swaps} swaps")?;
-            Ok(writeln!(out, "no stray swap is legal, and every expectation held")?)
+            let limit = max_swaps.map_or(String::new(), |most| format!("within {most} swaps, "));
+            Ok(writeln!(out, "{limit}no stray swap is legal, and every expectation held")?)
         };
         // A reader that has left must not turn a fault into success.
         cause.map_or(printed, |cause| Err(Error::check(cause).in_file(path)))

@@ -70,8 +70,8 @@ impl Search {
         let setup = self.game.setup(self.board.as_deref())?;
         let noun = setup.level.rules.game.profile().noun;
         let inputs = [self.board.as_deref(), self.game.level.as_deref()];
-        let folder = self.request.proof.as_ref().map(|it| ProofFolder::create(it, &inputs));
-        let folder = folder.transpose()?;
+        let folder = self.request.proof.as_deref().map(ProofFolder::at);
+        folder.iter().try_for_each(|folder| folder.require_apart(&inputs))?;
         let (report, start) = self.find(setup, &progress.watch(self.limits.start()))?;
         drop(progress);
         folder.and_then(|folder| folder.warning()).inspect(|warning| console::tell(warning));

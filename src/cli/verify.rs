@@ -111,7 +111,8 @@ impl Command {
         }
         let (mut failures, mut agreed, mut sampled) = (Vec::new(), 0, 0);
         for path in paths.into_iter().flatten().map(inert) {
-            let (mut row, failure) = match self.verify(&path, limits) {
+            let has_time = limits.check().map_err(|stop| Error::from(stop).in_file(&path));
+            let (mut row, failure) = match has_time.and_then(|()| self.verify(&path, limits)) {
                 Ok(report) => {
                     agreed += usize::from(report.agree == Some(true));
                     sampled += usize::from(report.agree.is_none());
@@ -139,10 +140,12 @@ impl Command {
     }
 
     fn verify(&self, path: &Path, limits: &Limits) -> Result<Report> {
-        limits.check().map_err(|stop| Error::from(stop).in_file(path))?;
         let reduction = self.flags.reduce(path)?;
-        let folder =
-            self.proof.as_ref().map(|it| ProofFolder::create(it, &[Some(path)])).transpose()?;
+        let folder = self.proof.as_deref().map(ProofFolder::at);
+        if let Some(folder) = &folder {
+            folder.require_apart(&[Some(path)])?;
+            folder.prepare()?;
+        }
         let options = VerifyOptions {
             solver: self.solver.clone().map_or(Solver::Varisat, Solver::Program),
             exhaustive: (self.exhaustive || self.no_exhaustive).then_some(self.exhaustive),

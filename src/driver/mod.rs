@@ -19,6 +19,7 @@ pub use report::{Finding, MoveValue, Report, SearchSettings};
 pub use request::{Method, Request};
 
 use crate::engine::{Chance, Playable, Session};
+use crate::sat::ProofFolder;
 use crate::{Limits, Result, parallel};
 use line::best_line;
 use question::Question;
@@ -35,6 +36,7 @@ impl<G: Playable> Session<G> {
 
     fn search_on_this_pool(&self, request: &Request, limits: &Limits) -> Result<Report> {
         let (started, question) = (Instant::now(), Question::of(self, request)?);
+        request.proof.iter().try_for_each(|folder| ProofFolder::at(folder).prepare())?;
         let limits = &request.scratch.iter().fold(limits.clone(), Limits::with_scratch);
         let (mut values, mut lemmas) = (None, None);
         let (finding, settings) = if question.is_under_chance {

@@ -6,6 +6,7 @@ use super::gates::{Bit, Count, Gates, Number, Sink, TRUE};
 use super::position::{Position, Round, colours_that_can_match};
 use crate::board::{Board, Swap};
 use crate::rules::{Crush, Score};
+use crate::sat::FIRST_COMMENT;
 use crate::{Limits, Result};
 
 /// Can so many swaps score so many chains? It displays as the comments that say so in DIMACS.
@@ -69,10 +70,7 @@ impl Display for Problem<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, crush, max_swaps, target } = self;
         let swaps = max_swaps.map_or("any".into(), |swaps| swaps.to_string());
-        writeln!(
-            f,
-            "c Satisfiable exactly if the board can reach the target, which counts chains."
-        )?;
+        writeln!(f, "{FIRST_COMMENT} the board can reach the target, which counts chains.")?;
         writeln!(f, "c crush: {crush}\nc most swaps: {swaps}\nc target: {target}")?;
         writeln!(f, "c board: {}", board.size())?;
         board.to_string().lines().try_for_each(|row| writeln!(f, "c row {row}"))

@@ -32,7 +32,6 @@ impl SolverSearch {
         lemmas: &mut u64,
         limits: &Limits,
     ) -> Result<Answer<Move>> {
-        let folder = self.proof.as_ref().map(|it| ProofFolder::create(it, &[])).transpose()?;
         let mut answer = Answer::without_moves();
         while answer.reached.is_none() {
             let target = query.target.unwrap_or(Score(answer.score.0 + 1));
@@ -50,8 +49,9 @@ impl SolverSearch {
             };
             *lemmas += solution.lemmas.unwrap_or(0);
             let Some(model) = solution.model else {
-                if let Some((folder, refutation)) = folder.zip(solution.refutation) {
-                    folder.save(&refutation, &format_args!("{problem}{}", encoding.legend()))?;
+                if let Some((folder, refutation)) = self.proof.as_ref().zip(solution.refutation) {
+                    ProofFolder::at(folder)
+                        .save(&refutation, &format_args!("{problem}{}", encoding.legend()))?;
                 }
                 let reached = query.target.map(|_| false);
                 return Ok(Answer { reached, optimal: reached.is_none(), ..answer });
@@ -68,7 +68,6 @@ impl SolverSearch {
             answer.moves = swaps.into_iter().map(Move::from).collect();
             answer.reached = query.target.map(|_| true);
         }
-        folder.map_or(Ok(()), |folder| folder.remove_proof())?;
         Ok(answer)
     }
 }

@@ -21,6 +21,8 @@ pub struct Exploration {
     pub positions: u64,
     /// The swaps that it played.
     pub swaps: u64,
+    /// The level's limit on swaps, past which nothing was explored.
+    pub max_swaps: Option<u64>,
     /// What is wrong, if anything, with a shortest line that shows it.
     pub fault: Option<Disagreement>,
 }
@@ -45,7 +47,7 @@ impl Gadget {
         let mut explorer = Explorer {
             gadget: self,
             limits,
-            found: Exploration::default(),
+            found: Exploration { max_swaps: self.max_swaps, ..Exploration::default() },
             was_played: vec![false; self.swaps.len()],
             was_met: vec![false; self.expectations.len()],
         };
@@ -56,10 +58,8 @@ impl Gadget {
         }
     }
 
-    /// The legal swaps after a line.
-    fn legal(&self, position: &Position) -> Vec<Swap> {
-        let is_over = self.max_swaps == Some(position.played.len() as u64);
-        if is_over { Vec::new() } else { position.simulator.legal_swaps() }
+    fn is_at_limit(&self, position: &Position) -> bool {
+        self.max_swaps == Some(position.played.len() as u64)
     }
 
     /// The cells that a named swap would exchange here.
@@ -86,7 +86,7 @@ impl Gadget {
     }
 
     /// How a position falls short of an expectation. A swap that is legal too soon takes one more
-    /// to show, and so is found later.
+    /// to show, and so is found later, unless the level allows no more.
     fn shortfall(
         &self,
         position: &Position,
@@ -107,8 +107,15 @@ impl Gadget {
             let [found, other] = [colour(cell), other].map(|it| spell(&self.file, it));
             return Some(format!("cell {cell} holds {found}, but expectation {number} is {other}"));
         }
-        let (playable, legal) = (wanted.playable.as_ref()?, self.legal(position));
+        let (playable, legal) = (wanted.playable.as_ref()?, position.simulator.legal_swaps());
         let is_legal = |id| self.swap(position, id).is_some_and(|swap| legal.contains(&swap));
+        let is_listed =
+            |swap: Swap| playable.iter().any(|&id| self.swap(position, id) == Some(swap));
+        if let Some(swap) = legal.iter().find(|&&it| self.is_at_limit(position) && !is_listed(it)) {
+            return Some(format!(
+                "the swap {swap} makes a run, but expectation {number} does not list it"
+            ));
+        }
         let name = &self.swaps[*playable.iter().find(|&&id| !is_legal(id))?].name;
         Some(format!("the swap {name:?} is not legal, but expectation {number} lists it"))
     }
@@ -148,7 +155,7 @@ impl Explorer<'_> {
         let start = Position { simulator: start.clone(), score: Score(0), played: vec![], candies };
         self.judge(&start, &[])?;
         let mut layer = vec![(start, Line::new())];
-        while !layer.is_empty() {
+        while layer.first().is_some_and(|(position, _)| !self.gadget.is_at_limit(position)) {
             layer = self.next_layer(&layer)?;
         }
         // Otherwise a part of the check could never have failed.
@@ -223,7 +230,7 @@ impl Explorer<'_> {
             };
             Err(fault(cause, &[line, &[swap]].concat()))
         };
-        self.gadget.legal(position).into_iter().map(name).collect()
+        position.simulator.legal_swaps().into_iter().map(name).collect()
     }
 
     fn judge(&mut self, position: &Position, line: &[Swap]) -> Result<(), Halt> {

@@ -57,14 +57,17 @@ impl Gadget {
     fn parse(text: &str, crush: Option<Crush>) -> Result<Self> {
         let settings = Settings::parse(text)?;
         let settings = crush.iter().try_fold(settings, |own, crush| own.with("crush", crush))?;
-        let lacks = |what| Error::input(format!("a gadget needs {what}"));
+        let lacks = |what: &str| Error::input(format!("a gadget needs {what}"));
         let table = from_toml::<File>(text)?.gadget.ok_or_else(|| lacks("a `[gadget]` table"))?;
         let level = settings.level()?;
         if !level.is_bare_but_for_crush() {
             return Err(lacks("the bare rule: swaps of plain candies, with no refill and no goal"));
         }
         let file = settings.board_file()?.ok_or_else(|| lacks("a `board`"))?;
-        let start = Simulator::under(&file.board, level.rules.crush)?;
+        let start = Simulator::under(&file.board, level.rules.crush).map_err(|error| {
+            // Its advice is to settle the board, which would move the candies that name the swaps.
+            Error::input(error.to_string().split(':').next().unwrap_or_default())
+        })?;
         let (scoring, max_swaps) = (level.rules.scoring, level.swaps);
         let (swaps, expectations) = Default::default();
         let mut gadget = Self { file, start, scoring, max_swaps, swaps, expectations };

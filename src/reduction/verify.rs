@@ -12,7 +12,7 @@ use crate::board::{Board, Swap};
 use crate::engine::Session;
 use crate::reference::Reference;
 use crate::rules::{Crush, Level, Rules, Score};
-use crate::sat::{Literal, ProofFolder, Solution, Solver};
+use crate::sat::{FIRST_COMMENT, Literal, ProofFolder, Solution, Solver};
 use crate::search::{self, Algorithm, Query};
 use crate::{Error, ErrorKind, Limits, Result, Seed, parallel};
 
@@ -20,6 +20,8 @@ use crate::{Error, ErrorKind, Limits, Result, Seed, parallel};
 const MAX_SEARCHED_SWAPS: usize = 6;
 /// ...and its positions hold at most this many cells together.
 const MAX_SEARCHED_CELLS: u64 = 1 << 30;
+/// Past this gap a model's board is not searched, since every win plays the gap in full.
+const MAX_SEARCHED_GAP: Score = Score(10_000);
 /// By default a model is replayed on the reference if its chains times the board's rows are at most
 /// this, which takes a few seconds.
 const MAX_REPLAYED_WORK: u64 = 1 << 33;
@@ -117,7 +119,7 @@ impl Verification {
 
     /// Saves what the solver refuted, under comments that say what that means for the board.
     pub(crate) fn save_proof(&self, reduction: &Reduction, folder: &ProofFolder) -> Result<()> {
-        let Some(refutation) = &self.solution.refutation else { return folder.remove_proof() };
+        let Some(refutation) = &self.solution.refutation else { return Ok(()) };
         let (meaning, target) = match (reduction.goal(), self.cost) {
             (Goal::Satisfy, _) => ("every clause can hold".into(), reduction.target()),
             (Goal::MaxSat, None) => ("the hard clauses can hold".into(), reduction.passing_score()),
@@ -125,12 +127,15 @@ impl Verification {
                 (format!("the cost can be below {cost}"), reduction.score_at_cost(cost - 1))
             }
         };
-        let (size, gap) = (reduction.size(), reduction.gap());
+        let (size, crush) = (reduction.size(), reduction.crush());
+        let flags = match reduction.goal() {
+            Goal::Satisfy => format!("--unweighted --crush {crush} --gap {}", reduction.gap()),
+            Goal::MaxSat => "--max-sat".into(),
+        };
         let comments = format!(
-            "c Satisfiable exactly if {meaning}, and so if the board can reach the target.\n\
-             c crush: {}\nc most swaps: {}\nc target: {target}\n\
-             c board: {size}, as `match3 reduce` builds it with a gap of {gap}\n",
-            reduction.crush(),
+            "{FIRST_COMMENT} {meaning}, and so if the board can reach the target.\n\
+             c crush: {crush}\nc most swaps: {}\nc target: {target}\n\
+             c board: {size}, by `match3 reduce {flags}` from the formula that was given\n",
             reduction.swaps(),
         );
         folder.save(refutation, &comments)
@@ -208,6 +213,7 @@ fn solve(reduction: &Reduction, options: &VerifyOptions, limits: &Limits) -> Res
     }
     let moves = solution.model.as_ref().map(|model| reduction.encode(model)).transpose()?;
     let is_small = reduction.swaps() <= MAX_SEARCHED_SWAPS
+        && (moves.is_none() || reduction.gap() <= MAX_SEARCHED_GAP)
         && most_positions(reduction) * reduction.size().cells() <= MAX_SEARCHED_CELLS;
     let method = match (options.exhaustive.unwrap_or(is_small), &moves) {
         (true, _) => Method::Exhaustive,

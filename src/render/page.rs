@@ -155,7 +155,8 @@ fn key(picture: &Picture, recording: &Recording) -> Vec<Value> {
     let mut key = Vec::new();
     for &colour in colours.iter().take(KEY_COLOURS) {
         let look = skin.look(Tile::Candy(colour));
-        let note = if palette.is_background(colour) { ", background" } else { "" };
+        let note =
+            if palette.is_background(colour) { ", background (brighter in a gadget)" } else { "" };
         let words = format!("{}: {}{note}", spell(look.tile), tile_words(look, palette));
         key.push(entry(look.sprite(palette), &words));
     }

@@ -55,14 +55,14 @@ const DARK: Inks = Inks {
 
 const LIGHT: Inks = Inks {
     page: Rgb::WHITE,
-    board: Rgb::hex(0xf3f3f3),
-    socket: Rgb::hex(0xe6e6e6),
+    board: Rgb::hex(0xe9e9e9),
+    socket: Rgb::hex(0xdedede),
     text: Rgb::hex(0x000000),
     faint: Rgb::hex(0x555a66),
     icing: Rgb::hex(0x8794ad),
     chocolate: Rgb::hex(0x5a341c),
     nut: Rgb::hex(0xc9a06a),
-    jelly: [Rgb::hex(0xe0cce6), Rgb::hex(0xcba9d4)],
+    jelly: [Rgb::hex(0xd8c0e0), Rgb::hex(0xc49ece)],
     hues: [
         0xdc3c34, 0x5ca4f8, 0xff9c40, 0x6a30b0, 0x05500f, 0xb08400, 0x0e8c94, 0xc83c9c, 0x96693c,
         0x9a9ea8, 0x7c9410,

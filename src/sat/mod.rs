@@ -33,6 +33,6 @@ pub use format::FILE_ENDINGS;
 pub(crate) use format::Format;
 pub use formula::Formula;
 pub use literal::Literal;
-pub(crate) use refutation::{ProofFolder, Refutation};
+pub(crate) use refutation::{FIRST_COMMENT, ProofFolder, Refutation};
 pub use solver::Solver;
 pub use weighted::WeightedFormula;

@@ -172,9 +172,16 @@ fn each_kind_of_fault_comes_with_a_line_that_replay_and_render_take() {
 #[test]
 fn a_level_s_limit_on_swaps_ends_the_exploration() {
     let folder = Folder::with(&[("g.toml", &format!("swaps = 1\n{WRONG}"))]);
-    let expected =
-        json!({ "holds": true, "positions": 3, "swaps": 2, "cause": null, "moves": null });
+    folder.assert_fails("check-gadgets g.toml", 1, "5,3 6,3 makes a run, but expectation 3");
+    folder.write("line", &folder.run("check-gadgets g.toml").out);
+    assert_eq!(folder.json("replay --level g.toml line")["swaps"], 1);
+
+    folder.write("g.toml", &folder.read("g.toml").replace("playable = []", ""));
+    let expected = json!({
+        "holds": true, "positions": 3, "swaps": 2, "max_swaps": 1, "cause": null, "moves": null
+    });
     assert_eq!(folder.json("check-gadgets g.toml"), expected);
+    assert!(folder.out("check-gadgets g.toml").contains("within 1 swaps, no stray swap"));
 }
 
 #[test]
@@ -197,7 +204,7 @@ fn a_file_that_would_check_less_than_it_seems_to_is_refused() {
         ("[[gadget.expect]]", "[[expect]]", "expect"),
         ("board =", "cursh = 'together'\nboard =", "cursh"),
         ("board =", "refill = 'uniform'\nboard =", "needs the bare rule"),
-        ("Y Y G c", "Y Y Y c", "is in a run"),
+        ("Y Y G c", "Y Y Y c", "is in a run, but play starts from a board at rest\n"),
         ("3,2 left", "3,1 3,2", "then left, right, up or down"),
         ("3,2 left", "9,2 left", "no candy at 9,2"),
         ("after = [\"left\"]", "after = ['lft']", "expectation 2: `[gadget.swaps]` names no"),

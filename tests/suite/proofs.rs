@@ -40,6 +40,9 @@ fn an_earlier_proof_never_passes_for_that_of_a_run_with_no_refutation() {
         let run = folder.run(&format!("{command} --proof out"));
         assert!(run.status == 0 && run.err.contains("nothing was refuted"), "{}", run.err);
         assert!(!folder.path("out/proof.drat").exists());
+        folder.out("verify no.cnf --proof out");
+        assert_eq!(folder.run(&format!("{command} --proof out --time-limit 0")).status, 3);
+        assert!(!folder.path("out/proof.drat").exists());
     }
 }
 
@@ -49,6 +52,7 @@ fn a_proof_that_could_not_be_written_whole_is_refused() {
     folder.write("formula.cnf", FILES[2].1);
     for (command, cause) in [
         ("verify formula.cnf --proof .", "would replace the input"),
+        ("verify no.cnf --proof .", "--proof did not write it"),
         ("verify no.cnf yes.cnf --proof out", "takes one formula"),
         ("verify no.cnf --proof -", "name a folder"),
         ("verify no.cnf --proof yes.cnf", "yes.cnf"),
@@ -59,6 +63,7 @@ fn a_proof_that_could_not_be_written_whole_is_refused() {
         folder.assert_fails(command, 2, cause);
     }
     assert_eq!(folder.read("formula.cnf"), FILES[2].1);
+    assert!(!folder.path("out").exists());
 }
 
 #[test]
@@ -78,6 +83,7 @@ fn another_checker_accepts_each_proof_and_not_for_a_weaker_formula() {
         "search board.txt --algorithm sat --swaps 2 --target 6",
         "search board.txt --algorithm sat --swaps 3 --crush lowest-first",
         "search board.txt --algorithm sat --target 999",
+        "search board.txt --algorithm sat --target 11 --crush lowest-first",
         "verify weighted.wcnf",
         "verify hard.wcnf",
         "verify odd.cnf",
