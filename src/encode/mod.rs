@@ -24,5 +24,5 @@ mod search;
 
 pub use encoding::Encoding;
 pub(crate) use export::FormulaSize;
-pub(crate) use problem::Problem;
+pub(crate) use problem::{Problem, heading};
 pub(crate) use search::SolverSearch;

@@ -66,13 +66,20 @@ impl Problem<'_> {
     }
 }
 
+/// The comments that open an exported formula, up to where its board is to be described.
+pub(crate) fn heading(meaning: &str, crush: Crush, swaps: Option<usize>, target: Score) -> String {
+    let swaps = swaps.map_or("any".into(), |swaps| swaps.to_string());
+    format!(
+        "{FIRST_COMMENT} {meaning}.\nc crush: {crush}\nc most swaps: {swaps}\nc target: {target}\n\
+         c board: "
+    )
+}
+
 impl Display for Problem<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { board, crush, max_swaps, target } = self;
-        let swaps = max_swaps.map_or("any".into(), |swaps| swaps.to_string());
-        writeln!(f, "{FIRST_COMMENT} the board can reach the target, which counts chains.")?;
-        writeln!(f, "c crush: {crush}\nc most swaps: {swaps}\nc target: {target}")?;
-        writeln!(f, "c board: {}", board.size())?;
+        let &Self { board, crush, max_swaps, target } = self;
+        let meaning = "the board can reach the target, which counts chains";
+        writeln!(f, "{}{}", heading(meaning, crush, max_swaps, target), board.size())?;
         board.to_string().lines().try_for_each(|row| writeln!(f, "c row {row}"))
     }
 }

@@ -24,7 +24,11 @@ pub(crate) fn settle_under(board: &mut Board, crush: Crush) -> Result<Cascade> {
     let cascade = if columns.can_sweep() {
         columns.sweep()
     } else {
-        follow(Follower::everywhere(&columns), &mut columns)
+        let (mut follower, mut cascade) = (Follower::everywhere(&columns), Cascade::default());
+        while let Some(round) = follower.round(&mut columns) {
+            cascade.add(round);
+        }
+        cascade
     };
     columns.store(board);
     Ok(cascade)
@@ -49,14 +53,6 @@ pub(crate) fn bring_to_rest_under(board: &mut Board, crush: Crush) -> Result<()>
 /// Whether three candies of one colour stand in a line on `board`.
 pub fn has_run(board: &Board) -> bool {
     Columns::new(board).cell_in_run().is_some()
-}
-
-fn follow(mut follower: Follower, columns: &mut Columns) -> Cascade {
-    let mut cascade = Cascade::default();
-    while let Some(round) = follower.round(columns) {
-        cascade.add(round);
-    }
-    cascade
 }
 
 /// A board of any size in play under the bare rule: no refill and no special candies.
@@ -126,12 +122,11 @@ impl Simulator {
 
     /// Plays a swap and the cascade that follows. An illegal swap changes nothing.
     pub fn play(&mut self, swap: Swap) -> Result<Cascade, IllegalSwap> {
+        if !self.0.can_sweep() {
+            return self.play_within(swap, Limits::none(), None).expect("nothing can stop it");
+        }
         self.begin(swap)?;
-        let cascade = if self.0.can_sweep() {
-            self.0.sweep()
-        } else {
-            follow(Follower::after(&self.0, swap), &mut self.0)
-        };
+        let cascade = self.0.sweep();
         self.finish(swap, cascade)
     }
 

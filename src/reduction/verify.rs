@@ -9,10 +9,11 @@ use super::play::{Disagreement, Halt, Play};
 use super::sample::sample;
 use super::{Goal, LEMON, Reduction, padding};
 use crate::board::{Board, Swap};
+use crate::encode::heading;
 use crate::engine::Session;
 use crate::reference::Reference;
 use crate::rules::{Crush, Level, Rules, Score};
-use crate::sat::{FIRST_COMMENT, Literal, ProofFolder, Solution, Solver};
+use crate::sat::{Literal, ProofFolder, Solution, Solver};
 use crate::search::{self, Algorithm, Query};
 use crate::{Error, ErrorKind, Limits, Result, Seed, parallel};
 
@@ -132,13 +133,10 @@ impl Verification {
             Goal::Satisfy => format!("--unweighted --crush {crush} --gap {}", reduction.gap()),
             Goal::MaxSat => "--max-sat".into(),
         };
-        let comments = format!(
-            "{FIRST_COMMENT} {meaning}, and so if the board can reach the target.\n\
-             c crush: {crush}\nc most swaps: {}\nc target: {target}\n\
-             c board: {size}, by `match3 reduce {flags}` from the formula that was given\n",
-            reduction.swaps(),
-        );
-        folder.save(refutation, &comments)
+        let meaning = format!("{meaning}, and so if the board can reach the target");
+        let heading = heading(&meaning, crush, Some(reduction.swaps()), target);
+        let source = format!("by `match3 reduce {flags}` from the formula that was given");
+        folder.save(refutation, &format_args!("{heading}{size}, {source}\n"))
     }
 
     /// What the solver's model must score.
