@@ -6,9 +6,10 @@
 
 use std::process::ExitCode;
 
+use match3_lab::engine::Playable;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::game::{Ending, Game};
-use match3_lab::play::{self, Outcome, Player};
+use match3_lab::play::{self, Agent, Outcome, Player};
 use match3_lab::rules::{Level, Variant};
 use match3_lab::{Error, Result};
 
@@ -18,15 +19,12 @@ const SAMPLE: &str = "rows = 6\ncolumns = 6\ncolours = 5\nrefill = 'uniform'\n\
 
 fn main() -> ExitCode {
     let question = "How often does each player win a level, at each limit on swaps?";
-    let players: Vec<_> = Player::ALL.iter().map(|player| player.name()).collect();
     let about_swaps = "Limits on swaps, by default from 1 to one and a half times the level's own";
     let wanted = Parameter::decimal("wanted", "Win rates to find the nearest limit for", 0.0..=1.0);
     let by_limit = Plot::new("Wins").x("swaps", "Limit on swaps").panels("level");
     Experiment::new("levels", question)
         .files("level", &[".toml"], SAMPLE, vet_level)
-        .parameter(
-            Parameter::choice("player", "Player", &players).default("random,greedy,beam").paired(),
-        )
+        .parameter(Parameter::players().default("random,greedy,beam"))
         .list(Parameter::whole("swaps", about_swaps, 1..=MAX_SWAPS).default(""))
         .trials(200, 5)
         .key("swaps")
@@ -44,16 +42,19 @@ fn vet_level(trial: &Trial) -> Result<()> {
     }
     swap_limits(trial, &level)?;
     // Some faults, such as a run on the given board, show only when a game starts.
-    play_game(trial, &level, Player::Random, 1).map(drop)
+    let game = Game::new(level)?;
+    trial.player()?.require_fit(&game, &game.start(trial.seed().child(0), trial.limits())?)
 }
 
 fn play_every_limit(trial: &mut Trial) -> Result<()> {
-    let (level, player): (Level, Player) = (trial.input()?.parse()?, trial.get("player")?);
+    let (level, player): (Level, _) = (trial.input()?.parse()?, trial.player()?);
     let limits = swap_limits(trial, &level)?;
     // These players never ask how many swaps are left, so a shorter game is the start of a longer
     // one. A planner looks no further than the limit, and so plays each differently.
-    let ignores_limit =
-        matches!(player, Player::Random | Player::Highest | Player::Lowest | Player::Greedy);
+    let ignores_limit = matches!(
+        player.player(),
+        Player::Random | Player::Highest | Player::Lowest | Player::Greedy
+    );
     let highest = limits.last().filter(|_| ignores_limit);
     let longest = highest.map(|&swaps| play_game(trial, &level, player, swaps)).transpose()?;
     for swaps in limits {
@@ -82,7 +83,7 @@ fn swap_limits(trial: &Trial, level: &Level) -> Result<Vec<u64>> {
     }
 }
 
-fn play_game(trial: &Trial, level: &Level, player: Player, swaps: u64) -> Result<Outcome> {
+fn play_game(trial: &Trial, level: &Level, player: &Agent, swaps: u64) -> Result<Outcome> {
     let game = Game::new(level.clone().with_swaps(swaps))?;
     Ok(play::many_games(&game, player, &[trial.seed().child(0)], trial.limits())?[0])
 }

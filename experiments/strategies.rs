@@ -1,28 +1,35 @@
-//! How do the players compare on the same seeds, in score and in cost, with and without special
-//! candies?
+//! How do the players compare on the same seeds, in score and in cost?
 //!
-//! A trial is one game with uniform refill, or in bubble with random shots. A player's cost is the swaps that it tries in its head,
-//! which is the same on any machine, and its time, which is not.
+//! A trial is one game of a level that is named, or else one with uniform refill, or in bubble with
+//! random shots. A player's cost is the swaps that it tries in its head, which is the same on any
+//! machine, and its time, which is not.
 
 use std::process::ExitCode;
 use std::time::Instant;
 
 use match3_lab::Result;
+use match3_lab::engine::Playable;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
-use match3_lab::game::Game;
-use match3_lab::play::{self, Player};
-use match3_lab::rules::{Settings, Variant};
+use match3_lab::game::{Ending, Game};
+use match3_lab::play;
+use match3_lab::rules::{Level, Settings, Variant};
+
+const NAME: &str = "strategies";
+const QUESTION: &str = "How do the players compare on the same seeds, in score and in cost?";
 
 fn main() -> ExitCode {
-    let question = "How do the players compare on the same seeds, in score and in cost?";
-    let by_player = |title| Plot::new(title).x("player", "Player");
-    let players: Vec<_> = Player::ALL.iter().map(|player| player.name()).collect();
     let mut scorings = Settings::choices("scoring").to_vec();
     scorings
         .retain(|name| Settings::default().with("scoring", name).and_then(|it| it.level()).is_ok());
     let mut plain_games = Variant::ALL.to_vec();
     plain_games.retain(|game| !game.takes("specials"));
-    Experiment::new("strategies", question)
+    let levels = Experiment::new(NAME, QUESTION).files("level", &[".toml"], "", vet_level);
+    let on_levels = compare(levels, "level")
+        .columns(&["won"])
+        .statistic(Statistic::share("win_rate", "won"))
+        .differences("player", &["score", "won"])
+        .plot(by_cost("Wins", "level").y("win_rate", "Win rate"));
+    let dealt = Experiment::new(NAME, QUESTION)
         .any_game()
         .parameter(Parameter::whole("size", "Rows and columns", 3..=100).default("8"))
         .parameter(
@@ -40,8 +47,16 @@ fn main() -> ExitCode {
             Parameter::choice("specials", "Special candies", &["off", "on"])
                 .default_in(&plain_games, "off")
                 .paired(),
-        )
-        .parameter(Parameter::choice("player", "Player", &players).paired())
+        );
+    compare(dealt, "specials")
+        .differences("player", &["score"])
+        .or_on_files(on_levels)
+        .run(play_game)
+}
+
+fn compare(experiment: Experiment, panels: &str) -> Experiment {
+    experiment
+        .parameter(Parameter::players())
         .trials(200, 3)
         .columns(&["ending", "score", "played", "nodes", "game_seconds"])
         .statistic(Statistic::mean("mean_score", "score").within("0.."))
@@ -49,21 +64,33 @@ fn main() -> ExitCode {
         .statistic(Statistic::mean("mean_played", "played").within("0..swaps"))
         .statistic(Statistic::ratio("nodes_per_swap", "nodes", "played"))
         .statistic(Statistic::ratio("swap_seconds", "game_seconds", "played"))
-        .plot(by_player("Score").y("mean_score", "Mean score of a game"))
-        .plot(by_player("Cost").y("nodes_per_swap", "Swaps tried for each one played").log_y())
-        .run(play_game)
+        .plot(by_cost("Score", panels).y("mean_score", "Mean score of a game"))
 }
 
-fn play_game(trial: &mut Trial) -> Result<()> {
+fn by_cost(title: &str, panels: &str) -> Plot {
+    Plot::new(title).x("nodes_per_swap", "Swaps tried for each one played").log_x().panels(panels)
+}
+
+fn vet_level(trial: &Trial) -> Result<()> {
+    let game = Game::new(level_of(trial)?)?;
+    trial.player()?.require_fit(&game, &game.start(trial.seed(), trial.limits())?)
+}
+
+fn level_of(trial: &Trial) -> Result<Level> {
+    if let Ok(text) = trial.input() {
+        return text.parse();
+    }
     let refill = if trial.game().takes("refill") { "uniform" } else { "none" };
     let mut settings = Settings::default().with("game", trial.game())?.with("refill", refill)?;
     for key in ["colours", "swaps", "scoring", "specials"] {
         settings = settings.with(key, trial.text(key)?)?;
     }
     let size = trial.text("size")?;
-    let game = Game::new(settings.with("rows", size)?.with("columns", size)?.level()?)?;
+    settings.with("rows", size)?.with("columns", size)?.level()
+}
 
-    let (player, started): (Player, _) = (trial.get("player")?, Instant::now());
+fn play_game(trial: &mut Trial) -> Result<()> {
+    let (game, player, started) = (Game::new(level_of(trial)?)?, trial.player()?, Instant::now());
     let outcome = play::watch_games(&game, player, &[trial.seed()], trial.limits(), |_, _| {})?[0];
     trial.record([
         ("game_seconds", started.elapsed().into()),
@@ -71,5 +98,6 @@ fn play_game(trial: &mut Trial) -> Result<()> {
         ("score", outcome.score.into()),
         ("played", outcome.swaps.into()),
         ("nodes", outcome.nodes.into()),
+        ("won", trial.input().is_ok().then_some(outcome.ending == Ending::Won).into()),
     ])
 }

@@ -31,7 +31,8 @@
 //!
 //! [`engine`] plays and searches any game under any rules, [`reduction`] turns a formula into a
 //! board and [`encode`] a board into a formula, [`gadget`] checks a construction of your own,
-//! [`play`] runs players on whole games, and [`experiment`] is the harness for your experiments.
+//! [`play`] runs players on whole games, [`learn`] learns an evaluation for the strongest, and
+//! [`experiment`] is the harness for your experiments.
 
 mod driver;
 mod error;
@@ -53,6 +54,7 @@ pub mod engine;
 pub mod experiment;
 pub mod gadget;
 pub mod game;
+pub mod learn;
 pub mod play;
 pub mod reduction;
 pub mod render;

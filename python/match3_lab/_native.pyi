@@ -43,11 +43,11 @@ class Level:
     def play(
         self,
         player: str,
-        settings: tuple[int | None, int | None, int | None],
+        settings: list[tuple[str, str]],
         seed: int,
         games: int,
         allowance: _Allowance,
-    ) -> list[_Row]: ...
+    ) -> tuple[str, list[_Row]]: ...
 
 class Game:
     def __init__(self, level: Level, seed: int, number: int | None) -> None: ...

@@ -203,6 +203,8 @@ class Game:
         deepest: bool = False,
         width: int | None = None,
         iterations: int | None = None,
+        nodes: int | None = None,
+        values: str | os.PathLike[str] | None = None,
         solver: str | None = None,
         all_moves: bool = False,
         budget: float | None = None,
@@ -214,8 +216,9 @@ class Game:
         """Finds the best moves from here, as `match3 search` does. The game does not change.
 
         `algorithm` is "exact", "depth-first", "beam" (with `width`), "mcts" or "nrpa" (with
-        `iterations`) or "sat" (with `solver`). The default is "exact", or "mcts" in a game of
-        chance, or what suits a `budget` in seconds. Exact search may spill to a `scratch` folder.
+        `iterations`), "sat" (with `solver`) or "expert" (with `nodes` and a file of `values`). The
+        default is "exact", or "expert" in a game of chance, or what suits a `budget` in seconds.
+        Exact search may spill to a `scratch` folder.
 
         It looks up to `swaps` moves ahead, and no further than the level allows. It stops at a
         line that reaches `target`, or else the level's goals unless told to `maximise`. `fewest`
@@ -229,6 +232,8 @@ class Game:
             "target": _checks.optional_whole("target", target),
             "width": _checks.optional_whole("width", width, 1),
             "iterations": _checks.optional_whole("iterations", iterations, 1),
+            "nodes": _checks.optional_whole("nodes", nodes, 1),
+            "values": None if values is None else _checks.path("values", values),
             "all_moves": _checks.switch("all_moves", all_moves),
             "budget": _duration(_checks.seconds("budget", budget)),
             "scratch": None if scratch is None else _checks.path("scratch", scratch),
@@ -243,9 +248,9 @@ class Game:
         allowance = _checks.allowance(threads, time_limit, memory_limit)
         report = json.loads(self._native.search(keywords, allowance))
         report["moves"] = moves_of(report["moves"])
-        if values := report.get("values"):
-            firsts = moves_of([value["move"] for value in values])
-            report["values"] = dict(zip(firsts, (value["score"] for value in values), strict=True))
+        if valued := report.get("values"):
+            firsts = moves_of([value["move"] for value in valued])
+            report["values"] = dict(zip(firsts, (value["score"] for value in valued), strict=True))
         elif all_moves:
             report["values"] = {}
         return Answer(**{each.name: report.get(each.name) for each in fields(Answer)})

@@ -47,23 +47,25 @@ def play(
 ) -> list[Outcome]:
     """Plays the games of `match3 play --seed SEED --games GAMES`, so players' rows pair up.
 
-    `player` is "random", "highest", "lowest", "greedy", "beam" (with `depth` and `width`), "tree"
-    (with `depth` and `iterations`), or a policy: a function from a copy of the `Game` to a move or
-    a numbered action. A policy's rows have its `__name__`, and 0 `nodes`.
+    `player` is named as after `--player`, such as "greedy", "beam:width=20,depth=6" or
+    "expert:values=level.json,skill=0.8". `depth`, `width` and `iterations` may be keywords instead.
+    Or it is a policy: a function from a copy of the `Game` to a move or a numbered action. A
+    policy's rows have its `__name__`, and 0 `nodes`.
     """
     native = _checks.instance("level", level, Level)._native
     games, seed = _checks.whole("games", games, 1, _MOST_GAMES), _checks.seed(seed)
-    settings = (
-        _checks.optional_whole("depth", depth, 1),
-        _checks.optional_whole("width", width, 1),
-        _checks.optional_whole("iterations", iterations, 1),
-    )
+    given = {"depth": depth, "width": width, "iterations": iterations}
+    settings = [
+        (key, str(_checks.whole(key, value, 1)))
+        for key, value in given.items()
+        if value is not None
+    ]
     allowance = _checks.allowance(threads, None, None)
     native.require_room()
     if isinstance(player, str):
-        name, rows = player.lower(), native.play(player, settings, seed, games, allowance)
+        name, rows = native.play(player, settings, seed, games, allowance)
     elif callable(player):
-        if any(setting is not None for setting in settings):
+        if settings:
             raise ValueError("depth, width and iterations are for built-in players, not a policy")
         name = getattr(player, "__name__", type(player).__name__)
         rows = [_follow(player, Game(level, seed, n), n)._native.row() for n in range(games)]

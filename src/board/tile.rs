@@ -113,6 +113,25 @@ impl Tile {
         }
     }
 
+    /// What the tile is apart from its colour, as a number below 16: that of Python's `Tile`. A
+    /// plain candy and an empty cell have 0.
+    pub const fn code(self) -> u8 {
+        match self {
+            Self::Empty | Self::Candy(_) => 0,
+            Self::Special(_, Special::StripedRow) => 1,
+            Self::Special(_, Special::StripedColumn) => 2,
+            Self::Special(_, Special::StripedRising) => 3,
+            Self::Special(_, Special::StripedFalling) => 4,
+            Self::Special(_, Special::Bomb) => 5,
+            Self::ColourBomb => 6,
+            Self::Ingredient => 7,
+            Self::Locked(_) => 8,
+            Self::Chocolate => 9,
+            Self::Hole => 10,
+            Self::Blocker | Self::Layered(_) => 10 + self.blocker_layers(),
+        }
+    }
+
     /// Whether a run beside this tile wears it down.
     pub(crate) const fn is_obstacle(self) -> bool {
         matches!(self, Self::Blocker | Self::Layered(_) | Self::Chocolate)

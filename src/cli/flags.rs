@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::RangedU64ValueParser;
 
 use super::option_flags::{OptionFlags, RuleOptions};
-use crate::play::Player;
+use crate::play::Agent;
 use crate::rules::Settings;
 use crate::{Result, Seed};
 
@@ -40,23 +40,36 @@ pub(super) fn level_file(path: Option<&Path>) -> Result<Settings> {
 
 #[derive(clap::Args, Debug)]
 pub(super) struct PlayerFlags {
-    /// Who plays: random, highest, lowest, greedy, beam or tree
+    /// Who plays: random, highest, lowest, greedy, beam, tree, expert or clairvoyant. Settings may
+    /// follow, as in beam:width=20,depth=6, or be given by the flags below
     #[arg(long, default_value = "random")]
-    player: Player,
-    /// The swaps that the beam and tree players look ahead [default: 3]
-    #[arg(long, value_name = "K", value_parser = positive())]
-    depth: Option<usize>,
-    /// The positions that the beam player keeps after each swap [default: 10]
-    #[arg(long, value_name = "W", value_parser = positive())]
-    width: Option<usize>,
-    /// The lines that the tree player plays out for each choice [default: 200]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    iterations: Option<u64>,
+    player: String,
+    /// The swaps that a player looks ahead [default: 3 for beam and tree, 6 for clairvoyant]
+    #[arg(long, value_name = "K")]
+    depth: Option<String>,
+    /// The positions that a player keeps after each swap [default: 10 for beam, 30 for clairvoyant]
+    #[arg(long, value_name = "W")]
+    width: Option<String>,
+    /// The lines that tree plays out for each choice [default: 200]
+    #[arg(long, value_name = "N")]
+    iterations: Option<String>,
+    /// About how many swaps the expert tries for each choice [default: 1500]
+    #[arg(long, value_name = "N")]
+    nodes: Option<String>,
+    /// What the expert plays by, from `match3 train`
+    #[arg(long, value_name = "FILE")]
+    values: Option<String>,
+    /// The chance that a move is the player's own, rather than a random one [default: 1]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    skill: Option<String>,
 }
 
 impl PlayerFlags {
-    pub(super) fn player(&self) -> Result<Player> {
-        self.player.with(self.depth, self.width, self.iterations)
+    pub(super) fn agent(self) -> Result<Agent> {
+        let Self { player, depth, width, iterations, nodes, values, skill } = self;
+        let keys = ["depth", "width", "iterations", "nodes", "values", "skill"];
+        let given = [depth, width, iterations, nodes, values, skill];
+        Agent::parse(&player, &keys.into_iter().zip(given).collect::<Vec<_>>())
     }
 }
 

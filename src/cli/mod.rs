@@ -22,7 +22,9 @@ mod search;
 mod search_report;
 mod settle;
 mod setup;
+mod sink;
 mod trace;
+mod train;
 mod verify;
 
 use std::io::Write;
@@ -54,6 +56,7 @@ enum Command {
     Replay(replay::Replay),
     Search(search::Search),
     Play(play::Play),
+    Train(train::Train),
     Generate(generate::Generate),
     Hint(hint::Hint),
     Formula(formula::Command),
@@ -85,6 +88,7 @@ pub fn main() -> ExitCode {
             Command::Replay(command) => command.run(out),
             Command::Search(command) => command.run(out),
             Command::Play(command) => command.run(out),
+            Command::Train(command) => command.run(out),
             Command::Generate(command) => command.run(out),
             Command::Hint(command) => command.run(out),
             Command::Formula(command) => command.run(out),

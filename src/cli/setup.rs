@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::flags::GameFlags;
 use crate::board::{self, Board, BoardFile, Move};
-use crate::engine::Session;
+use crate::engine::{Game, Session};
 use crate::rules::{Level, Resume, Settings, Start, StatedRules, Variant};
-use crate::{Error, Limits, Result, Seed, console, files};
+use crate::{Error, Limits, Result, Seed, console, files, play};
 
 /// A level, and the file that its board came from.
 pub(super) struct Setup {
@@ -62,6 +62,31 @@ impl GameFlags {
     pub(super) fn setup(&self, board: Option<&Path>) -> Result<Setup> {
         let settings = self.settings()?;
         self.setup_on(board, read_board(board, &settings)?, settings)
+    }
+
+    /// The game for a command that plays many, with any other limit on `swaps`.
+    pub(super) fn for_whole_games(
+        &self,
+        board: Option<&Path>,
+        swaps: Option<i64>,
+        limits: &Limits,
+    ) -> Result<Game> {
+        if self.game_number.is_some() {
+            return Err(Error::input(
+                "--game-number is for looking at one game, and this plays many",
+            ));
+        }
+        let mut settings = self.settings()?;
+        if let Some(swaps) = swaps {
+            settings = settings.with("swaps", swaps)?;
+        }
+        let Setup { mut level, origin, .. } =
+            self.setup_on(board, read_board(board, &settings)?, settings)?;
+        // Each game has random numbers of its own, even from a saved position.
+        level.resumed.random = None;
+        let game = Game::new(level)?;
+        origin.blame(Session::new(game.clone(), self.seed.unwrap_or_default().child(0), limits))?;
+        origin.blame(play::require_room(game.level())).map(|()| game)
     }
 
     /// Reads the list of moves that goes with a board.

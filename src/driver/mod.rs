@@ -41,7 +41,8 @@ impl<G: Playable> Session<G> {
         let (mut values, mut lemmas) = (None, None);
         let (finding, settings) = if question.is_under_chance {
             let session = self.viewed(question.gain, Chance::Sampled)?;
-            let (next, settings) = next_move::recommend(&session, &question, limits)?;
+            let (next, settings) =
+                next_move::recommend(&session, &question, request.all_moves, limits)?;
             (Finding::NextMove(next), settings)
         } else if request.all_moves {
             let session = self.viewed(question.gain, Chance::Real)?;

@@ -7,6 +7,7 @@ use super::report::SearchSettings;
 use super::schedule::Schedule;
 use crate::board::Move;
 use crate::engine::{Chance, Gain, Playable, Session};
+use crate::play::Advice;
 use crate::search::{self, Algorithm, Answer, Recommendation};
 use crate::{Limits, Result};
 
@@ -14,15 +15,27 @@ use crate::{Limits, Result};
 pub(super) fn recommend<G: Playable>(
     session: &Session<G>,
     question: &Question,
+    values_each: bool,
     limits: &Limits,
 ) -> Result<(Recommendation<Move>, Option<SearchSettings>)> {
-    let (Some(Search::Tree(Algorithm::Mcts { iterations: most, seed })), Some(horizon)) =
-        (question.search.clone(), question.query.max_moves)
-    else {
-        unreachable!("no other question is put under chance")
-    };
-    let run = |iterations, limits: &Limits| {
-        search::recommend(session.game(), session.position(), horizon, iterations, seed, limits)
+    let horizon = question.query.max_moves.expect("under chance there is a limit on moves");
+    let (most, settings): (_, fn(u64) -> SearchSettings) =
+        match (&question.expert, &question.search) {
+            (Some(expert), _) => (expert.nodes, |nodes| SearchSettings::Expert { nodes }),
+            (_, &Some(Search::Tree(Algorithm::Mcts { iterations, .. }))) => {
+                (iterations, |iterations| SearchSettings::Mcts { iterations })
+            }
+            _ => unreachable!("no other search is made under chance"),
+        };
+    let (game, position, &Question { gain, seed, .. }) =
+        (session.game(), session.position(), question);
+    let run = |effort, limits: &Limits| match &question.expert {
+        Some(expert) => {
+            let values = expert.values.as_ref();
+            Advice { values, gain, horizon, nodes: effort, seed, values_each }
+                .at(game, position, limits)
+        }
+        None => search::recommend(game, position, horizon, effort, seed, limits),
     };
     let Some(budget) = question.budget else {
         return Ok((verified(session, run(most, limits)?, limits)?, None));
@@ -32,22 +45,21 @@ pub(super) fn recommend<G: Playable>(
     // Even a budget of no time at all leaves a little for one playout.
     let mut best = run(1, &span.overtime().share(0.5))?;
     let mut finished = best.stop.take().is_none().then_some(1);
-    while let Some(iterations) = schedule.next().filter(|&effort| effort > schedule.greatest()) {
+    while let Some(effort) = schedule.next().filter(|&effort| effort > schedule.greatest()) {
         let started = Instant::now();
-        let found = run(iterations, &span)?;
+        let found = run(effort, &span)?;
         let nodes = best.nodes + found.nodes;
         if found.stop.is_some() {
-            schedule.note_stopped(iterations);
+            schedule.note_stopped(effort);
             (best.nodes, best.stop) = (nodes, limits.check().err());
         } else if found.step.is_some() {
-            schedule.note_finished(iterations, started.elapsed());
-            (best, finished) = (Recommendation { nodes, ..found }, Some(iterations));
+            schedule.note_finished(effort, started.elapsed());
+            (best, finished) = (Recommendation { nodes, ..found }, Some(effort));
         } else {
             break;
         }
     }
-    let settings = finished.map(|iterations| SearchSettings::Mcts { iterations });
-    Ok((verified(session, best, &span)?, settings))
+    Ok((verified(session, best, &span)?, finished.map(settings)))
 }
 
 /// Fails unless the reference agrees on what the move does if nothing refills.

@@ -1,16 +1,19 @@
 //! A request, checked against its game and with its defaults filled in.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::request::{Method, Request};
 use crate::encode::{Encoding, SolverSearch};
 use crate::engine::{Gain, Playable, Session};
+use crate::learn::Values;
 use crate::rules::{Score, Variant};
 use crate::sat::Solver;
 use crate::search::{Algorithm, Query};
 use crate::{Error, Result, Seed};
 
-const DEFAULT_ITERATIONS: u64 = 100_000;
+/// Of iterations or of nodes.
+const DEFAULT_EFFORT: u64 = 100_000;
 
 /// A [`Method`] with its settings. Under a budget they are the most that may be tried.
 #[derive(Clone)]
@@ -20,12 +23,19 @@ pub(super) enum Search {
 }
 
 #[derive(Clone)]
+pub(super) struct Expert {
+    pub(super) nodes: u64,
+    pub(super) values: Option<Values>,
+}
+
+#[derive(Clone)]
 pub(super) struct Question {
     pub(super) gain: Gain,
     pub(super) query: Query,
     pub(super) budget: Option<Duration>,
-    /// `None` leaves it to the budget.
+    /// `None` leaves it to the expert, or else to the budget.
     pub(super) search: Option<Search>,
+    pub(super) expert: Option<Expert>,
     pub(super) seed: Seed,
     /// Whether only the next move can be chosen, since what follows it is hidden.
     pub(super) is_under_chance: bool,
@@ -36,8 +46,17 @@ impl Question {
         let (game, seed) = (session.game(), session.seed().for_player());
         let level = game.built_in().map(|game| game.level());
         let is_under_chance = game.has_chance() && !request.clairvoyant;
-        let method =
-            request.algorithm.unwrap_or(if is_under_chance { Method::Mcts } else { Method::Exact });
+        // The expert plays bubble to win, where a search with no goal is for the score.
+        let aims_elsewhere =
+            session.needed().is_none() && game.distance(session.position()).is_some();
+        let method = request.algorithm.unwrap_or(match is_under_chance {
+            false => Method::Exact,
+            true if request.nodes.is_some() || request.values.is_some() => Method::Expert,
+            true if request.iterations.is_some() || request.deepest || aims_elsewhere => {
+                Method::Mcts
+            }
+            true => Method::Expert,
+        });
         let is_drag = level.is_some_and(|level| level.rules.game == Variant::Drag);
         let asked = request.swaps.map(|swaps| session.within_limit(swaps));
         let max_moves = asked.or(session.moves_left().map(|left| left as usize));
@@ -46,9 +65,12 @@ impl Question {
         let needed = session.needed().map(Score);
 
         let refusal = match is_under_chance {
-            true if method != Method::Mcts => Some(
+            false if method == Method::Expert => {
+                Some("the expert is for a game of chance: here other searches find whole lines")
+            }
+            true if !matches!(method, Method::Mcts | Method::Expert) => Some(
                 "this search would see what chance is to bring: \
-                 use --algorithm mcts, or give the candies with --streams",
+                 use --algorithm expert or mcts, or give the candies with --streams",
             ),
             true if request.target.is_some() || request.fewest || request.count => {
                 Some("--target, --fewest and --count need a game with no chance in it")
@@ -84,7 +106,7 @@ impl Question {
 
         let is_left_open = request.algorithm.is_none() && request.scratch.is_none();
         let is_left_open = is_left_open && request.budget.is_some() && !is_under_chance;
-        let search = (!is_left_open).then(|| Search::of(method, request, seed));
+        let search = (!is_left_open).then(|| Search::of(method, request, seed)).flatten();
         match &search {
             Some(Search::Tree(algorithm)) => query.check(*algorithm, game.can_repeat())?,
             Some(Search::Sat(_)) if query.needs_exact_search() => {
@@ -98,18 +120,33 @@ impl Question {
             let (game, start) = session.built_in().ok_or_else(refusal)?;
             game.with_gain(gain).check_question(start, &query, true)?;
         }
-        Ok(Self { gain, query, budget: request.budget, search, seed, is_under_chance })
+        let expert =
+            (method == Method::Expert).then(|| Expert::of(session, request)).transpose()?;
+        Ok(Self { gain, query, budget: request.budget, search, expert, seed, is_under_chance })
+    }
+}
+
+impl Expert {
+    fn of<G: Playable>(session: &Session<G>, request: &Request) -> Result<Self> {
+        let read = |path: &PathBuf| {
+            let values = Values::read(path)?;
+            let fit = values.require_fit(session.game(), session.position());
+            fit.map(|()| values).map_err(|error| error.in_file(path))
+        };
+        let usual = if request.budget.is_some() { u64::MAX } else { DEFAULT_EFFORT };
+        let values = request.values.as_ref().map(read).transpose()?;
+        Ok(Self { nodes: request.nodes.unwrap_or(usual), values })
     }
 }
 
 impl Search {
-    fn of(method: Method, request: &Request, seed: Seed) -> Self {
-        let (width, iterations) = match request.budget {
-            None => (Algorithm::DEFAULT_WIDTH, DEFAULT_ITERATIONS),
+    fn of(method: Method, request: &Request, seed: Seed) -> Option<Self> {
+        let (width, effort) = match request.budget {
+            None => (Algorithm::DEFAULT_WIDTH, DEFAULT_EFFORT),
             Some(_) => (usize::MAX, u64::MAX),
         };
-        let iterations = request.iterations.unwrap_or(iterations);
-        match method {
+        let iterations = request.iterations.unwrap_or(effort);
+        Some(match method {
             Method::Exact => Self::Tree(Algorithm::Exact),
             Method::DepthFirst => Self::Tree(Algorithm::DepthFirst),
             Method::Beam => Self::Tree(Algorithm::Beam { width: request.width.unwrap_or(width) }),
@@ -119,6 +156,7 @@ impl Search {
                 solver: request.solver.clone().map_or(Solver::Varisat, Solver::Program),
                 proof: request.proof.clone(),
             }),
-        }
+            Method::Expert => return None,
+        })
     }
 }

@@ -58,6 +58,7 @@ pub enum SearchSettings {
     Beam { width: usize },
     Mcts { iterations: u64 },
     Nrpa { iterations: u64 },
+    Expert { nodes: u64 },
 }
 
 /// The best line that was found to begin with a move.
@@ -98,6 +99,7 @@ impl Display for SearchSettings {
             Self::Beam { width } => write!(f, "beam --width {width}"),
             Self::Mcts { iterations } => write!(f, "mcts --iterations {iterations}"),
             Self::Nrpa { iterations } => write!(f, "nrpa --iterations {iterations}"),
+            Self::Expert { nodes } => write!(f, "expert --nodes {nodes}"),
         }
     }
 }

@@ -40,7 +40,7 @@ pub struct Request {
     /// Search for this long, such as 2s, and say which settings repeat the result
     #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
     pub budget: Option<Duration>,
-    /// How to search [default: exact, mcts under a random refill, or what suits the --budget]
+    /// How to search [default: exact, expert under a random refill, or what suits the --budget]
     #[arg(long, ignore_case = true)]
     pub algorithm: Option<Method>,
     /// The positions that beam search keeps after each move [default: 1000]
@@ -49,6 +49,12 @@ pub struct Request {
     /// The lines that mcts or nrpa plays out [default: 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub iterations: Option<u64>,
+    /// About how many moves the expert tries [default: 100000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub nodes: Option<u64>,
+    /// What the expert plays by, from `match3 train`
+    #[arg(long, value_name = "FILE")]
+    pub values: Option<PathBuf>,
     /// Solve with this program, such as "cadical -q", under --algorithm sat [default: varisat]
     #[arg(long, value_name = "PROGRAM")]
     pub solver: Option<PathBuf>,
@@ -82,6 +88,8 @@ pub enum Method {
     DepthFirst,
     /// A SAT solver, under the bare rule
     Sat,
+    /// The expert player's next move, in a game of chance
+    Expert,
 }
 
 impl Request {
@@ -130,6 +138,14 @@ impl Request {
             (
                 self.iterations.is_some() && !plays_out,
                 "--iterations needs --algorithm mcts or nrpa",
+            ),
+            (
+                (self.nodes.is_some() || self.values.is_some()) && method != Method::Expert,
+                "--nodes and --values need --algorithm expert, in a game of chance",
+            ),
+            (
+                self.deepest && method == Method::Expert,
+                "the expert plays for a win or the score: --deepest needs --algorithm mcts",
             ),
             (self.solver.is_some() && method != Method::Sat, "--solver needs --algorithm sat"),
             (self.proof.is_some() && method != Method::Sat, "--proof needs --algorithm sat"),

@@ -1,6 +1,7 @@
 //! What each engine does for a [`Game`](super::Game).
 
 use super::objective::{Chance, Gain};
+use super::observation::Observation;
 use super::position::Position;
 use super::watcher::Watcher;
 use crate::board::{Board, Move, Shot};
@@ -27,6 +28,12 @@ pub(super) trait Backend: Send + Sync {
     /// All but the count of moves, which a position does not keep.
     fn state(&self, _position: &Position) -> GameState {
         GameState::default()
+    }
+
+    /// Shows the board and the gauges.
+    fn observe(&self, position: &Position, seen: &mut Observation) {
+        seen.show(&self.board(position));
+        seen.gauges = self.state(position).gauges;
     }
 
     /// Appends the legal moves of a game that has not halted, in reading order. Of paths it lists
@@ -151,6 +158,15 @@ pub(super) trait Paths {
     fn random_path(&self, position: &Position, first_steps: &[Move], rng: &mut Rng) -> Move;
 
     fn perft(&self, position: &Position, depth: usize, limits: &Limits) -> Result<Vec<PerftCount>>;
+
+    /// As [`Playable::shortlist`](super::Playable::shortlist).
+    fn shortlist(
+        &self,
+        root: Root,
+        nodes: u64,
+        moves: &mut Vec<Move>,
+        limits: &Limits,
+    ) -> Result<u64>;
 
     fn recommend(
         &self,

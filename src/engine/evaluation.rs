@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::game::Game;
 use super::objective::{Chance, Gain};
+use super::observation::Observation;
 use super::playable::Playable;
 use super::position::Position;
 use crate::board::{Board, Move};
@@ -130,6 +131,12 @@ impl<G: Playable> Playable for Evaluated<G> {
         fn ending(position: &G::Position) -> Option<Ending>;
         fn max_moves() -> Option<u64>;
         fn has_chance() -> bool;
+        fn afterstate(position: &G::Position, step: &Move, limits: &Limits)
+            -> Result<(G::Position, Effect)>;
+        fn observe(position: &G::Position, seen: &mut Observation);
+        fn shortlist(position: &G::Position, nodes: u64, moves: &mut Vec<Move>, limits: &Limits)
+            -> Result<u64>;
+        fn distance(position: &G::Position) -> Option<f64>;
         fn built_in() -> Option<&Game>;
     }
 }

@@ -7,6 +7,7 @@ use super::backend::{Backend, Root};
 use super::choice::Engine;
 use super::distance::GoalDistance;
 use super::objective::{Chance, Gain};
+use super::observation::Observation;
 use super::position::Position;
 use super::verify::Replay;
 use super::watcher::Watcher;
@@ -193,6 +194,52 @@ impl Game {
         self.backend().play(position, step, self.chance, watch, limits)
     }
 
+    pub(super) fn afterstate_of(
+        &self,
+        position: &Position,
+        step: &Move,
+        limits: &Limits,
+    ) -> Result<(Position, Effect)> {
+        self.backend().after(position, step, Chance::None, limits)
+    }
+
+    pub(super) fn show(&self, position: &Position, seen: &mut Observation) {
+        self.backend().observe(position, seen);
+        seen.needed.extend_from_slice(position.needs());
+        seen.ending = position.halt();
+    }
+
+    pub(super) fn shortlist_at(
+        &self,
+        position: &Position,
+        nodes: u64,
+        moves: &mut Vec<Move>,
+        limits: &Limits,
+    ) -> Result<u64> {
+        match self.backend().paths() {
+            Some(paths) if position.halt().is_none() && paths.has_longer_paths(position) => {
+                let root =
+                    Root { position, gain: Gain::to_win(self.level()), chance: Chance::None };
+                paths.shortlist(root, nodes, moves, limits)
+            }
+            _ => {
+                self.shortest_moves(position, moves);
+                Ok(0)
+            }
+        }
+    }
+
+    pub(super) fn distance_from(&self, position: &Position) -> Option<f64> {
+        self.level().can_be_won().then(|| match (position.halt(), &self.compiled.distance) {
+            (Some(Ending::Won), _) => 0.0,
+            (Some(_), _) => f64::INFINITY,
+            (None, Some(distance)) => distance.from(self.backend(), position),
+            (None, None) => {
+                position.needed().unwrap_or_else(|| self.backend().distance(position)) as f64
+            }
+        })
+    }
+
     /// How much nearer to a win a legal move would come if nothing refilled, and its score.
     pub(super) fn appraise(
         &self,
@@ -204,6 +251,33 @@ impl Game {
         let advance = self.advance(&effect, position, &next).0.saturating_add(1);
         // Any move is better than one that loses.
         Ok((if next.halt() == Some(Ending::Lost) { 0 } else { advance }, effect.net()))
+    }
+
+    #[inline]
+    fn gain_by(&self, effect: &Effect, before: &Position, after: &Position) -> Score {
+        match self.farthest {
+            None if self.gain == Gain::Advance => self.advance(effect, before, after),
+            None => self.gain.of(effect),
+            Some(_) if after.halt() == Some(Ending::Lost) => Score(0),
+            Some(farthest) => Score(farthest.saturating_sub(self.backend().distance(after))),
+        }
+    }
+
+    /// What a legal line gains and what its end loses, even where the moves are too many to list.
+    pub(crate) fn gain_of(
+        &self,
+        start: &Position,
+        line: &[Move],
+        limits: &Limits,
+    ) -> Result<(Score, Score)> {
+        let (mut position, mut total) = (start.clone(), Score(0));
+        for step in line {
+            let (next, effect) = self.backend().after(&position, step, self.chance, limits)?;
+            total =
+                search::Game::total(self).after(total, self.gain_by(&effect, &position, &next))?;
+            position = next;
+        }
+        Ok((total, search::Game::penalty(self, &position).unwrap_or_default()))
     }
 
     fn advance(&self, effect: &Effect, before: &Position, after: &Position) -> Score {
@@ -296,12 +370,7 @@ impl search::Game for Game {
             return Err(Error::input("there are too many paths to try each: lower --steps"));
         }
         let (next, effect) = self.backend().after(position, step, self.chance, limits)?;
-        let gain = match self.farthest {
-            None if self.gain == Gain::Advance => self.advance(&effect, position, &next),
-            None => self.gain.of(&effect),
-            Some(_) if next.halt() == Some(Ending::Lost) => Score(0),
-            Some(farthest) => Score(farthest.saturating_sub(self.backend().distance(&next))),
-        };
+        let gain = self.gain_by(&effect, position, &next);
         Ok((next, gain))
     }
 

@@ -28,6 +28,7 @@ mod game;
 mod grid;
 mod groups;
 mod objective;
+mod observation;
 mod packed_rule;
 mod planes;
 mod playable;
@@ -39,6 +40,7 @@ mod watcher;
 
 pub use controller::Controller;
 pub use objective::Gain;
+pub use observation::Observation;
 pub use playable::Playable;
 pub use session::Session;
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::backend::Backend;
 use super::grid::{self, GridBackend, GridPosition};
 use super::objective::Chance;
+use super::observation::Observation;
 use super::position::{Form, Position};
 use super::watcher::Watcher;
 use crate::board::{Board, Lattice, Move, Swap};
 use crate::games::swap;
-use crate::kernels::packed::{self, LevelKernel, PackedState};
+use crate::kernels::packed::{self, LevelKernel, ObservationBuffers, PackedState};
 use crate::rules::{Effect, GameState, Level, Scoring, Start};
 use crate::{Limits, Result, Seed};
 
@@ -93,6 +94,14 @@ impl Backend for PlanesBackend {
 
     fn state(&self, position: &Position) -> GameState {
         self.kernel.unpack(PackedState::of(position)).1.trimmed_for(&self.level)
+    }
+
+    fn observe(&self, position: &Position, seen: &mut Observation) {
+        let board = self.level.start.board();
+        seen.clear(board.rows() * board.columns());
+        let Observation { colours, tiles, jelly, .. } = seen;
+        let out = ObservationBuffers { colours, tiles, jelly, legal: None };
+        self.kernel.observe(PackedState::of(position), out);
     }
 
     fn moves(&self, position: &Position, moves: &mut Vec<Move>) {

@@ -2,6 +2,7 @@
 
 use super::game::Game;
 use super::objective::{Chance, Gain};
+use super::observation::Observation;
 use super::position::Position;
 use crate::board::{Board, Move};
 use crate::rules::{Effect, Ending};
@@ -52,6 +53,44 @@ pub trait Playable: search::Game<Move = Move> + Clone {
         false
     }
 
+    /// The position after a legal move and before chance acts, as when a cascade has run with no
+    /// refill, and what the move has done by then. It must not depend on what is hidden. The default
+    /// draws that from a fixed seed.
+    fn afterstate(
+        &self,
+        position: &Self::Position,
+        step: &Move,
+        limits: &Limits,
+    ) -> Result<(Self::Position, Effect)> {
+        let mut next = self.imagine(position, Seed::default());
+        self.play(&mut next, step, limits).map(|effect| (next, effect))
+    }
+
+    /// Shows a position or an afterstate to a learned evaluation. The default shows its board.
+    fn observe(&self, position: &Self::Position, seen: &mut Observation) {
+        seen.show(&self.board(position));
+        seen.ending = self.ending(position).filter(|&ending| ending != Ending::NoLegalSwap);
+    }
+
+    /// Appends the moves that a planner is to try, which by default are all. A game with too many
+    /// may try about so many `nodes` to find a few good ones, and says how many it did.
+    fn shortlist(
+        &self,
+        position: &Self::Position,
+        _nodes: u64,
+        moves: &mut Vec<Move>,
+        _limits: &Limits,
+    ) -> Result<u64> {
+        self.moves(position, moves);
+        Ok(0)
+    }
+
+    /// In a game that is played to be won, a guess at how far off that is, in any unit. It is 0 if
+    /// the game is won, and infinite if it has ended otherwise. With `None`, the aim is the score.
+    fn distance(&self, _position: &Self::Position) -> Option<f64> {
+        None
+    }
+
     /// The game as a search from `position` is to see it.
     #[doc(hidden)]
     fn view(&self, _position: &Self::Position, gain: Gain, _chance: Chance) -> Result<Self> {
@@ -100,6 +139,33 @@ impl Playable for Game {
 
     fn has_chance(&self) -> bool {
         self.level().is_random()
+    }
+
+    fn afterstate(
+        &self,
+        position: &Position,
+        step: &Move,
+        limits: &Limits,
+    ) -> Result<(Position, Effect)> {
+        self.afterstate_of(position, step, limits)
+    }
+
+    fn observe(&self, position: &Position, seen: &mut Observation) {
+        self.show(position, seen);
+    }
+
+    fn shortlist(
+        &self,
+        position: &Position,
+        nodes: u64,
+        moves: &mut Vec<Move>,
+        limits: &Limits,
+    ) -> Result<u64> {
+        self.shortlist_at(position, nodes, moves, limits)
+    }
+
+    fn distance(&self, position: &Position) -> Option<f64> {
+        self.distance_from(position)
     }
 
     fn view(&self, position: &Position, gain: Gain, chance: Chance) -> Result<Self> {

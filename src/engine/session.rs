@@ -191,8 +191,8 @@ impl<G: Playable> Session<G> {
         if let Some((game, position)) = self.built_in() {
             return game.appraise(position, step, limits);
         }
-        let mut sample = self.game.imagine(&self.position, Seed::default());
-        self.game.play(&mut sample, step, limits).map(|effect| (effect.progress, effect.net()))
+        let (_, effect) = self.game.afterstate(&self.position, step, limits)?;
+        Ok((effect.progress, effect.net()))
     }
 }
 

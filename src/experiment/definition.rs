@@ -1,6 +1,6 @@
 //! What an experiment's author states.
 
-use super::design::Nearest;
+use super::design::{Differences, Nearest};
 use super::input::InputKind;
 use super::{Parameter, Plot, Statistic, Trial};
 use crate::Result;
@@ -18,6 +18,8 @@ pub struct Experiment {
     pub(super) parameters: Vec<Parameter>,
     pub(super) lists: Vec<Parameter>,
     pub(super) inputs: Option<(InputKind, Validate)>,
+    /// The experiment that runs instead if files are named.
+    pub(super) on_files: Option<Box<Self>>,
     pub(super) file_endings: &'static [&'static str],
     pub(super) folder_switches: Vec<(&'static str, &'static str)>,
     pub(super) folder_columns: Vec<(&'static str, NeedsColumn)>,
@@ -29,6 +31,7 @@ pub struct Experiment {
     pub(super) statistics: Vec<Statistic>,
     /// With the flag that gives its wanted figures.
     pub(super) nearest: Option<(Nearest, Parameter)>,
+    pub(super) differences: Option<Differences>,
     pub(super) plots: Vec<Plot>,
     pub(super) arguments: Option<Vec<String>>,
 }
@@ -42,6 +45,7 @@ impl Experiment {
             parameters: Vec::new(),
             lists: Vec::new(),
             inputs: None,
+            on_files: None,
             file_endings: &[],
             folder_switches: Vec::new(),
             folder_columns: Vec::new(),
@@ -52,6 +56,7 @@ impl Experiment {
             checks: Vec::new(),
             statistics: Vec::new(),
             nearest: None,
+            differences: None,
             plots: Vec::new(),
             arguments: None,
         }
@@ -82,7 +87,8 @@ impl Experiment {
     /// trial gets from [`Trial::input`]. The user names them alone or after `--NAMEs`, and a folder
     /// stands for its files with one of these `endings`. If none is named, `--quick` uses `sample`.
     ///
-    /// Before any work, `validate` sees each file's first trial, and may refuse the file.
+    /// Before any work, `validate` sees each file's first trial, and may refuse the file. It sees
+    /// one for each [player](Parameter::players).
     pub fn files(
         self,
         name: &'static str,
@@ -91,6 +97,12 @@ impl Experiment {
         validate: fn(&Trial) -> Result<()>,
     ) -> Self {
         Self { inputs: Some((InputKind { name, endings, sample }, validate)), ..self }
+    }
+
+    /// Runs `other` instead if any of its [files](Self::files) are named. It may use this one's
+    /// parameters, and the flags of those that it does not use are then refused.
+    pub fn or_on_files(self, other: Self) -> Self {
+        Self { on_files: Some(other.into()), ..self }
     }
 
     /// Adds the flag `--folder`, which replaces the grid by one trial for each file whose name has
@@ -152,6 +164,13 @@ impl Experiment {
         let sought =
             Nearest { statistic: statistic.into(), along: along.into(), wanted: Vec::new() };
         Self { nearest: Some((sought, wanted)), ..self }
+    }
+
+    /// Reports the mean difference in each of `columns`, with Student's interval, between each two
+    /// values of the [paired](Parameter::paired) parameter `along`. A trial must record one row.
+    pub fn differences(self, along: &str, columns: &[&str]) -> Self {
+        let columns = columns.iter().map(ToString::to_string).collect();
+        Self { differences: Some(Differences { along: along.into(), columns }), ..self }
     }
 
     /// Adds a plot to the SVG file.

@@ -7,6 +7,8 @@ use super::{Plot, Statistic};
 use crate::rules::Variant;
 use crate::{Error, Result, Seed};
 
+/// The name of [`Parameter::players`](super::Parameter::players).
+pub(super) const PLAYER: &str = "player";
 const MAX_POINTS: u64 = 100_000;
 pub(super) const MAX_TRIALS: u64 = 1_000_000_000_000;
 /// Seeds of 48 bits have at most 15 digits, which R and spreadsheets keep exactly.
@@ -40,6 +42,8 @@ pub(super) struct Design {
     pub(super) statistics: Vec<Statistic>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) nearest: Option<Nearest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) differences: Option<Differences>,
     pub(super) plots: Vec<Plot>,
 }
 
@@ -77,13 +81,35 @@ impl Nearest {
     }
 }
 
+/// What to compare. See [`Experiment::differences`](super::Experiment::differences).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Differences {
+    pub(super) along: String,
+    pub(super) columns: Vec<String>,
+}
+
+impl Differences {
+    /// The place of `along` among the design's parameters.
+    pub(super) fn locate(&self, design: &Design) -> Result<usize> {
+        self.columns.iter().try_for_each(|name| design.column(name).map(drop))?;
+        let place = design.parameters.iter().position(|it| it.name == self.along && it.paired);
+        place.ok_or_else(|| Error::input(format!("{:?} is not a paired parameter", self.along)))
+    }
+}
+
 impl Design {
-    /// The revision of a run that reads these `texts`. It rises when a release corrects a rule, for
-    /// the runs that may play by it, so that their older rows are not joined to newer ones.
+    /// The revision of a run that reads these `texts`. It rises when a release corrects a rule or a
+    /// player, for the runs that may use it, so that their older rows are not joined to newer ones.
     pub(super) fn revision_for<'a>(&'a self, texts: impl Iterator<Item = &'a str>) -> u32 {
         let values = self.parameters.iter().flat_map(|factor| &factor.values).map(String::as_str);
         let names_bubble = |text: &str| text.to_lowercase().contains(Variant::Bubble.name());
-        values.chain(texts).any(names_bubble).into()
+        let has_beam =
+            |it: &Factor| it.name == PLAYER && it.values.iter().any(|it| it.starts_with("beam"));
+        if self.parameters.iter().any(has_beam) {
+            2
+        } else {
+            values.chain(texts).any(names_bubble).into()
+        }
     }
 
     /// Fails unless the grid is within the limits and every name refers to something.
@@ -109,6 +135,7 @@ impl Design {
         let any_value = |name: &str| self.groups.iter().any(|it| it == name).then_some(0.0);
         self.statistics.iter().try_for_each(|it| it.bounds(&any_value).map(drop))?;
         self.nearest.iter().try_for_each(|nearest| nearest.locate(self).map(drop))?;
+        self.differences.iter().try_for_each(|it| it.locate(self).map(drop))?;
         self.plots.iter().try_for_each(|plot| plot.locate(&self.groups, &self.statistics).map(drop))
     }
 

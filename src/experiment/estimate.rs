@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
 use super::bounds::Bounds;
 use super::statistic::Kind;
-use crate::play::wilson_interval;
+use crate::play::{student, wilson_interval};
 use crate::{Error, Result};
 
 /// The 97.5th percentile of the normal distribution.
@@ -75,7 +73,9 @@ impl Tally {
         let [amount, per] = self.sums;
         let (value, interval) = match self.kind {
             _ if per == 0.0 => return None,
-            Kind::Mean | Kind::Ratio => (amount / per, self.ratio_interval(amount / per)),
+            Kind::Mean | Kind::Ratio | Kind::Difference => {
+                (amount / per, self.ratio_interval(amount / per))
+            }
             Kind::Share => (amount / per, Some(wilson_interval(amount as u64, per as u64))),
             Kind::Median => return Some(self.median()),
             Kind::Maximum => (self.range[1], None),
@@ -101,7 +101,8 @@ impl Tally {
         let [low, high] = bounds.around(ratio, student(self.count - 1) * error);
         // This may be a count or a share whose bounds were not stated, and no interval is better
         // than an impossible one.
-        let is_suspect = self.bounds == Bounds::NONE
+        let is_suspect = self.kind != Kind::Difference
+            && self.bounds == Bounds::NONE
             && least >= 0.0
             && (low < 0.0 || (most <= 1.0 && high > 1.0));
         // Values that differ only by rounding can leave no spread, or no room beside a bound.
@@ -140,13 +141,6 @@ impl Tally {
 
 pub(super) fn round_to_digits(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
-}
-
-/// The 97.5th percentile of Student's t.
-fn student(freedom: u64) -> f64 {
-    // Here it has settled to five digits. Far beyond, statrs gives wrong values or never returns.
-    let freedom = freedom.min(100_000) as f64;
-    StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(1.0 - TAIL))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! An experiment's command line, and the design that it asks for.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 
@@ -7,8 +8,9 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use flate2::CrcWriter;
 
 use super::definition::Validate;
-use super::design::{Design, Factor, MAX_TRIALS, Nearest, TrialId};
-use super::input::{self, Inputs};
+use super::design::{Design, Factor, MAX_TRIALS, Nearest, PLAYER, TrialId};
+use super::input::{self, InputKind, Inputs};
+use super::parameter::players_in;
 use super::shard::Shard;
 use super::{Experiment, Parameter, Trial, Value};
 use crate::console::{LimitFlags, ThreadFlags};
@@ -63,6 +65,7 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         }
         None => command(experiment).get_matches(),
     };
+    let experiment = chosen(experiment, &matches)?;
     let mut flags = Flags::from_arg_matches(&matches).map_err(Error::input)?;
     let nearest = experiment.nearest.as_ref().map(|(sought, flag)| -> Result<_> {
         let values = factor(flag, &matches, flags.quick, &[])?.values;
@@ -84,6 +87,7 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         checks: experiment.checks.clone(),
         statistics: experiment.statistics.clone(),
         nearest: nearest.transpose()?,
+        differences: experiment.differences.clone(),
         plots: experiment.plots.clone(),
     };
     if let Ok(Some(folder)) = matches.try_get_one::<PathBuf>("folder") {
@@ -108,6 +112,9 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
             design.parameters.insert(0, kind.factor(&flags.inputs.files));
             design.input_checksum = Some(input::checksum(&flags.inputs.files));
         }
+        if experiment.parameters.iter().any(Parameter::takes_players) {
+            read_players(&mut design, &mut flags.inputs)?;
+        }
         design.groups = design.parameters.iter().map(|factor| factor.name.clone()).collect();
         design.columns.retain(|name| !design.groups.contains(name));
     }
@@ -122,12 +129,40 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
     Ok((design, flags))
 }
 
+/// The experiment, or the one that stands in for it where files are named.
+fn chosen<'a>(experiment: &'a Experiment, matches: &ArgMatches) -> Result<&'a Experiment> {
+    let other = experiment.on_files.as_deref().filter(|_| InputKind::are_named(matches));
+    let Some(other) = other else { return Ok(experiment) };
+    let is_unused = |name| other.parameters.iter().all(|it| it.name != name);
+    match experiment.parameters.iter().find(|it| matches.contains_id(it.name) && is_unused(it.name))
+    {
+        Some(unused) => Err(Error::input(format!("--{} cannot go with files", unused.flag()))),
+        None => Ok(other),
+    }
+}
+
+/// Their values are read once, and count among the inputs that a resumed run must share.
+fn read_players(design: &mut Design, inputs: &mut Inputs) -> Result<()> {
+    let names = design.parameters.iter().filter(|it| it.name == PLAYER).flat_map(|it| &it.values);
+    inputs.players = players_in(&names.cloned().collect::<Vec<_>>().join(","))?;
+    let files: Vec<_> =
+        inputs.players.iter().filter_map(|it| Some(it.values_file()?.into())).collect();
+    if !files.is_empty() {
+        design.input_checksum = Some(design.input_checksum.unwrap_or(0) ^ checksum(&files)?);
+    }
+    Ok(())
+}
+
 fn validate_inputs(validate: Validate, design: &Design, inputs: &Inputs) -> Result<()> {
-    inputs.files.iter().zip(0..).try_for_each(|(input, place)| {
-        let point = place * design.points() / inputs.files.len() as u64;
+    let mut seen = HashSet::new();
+    for point in 0..design.points() {
+        let place = (point * inputs.files.len() as u64 / design.points()) as usize;
         let trial = Trial::new(design, TrialId { point, number: 0 }, inputs, Limits::none());
-        validate(&trial).map_err(|error| error.in_file(&input.path))
-    })
+        if seen.insert((place, trial.player().ok().map(ToString::to_string))) {
+            validate(&trial).map_err(|error| error.in_file(&inputs.files[place].path))?;
+        }
+    }
+    Ok(())
 }
 
 fn command(experiment: &Experiment) -> Command {
@@ -152,7 +187,13 @@ fn command(experiment: &Experiment) -> Command {
     let switches = experiment.folder_switches.iter().map(|&(name, help)| {
         Arg::new(name).long(name).action(ArgAction::SetTrue).requires("folder").help(help)
     });
-    let inputs = experiment.inputs.iter().flat_map(|(kind, _)| kind.arguments());
+    let inputs = experiment
+        .on_files
+        .as_deref()
+        .unwrap_or(experiment)
+        .inputs
+        .iter()
+        .flat_map(|(kind, _)| kind.arguments());
     let grid = Command::new(binary).next_help_heading("Parameters").args(inputs).args(lists);
     Flags::augment_args(grid.arg(trials).args(folder).args(switches))
         .version(env!("CARGO_PKG_VERSION"))

@@ -21,6 +21,7 @@ pub(super) struct Folder {
     pub(super) manifest: PathBuf,
     summary: PathBuf,
     nearest: PathBuf,
+    differences: PathBuf,
     plot: PathBuf,
     lock: PathBuf,
 }
@@ -39,11 +40,16 @@ pub(crate) struct Report {
 
 impl Folder {
     pub(super) fn new(folder: &Path, experiment: &str) -> Self {
-        let [rows, manifest, summary, nearest, plot] =
-            [".csv", MANIFEST_ENDING, "-summary.csv", "-nearest.csv", ".svg"]
+        let [rows, manifest, summary, nearest, differences, plot] =
+            [".csv", MANIFEST_ENDING, "-summary.csv", "-nearest.csv", "-differences.csv", ".svg"]
                 .map(|ending| folder.join(format!("{experiment}{ending}")));
         let lock = folder.join(format!(".{experiment}.lock"));
-        Self { rows, manifest, summary, nearest, plot, lock }
+        Self { rows, manifest, summary, nearest, differences, plot, lock }
+    }
+
+    /// The files that describe the rows.
+    fn descriptions(&self) -> [&PathBuf; 5] {
+        [&self.manifest, &self.summary, &self.nearest, &self.differences, &self.plot]
     }
 
     /// Keeps other runs and merges out until the file is closed. It is a file of its own, because
@@ -61,8 +67,8 @@ impl Folder {
 
     /// Fails, giving `advice`, if any of the files holds something.
     pub(super) fn require_vacant(&self, advice: &str) -> Result<()> {
-        let paths = [&self.rows, &self.manifest, &self.summary, &self.nearest, &self.plot];
-        match paths.into_iter().find(|path| fs::metadata(path).is_ok_and(|it| it.len() > 0)) {
+        let mut paths = [&self.rows].into_iter().chain(self.descriptions());
+        match paths.find(|path| fs::metadata(path).is_ok_and(|it| it.len() > 0)) {
             Some(path) => Err(Error::input(format!("already exists: {advice}")).in_file(path)),
             None => Ok(()),
         }
@@ -70,7 +76,7 @@ impl Folder {
 
     /// Removes all that describes the rows, which are about to change.
     pub(super) fn forget(&self) -> Result<()> {
-        for path in [&self.manifest, &self.summary, &self.nearest, &self.plot] {
+        for path in self.descriptions() {
             match fs::remove_file(path) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
                     return Err(Error::from(error).in_file(path));
@@ -99,6 +105,12 @@ impl Folder {
                 let found = findings.insert(nearest.find(&summary)?);
                 files::write(&self.nearest, |out| found.write_csv(out))?;
                 written.push(&self.nearest);
+            }
+            if let Some(differences) = &design.differences {
+                files::write(&self.differences, |out| {
+                    differences.write_csv(&self.rows, design, out)
+                })?;
+                written.push(&self.differences);
             }
             files::write(&self.plot, |out| Ok(out.write_all(chart::draw(&summary)?.as_bytes())?))?;
             written.push(&self.plot);

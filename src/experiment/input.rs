@@ -8,6 +8,7 @@ use flate2::Crc;
 
 use super::Value;
 use super::design::Factor;
+use crate::play::Agent;
 use crate::{Error, Result, files, inputs};
 
 const MAX_BYTES: u64 = 1 << 24;
@@ -41,6 +42,8 @@ pub(super) struct Inputs {
     pub(super) switches: Vec<&'static str>,
     /// The files that are the values of the first parameter, if it takes files.
     pub(super) files: Vec<Input>,
+    /// The values of the parameter of players, if there is one.
+    pub(super) players: Vec<Agent>,
 }
 
 impl InputKind {
@@ -55,6 +58,10 @@ impl InputKind {
             alone.help(format!("Each {name}'s file, or a folder of them ({})", endings.join(", "))),
             flagged.long(plural).alias(name).help(format!("Another way to name the {plural}")),
         ]
+    }
+
+    pub(super) fn are_named(matches: &ArgMatches) -> bool {
+        ARGUMENTS.iter().any(|id| matches.contains_id(id))
     }
 
     /// The files that were named, each once and in one order however they were typed.

@@ -27,6 +27,7 @@ mod bounds;
 mod chart;
 mod definition;
 mod design;
+mod differences;
 mod estimate;
 mod flags;
 mod folder;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Plot;
 use super::axis::Axis;
 use super::estimate::Estimate;
+use super::plot::Along;
 use super::summary::{Group, Summary};
 use crate::Result;
 
@@ -49,13 +50,17 @@ pub(super) fn of_plot<'a>(plot: &'a Plot, summary: &Summary<'a>) -> Result<Vec<P
         parts.collect::<Vec<_>>().join(", ")
     };
     let varying: Vec<_> = (0..summary.design.groups.len())
-        .filter(|&at| at != places.x && Some(at) != places.panels)
+        .filter(|&at| Along::Group(at) != places.x && Some(at) != places.panels)
         .filter(|&at| groups.iter().any(|group| group.values[at] != groups[0].values[at]))
         .collect();
-    let names = distinct(groups.iter().map(|group| group.values[places.x].clone()));
+    let name_of = |group: &Group| match places.x {
+        Along::Group(at) => Some(group.values[at].clone()),
+        Along::Statistic(at) => Some(group.estimate(at)?.value.to_string()),
+    };
+    let names = distinct(groups.iter().filter_map(name_of));
     let joined = names.iter().all(|name| name.parse::<f64>().is_ok());
     let point = |group: &Group| {
-        let name = &group.values[places.x];
+        let name = &name_of(group)?;
         let x = if joined {
             name.parse().ok()?
         } else {

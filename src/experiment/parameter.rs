@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::design::PLAYER;
+use crate::play::{Agent, Player};
 use crate::rules::Variant;
 use crate::{Error, Result};
 
@@ -33,6 +35,7 @@ enum Domain {
         grain: i128,
     },
     Names(Vec<&'static str>),
+    Players,
 }
 
 impl Parameter {
@@ -57,6 +60,14 @@ impl Parameter {
         Self::new(name, about, Domain::Names(names.to_vec()), names.join(","))
     }
 
+    /// The [paired](Self::paired) parameter `player`, which a trial gets from
+    /// [`Trial::player`](super::Trial::player). Its flag takes players as `match3 play` does, as in
+    /// `greedy,beam:width=20,depth=6`. The default is one of each kind.
+    pub fn players() -> Self {
+        let names: Vec<_> = Player::ALL.iter().map(|player| player.name()).collect();
+        Self::new(PLAYER, "Players", Domain::Players, names.join(",")).paired()
+    }
+
     /// Sets the values used when the flag is left out.
     pub fn default(self, list: &str) -> Self {
         Self { usual: list.into(), ..self }
@@ -77,6 +88,10 @@ impl Parameter {
     /// Leaves this parameter out of a trial's seed, so its values are compared on the same seeds.
     pub fn paired(self) -> Self {
         Self { paired: true, ..self }
+    }
+
+    pub(super) fn takes_players(&self) -> bool {
+        matches!(self.domain, Domain::Players)
     }
 
     pub(super) fn flag(&self) -> String {
@@ -104,6 +119,9 @@ impl Parameter {
 
     /// The values in `list`, each once, in one order and one spelling however they were typed.
     pub(super) fn values(&self, list: &str) -> Result<Vec<String>> {
+        if self.takes_players() {
+            return Ok(players_in(list)?.iter().map(Agent::to_string).collect());
+        }
         let mut ranks = Vec::new();
         for item in list.split(',').map(str::trim) {
             self.domain.read(item, &mut ranks).map_err(|e| e.at(format!("--{}", self.flag())))?;
@@ -111,8 +129,8 @@ impl Parameter {
         ranks.sort_unstable();
         ranks.dedup();
         let spell = |rank: i128| match &self.domain {
-            Domain::Numbers { .. } => show(rank),
             Domain::Names(names) => names[rank as usize].into(),
+            _ => show(rank),
         };
         Ok(ranks.into_iter().map(spell).collect())
     }
@@ -126,6 +144,7 @@ impl Domain {
                 format!("{kind} from {} to {}", show(*bounds.start()), show(*bounds.end()))
             }
             Self::Names(names) => names.join(", "),
+            Self::Players => "names with any settings, as in greedy,beam:width=20,depth=6".into(),
         }
     }
 
@@ -138,6 +157,7 @@ impl Domain {
                 ranks.push(names.iter().position(|&name| name == item).ok_or_else(unfit)? as i128);
                 return Ok(());
             }
+            Self::Players => return Err(unfit()),
         };
         let (span, step) = item.split_once(':').unwrap_or((item, "1"));
         let (first, last) =
@@ -160,6 +180,17 @@ impl Domain {
         ranks.extend((0..=steps).map(|taken| first + taken * step));
         Ok(())
     }
+}
+
+/// The players in `list`, each once and in one order. A setting belongs to the name before it.
+pub(super) fn players_in(list: &str) -> Result<Vec<Agent>> {
+    let is_setting = |item: &str| item.split_once('=').is_some_and(|(key, _)| !key.contains(':'));
+    let items: Vec<_> = list.split(',').collect();
+    let players = items.chunk_by(|_, next| is_setting(next)).map(|parts| parts.join(",").parse());
+    let mut players = players.collect::<Result<Vec<Agent>>>().map_err(|it| it.at("--player"))?;
+    players.sort_by_cached_key(|agent| (agent.player(), agent.to_string()));
+    players.dedup_by_key(|agent| agent.to_string());
+    Ok(players)
 }
 
 fn millionths(text: &str) -> Option<i128> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Statistic;
 use crate::{Error, Result};
 
-/// A plot of one statistic, with its intervals, against one parameter or key.
+/// A plot of one statistic, with its intervals, against a parameter, a key or another statistic.
 ///
 /// Each combination of the other parameters gets a line of its own.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,9 +26,15 @@ pub(super) struct Quantity {
 
 /// Where a plot's names are among a design's groups and statistics.
 pub(super) struct Places {
-    pub(super) x: usize,
+    pub(super) x: Along,
     pub(super) y: usize,
     pub(super) panels: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Along {
+    Group(usize),
+    Statistic(usize),
 }
 
 impl Plot {
@@ -37,7 +43,7 @@ impl Plot {
         Self { title: title.into(), ..Self::default() }
     }
 
-    /// Puts the parameter or key `name` along the bottom.
+    /// Puts the parameter, key or statistic `name` along the bottom.
     pub fn x(self, name: &str, label: &str) -> Self {
         Self { x: Quantity { name: name.into(), label: label.into(), ..self.x }, ..self }
     }
@@ -70,9 +76,12 @@ impl Plot {
             let place = groups.iter().position(|known| known == name);
             place.ok_or_else(|| lacks("parameter or key", name))
         };
-        let y = statistics.iter().position(|statistic| statistic.name == self.y.name);
+        let [x, y] =
+            [&self.x, &self.y].map(|axis| statistics.iter().position(|it| it.name == axis.name));
         Ok(Places {
-            x: group(&self.x.name)?,
+            x: group(&self.x.name)
+                .map(Along::Group)
+                .or_else(|error| x.map(Along::Statistic).ok_or(error))?,
             y: y.ok_or_else(|| lacks("statistic", &self.y.name))?,
             panels: self.panels.as_ref().map(group).transpose()?,
         })

@@ -33,6 +33,8 @@ pub(super) enum Kind {
     Maximum,
     Total,
     Blanks,
+    /// The mean of paired differences.
+    Difference,
 }
 
 impl Statistic {

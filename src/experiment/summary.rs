@@ -132,7 +132,7 @@ fn places<'a>(design: &Design, names: impl IntoIterator<Item = &'a String>) -> R
     names.into_iter().map(|name| design.column(name)).collect()
 }
 
-fn number(field: &[u8]) -> Result<Option<f64>> {
+pub(super) fn number(field: &[u8]) -> Result<Option<f64>> {
     match &*String::from_utf8_lossy(field) {
         "" => Ok(None),
         TRUE => Ok(Some(1.0)),

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::Value;
-use super::design::{Design, TrialId};
+use super::design::{Design, PLAYER, TrialId};
 use super::input::Inputs;
+use crate::play::Agent;
 use crate::rules::Variant;
 use crate::{Error, Limits, Result, Seed};
 
@@ -37,6 +38,13 @@ impl<'a> Trial<'a> {
     /// The game, in an experiment that takes [any](super::Experiment::any_game).
     pub fn game(&self) -> Variant {
         self.get("game").unwrap_or(Variant::Swap)
+    }
+
+    /// The player, in an experiment that has [those](super::Parameter::players).
+    pub fn player(&self) -> Result<&'a Agent> {
+        let name = self.text(PLAYER)?;
+        let found = self.inputs.players.iter().find(|player| player.to_string() == name);
+        found.ok_or_else(|| Error::input("the experiment has no parameter of players"))
     }
 
     /// The values of the [list](super::Experiment::list) `name`. Numbers are in rising order.

@@ -138,7 +138,7 @@ impl Piece {
         Self::new(tile.colour().map_or(0, Colour::number), kind)
     }
 
-    fn tile(self) -> Tile {
+    pub(crate) fn tile(self) -> Tile {
         match (Colour::new(self.colour), self.kind) {
             (Some(colour), Kind::StripedRow) => Tile::Special(colour, Special::StripedRow),
             (Some(colour), Kind::StripedColumn) => Tile::Special(colour, Special::StripedColumn),

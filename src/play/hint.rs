@@ -1,9 +1,13 @@
 //! The move that a game would offer, beside the one that a search would make.
 
+use super::agent::Agent;
+use super::built_in;
+use super::player::Player;
+use super::policy::Decision;
 use crate::board::Move;
 use crate::engine::{Chance, Playable, Session};
 use crate::rules::{Effect, NetScore};
-use crate::search::{self, Algorithm, Game, Query};
+use crate::search::{self, Algorithm, Answer, Game, Query};
 use crate::{Limits, Result, Seed};
 
 /// Two moves for one position, each with what it does if nothing refills.
@@ -14,9 +18,9 @@ pub struct Hint {
     pub plainest: (Move, Effect),
     /// The first move of the plan.
     pub best: (Move, Effect),
-    /// The best moves that a beam search found, or the plainest if nothing gains.
+    /// The best moves that the search found, or the plainest if nothing gains.
     pub plan: Vec<Move>,
-    /// What the plan gains towards the goal, or its score if there is no goal.
+    /// What the plan gains towards the goal, or its score if there is no goal, if nothing refills.
     pub gain: NetScore,
 }
 
@@ -28,11 +32,29 @@ pub fn hint(
     width: usize,
     limits: &Limits,
 ) -> Result<Option<Hint>> {
+    hint_by(session, &Player::Beam { width, depth }.into(), limits)
+}
+
+/// The hint of any built-in player at its full skill, or `None` if no move is legal.
+pub fn hint_by(session: &Session, agent: &Agent, limits: &Limits) -> Result<Option<Hint>> {
+    agent.require_fit(session.game(), session.position())?;
     let Some(plainest) = plainest(session, limits)? else { return Ok(None) };
     let start = session.game().imagine(session.position(), Seed::default());
     let game = session.game().view(&start, session.gain_to_win(), Chance::None)?;
-    let query = Query::default().max_moves(session.within_limit(depth));
-    let answer = search::solve(&game, &start, &query, Algorithm::Beam { width }, limits)?;
+    let answer = match agent.player() {
+        // With no chance to allow for, the best line is the one that gains most.
+        Player::Beam { width, depth } if !game.has_chance() => {
+            let query = Query::default().max_moves(session.within_limit(depth));
+            search::solve(&game, &start, &query, Algorithm::Beam { width }, limits)?
+        }
+        player => {
+            let (moves, rng) = (&session.shortest_moves(), &mut Seed::default().rng());
+            let decision = &mut Decision { session, moves, rng, nodes: &mut 0, limits };
+            let plan = built_in::plan(player, agent.values(), decision)?;
+            let (gain, penalty) = game.gain_of(&start, &plan, limits)?;
+            game.verify(&start, Answer::of(plan, gain, penalty), limits)?
+        }
+    };
     answer.stop.map_or(Ok(()), Err)?;
     let gain = answer.net();
     let plan = if answer.moves.is_empty() { vec![plainest.clone()] } else { answer.moves };

@@ -1,4 +1,6 @@
-//! How far to trust a win rate.
+//! How far to trust a win rate or a mean.
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The normal distribution's 97.5th percentile.
 const Z: f64 = 1.959_963_984_540_054;
@@ -11,6 +13,13 @@ pub(crate) fn wilson_interval(successes: u64, trials: u64) -> [f64; 2] {
     let low = if successes == 0 { 0.0 } else { (centre - spread) / (total + Z * Z) };
     let high = if successes == trials { 1.0 } else { (centre + spread) / (total + Z * Z) };
     [low, high]
+}
+
+/// The 97.5th percentile of Student's t.
+pub(crate) fn student(freedom: u64) -> f64 {
+    // Here it has settled to five digits. Far beyond, statrs gives wrong values or never returns.
+    let freedom = freedom.min(100_000) as f64;
+    StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(0.975))
 }
 
 #[cfg(test)]

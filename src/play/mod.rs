@@ -11,30 +11,39 @@
 //! # Ok::<(), match3_lab::Error>(())
 //! ```
 
+mod advice;
+mod agent;
 mod built_in;
+mod expert;
 mod games;
+mod guide;
 mod hint;
 mod interval;
 mod lanes;
+mod lookahead;
 mod outcome;
 mod player;
 mod policy;
 mod random_games;
 mod room;
 mod rows;
+mod skill;
 mod summary;
 mod write;
 
+pub use agent::Agent;
 pub use games::{DEFAULT_SWAPS, many_games, one_game, watch_games};
-pub use hint::{Hint, hint};
+pub use hint::{Hint, hint, hint_by};
 pub use outcome::{Outcome, Ply};
 pub use player::Player;
 pub use policy::{Decision, Policy};
 pub(crate) use room::require_room;
+pub use skill::{Skill, Weakened};
 pub use summary::{Summary, Wins};
 pub use write::{Rows, write_games};
 
-pub(crate) use interval::wilson_interval;
+pub(crate) use advice::Advice;
+pub(crate) use interval::{student, wilson_interval};
 // These are documented where `sim` offers them.
 #[doc(hidden)]
 pub use random_games::{RandomPlay, random_games};

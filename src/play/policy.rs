@@ -36,6 +36,16 @@ pub trait Policy<G: Playable = Game>: Sync {
         "custom"
     }
 
+    /// What its rows record after its name, each as `key=value`.
+    fn settings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What a reader of its results should know. The summary shows it.
+    fn remark(&self) -> Option<&str> {
+        None
+    }
+
     /// The built-in player that this is, for the kernels that play it in the lanes of a vector.
     #[doc(hidden)]
     fn built_in(&self) -> Option<Player> {
@@ -50,6 +60,14 @@ impl<G: Playable, P: Policy<G> + ?Sized> Policy<G> for &P {
 
     fn name(&self) -> &str {
         P::name(self)
+    }
+
+    fn settings(&self) -> Vec<String> {
+        P::settings(self)
+    }
+
+    fn remark(&self) -> Option<&str> {
+        P::remark(self)
     }
 
     fn built_in(&self) -> Option<Player> {

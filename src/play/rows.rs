@@ -54,9 +54,14 @@ pub(super) fn append_swap(
     .numbers([cascade.chains, cascade.candies, cascade.rounds, effect.progress])
     .words([truth::spell(effect.rescued)]);
     let row = if has_paths { row.words([&format!("\"{step}\"")]) } else { row };
-    let quoted =
-        |board| format!("\"{}\"", serde_json::json!(board).to_string().replace('"', "\"\""));
+    let quoted = |board| field(&serde_json::json!(board).to_string());
     board.map(quoted).iter().fold(row, |row, board| row.words([board])).end();
+}
+
+/// Any text as one field.
+pub(super) fn field(text: &str) -> String {
+    let is_plain = !text.contains([',', '"', '\r', '\n']);
+    if is_plain { text.into() } else { format!("\"{}\"", text.replace('"', "\"\"")) }
 }
 
 struct Row<'a>(&'a mut Vec<u8>);

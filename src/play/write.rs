@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::games::{many_games, share_out, some_games};
+use super::games::{share_out, some_games};
 use super::lanes::Lanes;
 use super::outcome::{Outcome, Ply};
+use super::player;
 use super::policy::Policy;
 use super::rows::{self, GAME_HEADER};
 use super::summary::{Summary, Totals};
@@ -59,8 +60,9 @@ pub fn write_games<G: Playable>(
     }
     let level = built_in.map(|game| game.level());
     let has_paths = level.is_none_or(|level| level.rules.game.profile().form == MoveForm::Path);
+    let spelled = player::join(name, &player.settings());
     let mut run = Run { game, player: &player, rows, has_paths, totals: Totals::default() };
-    let stop = match run.play(seed, count, limits) {
+    let stop = match run.play(&rows::field(&spelled), seed, count, limits) {
         Err(error) if error.kind() == ErrorKind::Limit && run.totals.games > 0 => Some(error),
         played => played.map(|()| None)?,
     };
@@ -69,8 +71,8 @@ pub fn write_games<G: Playable>(
         Some(game) => game.engine(),
         None => "custom",
     };
-    let mut summary =
-        run.totals.summary(level, engine).ok_or_else(|| Error::input("a run needs a game"))?;
+    let summary = run.totals.summary((spelled, player.remark()), level, engine);
+    let mut summary = summary.ok_or_else(|| Error::input("a run needs a game"))?;
     summary.stop = stop;
     Ok(summary)
 }
@@ -84,7 +86,7 @@ struct Run<'a, 'b, G: Playable> {
 }
 
 impl<G: Playable> Run<'_, '_, G> {
-    fn play(&mut self, seed: Seed, count: u64, limits: &Limits) -> Result<()> {
+    fn play(&mut self, player: &str, seed: Seed, count: u64, limits: &Limits) -> Result<()> {
         if let Some(moves) = &mut self.rows.moves {
             write(moves, rows::swap_header(self.has_paths, self.rows.has_boards).as_bytes())?;
         }
@@ -96,7 +98,7 @@ impl<G: Playable> Run<'_, '_, G> {
                 (first..count.min(first + batch_size)).map(|n| seed.child(n)).collect();
             let outcomes = self.play_batch(&seeds, &limits.silent())?;
             for (seed, outcome) in seeds.into_iter().zip(outcomes) {
-                rows::append_game(&mut text, self.totals.games, seed, self.player.name(), &outcome);
+                rows::append_game(&mut text, self.totals.games, seed, player, &outcome);
                 self.totals.add(&outcome);
             }
             write(self.rows.games, &text)?;
@@ -112,16 +114,19 @@ impl<G: Playable> Run<'_, '_, G> {
     fn play_batch(&mut self, seeds: &[Seed], limits: &Limits) -> Result<Vec<Outcome>> {
         let (game, player, has_paths, first) =
             (self.game, self.player, self.has_paths, self.totals.games);
-        let Rows { moves: Some(out), has_boards, .. } = &mut self.rows else {
-            return many_games(game, player, seeds, limits);
-        };
+        let (has_moves, has_boards) = (self.rows.moves.is_some(), self.rows.has_boards);
         let played = share_out(game, player, seeds, limits, |offset, seeds, limits| {
+            let began = Instant::now();
+            if !has_moves {
+                let outcomes = some_games(game, player, seeds, limits, None)?;
+                return Ok((outcomes, Vec::new(), began.elapsed()));
+            }
             let (mut texts, mut held) = (vec![Vec::new(); seeds.len()], 0);
             // The lanes have no board to show, so each game is followed in a session.
             let mut followers: Vec<Option<Session<G>>> = vec![None; seeds.len()];
             let mut keep = |number: usize, ply: &Ply| {
                 let mut board = None;
-                if *has_boards {
+                if has_boards {
                     let start = || Session::new(game.clone(), seeds[number], limits);
                     let mut session = followers[number].take().map_or_else(start, Ok)?;
                     board = Some(session.board());
@@ -134,11 +139,15 @@ impl<G: Playable> Run<'_, '_, G> {
                 held += text.capacity();
                 if held > limits.memory() { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
             };
-            Ok((some_games(game, player, seeds, limits, Some(&mut keep))?, texts))
+            Ok((some_games(game, player, seeds, limits, Some(&mut keep))?, texts, began.elapsed()))
         })?;
-        let (outcomes, texts): (Vec<_>, Vec<_>) = played.into_iter().unzip();
-        texts.iter().try_for_each(|texts| write(out, &texts.concat()))?;
-        Ok(outcomes.concat())
+        let mut all = Vec::with_capacity(seeds.len());
+        for (outcomes, texts, time) in played {
+            self.rows.moves.iter_mut().try_for_each(|out| write(out, &texts.concat()))?;
+            self.totals.time += time;
+            all.extend(outcomes);
+        }
+        Ok(all)
     }
 }
 

@@ -4,7 +4,7 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::board::{Colour, Special, Tile};
+use crate::board::Colour;
 use crate::engine::Controller;
 use crate::play::DEFAULT_SWAPS;
 use crate::rules::{Ending, Goal, Level, Spawner, Start, Variant};
@@ -57,24 +57,6 @@ impl Shape {
 
 pub(super) fn saturated(count: u64) -> i64 {
     count.try_into().unwrap_or(i64::MAX)
-}
-
-/// The value of `match3_lab.Tile`.
-pub(super) fn code(tile: Tile) -> u8 {
-    match tile {
-        Tile::Empty | Tile::Candy(_) => 0,
-        Tile::Special(_, Special::StripedRow) => 1,
-        Tile::Special(_, Special::StripedColumn) => 2,
-        Tile::Special(_, Special::StripedRising) => 3,
-        Tile::Special(_, Special::StripedFalling) => 4,
-        Tile::Special(_, Special::Bomb) => 5,
-        Tile::ColourBomb => 6,
-        Tile::Ingredient => 7,
-        Tile::Locked(_) => 8,
-        Tile::Chocolate => 9,
-        Tile::Hole => 10,
-        Tile::Blocker | Tile::Layered(_) => 10 + tile.blocker_layers(),
-    }
 }
 
 /// The observations and masks of some games.
@@ -151,7 +133,7 @@ impl Frame<'_> {
         for (rank, cell) in board.cells().enumerate() {
             let tile = board.get(cell);
             self.colours[rank] = tile.colour().map_or(0, |colour| colour.number() as u8);
-            self.tiles[rank] = code(tile);
+            self.tiles[rank] = tile.code();
             self.jelly[rank] = state.jelly.as_ref().map_or(0, |jelly| jelly.at(cell));
         }
         self.show_needs(&state.needed);

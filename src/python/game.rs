@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::errors::blame_caller;
-use super::frames::{Frames, Shape, code};
+use super::frames::{Frames, Shape};
 use super::level::{PyLevel, Row, colours_of, row};
 use super::picture::PyPicture;
 use super::teams::Acted;
@@ -52,7 +52,7 @@ impl PyGame {
 
     fn tiles<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<u8>> {
         let board = self.controller.board();
-        let code_at = |(row, column)| code(board.get(Cell::new(row, column)));
+        let code_at = |(row, column)| board.get(Cell::new(row, column)).code();
         Array2::from_shape_fn((board.rows(), board.columns()), code_at).into_pyarray(py)
     }
 

@@ -10,7 +10,7 @@ use super::frames::Shape;
 use super::work::Allowance;
 use crate::board::{Board, BoardFile, Cell, Colour, Lattice, Tile};
 use crate::engine::Game;
-use crate::play::{self, Outcome, Player};
+use crate::play::{self, Agent, Outcome};
 use crate::rules::{Resume, Settings, Variant};
 use crate::{Error, Result, Seed};
 
@@ -100,22 +100,25 @@ impl PyLevel {
         play::require_room(self.game.level())
     }
 
-    /// The rows of a built-in player, whose settings are a depth, a width and iterations.
+    /// The full name and the rows of a built-in player. Its settings are spelled as after their flags.
     fn play(
         &self,
         py: Python,
         player: &str,
-        settings: (Option<usize>, Option<usize>, Option<u64>),
+        settings: Vec<(String, String)>,
         seed: u64,
         games: u64,
         allowance: Allowance,
-    ) -> PyResult<Vec<Row>> {
-        let player = player.parse::<Player>()?.with(settings.0, settings.1, settings.2)?;
-        allowance.spend(py, |limits| {
+    ) -> PyResult<(String, Vec<Row>)> {
+        let settings: Vec<_> =
+            settings.iter().map(|(key, it)| (key.as_str(), Some(it.clone()))).collect();
+        let player = Agent::parse(player, &settings)?;
+        let rows = allowance.spend(py, |limits| {
             let seeds: Vec<_> = (0..games).map(|number| Seed(seed).child(number)).collect();
-            let outcomes = play::many_games(&self.game, player, &seeds, limits)?;
+            let outcomes = play::many_games(&self.game, &player, &seeds, limits)?;
             Ok(seeds.into_iter().zip(outcomes).map(|(seed, outcome)| row(seed, &outcome)).collect())
-        })
+        })?;
+        Ok((player.to_string(), rows))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Games of one level that each take an action at a time: on the packed kernel, or on any engine.
 
-use super::frames::{Frame, code};
+use super::frames::Frame;
 use crate::board::{Cell, Swap};
 use crate::engine::{Chance, Controller, Game, PlanesBackend, Session};
 use crate::kernels::packed::{ObservationBuffers, PackedState, SwapStatus};
@@ -134,11 +134,11 @@ impl Team for OnPlanes {
 
     fn show(&mut self, game: usize, frame: &mut Frame) -> Option<Ending> {
         let (packed, Frame { colours, tiles, jelly, mask, .. }) = (&self.states[game], &mut *frame);
-        let unusual = &mut |rank: usize, tile| tiles[rank] = code(tile);
+        let legal = packed.halt.is_none().then_some(&mut **mask);
         let has_swap = self
             .backend
             .kernel
-            .observe(packed, ObservationBuffers { colours, jelly, legal: mask, unusual });
+            .observe(packed, ObservationBuffers { colours, tiles, jelly, legal });
         self.legal.resize(self.states.len() * mask.len(), false);
         self.legal[game * mask.len()..][..mask.len()].copy_from_slice(mask);
         frame.show_needs(packed.needed());

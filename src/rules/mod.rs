@@ -45,6 +45,7 @@ pub(crate) use game_state::{GameState, History};
 pub(crate) use jelly::Jelly;
 pub(crate) use options::{Kind, OPTIONS, OptionSpec, Scope};
 pub(crate) use resume::Resume;
+pub(crate) use spelling::options_of;
 pub(crate) use stated::{Choice, StatedRules};
 pub(crate) use validation::not_at_rest;
 

@@ -6,7 +6,7 @@ use super::{Gravity, Level, Remedy, Rules, Scoring, Spawner};
 
 /// The options of `level` that are not at their defaults, each spelled as after its flag. Those of
 /// its first board are left out.
-pub(super) fn options_of(level: &Level) -> BTreeMap<String, String> {
+pub(crate) fn options_of(level: &Level) -> BTreeMap<String, String> {
     // With no `..`, a new rule cannot be forgotten here.
     let Level { start: _, rules, swaps, goal: _, other_goals: _, jelly, ingredients, resumed: _ } =
         level;

@@ -87,10 +87,10 @@ impl<Move> Answer<Move> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Recommendation<Move> {
-    /// The move that was tried most, or `None` if none was tried, as when none is legal.
+    /// The move that seems best, or `None` if none was tried, as when none is legal.
     pub step: Option<Move>,
-    /// The mean score of the playouts that began with it. They include exploring and random moves,
-    /// so best play scores more on average.
+    /// The mean score of the playouts that began with it. Their later moves are chosen with little
+    /// or no thought, so best play scores more on average.
     pub value: f64,
     /// How many playouts began with it.
     pub playouts: u64,
@@ -101,6 +101,12 @@ pub struct Recommendation<Move> {
     /// Each legal move, with the mean score and the number of the playouts that began with it. It
     /// is empty if a limit came before any playout ended.
     pub candidates: Vec<(Move, f64, u64)>,
+}
+
+impl<Move> Default for Recommendation<Move> {
+    fn default() -> Self {
+        Self { step: None, value: 0.0, playouts: 0, nodes: 0, stop: None, candidates: Vec::new() }
+    }
 }
 
 impl<Move> Recommendation<Move> {

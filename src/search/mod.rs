@@ -98,6 +98,7 @@ mod value;
 mod wave;
 
 pub use answer::{Answer, Recommendation};
+pub(crate) use game::position_bytes;
 pub use game::{Game, Total};
 pub use graph::{Edge, PositionGraph, Vertex};
 pub(crate) use hash::stable_hash;

@@ -145,6 +145,18 @@ impl Paths for DragBackend {
         perft::count(&self.0.referee(Chance::Real, limits), Form::of(position), depth)
     }
 
+    fn shortlist(
+        &self,
+        root: Root,
+        nodes: u64,
+        moves: &mut Vec<Move>,
+        limits: &Limits,
+    ) -> Result<u64> {
+        let (paths, spent) = self.searching(root, limits).shortlist_within(nodes)?;
+        moves.extend(paths.into_iter().map(|path| self.0.rules.name(path)));
+        Ok(spent)
+    }
+
     fn recommend(
         &self,
         root: Root,

@@ -53,12 +53,32 @@ impl PathSearch<'_> {
         self.referee.rules.count_moves(&self.root.state) <= FEW_PATHS
     }
 
-    /// The best next move that a beam of this width finds, if any gains.
-    fn best(&self, width: usize) -> Result<Option<Path>> {
+    /// The best next move that a beam of this width finds, if any gains, and the nodes that it took.
+    fn best(&self, width: usize) -> Result<(Option<Path>, u64)> {
         let algorithm =
             if self.has_few_paths() { Algorithm::Exact } else { Algorithm::Beam { width } };
         let answer = self.steps(&Query::default().max_moves(1), algorithm)?;
-        answer.stop.map_or(Ok(answer.moves.first().copied()), |stop| Err(stop.into()))
+        let found = (answer.moves.first().copied(), answer.nodes);
+        answer.stop.map_or(Ok(found), |stop| Err(stop.into()))
+    }
+
+    /// The paths that a beam of width 1 finds, and the widest that so many `nodes` pay for, and
+    /// the nodes that they took. If neither gains, they are the paths of one step.
+    pub(super) fn shortlist_within(&self, nodes: u64) -> Result<(Vec<Path>, u64)> {
+        let (narrow, mut spent) = self.best(1)?;
+        let mut paths = Vec::from_iter(narrow);
+        let steps = self.referee.rules.most_steps(&self.root.state) as u64;
+        let onward = if self.referee.rules.rules.diagonals { 6 } else { 3 };
+        let width = nodes.saturating_sub(spent) / (steps * onward).max(1);
+        if width > 1 && !self.has_few_paths() {
+            let (wide, more) = self.best(width as usize)?;
+            paths.extend(wide.filter(|&path| Some(path) != narrow));
+            spent += more;
+        }
+        if paths.is_empty() {
+            self.referee.rules.paths(&self.root.state, 1, &mut paths);
+        }
+        Ok((paths, spent))
     }
 
     /// Whether the question is the most combos in one of many paths, on a board that suits that.
@@ -207,7 +227,7 @@ impl PathSearch<'_> {
         let mut paths = Vec::new();
         for width in widths.take_while(|&width| width == 1 || width as u64 <= iterations / 2) {
             match planner.best(width) {
-                Ok(path) => paths.extend(path.filter(|path| !paths.contains(path))),
+                Ok((path, _)) => paths.extend(path.filter(|path| !paths.contains(path))),
                 // The tree search will name the limit.
                 Err(error) if limits.cause_of(&error).is_some() => break,
                 Err(error) => return Err(error),

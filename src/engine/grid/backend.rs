@@ -8,6 +8,7 @@ use super::referee::Referee;
 use crate::board::{Board, Cell, Move};
 use crate::engine::backend::Backend;
 use crate::engine::objective::Chance;
+use crate::engine::observation::Observation;
 use crate::engine::position::{Form, Position};
 use crate::engine::watcher::Watcher;
 use crate::games::Mechanics;
@@ -57,6 +58,23 @@ impl<G: Mechanics> Backend for GridBackend<G> {
 
     fn state(&self, position: &Position) -> GameState {
         GridPosition::of(position).state().trimmed_for(&self.level)
+    }
+
+    fn observe(&self, position: &Position, seen: &mut Observation) {
+        let GridPosition { grid, jelly, .. } = GridPosition::of(position);
+        seen.clear(grid.rows * grid.columns);
+        for row in 0..grid.rows {
+            let (from, to) = (grid.place(Cell::new(row, 0)), row * grid.columns);
+            for (rank, piece) in (to..).zip(&grid.pieces[from..][..grid.columns]) {
+                seen.colours[rank] = Observation::narrow(piece.colour);
+                if piece.kind != Kind::Plain {
+                    seen.tiles[rank] = piece.tile().code();
+                }
+            }
+            if !jelly.is_empty() {
+                seen.jelly[to..][..grid.columns].copy_from_slice(&jelly[from..][..grid.columns]);
+            }
+        }
     }
 
     fn moves(&self, position: &Position, moves: &mut Vec<Move>) {

@@ -47,11 +47,12 @@ pub(crate) use board::Packed;
 pub(crate) use features::{Feature, TabuColour};
 pub(crate) use groups::Bitboard;
 pub(crate) use layout::{Layout, PackedSwap};
-pub(crate) use level::{
-    GamesRequest, LanePolicy, LevelKernel, PackedState, PlayedSwap, Totals, level_kernel, suits,
-};
 #[cfg(feature = "python")]
-pub(crate) use level::{ObservationBuffers, SwapStatus};
+pub(crate) use level::SwapStatus;
+pub(crate) use level::{
+    GamesRequest, LanePolicy, LevelKernel, ObservationBuffers, PackedState, PlayedSwap, Totals,
+    level_kernel, suits,
+};
 pub(crate) use perft::Pipeline;
 pub(crate) use tap_successors::{Tap, TapSuccessors, TapVisitor, expand_taps};
 

@@ -1,14 +1,11 @@
 //! Many games whose swaps are chosen elsewhere, each played one swap further.
 
 use super::super::planes::Swaps;
-use super::super::words::Words;
 use super::PackedState;
 use super::compiled::Compiled;
-use super::convert::{Codes, LOW_BITS};
-use super::masks::{JELLY, LAST};
 use super::state::{Scalar, State, Tally};
 use super::turn::ROUNDS_A_CHECK;
-use crate::board::{Swap, Tile};
+use crate::board::Swap;
 use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
 use crate::rules::{Cascade, Effect, Ending};
 use crate::{Limits, Result};
@@ -20,16 +17,6 @@ pub(crate) enum SwapStatus {
     /// The swap is legal.
     Due(Swap),
     Played(Effect),
-}
-
-/// Where to show a position. Each slice is in reading order, and comes filled with zeros.
-pub(crate) struct ObservationBuffers<'a> {
-    pub(crate) colours: &'a mut [u8],
-    pub(crate) jelly: &'a mut [u8],
-    /// For each cell, its swap to the right and then its swap down.
-    pub(crate) legal: &'a mut [bool],
-    /// Is told of each tile that is not plain, and how many cells come before it.
-    pub(crate) unusual: &'a mut dyn FnMut(usize, Tile),
 }
 
 pub(super) fn play<const W: usize, const P: usize>(
@@ -97,45 +84,5 @@ impl<const W: usize, const P: usize> Kernel for BatchedStep<'_, W, P> {
             }
         }
         Ok(())
-    }
-}
-
-impl<const W: usize, const P: usize> Scalar<W, P> {
-    #[inline(always)]
-    pub(super) fn observe(
-        &self,
-        level: &Compiled<W, P>,
-        is_going: bool,
-        out: ObservationBuffers,
-    ) -> bool {
-        let (order, layout) = (&level.order, &level.layout);
-        if level.has.kinds | level.has.fixed {
-            for place in (self.kinds.occupied() | self.covers() | Words(level.holes)).places() {
-                (out.unusual)(order.rank(place), self.tile(level, Words::single(place)));
-            }
-        }
-        if level.has.jelly {
-            for place in self.masks[JELLY..LAST].iter().flat_map(|layer| layer.places()) {
-                out.jelly[order.rank(place)] += 1;
-            }
-        }
-        if W == 1 && (layout.rows, layout.columns) == (8, 8) {
-            // On the usual board each column is a byte of a plane, so a shift and a mask spell a row.
-            for (height, row) in out.colours.as_chunks_mut().0[..8].iter_mut().rev().enumerate() {
-                let mut spelled = 0;
-                unrolled!(P, |plane| spelled |=
-                    (self.colours.0[plane].0[0] >> height & LOW_BITS) << plane);
-                *row = u64::to_le_bytes(spelled);
-            }
-        } else {
-            let mut codes = Codes::of(self);
-            for (colour, &place) in out.colours.iter_mut().zip(&order.places) {
-                *colour = *codes.at(place) & ((1 << P) - 1);
-            }
-        }
-        let legal = if is_going { self.swaps(level) } else { Swaps::none() };
-        legal.across.places().for_each(|place| out.legal[2 * order.rank(place)] = true);
-        legal.upward.places().for_each(|place| out.legal[2 * order.rank(place + 1) + 1] = true);
-        legal.any() != 0
     }
 }

@@ -4,14 +4,15 @@ use super::super::Layout;
 use super::super::planes::Swaps;
 use super::super::words::Words;
 use super::PackedState;
+#[cfg(feature = "python")]
+use super::SwapStatus;
 use super::compiled::{self, Compiled};
 use super::deal::Dealer;
 use super::masks::{CHOCOLATE, JELLY, LAYERS, LOCKS};
+use super::observe::ObservationBuffers;
 use super::request::{Games, GamesRequest, Totals};
 use super::state::{Scalar, Tally};
 use super::turn::ROUNDS_A_CHECK;
-#[cfg(feature = "python")]
-use super::{ObservationBuffers, SwapStatus};
 use crate::board::{Board, Swap};
 use crate::kernels::lanes::Ones;
 use crate::rules::{Cascade, Effect, Ending, GameState, Level};
@@ -54,8 +55,7 @@ pub(crate) trait LevelKernel: Send + Sync {
         limits: &Limits,
     ) -> Result<()>;
 
-    /// Shows a position without building its board, and says whether a swap is legal.
-    #[cfg(feature = "python")]
+    /// Shows a position without building its board, and says whether it marked a legal swap.
     fn observe(&self, packed: &PackedState, out: ObservationBuffers) -> bool;
 
     /// Plays each seed's game to its end, or until it is declined.
@@ -184,9 +184,8 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
         super::batched_step::play(&self.level, states, statuses, limits)
     }
 
-    #[cfg(feature = "python")]
     fn observe(&self, packed: &PackedState, out: ObservationBuffers) -> bool {
-        Scalar::of(&self.level, packed).observe(&self.level, packed.halt.is_none(), out)
+        Scalar::of(&self.level, packed).observe(&self.level, out)
     }
 
     fn games(&self, request: GamesRequest) -> Result<Vec<Option<Totals>>> {

@@ -16,6 +16,7 @@ mod game_vector;
 mod games;
 mod kernel;
 mod masks;
+mod observe;
 mod odds;
 mod packed_state;
 mod policy;
@@ -28,9 +29,10 @@ mod state;
 mod turn;
 
 #[cfg(feature = "python")]
-pub(crate) use batched_step::{ObservationBuffers, SwapStatus};
+pub(crate) use batched_step::SwapStatus;
 pub(crate) use compiled::suits;
 pub(crate) use kernel::{LevelKernel, level_kernel};
+pub(crate) use observe::ObservationBuffers;
 pub(crate) use packed_state::PackedState;
 pub(crate) use policy::LanePolicy;
 pub(crate) use request::{GamesRequest, PlayedSwap, Totals};

@@ -1,0 +1,147 @@
+//! What a planner takes a move and an afterstate to be worth.
+
+use crate::engine::Playable;
+use crate::learn::{Aim, Evaluator, Values};
+use crate::rules::{Effect, Ending, Spawner};
+
+/// With no learned values, what a gain counts for that needs one more refill to leave it alone.
+/// With no discount, lines that differ only in when they gain would tie, and the wider a beam, the
+/// more often it would put a gain off until the refill had spoiled it.
+const DISCOUNT: f64 = 0.65;
+
+/// Values by learned values, or by the game's own evaluation and its distance from a win.
+pub(super) struct Guide<'a, G: Playable> {
+    pub(super) game: &'a G,
+    learned: Option<Evaluator<'a>>,
+    /// Whether an afterstate lacks candies that the real game will have.
+    is_partial: bool,
+    /// The distance from a win of the position last entered, and of the first.
+    distance: Option<f64>,
+    first_distance: f64,
+}
+
+/// What a move gains at once, and what is expected to follow.
+pub(super) struct Appraisal {
+    pub(super) reward: f64,
+    pub(super) value: f64,
+    pub(super) is_final: bool,
+}
+
+impl<'a, G: Playable> Guide<'a, G> {
+    pub(super) fn new(game: &'a G, values: Option<&'a Values>, first: &G::Position) -> Self {
+        let refills = game.built_in().is_some_and(|it| it.level().rules.spawner != Spawner::None);
+        let distance = game.distance(first);
+        Self {
+            game,
+            learned: values.map(|values| Evaluator::new(&values.model)),
+            is_partial: refills || game.has_chance(),
+            distance,
+            first_distance: distance.unwrap_or(0.0).max(1.0),
+        }
+    }
+
+    /// What a gain counts for if it comes one move later.
+    pub(super) fn discount(&self) -> f64 {
+        match &self.learned {
+            Some(evaluator) => evaluator.model.aim.discount(),
+            None if self.is_partial => DISCOUNT,
+            // Just enough that a gain is not put off for ever.
+            None => 1.0 - 1e-9,
+        }
+    }
+
+    /// Looks at the position whose moves are to be appraised.
+    pub(super) fn enter(&mut self, position: &G::Position) {
+        match &mut self.learned {
+            Some(evaluator) => evaluator.enter(self.game, position),
+            None => self.distance = self.game.distance(position),
+        }
+    }
+
+    /// What a move from there gained, which led to `next`.
+    pub(super) fn reward(&self, effect: &Effect, next: &G::Position) -> f64 {
+        match (&self.learned, self.distance) {
+            (Some(evaluator), _) => evaluator.model.aim.reward(effect),
+            (None, None) => effect.net().0 as f64,
+            (None, Some(before)) => match self.game.distance(next).unwrap_or(before) {
+                0.0 => before + self.first_distance,
+                f64::INFINITY => self.value_at(Ending::NoLegalSwap),
+                after => before - after,
+            },
+        }
+    }
+
+    pub(super) fn appraise(
+        &mut self,
+        effect: &Effect,
+        afterstate: &G::Position,
+        moves_left: u64,
+    ) -> Appraisal {
+        let reward = self.reward(effect, afterstate);
+        let (value, is_final) = match &mut self.learned {
+            Some(evaluator) => {
+                let ending = evaluator.observe(self.game, afterstate, moves_left);
+                (evaluator.value(), ending.is_some())
+            }
+            None if moves_left == 0 || self.distance.is_some_and(|before| reward > before) => {
+                (0.0, true)
+            }
+            None => (self.discount() * self.game.promise(afterstate), false),
+        };
+        Appraisal { reward, value, is_final: is_final || moves_left == 0 }
+    }
+
+    /// The value of a game that is over.
+    pub(super) fn value_at(&self, ending: Ending) -> f64 {
+        match &self.learned {
+            Some(evaluator) => evaluator.model.aim.value_at(ending),
+            None if self.distance.is_none() || ending == Ending::Won => 0.0,
+            None => -10.0 * self.first_distance,
+        }
+    }
+
+    /// An afterstate's `value`, revised by the `best` of its moves, if it has any.
+    ///
+    /// The refill will bring moves of its own, which are taken to be worth a little less than the
+    /// value, give or take. The mean of the better of those and this one is a smooth maximum.
+    pub(super) fn revised(&self, value: f64, best: Option<f64>) -> f64 {
+        let onward = best.map(|best| self.discount() * best);
+        if !self.is_partial {
+            return onward.unwrap_or_else(|| self.value_at(Ending::NoLegalSwap));
+        }
+        let Some(evaluator) = &self.learned else { return onward.unwrap_or(0.0).max(0.0) };
+        let deviation = f64::from(evaluator.model.deviation);
+        // A count of moves has no discount, so there the value goes only part of the way.
+        let (share, shortfall, spread) =
+            if self.counts_moves() { (0.7, 0.6, 0.3) } else { (1.0, 0.8, 1.5) };
+        let (unseen, spread) = (value - shortfall * deviation, spread * deviation);
+        let most = onward.map_or(unseen, |seen| {
+            0.5 * (seen + unseen + ((seen - unseen) * (seen - unseen) + spread * spread).sqrt())
+        });
+        value + share * (most - value)
+    }
+
+    /// What is to be averaged over chance, for a line of this `worth` from a position with so many
+    /// moves left. Where values count the moves to a win, it stands for the chance of one in time.
+    pub(super) fn utility(&self, worth: f64, moves_left: u64) -> f64 {
+        if !self.counts_moves() {
+            return worth;
+        }
+        let (needed, allowed) = (-worth, moves_left.min(10_000) as f64);
+        let margin = (allowed + 0.5 - needed) / ((needed - 0.9).max(0.01).sqrt());
+        0.5 + 0.5 * margin / (1.0 + margin * margin).sqrt()
+    }
+
+    /// The utility of a last move.
+    pub(super) fn final_utility(&self, reward: f64, ending: Ending) -> f64 {
+        match ending {
+            _ if self.counts_moves() => (ending == Ending::Won).into(),
+            Ending::NoLegalSwap => reward + self.value_at(ending),
+            _ => reward,
+        }
+    }
+
+    fn counts_moves(&self) -> bool {
+        self.learned.as_ref().is_some_and(|it| matches!(it.model.aim, Aim::Win { .. }))
+    }
+}

@@ -1,0 +1,209 @@
+//! A beam search over afterstates, which plans only with the candies that are already seen.
+
+use rustc_hash::FxHashSet;
+
+use super::guide::{Appraisal, Guide};
+use crate::board::Move;
+use crate::engine::Playable;
+use crate::search::position_bytes;
+use crate::{Limits, Result, Rng, Stop};
+
+/// How far to look. The first position's moves are always tried.
+#[derive(Clone, Copy)]
+pub(super) enum Effort {
+    /// At each depth, the moves of so many afterstates are tried.
+    Beam { width: usize, depth: usize },
+    /// The beam that so many nodes pay for.
+    Nodes(u64),
+}
+
+impl Effort {
+    fn nodes(self) -> u64 {
+        if let Self::Nodes(nodes) = self { nodes } else { u64::MAX }
+    }
+
+    /// The width and the depth, where the first position has so many moves.
+    fn beam(self, moves: usize) -> (usize, usize) {
+        match self {
+            Self::Beam { width, depth } => (width, depth),
+            Self::Nodes(nodes) => {
+                // An afterstate has fewer moves, since it lacks candies.
+                let afterstates =
+                    nodes.saturating_sub(moves as u64) / (moves as u64 * 3 / 4).max(1);
+                let Some(power) = afterstates.checked_ilog(3) else { return (0, 1) };
+                let layers = power.max(1) as usize;
+                ((afterstates as usize).div_ceil(layers), layers + 1)
+            }
+        }
+    }
+}
+
+/// A move, with what it gains and what follows, as far as that was looked at.
+struct Line {
+    step: Move,
+    parent: Option<usize>,
+    reward: f64,
+    value: f64,
+    /// The discounted rewards from the first position to here.
+    gained: f64,
+    is_expanded: bool,
+    best_child: Option<usize>,
+}
+
+impl Line {
+    fn worth(&self) -> f64 {
+        self.reward + self.value
+    }
+}
+
+pub(super) struct Lookahead<'a, G: Playable> {
+    pub(super) guide: Guide<'a, G>,
+    pub(super) limits: &'a Limits,
+    /// The moves tried in all searches so far.
+    pub(super) nodes: u64,
+    lines: Vec<Line>,
+    /// The afterstates of the latest depth from which play goes on, each with its line.
+    frontier: Vec<(usize, G::Position)>,
+    moves: Vec<Move>,
+}
+
+impl<'a, G: Playable> Lookahead<'a, G> {
+    pub(super) fn new(guide: Guide<'a, G>, limits: &'a Limits) -> Self {
+        let (lines, frontier, moves) = (Vec::new(), Vec::new(), Vec::new());
+        Self { guide, limits, nodes: 0, lines, frontier, moves }
+    }
+
+    /// The best line that begins with each legal move, and its worth. The best come first, and
+    /// equals in random order.
+    pub(super) fn plans(
+        &mut self,
+        position: &G::Position,
+        moves_left: u64,
+        effort: Effort,
+        rng: &mut Rng,
+    ) -> Result<Vec<(Vec<Move>, f64)>> {
+        let first_moves = self.search(position, moves_left, effort)?;
+        let plan = |first: &Line| {
+            let lines =
+                std::iter::successors(Some(first), |line| Some(&self.lines[line.best_child?]));
+            (lines.map(|line| line.step.clone()).collect(), first.worth())
+        };
+        let mut plans: Vec<(_, f64)> = self.lines[..first_moves].iter().map(plan).collect();
+        rng.shuffle(&mut plans);
+        plans.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(plans)
+    }
+
+    /// The worth of the best line, if a move is legal.
+    pub(super) fn best_worth(
+        &mut self,
+        position: &G::Position,
+        moves_left: u64,
+        effort: Effort,
+    ) -> Result<Option<f64>> {
+        let first_moves = self.search(position, moves_left, effort)?;
+        Ok(self.lines[..first_moves].iter().map(Line::worth).reduce(f64::max))
+    }
+
+    /// Gives the number of legal moves, whose lines come first. At least one move must be left.
+    fn search(&mut self, position: &G::Position, moves_left: u64, effort: Effort) -> Result<usize> {
+        let last_node = self.nodes.saturating_add(effort.nodes());
+        self.lines.clear();
+        self.frontier.clear();
+        self.list(position, last_node)?;
+        let first_moves = self.moves.len();
+        let (width, deepest) = effort.beam(first_moves);
+        let mut layer = Layer { moves_left, weight: 1.0, is_last: deepest == 1 };
+        self.expand(None, position, layer)?;
+        for depth in 2..=deepest {
+            if self.frontier.is_empty() {
+                break;
+            }
+            let (mut frontier, lines) = (std::mem::take(&mut self.frontier), &self.lines);
+            let rank =
+                |&(line, _): &(usize, _)| lines[line].gained + layer.weight * lines[line].value;
+            frontier.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+            let (moves_left, weight) = (layer.moves_left - 1, layer.weight * self.guide.discount());
+            layer = Layer { moves_left, weight, is_last: depth == deepest };
+            let mut seen = FxHashSet::default();
+            let distinct = frontier.iter().filter(|(_, afterstate)| seen.insert(afterstate));
+            for (line, afterstate) in distinct.take(width) {
+                if self.nodes < last_node && self.list(afterstate, last_node)? <= last_node {
+                    self.expand(Some(*line), afterstate, layer)?;
+                }
+            }
+        }
+        self.back_up();
+        Ok(first_moves)
+    }
+
+    /// Lists a position's moves, and gives what the nodes will come to once they are tried.
+    fn list(&mut self, position: &G::Position, last_node: u64) -> Result<u64> {
+        let spare = last_node - self.nodes;
+        self.moves.clear();
+        self.nodes += self.guide.game.shortlist(position, spare, &mut self.moves, self.limits)?;
+        Ok(self.nodes + self.moves.len() as u64)
+    }
+
+    /// Tries the moves that were listed.
+    fn expand(
+        &mut self,
+        parent: Option<usize>,
+        position: &G::Position,
+        layer: Layer,
+    ) -> Result<()> {
+        let (game, limits) = (self.guide.game, self.limits);
+        self.nodes += self.moves.len() as u64;
+        let kept = self.frontier.len() + if layer.is_last { 0 } else { self.moves.len() };
+        // The layer before is held too, and a vector may have twice the room that it uses.
+        let bytes = 3 * kept * position_bytes(game, position) + 2 * size_of_val(&self.lines[..]);
+        if bytes > limits.memory() {
+            return Err(Stop::MemoryLimit.into());
+        }
+        let before = parent.map_or(0.0, |parent| self.lines[parent].gained);
+        parent.inspect(|&parent| self.lines[parent].is_expanded = true);
+        self.guide.enter(position);
+        for step in self.moves.drain(..) {
+            limits.check()?;
+            let (afterstate, effect) = game.afterstate(position, &step, limits)?;
+            let Appraisal { reward, value, is_final } =
+                self.guide.appraise(&effect, &afterstate, layer.moves_left - 1);
+            if !is_final && !layer.is_last {
+                self.frontier.push((self.lines.len(), afterstate));
+            }
+            let gained = before + layer.weight * reward;
+            let (is_expanded, best_child) = (false, None);
+            self.lines.push(Line { step, parent, reward, value, gained, is_expanded, best_child });
+        }
+        Ok(())
+    }
+
+    /// A line comes after its parent, so going backwards revises each before it is used.
+    fn back_up(&mut self) {
+        for index in (0..self.lines.len()).rev() {
+            let best_of = |line: &Line| line.best_child.map(|child| self.lines[child].worth());
+            let line = &self.lines[index];
+            let value = match line.is_expanded {
+                true => self.guide.revised(line.value, best_of(line)),
+                false => line.value,
+            };
+            let worth = line.reward + value;
+            let is_best =
+                |&parent: &usize| best_of(&self.lines[parent]).is_none_or(|best| worth >= best);
+            if let Some(parent) = line.parent.filter(is_best) {
+                self.lines[parent].best_child = Some(index);
+            }
+            self.lines[index].value = value;
+        }
+    }
+}
+
+/// The moves at one depth.
+#[derive(Clone, Copy)]
+struct Layer {
+    /// Before them.
+    moves_left: u64,
+    /// What their rewards count for.
+    weight: f64,
+    is_last: bool,
+}
