@@ -253,6 +253,21 @@ impl Game {
         Ok((if next.halt() == Some(Ending::Lost) { 0 } else { advance }, effect.net()))
     }
 
+    /// The game's own guess at the points to come. Legal swaps do not run out under a refill, so to
+    /// a player there each further one is worth less.
+    #[inline]
+    fn evaluate(&self, position: &Position, scoring: Scoring) -> f64 {
+        let (guess, rules) = (self.backend().evaluate(position, scoring), &self.level().rules);
+        if self.chance == Chance::Real
+            || rules.spawner == Spawner::None
+            || !rules.game.profile().has_runs
+        {
+            return guess;
+        }
+        let ample = scoring.mobility(10);
+        2.0 * guess * ample / (guess + ample)
+    }
+
     #[inline]
     fn gain_by(&self, effect: &Effect, before: &Position, after: &Position) -> Score {
         match self.farthest {
@@ -390,7 +405,7 @@ impl search::Game for Game {
 
     fn promise(&self, position: &Position) -> f64 {
         let (backend, level) = (self.backend(), self.level());
-        let in_chains = || backend.evaluate(position, Scoring::Chains);
+        let in_chains = || self.evaluate(position, Scoring::Chains);
         match (self.gain, &self.compiled.distance, level.goal) {
             _ if self.farthest.is_some() => 0.0,
             (Gain::Advance, Some(_), _) => GoalDistance::POINT * in_chains(),
@@ -400,7 +415,7 @@ impl search::Game for Game {
                     + position.needed().unwrap_or(0) as f64
             }
             (Gain::Score, ..) | (Gain::Progress, _, Some(Goal::Score(_))) => {
-                backend.evaluate(position, level.rules.scoring)
+                self.evaluate(position, level.rules.scoring)
             }
             _ => in_chains(),
         }

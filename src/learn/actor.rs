@@ -10,7 +10,7 @@ use crate::{Limits, Result, Rng, Seed};
 /// A game that lasts this long makes way for another.
 const LONGEST_GAME: u64 = 1000;
 /// What a game with too many moves may spend on finding a few.
-const SHORTLIST_NODES: u64 = 300;
+const SHORTLIST_NODES: u64 = 200;
 
 /// An afterstate that was played to, with the value that it turned out to have.
 #[derive(Default)]
@@ -63,8 +63,6 @@ struct Choice<G: Playable> {
 pub(super) struct Round<'a, G> {
     pub(super) game: &'a G,
     pub(super) model: &'a Model,
-    /// The moves that the game's own distance counts for, until the values can do without it.
-    pub(super) guidance: f64,
     pub(super) limits: &'a Limits,
 }
 
@@ -104,7 +102,7 @@ impl<G: Playable> Actor<G> {
         // Listed candies are hidden too, so that the values cannot learn them by heart.
         let position = game.imagine(&game.start(self.rng.seed(), round.limits)?, self.rng.seed());
         let first_distance = game.distance(&position).unwrap_or(0.0).max(1.0);
-        let choice = self.choose(round, evaluator, &position, 0, first_distance)?;
+        let choice = self.choose(round, evaluator, &position, 0)?;
         Ok(choice.map(|choice| Episode { position, choice, played: 0, score: 0.0, first_distance }))
     }
 
@@ -133,7 +131,7 @@ impl<G: Playable> Actor<G> {
         };
         let next = match is_over {
             true => None,
-            false => self.choose(round, evaluator, &position, played, first_distance)?,
+            false => self.choose(round, evaluator, &position, played)?,
         };
         let ending = next.is_none().then(|| game.ending(&position).unwrap_or(Ending::OutOfSwaps));
         let future = match (&next, ending) {
@@ -163,9 +161,8 @@ impl<G: Playable> Actor<G> {
         evaluator: &mut Evaluator,
         position: &G::Position,
         played: u64,
-        first_distance: f64,
     ) -> Result<Option<Choice<G>>> {
-        let Round { game, model, guidance, limits } = *round;
+        let Round { game, model, limits } = *round;
         let moves_left = game.max_moves().map_or(u64::MAX, |most| most.saturating_sub(played + 1));
         self.moves.clear();
         game.shortlist(position, SHORTLIST_NODES, &mut self.moves, limits)?;
@@ -179,11 +176,7 @@ impl<G: Playable> Actor<G> {
             evaluator.observe(game, &afterstate, moves_left);
             let (reward, value) = (model.aim.reward(&effect), evaluator.value());
             best = best.max(reward + value);
-            let distance = (guidance > 0.0).then(|| game.distance(&afterstate)).flatten();
-            let rank = match explores {
-                true => self.rng.fraction(),
-                false => reward + value - guidance * distance.unwrap_or(0.0) / first_distance,
-            };
+            let rank = if explores { self.rng.fraction() } else { reward + value };
             if chosen.as_ref().is_none_or(|(highest, _)| rank > *highest) {
                 chosen = Some((rank, Choice { step, afterstate, reward, value, best }));
             }

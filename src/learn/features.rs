@@ -48,6 +48,8 @@ pub(super) struct Context {
     pub(super) moves_left: u64,
     /// Whether the move removed chocolate, which then does not spread.
     pub(super) hit_chocolate: bool,
+    /// The game's own guess at how far off a win is.
+    pub(super) distance: f32,
 }
 
 /// Where each table of weights begins, and each kind of unit.

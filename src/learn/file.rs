@@ -40,6 +40,7 @@ struct Stored {
     shape: Shape,
     aim: Aim,
     offsets: Vec<f32>,
+    slope: f32,
     unit: f32,
     deviation: f32,
     /// Little-endian 32-bit floats, in zlib, in Base64.
@@ -62,7 +63,7 @@ impl Values {
     }
 
     pub(crate) fn write_to(&self, out: &mut dyn Write) -> Result<()> {
-        let Model { network, aim, offsets, unit, deviation } = (*self.model).clone();
+        let Model { network, aim, offsets, slope, unit, deviation } = (*self.model).clone();
         let bytes: Vec<_> =
             network.weights.iter().flat_map(|row| row.0).flat_map(f32::to_le_bytes).collect();
         let mut packed = Vec::new();
@@ -76,6 +77,7 @@ impl Values {
             shape: network.layout.shape,
             aim,
             offsets,
+            slope,
             unit,
             deviation,
             weights: BASE64_STANDARD.encode(packed),
@@ -97,21 +99,23 @@ impl Values {
                 "the values have format {format}, and this release reads only format {FORMAT}"
             )));
         }
-        let Stored { rules, seed, curve, shape, aim, offsets, unit, deviation, weights, .. } =
-            serde_json::from_str(text).map_err(|why| foreign(&why))?;
+        let Stored {
+            rules, seed, curve, shape, aim, offsets, slope, unit, deviation, weights, ..
+        } = serde_json::from_str(text).map_err(|why| foreign(&why))?;
         let seed: Seed = seed.parse().map_err(|why| foreign(&format_args!("seed: {why}")))?;
         let is_aim_sound = match aim {
             Aim::Score { discount } => (0.0..=1.0).contains(&discount),
             Aim::Win { lost } => (1.0..=f32::MAX).contains(&lost),
         };
-        let is_finite = offsets.iter().chain([&unit, &deviation]).all(|it| it.is_finite());
+        let is_finite = offsets.iter().chain([&slope, &unit, &deviation]).all(|it| it.is_finite());
         if !shape.is_within_limits() || offsets.is_empty() || !is_aim_sound || !is_finite {
             return Err(foreign(&"its shape, aim or offsets are out of range"));
         }
         let layout = Layout::of(shape);
         let weights =
             unpack(&weights, layout.weights).ok_or_else(|| foreign(&"the weights are damaged"))?;
-        let model = Model { network: Network { layout, weights }, aim, offsets, unit, deviation };
+        let model =
+            Model { network: Network { layout, weights }, aim, offsets, slope, unit, deviation };
         Ok(Self { model: Arc::new(model), rules, seed, curve })
     }
 }

@@ -41,7 +41,7 @@ impl Learner {
         let (mut errors, mut squares) = (vec![(0.0, 0.0); model.offsets.len()], 0.0);
         for batch in samples.chunks(BATCH) {
             for Sample { seen, context, target, .. } in batch {
-                let target = (*target as f32 - model.offset(*context)) / model.unit;
+                let target = (*target as f32 - model.baseline(*context)) / model.unit;
                 let (room, gradient) = (&mut self.room, &mut self.gradient);
                 let error =
                     target - model.network.add_gradient((seen, *context), target, room, gradient);

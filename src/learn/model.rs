@@ -43,21 +43,25 @@ impl Aim {
     }
 }
 
-/// A value is the offset for the moves left, plus `unit` times the network's output.
+/// A value is the offset for the moves left, less `slope` times the game's own distance from a win,
+/// plus `unit` times the network's output.
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub(super) network: Network,
     pub(crate) aim: Aim,
     /// The last serves for any more moves.
     pub(super) offsets: Vec<f32>,
+    /// The moves that a unit of the game's own distance from a win stands for.
+    pub(super) slope: f32,
     pub(super) unit: f32,
     /// The standard deviation of what chance and the next move add to a value.
     pub(crate) deviation: f32,
 }
 
 impl Model {
-    pub(super) fn offset(&self, context: Context) -> f32 {
-        self.offsets[context.moves_left as usize]
+    /// What the network corrects.
+    pub(super) fn baseline(&self, context: Context) -> f32 {
+        self.offsets[context.moves_left as usize] - self.slope * context.distance
     }
 }
 
@@ -93,6 +97,7 @@ impl<'a> Evaluator<'a> {
         self.context = Context {
             moves_left: moves_left.min(self.model.offsets.len() as u64 - 1),
             hit_chocolate: self.chocolate > 0 && self.count_chocolate() < self.chocolate,
+            distance: game.distance(afterstate).unwrap_or(0.0) as f32,
         };
         self.seen.ending
     }
@@ -104,7 +109,7 @@ impl<'a> Evaluator<'a> {
             return model.aim.value_at(ending);
         }
         let value =
-            model.offset(*context) + model.unit * model.network.output(seen, *context, room);
+            model.baseline(*context) + model.unit * model.network.output(seen, *context, room);
         match model.aim {
             Aim::Score { .. } => value,
             Aim::Win { lost } => value.clamp(-lost, -0.01),

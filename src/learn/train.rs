@@ -20,8 +20,6 @@ const MOVES_A_ROUND: u64 = 1024;
 const CURVE_POINTS: u64 = 10;
 /// Values for the score tell apart so many counts of the moves left.
 const HORIZON: u64 = 32;
-/// The share of the training in which the game's own distance from a win helps to choose moves.
-const GUIDED: f64 = 0.15;
 
 /// How the games went that ended in one stretch of training. They are played with no lookahead.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,8 +58,7 @@ pub fn train<G: Playable>(game: &G, moves: u64, seed: Seed, limits: &Limits) -> 
     let (mut curve, mut done, mut stop) = (Vec::new(), 0, None);
     while done < moves {
         let (count, progress) = ((moves - done).min(MOVES_A_ROUND), done as f64 / moves as f64);
-        let guidance = f64::from(usual_length(game)) * (1.0 - progress / GUIDED).max(0.0);
-        let round = Round { game, model: &model, guidance, limits: quiet };
+        let round = Round { game, model: &model, limits: quiet };
         let played = parallel::map(actors.iter_mut().enumerate(), |(index, actor)| {
             actor.play(&round, (count as usize + index) / ACTORS)
         });
@@ -108,20 +105,19 @@ fn untrained<G: Playable>(game: &G, seed: Seed, limits: &Limits) -> Result<Model
     let lattice = game.built_in().map(|game| game.level().rules.game.profile().lattice);
     let staggered = [Lattice::Staggered, Lattice::Hexagonal].map(|kind| lattice == Some(kind));
     let network = Network::random(Shape { rows, columns, staggered, goals: seen.needed }, seed);
-    let (aim, offsets) = match (game.distance(&start), game.max_moves()) {
-        (Some(_), _) => (Aim::Win { lost: 3.0 * usual_length(game) }, vec![-usual_length(game)]),
+    let (aim, offsets, slope) = match (game.distance(&start), game.max_moves()) {
+        // At first a win is taken to need the whole limit, half of it by the game's own distance.
+        (Some(distance), limit) => {
+            let half = limit.map_or(HORIZON, |limit| limit.min(100)) as f32 / 2.0;
+            (Aim::Win { lost: 6.0 * half }, vec![-half], half / distance.max(1.0) as f32)
+        }
         (None, Some(limit)) => {
-            (Aim::Score { discount: 0.9 }, vec![0.0; limit.min(HORIZON) as usize])
+            (Aim::Score { discount: 0.9 }, vec![0.0; limit.min(HORIZON) as usize], 0.0)
         }
         // With no limit, to survive is most of the score.
-        (None, None) => (Aim::Score { discount: 0.99 }, vec![0.0]),
+        (None, None) => (Aim::Score { discount: 0.99 }, vec![0.0], 0.0),
     };
-    Ok(Model { network, aim, offsets, unit: 1.0, deviation: 0.0 })
-}
-
-/// A first guess at the moves that a win takes.
-fn usual_length(game: &impl Playable) -> f32 {
-    game.max_moves().map_or(HORIZON, |limit| limit.min(100)) as f32
+    Ok(Model { network, aim, offsets, slope, unit: 1.0, deviation: 0.0 })
 }
 
 /// Scales a model for the score to what the first moves gained.

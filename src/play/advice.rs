@@ -95,7 +95,7 @@ impl Advice<'_> {
                 gain => gain.of(&effect).0 as f64,
             };
             if moves_left > 0 {
-                let plans = lookahead.plans(&position, moves_left, Effort::Nodes(0), rng)?;
+                let plans = lookahead.plans(&position, moves_left, Effort::LEAST, rng)?;
                 let Some((mut line, _)) = plans.into_iter().next() else { break };
                 step = line.swap_remove(0);
             }

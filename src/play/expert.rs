@@ -31,7 +31,12 @@ pub(super) fn search<G: Playable>(
     let last_node = lookahead.nodes.saturating_add(nodes);
     let has_chance = lookahead.guide.game.has_chance();
     let planning = if has_chance { (nodes / 3).max(nodes.min(ONLY_PLANNING)) } else { nodes };
-    let mut plans = lookahead.plans(position, moves_left, Effort::Nodes(planning), rng)?;
+    let mut plans = lookahead.plans(
+        position,
+        moves_left,
+        Effort::Nodes { nodes: planning, shortlist: nodes },
+        rng,
+    )?;
     let legal = plans.len();
     plans.truncate(if has_chance { CANDIDATES } else { 1 });
     let mut candidates: Vec<_> = (plans.iter())
@@ -42,7 +47,7 @@ pub(super) fn search<G: Playable>(
         .collect();
 
     // More nodes go both to more samples and to a deeper look at each.
-    let effort = Effort::Nodes(last_node.saturating_sub(lookahead.nodes).saturating_mul(2).isqrt());
+    let effort = Effort::nodes(last_node.saturating_sub(lookahead.nodes).saturating_mul(2).isqrt());
     let (mut samples, mut cost) = (0.0, nodes.isqrt().max(legal as u64 + 1));
     while candidates.len() > 1 {
         let halvings = u64::from(candidates.len().next_power_of_two().ilog2());

@@ -8,16 +8,20 @@ use crate::rules::{Effect, Ending, Spawner};
 /// With no discount, lines that differ only in when they gain would tie, and the wider a beam, the
 /// more often it would put a gain off until the refill had spoiled it.
 const DISCOUNT: f64 = 0.65;
+/// A game's own evaluation is hopeful, and a player that trusted it fully would never cash in.
+const EVALUATION_WEIGHT: f64 = 0.65;
 
 /// Values by learned values, or by the game's own evaluation and its distance from a win.
 pub(super) struct Guide<'a, G: Playable> {
     pub(super) game: &'a G,
     learned: Option<Evaluator<'a>>,
     /// Whether an afterstate lacks candies that the real game will have.
-    is_partial: bool,
+    pub(super) is_partial: bool,
     /// The distance from a win of the position last entered, and of the first.
     distance: Option<f64>,
     first_distance: f64,
+    /// The evaluation of the first position, from which the others count.
+    first_promise: f64,
 }
 
 /// What a move gains at once, and what is expected to follow.
@@ -30,12 +34,13 @@ pub(super) struct Appraisal {
 impl<'a, G: Playable> Guide<'a, G> {
     pub(super) fn new(game: &'a G, values: Option<&'a Values>, first: &G::Position) -> Self {
         let refills = game.built_in().is_some_and(|it| it.level().rules.spawner != Spawner::None);
-        let distance = game.distance(first);
+        let (distance, is_partial) = (game.distance(first), refills || game.has_chance());
         Self {
             game,
             learned: values.map(|values| Evaluator::new(&values.model)),
-            is_partial: refills || game.has_chance(),
+            is_partial,
             distance,
+            first_promise: if is_partial { game.promise(first) } else { 0.0 },
             first_distance: distance.unwrap_or(0.0).max(1.0),
         }
     }
@@ -86,7 +91,9 @@ impl<'a, G: Playable> Guide<'a, G> {
             None if moves_left == 0 || self.distance.is_some_and(|before| reward > before) => {
                 (0.0, true)
             }
-            None => (self.discount() * self.game.promise(afterstate), false),
+            None => {
+                (EVALUATION_WEIGHT * (self.game.promise(afterstate) - self.first_promise), false)
+            }
         };
         Appraisal { reward, value, is_final: is_final || moves_left == 0 }
     }
@@ -109,7 +116,9 @@ impl<'a, G: Playable> Guide<'a, G> {
         if !self.is_partial {
             return onward.unwrap_or_else(|| self.value_at(Ending::NoLegalSwap));
         }
-        let Some(evaluator) = &self.learned else { return onward.unwrap_or(0.0).max(0.0) };
+        let Some(evaluator) = &self.learned else {
+            return value + DISCOUNT * best.map_or(0.0, |best| (best - value).max(0.0));
+        };
         let deviation = f64::from(evaluator.model.deviation);
         // A count of moves has no discount, so there the value goes only part of the way.
         let (share, shortfall, spread) =

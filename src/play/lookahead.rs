@@ -13,20 +13,24 @@ use crate::{Limits, Result, Rng, Stop};
 pub(super) enum Effort {
     /// At each depth, the moves of so many afterstates are tried.
     Beam { width: usize, depth: usize },
-    /// The beam that so many nodes pay for.
-    Nodes(u64),
+    /// The beam that so many `nodes` pay for. A game with too many moves to list may spend its
+    /// `shortlist` on finding the first ones.
+    Nodes { nodes: u64, shortlist: u64 },
 }
 
 impl Effort {
-    fn nodes(self) -> u64 {
-        if let Self::Nodes(nodes) = self { nodes } else { u64::MAX }
+    /// Each legal move, and no more.
+    pub(super) const LEAST: Self = Self::nodes(0);
+
+    pub(super) const fn nodes(nodes: u64) -> Self {
+        Self::Nodes { nodes, shortlist: nodes }
     }
 
     /// The width and the depth, where the first position has so many moves.
     fn beam(self, moves: usize) -> (usize, usize) {
         match self {
             Self::Beam { width, depth } => (width, depth),
-            Self::Nodes(nodes) => {
+            Self::Nodes { nodes, .. } => {
                 // An afterstate has fewer moves, since it lacks candies.
                 let afterstates =
                     nodes.saturating_sub(moves as u64) / (moves as u64 * 3 / 4).max(1);
@@ -46,8 +50,17 @@ struct Line {
     value: f64,
     /// The discounted rewards from the first position to here.
     gained: f64,
-    is_expanded: bool,
+    state: State,
     best_child: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    /// No move can follow.
+    Final,
+    /// The moves that follow have not been tried.
+    Open,
+    Expanded,
 }
 
 impl Line {
@@ -107,14 +120,18 @@ impl<'a, G: Playable> Lookahead<'a, G> {
 
     /// Gives the number of legal moves, whose lines come first. At least one move must be left.
     fn search(&mut self, position: &G::Position, moves_left: u64, effort: Effort) -> Result<usize> {
-        let last_node = self.nodes.saturating_add(effort.nodes());
+        let (last_node, shortlist) = match effort {
+            Effort::Beam { .. } => (u64::MAX, 0),
+            Effort::Nodes { nodes, shortlist } => (self.nodes.saturating_add(nodes), shortlist),
+        };
         self.lines.clear();
         self.frontier.clear();
-        self.list(position, last_node)?;
+        self.list(position, shortlist)?;
         let first_moves = self.moves.len();
         let (width, deepest) = effort.beam(first_moves);
         let mut layer = Layer { moves_left, weight: 1.0, is_last: deepest == 1 };
         self.expand(None, position, layer)?;
+        let mut deepest_from = 0;
         for depth in 2..=deepest {
             if self.frontier.is_empty() {
                 break;
@@ -125,23 +142,25 @@ impl<'a, G: Playable> Lookahead<'a, G> {
             frontier.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
             let (moves_left, weight) = (layer.moves_left - 1, layer.weight * self.guide.discount());
             layer = Layer { moves_left, weight, is_last: depth == deepest };
+            let before = self.lines.len();
             let mut seen = FxHashSet::default();
             let distinct = frontier.iter().filter(|(_, afterstate)| seen.insert(afterstate));
             for (line, afterstate) in distinct.take(width) {
-                if self.nodes < last_node && self.list(afterstate, last_node)? <= last_node {
+                if self.nodes < last_node && self.list(afterstate, 0)? <= last_node {
                     self.expand(Some(*line), afterstate, layer)?;
+                    deepest_from = before;
                 }
             }
         }
-        self.back_up();
+        self.back_up(deepest_from);
         Ok(first_moves)
     }
 
     /// Lists a position's moves, and gives what the nodes will come to once they are tried.
-    fn list(&mut self, position: &G::Position, last_node: u64) -> Result<u64> {
-        let spare = last_node - self.nodes;
+    fn list(&mut self, position: &G::Position, shortlist: u64) -> Result<u64> {
         self.moves.clear();
-        self.nodes += self.guide.game.shortlist(position, spare, &mut self.moves, self.limits)?;
+        self.nodes +=
+            self.guide.game.shortlist(position, shortlist, &mut self.moves, self.limits)?;
         Ok(self.nodes + self.moves.len() as u64)
     }
 
@@ -161,7 +180,7 @@ impl<'a, G: Playable> Lookahead<'a, G> {
             return Err(Stop::MemoryLimit.into());
         }
         let before = parent.map_or(0.0, |parent| self.lines[parent].gained);
-        parent.inspect(|&parent| self.lines[parent].is_expanded = true);
+        parent.inspect(|&parent| self.lines[parent].state = State::Expanded);
         self.guide.enter(position);
         for step in self.moves.drain(..) {
             limits.check()?;
@@ -172,20 +191,22 @@ impl<'a, G: Playable> Lookahead<'a, G> {
                 self.frontier.push((self.lines.len(), afterstate));
             }
             let gained = before + layer.weight * reward;
-            let (is_expanded, best_child) = (false, None);
-            self.lines.push(Line { step, parent, reward, value, gained, is_expanded, best_child });
+            let (state, best_child) = (if is_final { State::Final } else { State::Open }, None);
+            self.lines.push(Line { step, parent, reward, value, gained, state, best_child });
         }
         Ok(())
     }
 
     /// A line comes after its parent, so going backwards revises each before it is used.
-    fn back_up(&mut self) {
+    fn back_up(&mut self, deepest_from: usize) {
         for index in (0..self.lines.len()).rev() {
             let best_of = |line: &Line| line.best_child.map(|child| self.lines[child].worth());
             let line = &self.lines[index];
-            let value = match line.is_expanded {
-                true => self.guide.revised(line.value, best_of(line)),
-                false => line.value,
+            let value = match line.state {
+                State::Expanded => self.guide.revised(line.value, best_of(line)),
+                // Where nothing is hidden, a guess must not beat a line that was played out.
+                State::Open if index < deepest_from && !self.guide.is_partial => f64::NEG_INFINITY,
+                _ => line.value,
             };
             let worth = line.reward + value;
             let is_best =

@@ -89,9 +89,12 @@ impl Backend for DragBackend {
         self.0.play(position, step, chance, watch, limits)
     }
 
-    /// A search of whole paths has no guess: it is those of single steps that need one.
-    fn evaluate(&self, _: &Position, _: Scoring) -> f64 {
-        0.0
+    /// Only the clock and the multiplier: it is searches of single steps that read the board.
+    fn evaluate(&self, position: &Position, scoring: Scoring) -> f64 {
+        let &State { clock, multiplier, .. } = state(position);
+        let combos =
+            clock.map_or(0.0, |ticks| 4.0 * f64::from(ticks) + 8.0 * f64::from(multiplier));
+        combos * scoring.mobility(4)
     }
 
     fn remaining(&self, _: &Position) -> Option<u64> {

@@ -62,23 +62,32 @@ impl PathSearch<'_> {
         answer.stop.map_or(Ok(found), |stop| Err(stop.into()))
     }
 
-    /// The paths that a beam of width 1 finds, and the widest that so many `nodes` pay for, and
-    /// the nodes that they took. If neither gains, they are the paths of one step.
+    /// The path of the widest beam that so many `nodes` pay for, and the nodes that it took. Against
+    /// a clock, the shorter path of the narrowest may be better. If none gains, they are the paths
+    /// of one step.
     pub(super) fn shortlist_within(&self, nodes: u64) -> Result<(Vec<Path>, u64)> {
-        let (narrow, mut spent) = self.best(1)?;
-        let mut paths = Vec::from_iter(narrow);
-        let steps = self.referee.rules.most_steps(&self.root.state) as u64;
-        let onward = if self.referee.rules.rules.diagonals { 6 } else { 3 };
-        let width = nodes.saturating_sub(spent) / (steps * onward).max(1);
-        if width > 1 && !self.has_few_paths() {
-            let (wide, more) = self.best(width as usize)?;
-            paths.extend(wide.filter(|&path| Some(path) != narrow));
+        let (rules, state) = (self.referee.rules, &self.root.state);
+        let steps = rules.most_steps(state).min(self.steps_in_time()) as u64;
+        let nodes_a_width = steps.max(1) * if rules.rules.diagonals { 12 } else { 6 };
+        let widest = (nodes / nodes_a_width).max(1) as usize;
+        let narrowest = (state.clock.is_some() && widest > 1).then_some(1);
+        let (mut paths, mut spent) = (Vec::new(), 0);
+        for width in narrowest.into_iter().chain([widest]) {
+            let (path, more) = self.best(width)?;
+            paths.extend(path.filter(|path| !paths.contains(path)));
             spent += more;
         }
         if paths.is_empty() {
-            self.referee.rules.paths(&self.root.state, 1, &mut paths);
+            rules.paths(state, 1, &mut paths);
         }
         Ok((paths, spent))
+    }
+
+    /// A player against a clock takes no more steps than keep the multiplier.
+    fn steps_in_time(&self) -> usize {
+        let rules = &self.referee.rules.rules;
+        let keeps_up = self.is_blind() && rules.clock.is_some() && rules.window > 1;
+        if keeps_up { rules.window as usize - 1 } else { usize::MAX }
     }
 
     /// Whether the question is the most combos in one of many paths, on a board that suits that.
@@ -112,12 +121,11 @@ impl PathSearch<'_> {
             return self.gather(query, width);
         }
         let rules = &self.referee.rules.rules;
-        let keeps_up = self.is_blind() && rules.clock.is_some() && rules.window > 1;
         let game = Stepping {
             referee: &self.referee,
             gain: self.gain,
             scoring: self.scoring(),
-            most_steps: if keeps_up { rules.window as usize - 1 } else { usize::MAX },
+            most_steps: self.steps_in_time(),
             backtracks: query.counting,
             // Without a refill, all moves share the same candies.
             move_worth: if self.referee.refills() && rules.clock.is_none() {
