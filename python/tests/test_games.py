@@ -40,7 +40,7 @@ def test_the_manuals_examples_hold():
 
 
 @each_game
-@pytest.mark.parametrize("player", ["random", "beam"])
+@pytest.mark.parametrize("player", ["random", "beam", "beam:width=2,depth=2,skill=0.5", "expert"])
 def test_built_in_players_give_the_commands_rows(path, player, match3, tmp_path):
     write_csv(play(Level.read(path, swaps=6), player, games=4, seed=3), tmp_path / "rows.csv")
     flags = ["--level", path, "--swaps", 6, "--player", player, "--games", 4, "--seed", 3]
@@ -108,6 +108,19 @@ def test_every_search_gives_the_commands_answer(algorithm, match3):
     for key, value in json.loads(json.dumps(dataclasses.asdict(answer))).items():
         assert value == report.get(key), key
     assert sum(game.play(move).score for move in answer.moves) == answer.score > 0
+
+
+def test_the_expert_plays_and_searches_by_trained_values(match3, tmp_path):
+    rules, values = ["--refill", "uniform", "--swaps", 4], tmp_path / "values.json"
+    match3("train", *rules, "--moves", 500, "-o", values)
+    level, player = Level(refill="uniform", swaps=4), f"expert:nodes=99,values={values}"
+    write_csv(play(level, player, games=3), tmp_path / "rows.csv")
+    expected = match3("play", *rules, "--player", player, "--games", 3)
+    assert (tmp_path / "rows.csv").read_text() == expected
+    game = Game(level)
+    assert game.search(nodes=500, values=values).moves[0] in game.legal_moves()
+    with pytest.raises(ValueError, match="the values were learned with"):
+        play(Level(game="hex", refill="uniform"), player)
 
 
 def test_the_settings_of_a_budget_repeat_its_line():

@@ -22,7 +22,7 @@ pub(super) struct Train {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// How many moves to learn from
-    #[arg(long, value_name = "N", default_value_t = 1_500_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     moves: u64,
     /// The most moves in a game [default: the level's]
     #[arg(long, value_name = "K")]

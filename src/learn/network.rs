@@ -189,3 +189,36 @@ impl Link for Scatter<'_> {
         self.gradient[row] += self.units[unit] * factor;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_output() {
+        let shape = Shape { rows: 3, columns: 4, staggered: [false, true], goals: vec![9] };
+        let (mut network, mut rng) = (Network::random(shape, Seed(1)), Seed(2).rng());
+        let mut seen = Observation::default();
+        let mut plane = |bound| (0..12).map(|_| rng.below(bound) as u8).collect();
+        (seen.colours, seen.tiles, seen.jelly, seen.needed) =
+            (plane(4), plane(3), plane(3), vec![5]);
+        let context = Context { moves_left: 3, hit_chocolate: true, distance: 0.0 };
+        let (room, mut gradient) = (&mut Workspace::new(&network.layout), network.weights.clone());
+        gradient.fill(Row::ZERO);
+        let output = network.output(&seen, context, room);
+        network.add_gradient((&seen, context), output + 1.0, room, &mut gradient);
+
+        let (mut selected, mut misses) = (0, 0);
+        for (row, gradient) in gradient.iter().enumerate() {
+            const STEP: f32 = 1e-4;
+            let (lane, before) = (rng.below(Row::WIDTH), network.weights[row]);
+            network.weights[row].0[lane] += STEP;
+            let slope = (network.output(&seen, context, room) - output) / STEP;
+            network.weights[row] = before;
+            selected += usize::from(slope != 0.0);
+            misses += usize::from((slope - gradient.0[lane]).abs() > 2e-3);
+        }
+        // A step may cross the corner of a rectifier.
+        assert!(selected > 100 && misses <= 2, "{misses} of {selected}");
+    }
+}

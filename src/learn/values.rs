@@ -7,12 +7,12 @@ use std::sync::Arc;
 use super::model::{Aim, Model};
 use super::train::CurvePoint;
 use crate::board::Tile;
-use crate::engine::{Observation, Playable};
-use crate::rules::{Level, Start, options_of};
+use crate::engine::Playable;
+use crate::rules::{Start, options_of};
 use crate::{Error, Result, Seed};
 
 /// What only a dealt board shows. A given board may be any position of such a game.
-const OF_DEAL: [&str; 2] = ["dealt-colours", "layout"];
+const OF_DEAL: [&str; 2] = ["first colours", "layout"];
 
 /// An evaluation of afterstates that [`train`](super::train) learned. It is cheap to clone.
 #[derive(Clone)]
@@ -47,37 +47,34 @@ impl Values {
     /// boards like that of `position`. Only the limit on moves and the listed candies may differ.
     /// Games that are not built in are told apart only by their size and their aim.
     pub fn require_fit<G: Playable>(&self, game: &G, position: &G::Position) -> Result<()> {
-        let (rules, shape) = (rules_of(game), &self.model.network.layout.shape);
-        let unfit = |learned: &str, here: &str| {
-            Err(Error::input(format!(
-                "the values were learned with {learned}, and this game has {here}: train others"
-            )))
+        let (rules, board) = (rules_of(game), game.board(position));
+        let shape = &self.model.network.layout.shape;
+        let sizes = [[shape.rows, shape.columns], [board.rows(), board.columns()]];
+        let aims = [matches!(self.model.aim, Aim::Win { .. }), game.distance(position).is_some()];
+        let differs = |key: &&str| match (self.rules.get(*key), rules.get(*key)) {
+            (None, _) | (_, None) if OF_DEAL.contains(key) => false,
+            (learned, here) => learned != here && *key != "swaps",
         };
-        for key in
-            ["game"].into_iter().chain(self.rules.keys().chain(rules.keys()).map(String::as_str))
-        {
-            let (learned, here) = (self.rules.get(key), rules.get(key));
-            let is_open = key == "swaps" || (OF_DEAL.contains(&key) && learned.zip(here).is_none());
-            if learned != here && !is_open {
-                let spell = |value: Option<&String>, article| match value {
-                    Some(value) if value.contains('\n') => format!("{article} {key}"),
+        let keys = self.rules.keys().chain(rules.keys()).map(String::as_str);
+        let [learned, here] = match ["game"].into_iter().chain(keys).find(differs) {
+            key if key != Some("game") && sizes[0] != sizes[1] => {
+                sizes.map(|[rows, columns]| format!("a board of {rows}x{columns}"))
+            }
+            Some(key) => [(&self.rules, "one"), (&rules, "another")].map(|(rules, which)| {
+                match rules.get(key) {
+                    Some(value) if value.contains('\n') => format!("{which} {key}"),
                     Some(value) => format!("{key} {value:.60?}"),
                     None => format!("the default {key}"),
-                };
-                return unfit(&spell(learned, "one"), &spell(here, "another"));
+                }
+            }),
+            None if aims[0] != aims[1] => {
+                aims.map(|to_win| if to_win { "a win to aim at" } else { "only a score" }.into())
             }
-        }
-        let (board, mut seen) = (game.board(position), Observation::default());
-        game.observe(position, &mut seen);
-        if (board.rows(), board.columns()) != (shape.rows, shape.columns) {
-            let size = |rows, columns| format!("a board of {rows}x{columns}");
-            return unfit(&size(shape.rows, shape.columns), &size(board.rows(), board.columns()));
-        }
-        let aims = [matches!(self.model.aim, Aim::Win { .. }), game.distance(position).is_some()];
-        match aims.map(|is_to_win| if is_to_win { "a win to aim at" } else { "only a score" }) {
-            [learned, here] if learned != here => unfit(learned, here),
-            _ => Ok(()),
-        }
+            None => return Ok(()),
+        };
+        Err(Error::input(format!(
+            "the values were learned with {learned}, and this game has {here}: train others"
+        )))
     }
 }
 
@@ -88,20 +85,19 @@ fn rules_of<G: Playable>(game: &G) -> BTreeMap<String, String> {
     let mut rules = options_of(level);
     rules.remove("streams");
     rules.insert("game".into(), level.rules.game.to_string());
-    rules.extend(holes_of(level).map(|holes| ("set of holes".into(), holes)));
+    let board = level.start.board();
+    if board.unusual_tiles().any(|tile| tile == Tile::Hole) {
+        let holes = board.cells().filter(|&cell| board.get(cell) == Tile::Hole);
+        rules.insert(
+            "holes".into(),
+            holes.map(|cell| cell.to_string()).collect::<Vec<_>>().join(" "),
+        );
+    }
     if let Start::Random(deal) = &level.start {
         let spelled = [deal.colours.to_string(), deal.layout.to_string()];
         rules.extend(OF_DEAL.map(String::from).into_iter().zip(spelled));
     }
     rules
-}
-
-fn holes_of(level: &Level) -> Option<String> {
-    let board = level.start.board();
-    let holes = board.cells().filter(|&cell| board.get(cell) == Tile::Hole);
-    (!board.is_plain())
-        .then(|| holes.map(|cell| format!("{cell}\n")).collect::<String>())
-        .filter(|holes| !holes.is_empty())
 }
 
 /// The weights are too many to show.

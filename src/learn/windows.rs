@@ -81,3 +81,38 @@ fn classify(cells: &[[u8; CHUNK]; 6], classes: &mut [u16; CHUNK]) {
         classes[lane] = u16::from(low[lane]) + 120 * u16::from(high[lane]);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::Seed;
+
+    #[test]
+    fn two_windows_share_a_class_exactly_if_recolouring_makes_them_equal() {
+        let (mut rng, mut classes_of, mut patterns_of) =
+            (Seed(1).rng(), HashMap::new(), HashMap::new());
+        for _ in 0..300 {
+            let (rows, columns) = (1 + rng.below(12), 1 + rng.below(40));
+            let colours: Vec<_> = (0..rows * columns).map(|_| 36 * rng.below(8) as u8).collect();
+            let mut classes = Classes::new(rows, columns);
+            classes.read(&colours);
+            let colour_at = |row: isize, column: isize| {
+                let is_on_board =
+                    (0..rows as isize).contains(&row) && (0..columns as isize).contains(&column);
+                if is_on_board { colours[row as usize * columns + column as usize] } else { 0 }
+            };
+            for (cell, window) in (0..rows * columns).zip((0..WINDOWS.len()).cycle()) {
+                let (row, column) = (cell / columns, cell % columns);
+                let seen = WINDOWS[window]
+                    .map(|(down, right)| colour_at(row as isize + down, column as isize + right));
+                let pattern = seen.map(|own| seen.map(|other| own != 0 && own == other));
+                let class = classes.of(window, row, column);
+                assert_eq!(*classes_of.entry(pattern).or_insert(class), class);
+                assert_eq!(*patterns_of.entry(class).or_insert(pattern), pattern);
+            }
+        }
+        assert!(classes_of.len() > 800 && patterns_of.keys().all(|&class| class < CLASSES));
+    }
+}

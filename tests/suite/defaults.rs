@@ -246,10 +246,10 @@ fn a_seed_is_text_that_the_flag_takes_back() {
 fn a_flag_that_would_have_no_effect_is_refused() {
     let folder = folder_with(&[]);
     for (command, cause) in [
-        ("play --player greedy --width 5", "it needs --player beam"),
-        ("play --player beam --iterations 5", "it needs --player tree"),
-        ("play --player tree --width 5", "it needs --player beam"),
-        ("play --depth 2", "it needs --player beam or tree"),
+        ("play --player greedy --width 5", "width is not for greedy, only for beam"),
+        ("play --player beam --iterations 5", "only for tree"),
+        ("play --player tree --values x", "only for expert"),
+        ("play --depth 2", "only for beam, tree"),
         ("play --scoring candies --base 10", "only combo scoring has a base"),
         ("play board --rows 9", "which is 5x6"),
         ("render board --cell-size 9 -o page.html", "--cell-size is for .svg or .png"),

@@ -5,6 +5,7 @@ mod levels;
 mod released;
 #[cfg(unix)]
 mod slurm;
+mod strategies;
 
 use std::collections::HashMap;
 use std::fs;

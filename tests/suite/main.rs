@@ -20,6 +20,7 @@ mod gadgets;
 mod game_pictures;
 mod games;
 mod kernels;
+mod learn;
 mod limits;
 mod max_sat;
 mod move_lists;

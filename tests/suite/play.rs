@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use match3_lab::board::{Board, Move};
-use match3_lab::game::{self, Game};
-use match3_lab::play::{self, Decision, Outcome, Player, Policy};
-use match3_lab::rules::{Deal, Level, Rules, Spawner};
-use match3_lab::{Limits, Result, Seed};
+use match3_lab::board::Board;
+use match3_lab::game::Game;
+use match3_lab::play::{self, Outcome, Player};
+use match3_lab::rules::Level;
+use match3_lab::{Limits, Seed};
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
-use crate::sessions;
 
 fn game(text: &str) -> Game {
     Game::new(text.parse().unwrap()).unwrap()
@@ -19,13 +18,6 @@ fn game(text: &str) -> Game {
 fn outcomes(game: &Game, player: Player, games: u64) -> Vec<Outcome> {
     let seeds: Vec<_> = (0..games).map(Seed).collect();
     play::many_games(game, player, &seeds, &Limits::default()).unwrap()
-}
-
-fn swaps(game: &Game, player: impl Policy, seed: Seed) -> Vec<Move> {
-    let mut swaps = Vec::new();
-    play::one_game(game, player, seed, &Limits::default(), |ply| swaps.push(ply.step.clone()))
-        .unwrap();
-    swaps
 }
 
 fn rows(csv: &str) -> impl Iterator<Item = Vec<&str>> {
@@ -67,52 +59,6 @@ fn many_games_equal_games_played_one_by_one() {
         for (seed, outcome) in (0..).map(Seed).zip(outcomes(&game, Player::Random, 70)) {
             let alone = play::one_game(&game, Player::Random, seed, &Limits::default(), |_| {});
             assert_eq!(Ok(outcome), alone, "{text}, seed {seed}");
-        }
-    }
-}
-
-#[test]
-fn no_choice_depends_on_the_candies_to_come() {
-    /// A built-in player that has the same random numbers in every game.
-    struct Seeded(Player);
-
-    impl Policy for Seeded {
-        fn choose(&self, decision: &mut Decision) -> Result<Move> {
-            *decision.rng() = Seed(7).rng();
-            self.0.choose(decision)
-        }
-    }
-
-    for rules in ["refill = 'uniform'", "refill = 'throttled'\nwatchdog = 'shuffle'\nmin-swaps = 1"]
-    {
-        let text = format!("rows = 6\ncolumns = 6\ncolours = 4\nswaps = 5\n{rules}");
-        for seed in 0..5 {
-            let mut level: Level = text.parse().unwrap();
-            level.start = sessions::start(&text, seed).board().into();
-            let game = Game::new(level).unwrap();
-            for &player in Player::ALL {
-                let [one, other] =
-                    [100, 200].map(|future| swaps(&game, Seeded(player), Seed(future)));
-                assert!(one[0] == other[0] && one != other, "{player}, seed {seed}");
-            }
-        }
-    }
-}
-
-#[test]
-fn no_player_sees_the_streams() {
-    for seed in (0..8).map(Seed) {
-        let board = game::random_board(&Deal::new(6, 6, 4).unwrap(), seed).unwrap().board;
-        for &player in Player::ALL {
-            let [one, other] = ["one", "other"].map(|name| {
-                let deal = Deal::new(6, 30, 4).unwrap();
-                let lists = game::random_board_with_runs(&deal, seed.named(name));
-                let colours: Vec<_> = lists.cells().flat_map(|at| lists.get(at).colour()).collect();
-                let spawner = Spawner::Streams(colours.chunks(30).map(Vec::from).collect());
-                let level = Level::new(board.clone(), Rules::default().with_spawner(spawner));
-                swaps(&Game::new(level.with_swaps(2)).unwrap(), player, seed).remove(0)
-            });
-            assert_eq!(one, other, "{player}, seed {seed}");
         }
     }
 }

@@ -25,7 +25,12 @@ fn a_seed_gives_the_game_that_it_always_gave() {
     assert!(runs.len() > 100);
     for run in runs {
         let (line, printed) = run.split_once('\n').unwrap();
-        assert_eq!(games_in(&stdout_of(line)), games_in(printed), "{line}");
+        // Rows did not record a player's settings.
+        assert_eq!(
+            games_in(&stdout_of(line).replace(":iterations=30", "")),
+            games_in(printed),
+            "{line}"
+        );
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use assert_cmd::assert::OutputAssertExt;
 use match3_lab::Seed;
 use match3_lab::game::{Ending, Game};
-use match3_lab::play::{self, Player};
+use match3_lab::play::{self, Agent};
 use match3_lab::rules::Level;
 
 use super::{Bench, Row, number};
@@ -31,16 +31,16 @@ fn printed(bench: &Bench, line: &str) -> String {
 #[test]
 fn every_row_is_the_game_played_at_that_limit() -> match3_lab::Result<()> {
     let bench = bench_with(&[("a.toml", COLLECT), ("b.toml", SCORE)]);
-    let players = "random,highest,lowest,greedy,beam,tree";
+    let players = "random,highest,lowest,greedy,greedy:skill=0.5,beam,tree,expert:nodes=50";
     bench.run(&format!("match3-levels a.toml b.toml --trials 12 --player {players}"));
     let rows = bench.rows("results/levels.csv");
-    assert_eq!(rows.len(), 12 * Player::ALL.len() * (6 + 3));
+    assert_eq!(rows.len(), 12 * 8 * (6 + 3));
     for row in &rows {
         let level = Level::read(&bench.path(&row["level"]))?;
         let game = Game::new(level.with_swaps(number(row, "swaps") as u64))?;
         let seeds = [Seed(number(row, "seed") as u64).child(0)];
         let real =
-            play::many_games(&game, row["player"].parse::<Player>()?, &seeds, &Default::default())?
+            play::many_games(&game, row["player"].parse::<Agent>()?, &seeds, &Default::default())?
                 [0];
         let found = (row["won"] == "TRUE", number(row, "played") as u64);
         assert_eq!(found, (real.ending == Ending::Won, real.swaps), "{row:?}");

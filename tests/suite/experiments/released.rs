@@ -80,8 +80,11 @@ fn every_quick_run_gives_the_released_rows_and_possible_intervals() {
         let name = &pin["experiment"];
         bench.run(&format!("match3-{name} --quick"));
         let mut rows = bench.rows(&format!("results/{name}.csv"));
-        // Which of several equal lines a beam takes may change.
-        rows.retain(|row| !row.values().any(|value| value.starts_with("beam")));
+        // Which of several equal lines a beam takes may change, and two players are new.
+        let is_open = |value: &String| {
+            ["beam", "expert", "clairvoyant"].iter().any(|it| value.starts_with(it))
+        };
+        rows.retain(|row| !row.values().any(is_open));
         let line = |row: &Row| {
             pin["columns"].split(' ').map(|column| &*row[column]).collect::<Vec<_>>().join(",")
                 + "\n"
