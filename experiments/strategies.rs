@@ -23,8 +23,10 @@ fn main() -> ExitCode {
         .retain(|name| Settings::default().with("scoring", name).and_then(|it| it.level()).is_ok());
     let mut plain_games = Variant::ALL.to_vec();
     plain_games.retain(|game| !game.takes("specials"));
+    // In a level, a penalty can take the score below 0.
+    let mean_score = Statistic::mean("mean_score", "score");
     let levels = Experiment::new(NAME, QUESTION).files("level", &[".toml"], "", vet_level);
-    let on_levels = compare(levels, "level")
+    let on_levels = compare(levels, "level", mean_score.clone(), "0..")
         .columns(&["won"])
         .statistic(Statistic::share("win_rate", "won"))
         .differences("player", &["score", "won"])
@@ -48,20 +50,26 @@ fn main() -> ExitCode {
                 .default_in(&plain_games, "off")
                 .paired(),
         );
-    compare(dealt, "specials")
+    compare(dealt, "specials", mean_score.within("0.."), "0..swaps")
+        .validate(vet_level)
         .differences("player", &["score"])
         .or_on_files(on_levels)
         .run(play_game)
 }
 
-fn compare(experiment: Experiment, panels: &str) -> Experiment {
+fn compare(
+    experiment: Experiment,
+    panels: &str,
+    mean_score: Statistic,
+    played: &str,
+) -> Experiment {
     experiment
         .parameter(Parameter::players())
         .trials(200, 3)
         .columns(&["ending", "score", "played", "nodes", "game_seconds"])
-        .statistic(Statistic::mean("mean_score", "score").within("0.."))
+        .statistic(mean_score)
         .statistic(Statistic::median("median_score", "score"))
-        .statistic(Statistic::mean("mean_played", "played").within("0..swaps"))
+        .statistic(Statistic::mean("mean_played", "played").within(played))
         .statistic(Statistic::ratio("nodes_per_swap", "nodes", "played"))
         .statistic(Statistic::ratio("swap_seconds", "game_seconds", "played"))
         .plot(by_cost("Score", panels).y("mean_score", "Mean score of a game"))
@@ -95,7 +103,7 @@ fn play_game(trial: &mut Trial) -> Result<()> {
     trial.record([
         ("game_seconds", started.elapsed().into()),
         ("ending", outcome.ending.name().into()),
-        ("score", outcome.score.into()),
+        ("score", outcome.net().into()),
         ("played", outcome.swaps.into()),
         ("nodes", outcome.nodes.into()),
         ("won", trial.input().is_ok().then_some(outcome.ending == Ending::Won).into()),

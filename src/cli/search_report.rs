@@ -76,10 +76,10 @@ impl Printer<'_> {
     }
 
     fn estimates(&mut self, next: &Recommendation<Move>) -> Result<()> {
-        let (Self { out, report, noun, within }, Recommendation { value, playouts, .. }) =
+        let (Self { out, report, within, .. }, Recommendation { value, playouts, .. }) =
             (self, next);
         match playouts {
-            0 => writeln!(out, "# no estimate: no playout began with a {noun}"),
+            0 => writeln!(out, "# no estimate: no playout was finished"),
             _ => writeln!(
                 out,
                 "# estimated {}: {value:.2} {within}, the mean of {playouts} playouts",

@@ -37,8 +37,10 @@ impl Observation {
     /// Shows a board, and nothing else.
     pub fn show(&mut self, board: &Board) {
         self.clear(board.rows() * board.columns());
-        for (shown, &number) in self.colours.iter_mut().zip(board.numbers()) {
-            *shown = Self::narrow(number);
+        for (column, numbers) in board.numbers().chunks(board.rows()).enumerate() {
+            for (row, &number) in numbers.iter().rev().enumerate() {
+                self.colours[row * board.columns() + column] = Self::narrow(number);
+            }
         }
         if !board.is_plain() {
             for (shown, cell) in self.tiles.iter_mut().zip(board.cells()) {

@@ -17,7 +17,8 @@ pub struct Experiment {
     pub(super) question: &'static str,
     pub(super) parameters: Vec<Parameter>,
     pub(super) lists: Vec<Parameter>,
-    pub(super) inputs: Option<(InputKind, Validate)>,
+    pub(super) inputs: Option<InputKind>,
+    pub(super) validate: Option<Validate>,
     /// The experiment that runs instead if files are named.
     pub(super) on_files: Option<Box<Self>>,
     pub(super) file_endings: &'static [&'static str],
@@ -45,6 +46,7 @@ impl Experiment {
             parameters: Vec::new(),
             lists: Vec::new(),
             inputs: None,
+            validate: None,
             on_files: None,
             file_endings: &[],
             folder_switches: Vec::new(),
@@ -87,8 +89,7 @@ impl Experiment {
     /// trial gets from [`Trial::input`]. The user names them alone or after `--NAMEs`, and a folder
     /// stands for its files with one of these `endings`. If none is named, `--quick` uses `sample`.
     ///
-    /// Before any work, `validate` sees each file's first trial, and may refuse the file. It sees
-    /// one for each [player](Parameter::players).
+    /// An error of [`validate`](Self::validate) is laid on the trial's file.
     pub fn files(
         self,
         name: &'static str,
@@ -96,7 +97,12 @@ impl Experiment {
         sample: &'static str,
         validate: fn(&Trial) -> Result<()>,
     ) -> Self {
-        Self { inputs: Some((InputKind { name, endings, sample }, validate)), ..self }
+        Self { inputs: Some(InputKind { name, endings, sample }), ..self }.validate(validate)
+    }
+
+    /// Before any work, `validate` sees the first trial at each point of the grid, and may refuse it.
+    pub fn validate(self, validate: fn(&Trial) -> Result<()>) -> Self {
+        Self { validate: Some(validate), ..self }
     }
 
     /// Runs `other` instead if any of its [files](Self::files) are named. It may use this one's

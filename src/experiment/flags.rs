@@ -1,6 +1,5 @@
 //! An experiment's command line, and the design that it asks for.
 
-use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 
@@ -107,7 +106,7 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         }
     } else {
         design.parameters = factors(&experiment.parameters, &matches, flags.quick)?;
-        if let Some((kind, _)) = &experiment.inputs {
+        if let Some(kind) = &experiment.inputs {
             flags.inputs.files = kind.read(&matches, flags.quick)?;
             design.parameters.insert(0, kind.factor(&flags.inputs.files));
             design.input_checksum = Some(input::checksum(&flags.inputs.files));
@@ -123,7 +122,7 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
     design.trials = matches.get_one("trials").copied().unwrap_or(design.trials);
     design.revision = design.revision_for(flags.inputs.files.iter().map(|it| it.text.as_str()));
     design.validate()?;
-    if let Some((_, validate)) = experiment.inputs {
+    if let Some(validate) = experiment.validate {
         validate_inputs(validate, &design, &flags.inputs)?;
     }
     Ok((design, flags))
@@ -154,15 +153,14 @@ fn read_players(design: &mut Design, inputs: &mut Inputs) -> Result<()> {
 }
 
 fn validate_inputs(validate: Validate, design: &Design, inputs: &Inputs) -> Result<()> {
-    let mut seen = HashSet::new();
-    for point in 0..design.points() {
-        let place = (point * inputs.files.len() as u64 / design.points()) as usize;
-        let trial = Trial::new(design, TrialId { point, number: 0 }, inputs, Limits::none());
-        if seen.insert((place, trial.player().ok().map(ToString::to_string))) {
-            validate(&trial).map_err(|error| error.in_file(&inputs.files[place].path))?;
-        }
-    }
-    Ok(())
+    (0..design.points()).try_for_each(|point| {
+        let id = TrialId { point, number: 0 };
+        let file = inputs.files.get((point * inputs.files.len() as u64 / design.points()) as usize);
+        validate(&Trial::new(design, id, inputs, Limits::none())).map_err(|error| match file {
+            Some(file) => error.in_file(&file.path),
+            None => error.at(design.describe(id)),
+        })
+    })
 }
 
 fn command(experiment: &Experiment) -> Command {
@@ -193,7 +191,7 @@ fn command(experiment: &Experiment) -> Command {
         .unwrap_or(experiment)
         .inputs
         .iter()
-        .flat_map(|(kind, _)| kind.arguments());
+        .flat_map(InputKind::arguments);
     let grid = Command::new(binary).next_help_heading("Parameters").args(inputs).args(lists);
     Flags::augment_args(grid.arg(trials).args(folder).args(switches))
         .version(env!("CARGO_PKG_VERSION"))

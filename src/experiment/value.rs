@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::rules::Score;
+use crate::rules::{NetScore, Score};
 use crate::truth;
 
 /// One field of a row, spelt as pandas and R expect. `None` is a missing value, and a [`Duration`]
@@ -20,7 +20,7 @@ macro_rules! spelt_as_displayed {
     )*};
 }
 
-spelt_as_displayed!(u8, u16, u32, u64, usize, i32, i64, Score);
+spelt_as_displayed!(u8, u16, u32, u64, usize, i32, i64, Score, NetScore);
 
 impl From<bool> for Value {
     fn from(value: bool) -> Self {

@@ -32,8 +32,8 @@ impl Workspace {
 impl Network {
     /// Small random weights. All cells start with the same output weights, so that they agree on
     /// what the tables that they share should learn.
-    pub(super) fn random(shape: Shape, seed: Seed) -> Self {
-        let (layout, mut rng) = (Layout::of(shape), seed.rng());
+    pub(super) fn random(layout: Layout, seed: Seed) -> Self {
+        let mut rng = seed.rng();
         let weights = (0..layout.weights).map(|row| {
             Row(std::array::from_fn(|lane| match row {
                 _ if row >= layout.outputs => [0.3, -0.3][lane % 2],
@@ -197,7 +197,7 @@ mod tests {
     #[test]
     fn the_gradient_is_the_slope_of_the_output() {
         let shape = Shape { rows: 3, columns: 4, staggered: [false, true], goals: vec![9] };
-        let (mut network, mut rng) = (Network::random(shape, Seed(1)), Seed(2).rng());
+        let (mut network, mut rng) = (Network::random(Layout::of(shape), Seed(1)), Seed(2).rng());
         let mut seen = Observation::default();
         let mut plane = |bound| (0..12).map(|_| rng.below(bound) as u8).collect();
         (seen.colours, seen.tiles, seen.jelly, seen.needed) =

@@ -6,10 +6,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::actor::{Actor, Round, Sample, Tally};
-use super::features::Shape;
+use super::features::{Layout, Shape};
 use super::learner::Learner;
 use super::model::{Aim, Model};
 use super::network::Network;
+use super::row::Row;
 use super::values::Values;
 use crate::board::Lattice;
 use crate::engine::{Observation, Playable};
@@ -104,7 +105,12 @@ fn untrained<G: Playable>(game: &G, seed: Seed, limits: &Limits) -> Result<Model
     game.observe(&start, &mut seen);
     let lattice = game.built_in().map(|game| game.level().rules.game.profile().lattice);
     let staggered = [Lattice::Staggered, Lattice::Hexagonal].map(|kind| lattice == Some(kind));
-    let network = Network::random(Shape { rows, columns, staggered, goals: seen.needed }, seed);
+    let layout = Layout::of(Shape { rows, columns, staggered, goals: seen.needed });
+    // The weights, their gradient, and two copies on the way to a file.
+    if 4 * layout.weights * size_of::<Row>() > limits.memory() {
+        return Err(Stop::MemoryLimit.into());
+    }
+    let network = Network::random(layout, seed);
     let (aim, offsets, slope) = match (game.distance(&start), game.max_moves()) {
         // At first a win is taken to need the whole limit, half of it by the game's own distance.
         (Some(distance), limit) => {

@@ -8,7 +8,7 @@ use super::model::{Aim, Model};
 use super::train::CurvePoint;
 use crate::board::Tile;
 use crate::engine::Playable;
-use crate::rules::{Start, options_of};
+use crate::rules::{Start, Variant, options_of};
 use crate::{Error, Result, Seed};
 
 /// What only a dealt board shows. A given board may be any position of such a game.
@@ -86,7 +86,8 @@ fn rules_of<G: Playable>(game: &G) -> BTreeMap<String, String> {
     rules.remove("streams");
     rules.insert("game".into(), level.rules.game.to_string());
     let board = level.start.board();
-    if board.unusual_tiles().any(|tile| tile == Tile::Hole) {
+    // In bubble they are the ceiling, which comes down.
+    if level.rules.game != Variant::Bubble && board.unusual_tiles().any(|tile| tile == Tile::Hole) {
         let holes = board.cells().filter(|&cell| board.get(cell) == Tile::Hole);
         rules.insert(
             "holes".into(),

@@ -52,6 +52,9 @@ impl Advice<'_> {
     ) -> Result<()> {
         let (game, horizon) = (lookahead.guide.game, self.horizon as u64);
         let mut moves = Vec::new();
+        // On a huge board, there may be no time to try every move.
+        game.shortlist(start, 0, &mut moves, lookahead.limits)?;
+        found.step = moves.drain(..).next_back();
         for nodes in [0, self.nodes / 4 * 3] {
             found.step = expert::search(lookahead, start, horizon, nodes, rng)?.into_iter().next();
         }

@@ -9,8 +9,8 @@ use crate::{Result, Rng};
 
 /// Up to so many nodes, a plan gains more from them than samples do.
 const ONLY_PLANNING: u64 = 400;
-const CANDIDATES: usize = 3;
-/// The samples that a plan counts for, besides half of those taken: it looked further than they do.
+const SAMPLES_A_CANDIDATE: u64 = 8;
+/// The samples that a plan counts for at least.
 const PLAN_WEIGHT: f64 = 6.0;
 
 /// A first move, and what is known of it. Both figures are utilities.
@@ -37,8 +37,12 @@ pub(super) fn search<G: Playable>(
         Effort::Nodes { nodes: planning, shortlist: nodes },
         rng,
     )?;
-    let legal = plans.len();
-    plans.truncate(if has_chance { CANDIDATES } else { 1 });
+    // More nodes go to more candidates, to more samples, and to a deeper look at each.
+    let spare = if has_chance { last_node.saturating_sub(lookahead.nodes) } else { 0 };
+    let each = spare.saturating_mul(2).isqrt();
+    let (effort, mut samples) = (Effort::nodes(each), 0.0);
+    let mut cost = if moves_left == 1 { 1 } else { each.max(plans.len() as u64) + 1 };
+    plans.truncate((spare / cost / SAMPLES_A_CANDIDATE).max(3).try_into().unwrap_or(usize::MAX));
     let mut candidates: Vec<_> = (plans.iter())
         .map(|(line, worth)| {
             let planned = lookahead.guide.utility(*worth, moves_left);
@@ -46,10 +50,7 @@ pub(super) fn search<G: Playable>(
         })
         .collect();
 
-    // More nodes go both to more samples and to a deeper look at each.
-    let effort = Effort::nodes(last_node.saturating_sub(lookahead.nodes).saturating_mul(2).isqrt());
-    let (mut samples, mut cost) = (0.0, nodes.isqrt().max(legal as u64 + 1));
-    while candidates.len() > 1 {
+    while candidates.len() > 1 && has_chance {
         let halvings = u64::from(candidates.len().next_power_of_two().ilog2());
         let until = lookahead.nodes + last_node.saturating_sub(lookahead.nodes) / halvings;
         while lookahead.nodes + cost * candidates.len() as u64 <= until {
@@ -62,7 +63,8 @@ pub(super) fn search<G: Playable>(
             }
             (samples, cost) = (samples + 1.0, (lookahead.nodes - before) / candidates.len() as u64);
         }
-        let weight = PLAN_WEIGHT + samples / 2.0;
+        // Until the last moves, a plan has looked further than any number of samples.
+        let weight = PLAN_WEIGHT + samples * (moves_left - 1).min(3) as f64 / 6.0;
         let estimate = |candidate: &Candidate| weight * candidate.planned + candidate.sampled;
         candidates.sort_by(|a, b| estimate(b).total_cmp(&estimate(a)));
         candidates.truncate(candidates.len().div_ceil(2));

@@ -2,19 +2,31 @@
 
 use crate::engine::Playable;
 use crate::learn::{Aim, Evaluator, Values};
-use crate::rules::{Effect, Ending, Spawner};
+use crate::rules::{Effect, Ending, Spawner, Variant};
 
-/// With no learned values, what a gain counts for that needs one more refill to leave it alone.
-/// With no discount, lines that differ only in when they gain would tie, and the wider a beam, the
-/// more often it would put a gain off until the refill had spoiled it.
-const DISCOUNT: f64 = 0.65;
-/// A game's own evaluation is hopeful, and a player that trusted it fully would never cash in.
-const EVALUATION_WEIGHT: f64 = 0.65;
+/// How far a game is planned in with no learned values.
+#[derive(Clone, Copy)]
+struct Trust {
+    /// What a gain counts for that needs one more refill to leave it alone. With no discount, lines
+    /// that differ only in when they gain would tie, and the wider a beam, the more often it would
+    /// put a gain off until the refill had spoiled it.
+    discount: f64,
+    /// What the game's own evaluation counts for in a line's worth. It is hopeful, and a player
+    /// that trusted it fully would never cash in.
+    evaluation: f64,
+}
+
+impl Trust {
+    const USUAL: Self = Self { discount: 0.65, evaluation: 0.65 };
+    /// New candies set nothing off there, and the evaluation hopes to clear a whole colour at once.
+    const IN_COLLAPSE: Self = Self { discount: 0.98, evaluation: 0.1 };
+}
 
 /// Values by learned values, or by the game's own evaluation and its distance from a win.
 pub(super) struct Guide<'a, G: Playable> {
     pub(super) game: &'a G,
     learned: Option<Evaluator<'a>>,
+    trust: Trust,
     /// Whether an afterstate lacks candies that the real game will have.
     pub(super) is_partial: bool,
     /// The distance from a win of the position last entered, and of the first.
@@ -33,11 +45,14 @@ pub(super) struct Appraisal {
 
 impl<'a, G: Playable> Guide<'a, G> {
     pub(super) fn new(game: &'a G, values: Option<&'a Values>, first: &G::Position) -> Self {
-        let refills = game.built_in().is_some_and(|it| it.level().rules.spawner != Spawner::None);
+        let rules = game.built_in().map(|game| &game.level().rules);
+        let refills = rules.is_some_and(|rules| rules.spawner != Spawner::None);
+        let is_collapse = rules.is_some_and(|rules| rules.game == Variant::Collapse);
         let (distance, is_partial) = (game.distance(first), refills || game.has_chance());
         Self {
             game,
             learned: values.map(|values| Evaluator::new(&values.model)),
+            trust: if is_collapse { Trust::IN_COLLAPSE } else { Trust::USUAL },
             is_partial,
             distance,
             first_promise: if is_partial { game.promise(first) } else { 0.0 },
@@ -49,7 +64,7 @@ impl<'a, G: Playable> Guide<'a, G> {
     pub(super) fn discount(&self) -> f64 {
         match &self.learned {
             Some(evaluator) => evaluator.model.aim.discount(),
-            None if self.is_partial => DISCOUNT,
+            None if self.is_partial => self.trust.discount,
             // Just enough that a gain is not put off for ever.
             None => 1.0 - 1e-9,
         }
@@ -91,11 +106,17 @@ impl<'a, G: Playable> Guide<'a, G> {
             None if moves_left == 0 || self.distance.is_some_and(|before| reward > before) => {
                 (0.0, true)
             }
-            None => {
-                (EVALUATION_WEIGHT * (self.game.promise(afterstate) - self.first_promise), false)
-            }
+            None => (
+                self.trust.evaluation * (self.game.promise(afterstate) - self.first_promise),
+                false,
+            ),
         };
         Appraisal { reward, value, is_final: is_final || moves_left == 0 }
+    }
+
+    /// What a beam ranks an afterstate of this `value` by: there the evaluation counts in full.
+    pub(super) fn rank(&self, value: f64) -> f64 {
+        if self.learned.is_some() { value } else { value / self.trust.evaluation }
     }
 
     /// The value of a game that is over.
@@ -117,7 +138,7 @@ impl<'a, G: Playable> Guide<'a, G> {
             return onward.unwrap_or_else(|| self.value_at(Ending::NoLegalSwap));
         }
         let Some(evaluator) = &self.learned else {
-            return value + DISCOUNT * best.map_or(0.0, |best| (best - value).max(0.0));
+            return value + self.trust.discount * best.map_or(0.0, |best| (best - value).max(0.0));
         };
         let deviation = f64::from(evaluator.model.deviation);
         // A count of moves has no discount, so there the value goes only part of the way.

@@ -129,23 +129,20 @@ impl<'a, G: Playable> Lookahead<'a, G> {
         self.list(position, shortlist)?;
         let first_moves = self.moves.len();
         let (width, deepest) = effort.beam(first_moves);
-        let mut layer = Layer { moves_left, weight: 1.0, is_last: deepest == 1 };
+        let mut layer =
+            Layer { moves_left, weight: 1.0, kept: if deepest == 1 { 0 } else { width } };
         self.expand(None, position, layer)?;
         let mut deepest_from = 0;
         for depth in 2..=deepest {
             if self.frontier.is_empty() {
                 break;
             }
-            let (mut frontier, lines) = (std::mem::take(&mut self.frontier), &self.lines);
-            let rank =
-                |&(line, _): &(usize, _)| lines[line].gained + layer.weight * lines[line].value;
-            frontier.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+            self.prune(layer);
+            let frontier = std::mem::take(&mut self.frontier);
             let (moves_left, weight) = (layer.moves_left - 1, layer.weight * self.guide.discount());
-            layer = Layer { moves_left, weight, is_last: depth == deepest };
+            layer = Layer { moves_left, weight, kept: if depth == deepest { 0 } else { width } };
             let before = self.lines.len();
-            let mut seen = FxHashSet::default();
-            let distinct = frontier.iter().filter(|(_, afterstate)| seen.insert(afterstate));
-            for (line, afterstate) in distinct.take(width) {
+            for (line, afterstate) in &frontier {
                 if self.nodes < last_node && self.list(afterstate, 0)? <= last_node {
                     self.expand(Some(*line), afterstate, layer)?;
                     deepest_from = before;
@@ -173,28 +170,45 @@ impl<'a, G: Playable> Lookahead<'a, G> {
     ) -> Result<()> {
         let (game, limits) = (self.guide.game, self.limits);
         self.nodes += self.moves.len() as u64;
-        let kept = self.frontier.len() + if layer.is_last { 0 } else { self.moves.len() };
-        // The layer before is held too, and a vector may have twice the room that it uses.
-        let bytes = 3 * kept * position_bytes(game, position) + 2 * size_of_val(&self.lines[..]);
-        if bytes > limits.memory() {
-            return Err(Stop::MemoryLimit.into());
-        }
+        let (mut moves, bytes) = (std::mem::take(&mut self.moves), position_bytes(game, position));
         let before = parent.map_or(0.0, |parent| self.lines[parent].gained);
         parent.inspect(|&parent| self.lines[parent].state = State::Expanded);
         self.guide.enter(position);
-        for step in self.moves.drain(..) {
+        for step in moves.drain(..) {
             limits.check()?;
             let (afterstate, effect) = game.afterstate(position, &step, limits)?;
             let Appraisal { reward, value, is_final } =
                 self.guide.appraise(&effect, &afterstate, layer.moves_left - 1);
-            if !is_final && !layer.is_last {
+            if !is_final && layer.kept > 0 {
                 self.frontier.push((self.lines.len(), afterstate));
             }
             let gained = before + layer.weight * reward;
             let (state, best_child) = (if is_final { State::Final } else { State::Open }, None);
             self.lines.push(Line { step, parent, reward, value, gained, state, best_child });
+            if self.frontier.len() > layer.kept.saturating_mul(4).max(32) {
+                self.prune(layer);
+            }
+            // A vector may have twice the room that it uses.
+            if 2 * (self.frontier.len() * bytes + size_of_val(&self.lines[..])) > limits.memory() {
+                return Err(Stop::MemoryLimit.into());
+            }
         }
+        self.moves = moves;
         Ok(())
+    }
+
+    /// Keeps the best afterstates of the frontier, each once, in falling order.
+    fn prune(&mut self, layer: Layer) {
+        let rank = |line: &Line| line.gained + layer.weight * self.guide.rank(line.value);
+        self.frontier.sort_by(|a, b| rank(&self.lines[b.0]).total_cmp(&rank(&self.lines[a.0])));
+        let mut seen = FxHashSet::default();
+        let stays: Vec<_> = self
+            .frontier
+            .iter()
+            .map(|(_, afterstate)| seen.len() < layer.kept && seen.insert(afterstate))
+            .collect();
+        let mut stays = stays.into_iter();
+        self.frontier.retain(|_| stays.next() == Some(true));
     }
 
     /// A line comes after its parent, so going backwards revises each before it is used.
@@ -226,5 +240,6 @@ struct Layer {
     moves_left: u64,
     /// What their rewards count for.
     weight: f64,
-    is_last: bool,
+    /// How many of their afterstates will have their own moves tried.
+    kept: usize,
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use match3_lab::board::{Board, Move};
+use match3_lab::board::{Board, Colour, Move};
 use match3_lab::engine::{Observation, Playable};
 use match3_lab::game::Game;
 use match3_lab::learn::{self, Values};
@@ -104,6 +104,16 @@ fn values_are_refused_under_rules_that_they_do_not_fit() {
     for command in ["hint saved", "search saved"] {
         folder.assert_fails(&format!("{command} --values small"), 2, "small: the values were");
     }
+    // A ceiling that has come down shows as holes.
+    let bubble = "--game bubble --ceiling 1 --swaps 9";
+    folder.out(&format!("train {bubble} --moves 100 -o bubble"));
+    folder.out(&format!("play {bubble} --player greedy --games 1 --per-swap shots"));
+    let shots: Vec<_> = folder.read("shots").lines().take(3).map(String::from).collect();
+    folder.write("shots", &(shots.join("\n") + "\n"));
+    folder.write("bubble.toml", "game = 'bubble'\nceiling = 1\nswaps = 9");
+    folder.out("replay --level bubble.toml --game-number 0 shots -o lowered");
+    assert!(folder.json("hint lowered --values bubble")["best"].is_object());
+
     let moved = folder.read("06-chocolate.toml").replace(". . . % % . . .", "% . . . . . . %");
     folder.write("moved.toml", &moved);
     folder.assert_fails(
@@ -147,6 +157,7 @@ fn training_that_cannot_be_done_fails_at_once_and_a_stopped_one_is_saved() {
     ] {
         folder.assert_fails(&format!("train {flags}"), 2, cause);
     }
+    folder.assert_fails("train --rows 64 --columns 64 --memory-limit 8M -o values", 3, "memory");
     assert!(!folder.path("values").exists());
     folder.assert_fails(
         &format!("train {SMALL} --moves 999999999 --time-limit 1s -o values"),
@@ -161,7 +172,7 @@ fn training_that_cannot_be_done_fails_at_once_and_a_stopped_one_is_saved() {
 fn stored_values_choose_the_moves_that_they_always_did() {
     let data = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/values");
     let folder = Folder::with(&[]);
-    for (name, mean_score) in [("score", 32.65), ("win", 9.19)] {
+    for (name, mean_score) in [("score", 36.7), ("win", 9.19)] {
         let flags = format!("--level \"{data}/{name}.toml\" --values \"{data}/{name}.json\"");
         let summary = folder.json(&format!("play {flags} --player expert --nodes 1"));
         assert_eq!(summary["mean_score"], mean_score, "{name}");
@@ -242,21 +253,29 @@ fn neither_a_fair_choice_nor_training_depends_on_the_streams() {
 #[test]
 fn every_engine_shows_what_its_board_has() {
     let limits = &Limits::default();
-    for name in ["02-jelly-patch", "05-under-lock", "06-chocolate", "10-everything", "jewels"] {
-        let level = Level::read(format!("data/levels/{name}.toml").as_ref()).unwrap();
+    let levels = ["02-jelly-patch", "05-under-lock", "06-chocolate", "10-everything", "jewels"];
+    let games = Variant::ALL.iter().map(|game| format!("tests/data/games/{game}.toml"));
+    for name in games.chain(levels.map(|name| format!("data/levels/{name}.toml"))) {
+        let level = Level::read(name.as_ref()).unwrap();
         for mut session in sessions::on_every_engine(&level, Seed(1)).unwrap() {
             session.set_moves_left(Some(15));
             while let Some(step) = session.moves().pop() {
-                let (game, mut seen, mut plain) =
-                    (session.game(), Observation::default(), Observation::default());
+                let (game, mut seen) = (session.game(), Observation::default());
                 game.observe(session.position(), &mut seen);
                 let jelly = session.jelly().map(|rows| rows.concat());
                 assert!(jelly.is_none_or(|jelly| jelly == seen.jelly), "{name}");
                 let hidden = game.imagine(session.position(), Seed(9));
                 let (afterstate, _) = game.afterstate(session.position(), &step, limits).unwrap();
                 game.observe(&game.afterstate(&hidden, &step, limits).unwrap().0, &mut seen);
-                plain.show(&game.board(&afterstate));
-                assert_eq!((&seen.colours, &seen.tiles), (&plain.colours, &plain.tiles), "{name}");
+                let board = game.board(&afterstate);
+                for (place, tile) in board.cells().map(|cell| board.get(cell)).enumerate() {
+                    let shown = (seen.colours[place].into(), seen.tiles[place]);
+                    assert_eq!(
+                        shown,
+                        (tile.colour().map_or(0, Colour::number), tile.code()),
+                        "{name}"
+                    );
+                }
                 session.play(&step).unwrap();
             }
         }

@@ -137,6 +137,13 @@ fn a_beam_that_looks_further_or_wider_is_not_worse() {
 }
 
 #[test]
+fn a_beam_holds_only_the_positions_that_it_will_use() {
+    let large = "--rows 40 --columns 40 --refill uniform --swaps 2 --games 1";
+    let rows = Folder::with(&[]).out(&format!("play {large} --player beam --memory-limit 2M"));
+    assert!(rows.contains(",out-of-swaps,"));
+}
+
+#[test]
 fn skill_goes_steadily_from_random_to_the_player_itself() {
     let rules = "refill = 'uniform'\nswaps = 20";
     for player in ["greedy", "beam"] {
@@ -215,6 +222,19 @@ fn hints_and_searches_under_chance_are_the_experts() {
     let values = report["values"].as_array().unwrap();
     assert_eq!(values.len(), folder.json("moves board")["moves"].as_array().unwrap().len());
     assert!(values.iter().all(|value| value["score"].as_f64() >= Some(3.0)), "{report}");
+
+    // On a last move, enough samples outweigh any plan.
+    for seed in 0..12 {
+        let last = format!("search --level collect.toml --swaps 1 --all-moves --seed {seed}");
+        let report = folder.json(&last);
+        let scores =
+            report["values"].as_array().unwrap().iter().filter_map(|it| it["score"].as_f64());
+        assert!(report["score"].as_f64().unwrap() > 0.93 * scores.fold(0.0, f64::max), "{report}");
+    }
+    folder.out("generate --rows 150 --columns 150 -o large");
+    assert!(
+        folder.json("search large --refill uniform --swaps 3 --budget 10ms")["moves"][0].is_array()
+    );
 
     let timed = folder.json(&format!("{search} --budget 50ms"));
     let again = folder.json(&format!("{search} --nodes {}", timed["settings"]["nodes"]));

@@ -4,10 +4,10 @@ use std::fs;
 use std::time::Duration;
 
 use match3_lab::engine::Session;
-use match3_lab::play::Rows;
+use match3_lab::play::{Agent, Rows};
 use match3_lab::rules::Score;
 use match3_lab::search::{Finding, Game, Method, Request};
-use match3_lab::{ErrorKind, Limits, Seed, Stop};
+use match3_lab::{ErrorKind, Limits, Seed, Stop, learn};
 
 use super::*;
 
@@ -134,6 +134,17 @@ fn whole_games_are_written_as_rows() -> Result<()> {
     let random =
         play::write_games(&game, Player::Random, Seed(1), 20, Rows::new(&mut Vec::new()), &limits)?;
     assert!(summary.mean_score > 1.2 * random.mean_score, "{summary} {random}");
+    Ok(())
+}
+
+#[test]
+fn the_game_can_be_learned_and_its_values_fit_no_other() -> Result<()> {
+    let (game, limits) = (four(true, Threes), Limits::default());
+    let expert = Agent::expert(learn::train(&game, 200, Seed(1), &limits)?.values, 30);
+    assert!(play::one_game(&game, &expert, Seed(0), &limits, |_| {})?.nodes > 0);
+    let other = match3_lab::game::Game::new("rows = 6\ncolumns = 6".parse()?)?;
+    let refusal = play::one_game(&other, expert, Seed(0), &limits, |_| {}).unwrap_err();
+    assert!(refusal.to_string().contains("learned with game \"custom\""), "{refusal}");
     Ok(())
 }
 

@@ -62,11 +62,17 @@ impl PathSearch<'_> {
         answer.stop.map_or(Ok(found), |stop| Err(stop.into()))
     }
 
-    /// The path of the widest beam that so many `nodes` pay for, and the nodes that it took. Against
+    /// Every path if they are few. Or else that of the widest beam that so many `nodes` pay for,
+    /// and the nodes that it took. Against
     /// a clock, the shorter path of the narrowest may be better. If none gains, they are the paths
     /// of one step.
     pub(super) fn shortlist_within(&self, nodes: u64) -> Result<(Vec<Path>, u64)> {
         let (rules, state) = (self.referee.rules, &self.root.state);
+        if self.has_few_paths() {
+            let mut paths = Vec::new();
+            rules.paths(state, self.steps_in_time(), &mut paths);
+            return Ok((paths, 0));
+        }
         let steps = rules.most_steps(state).min(self.steps_in_time()) as u64;
         let nodes_a_width = steps.max(1) * if rules.rules.diagonals { 12 } else { 6 };
         let widest = (nodes / nodes_a_width).max(1) as usize;

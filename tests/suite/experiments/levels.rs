@@ -59,7 +59,7 @@ fn every_row_is_the_game_played_at_that_limit() -> match3_lab::Result<()> {
     let mut planners: Vec<_> = unforetold.map(|[row, _]| &row["player"]).collect();
     planners.sort();
     planners.dedup();
-    assert_eq!(planners, ["beam", "tree"]);
+    assert_eq!(planners, ["beam", "expert:nodes=50", "tree"]);
     Ok(())
 }
 

@@ -56,6 +56,7 @@ fn values_must_fit_and_stay_the_same_throughout_a_run() {
     bench.run("match3 train --level a.toml --moves 100 -o values");
     let run = "match3-strategies --trials 2 --player greedy,expert:values=values,nodes=9 a.toml";
     bench.fails(&format!("{run} b.toml"), 2, "b.toml: values: the values were learned with goal");
+    bench.fails("match3-strategies --player expert:values=values", 2, "the values were learned");
     assert!(!bench.path("results").exists());
     bench.run(run);
     bench.run("match3 train --level a.toml --moves 200 -o values");
