@@ -253,19 +253,23 @@ impl Game {
         Ok((if next.halt() == Some(Ending::Lost) { 0 } else { advance }, effect.net()))
     }
 
-    /// The game's own guess at the points to come. Legal swaps do not run out under a refill, so to
-    /// a player there each further one is worth less.
+    /// The game's own guess at the points to come.
     #[inline]
     fn evaluate(&self, position: &Position, scoring: Scoring) -> f64 {
-        let (guess, rules) = (self.backend().evaluate(position, scoring), &self.level().rules);
-        if self.chance == Chance::Real
-            || rules.spawner == Spawner::None
-            || !rules.game.profile().has_runs
-        {
+        let (backend, level) = (self.backend(), self.level());
+        let guess = backend.evaluate(position, scoring);
+        let refills_runs =
+            level.rules.spawner != Spawner::None && level.rules.game.profile().has_runs;
+        if self.chance != Chance::Sampled || !refills_runs {
             return guess;
         }
-        let ample = scoring.mobility(10);
-        2.0 * guess * ample / (guess + ample)
+        // A player's legal swaps do not run out, so each further one is worth less. Each candy that
+        // has gone brings a new one, which may start a cascade or be of a colour to collect.
+        let (ample, plain_swap) = (scoring.mobility(10), scoring.mobility(4));
+        let collects = level.goals().any(|goal| matches!(goal, Goal::Collect { .. }));
+        let new_candy = plain_swap * if collects { 0.4 } else { 0.1 };
+        let candies = backend.remaining(position).unwrap_or_else(|| backend.candies(position));
+        2.0 * guess * ample / (guess + ample) - new_candy * candies as f64
     }
 
     #[inline]

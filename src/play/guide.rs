@@ -17,7 +17,7 @@ struct Trust {
 }
 
 impl Trust {
-    const USUAL: Self = Self { discount: 0.65, evaluation: 0.65 };
+    const USUAL: Self = Self { discount: 0.8, evaluation: 0.65 };
     /// New candies set nothing off there, and the evaluation hopes to clear a whole colour at once.
     const IN_COLLAPSE: Self = Self { discount: 0.98, evaluation: 0.1 };
 }

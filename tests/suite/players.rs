@@ -96,7 +96,7 @@ fn results(rules: &str, player: &str, games: u64) -> Vec<f64> {
     let (game, seeds) = (Game::new(rules.parse().unwrap()).unwrap(), (0..games).map(Seed));
     let (player, seeds): (Agent, Vec<_>) = (player.parse().unwrap(), seeds.collect());
     let outcomes = play::many_games(&game, player, &seeds, &Limits::default()).unwrap();
-    let is_to_win = rules.contains("bubble");
+    let is_to_win = rules.contains("bubble") || rules.contains("goal");
     let result = |game: &Outcome| {
         if is_to_win { (game.ending == Ending::Won).into() } else { game.score.0 as f64 }
     };
@@ -134,6 +134,10 @@ fn a_beam_that_looks_further_or_wider_is_not_worse() {
         assert!(lead(rules, ["beam", "greedy"], 60) > 2.0, "{game}");
         assert!(lead(rules, ["beam:width=100", "beam"], 60) > -2.0, "{game}");
     }
+    // Where no move in sight collects anything, to keep many swaps is no way to get new candies.
+    let collect = &std::fs::read_to_string("data/levels/collect.toml").unwrap();
+    assert!(lead(collect, ["beam:depth=1", "greedy"], 400) > -2.0);
+    assert!(lead(collect, ["beam", "greedy"], 200) > 2.0);
 }
 
 #[test]
