@@ -4,7 +4,7 @@ use crate::engine::Playable;
 use crate::learn::{Aim, Evaluator, Values};
 use crate::rules::{Effect, Ending, Spawner, Variant};
 
-/// How far a game is planned in with no learned values.
+/// How far a plan is trusted, where there are no learned values.
 #[derive(Clone, Copy)]
 struct Trust {
     /// What a gain counts for that needs one more refill to leave it alone. With no discount, lines
@@ -17,9 +17,19 @@ struct Trust {
 }
 
 impl Trust {
-    const USUAL: Self = Self { discount: 0.8, evaluation: 0.65 };
-    /// New candies set nothing off there, and the evaluation hopes to clear a whole colour at once.
-    const IN_COLLAPSE: Self = Self { discount: 0.98, evaluation: 0.1 };
+    fn at<G: Playable>(game: &G, position: &G::Position) -> Self {
+        let (mut moves, evaluation) = (Vec::new(), 0.65);
+        match game.built_in().map(|game| game.level().rules.game) {
+            // New candies set nothing off, and the evaluation hopes to clear a whole colour at once.
+            Some(Variant::Collapse) => Self { discount: 0.98, evaluation: 0.1 },
+            // Where runs are easily made, the refill makes more of them too.
+            Some(variant) if variant.profile().has_runs => {
+                game.moves(position, &mut moves);
+                Self { discount: 40.0 / (40.0 + moves.len() as f64), evaluation }
+            }
+            _ => Self { discount: 0.8, evaluation },
+        }
+    }
 }
 
 /// Values by learned values, or by the game's own evaluation and its distance from a win.
@@ -45,14 +55,12 @@ pub(super) struct Appraisal {
 
 impl<'a, G: Playable> Guide<'a, G> {
     pub(super) fn new(game: &'a G, values: Option<&'a Values>, first: &G::Position) -> Self {
-        let rules = game.built_in().map(|game| &game.level().rules);
-        let refills = rules.is_some_and(|rules| rules.spawner != Spawner::None);
-        let is_collapse = rules.is_some_and(|rules| rules.game == Variant::Collapse);
+        let refills = game.built_in().is_some_and(|it| it.level().rules.spawner != Spawner::None);
         let (distance, is_partial) = (game.distance(first), refills || game.has_chance());
         Self {
             game,
             learned: values.map(|values| Evaluator::new(&values.model)),
-            trust: if is_collapse { Trust::IN_COLLAPSE } else { Trust::USUAL },
+            trust: Trust::at(game, first),
             is_partial,
             distance,
             first_promise: if is_partial { game.promise(first) } else { 0.0 },
