@@ -169,13 +169,13 @@ impl<'a, G: Playable> Lookahead<'a, G> {
         layer: Layer,
     ) -> Result<()> {
         let (game, limits) = (self.guide.game, self.limits);
-        self.nodes += self.moves.len() as u64;
         let (mut moves, bytes) = (std::mem::take(&mut self.moves), position_bytes(game, position));
         let before = parent.map_or(0.0, |parent| self.lines[parent].gained);
         parent.inspect(|&parent| self.lines[parent].state = State::Expanded);
         self.guide.enter(position);
         for step in moves.drain(..) {
             limits.check()?;
+            self.nodes += 1;
             let (afterstate, effect) = game.afterstate(position, &step, limits)?;
             let Appraisal { reward, value, is_final } =
                 self.guide.appraise(&effect, &afterstate, layer.moves_left - 1);

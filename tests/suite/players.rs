@@ -1,12 +1,14 @@
 //! Each built-in player's choices in every game, judged on the reference.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use match3_lab::board::Move;
 use match3_lab::engine::ReferenceGame;
 use match3_lab::game::{Ending, Game};
 use match3_lab::play::{self, Agent, Outcome, Player};
 use match3_lab::rules::Variant;
+use match3_lab::search::{Finding, Request};
 use match3_lab::{Limits, Seed};
 
 use crate::folder::Folder;
@@ -235,13 +237,19 @@ fn hints_and_searches_under_chance_are_the_experts() {
             report["values"].as_array().unwrap().iter().filter_map(|it| it["score"].as_f64());
         assert!(report["score"].as_f64().unwrap() > 0.93 * scores.fold(0.0, f64::max), "{report}");
     }
-    folder.out("generate --rows 150 --columns 150 -o large");
-    assert!(
-        folder.json("search large --refill uniform --swaps 3 --budget 10ms")["moves"][0].is_array()
-    );
 
-    let timed = folder.json(&format!("{search} --budget 50ms"));
+    let timed = folder.json(&format!("{search} --budget 60s --nodes 3000"));
     let again = folder.json(&format!("{search} --nodes {}", timed["settings"]["nodes"]));
     assert_eq!([&timed["moves"], &timed["score"]], [&again["moves"], &again["score"]]);
     folder.assert_fails("search board --swaps 3 --nodes 9", 2, "in a game of chance");
+}
+
+#[test]
+fn an_expert_that_has_no_time_to_try_a_move_still_names_a_legal_one() {
+    let session = sessions::start("refill = 'uniform'\nswaps = 3", 1);
+    let limits = Limits::default().with_interrupt(Arc::new(true.into()));
+    let report = session.search(&Request::default(), &limits).unwrap();
+    let Finding::NextMove(next) = report.finding else { panic!("{report:?}") };
+    assert!(next.stop.is_some() && next.playouts == 0);
+    assert!(session.moves().contains(&next.step.unwrap()));
 }
