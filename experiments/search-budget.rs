@@ -2,6 +2,7 @@
 //!
 //! A trial is one random board with no refill, on which every algorithm searches for every budget,
 //! on one thread. The scores depend on the machine, but each row has the settings that repeat it.
+//! Under `--nodes` they do not depend on it.
 //!
 //! Swaps, hex and shift are played to the end on 12x12 cells, and collapse on 15x15. Drag has one
 //! path on 5x6, slide twelve moves on 8x8, and bubble thirty shots that it knows.
@@ -28,13 +29,18 @@ fn main() -> ExitCode {
                 .quick("2,10")
                 .paired(),
         )
+        .parameter(
+            Parameter::whole("nodes", "Budget in nodes", 1..=u32::MAX)
+                .instead_of("budget")
+                .paired(),
+        )
         .trials(10, 1)
         .columns(&["score", "optimal", "found_by", "effort", "search_seconds"])
         .statistic(Statistic::mean("mean_score", "score"))
         .statistic(Statistic::share("optimal_share", "optimal"))
         .statistic(Statistic::median("median_seconds", "search_seconds"))
         .plot(
-            Plot::new("Score against time")
+            Plot::new("Score against budget")
                 .x("budget", "Budget in milliseconds")
                 .log_x()
                 .y("mean_score", "Mean score")
@@ -51,8 +57,10 @@ fn search_board(trial: &mut Trial) -> Result<()> {
         "nrpa" => Some(Method::Nrpa),
         _ => None,
     };
-    let budget = Some(Duration::from_millis(trial.get("budget")?));
-    let request = Request { swaps, algorithm, budget, clairvoyant: true, ..Request::default() };
+    let (budget, nodes) =
+        (trial.get("budget").ok().map(Duration::from_millis), trial.get("nodes").ok());
+    let request =
+        Request { swaps, algorithm, budget, nodes, clairvoyant: true, ..Request::default() };
     let report =
         Session::start(level, trial.seed(), trial.limits())?.search(&request, trial.limits())?;
     report.stop().map_or(Ok(()), Err)?;

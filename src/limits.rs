@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -34,6 +34,9 @@ pub enum Stop {
     Interrupt,
     /// The scratch folder's disk is full.
     DiskFull,
+    /// One of a budget's searches ran out of nodes. No report has this.
+    #[doc(hidden)]
+    NodeLimit,
 }
 
 impl Display for Stop {
@@ -43,6 +46,7 @@ impl Display for Stop {
             Self::MemoryLimit => "the memory limit was reached",
             Self::Interrupt => "interrupted",
             Self::DiskFull => "the scratch folder's disk is full",
+            Self::NodeLimit => "the nodes ran out",
         })
     }
 }
@@ -73,6 +77,9 @@ pub struct Limits {
     deadline: Option<Instant>,
     /// How long past the deadline a result may still be checked.
     grace: Duration,
+    /// The nodes that are left. Threads that work side by side must not spend them, as the order
+    /// would be chance.
+    nodes: Option<Arc<AtomicU64>>,
     memory: Option<usize>,
     /// How many other jobs run at once on the same memory.
     sharers: usize,
@@ -92,6 +99,7 @@ impl Limits {
         static NONE: Limits = Limits {
             deadline: None,
             grace: Duration::ZERO,
+            nodes: None,
             memory: None,
             sharers: 0,
             held: 0,
@@ -114,7 +122,8 @@ impl Limits {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Lets an exact search spill to `folder`, and go on from what an earlier one left there.
+    /// Lets exact search, or the beam for SameGame, save its work in `folder` and go on from what
+    /// an earlier one left there.
     #[must_use]
     pub fn with_scratch(self, folder: impl Into<PathBuf>) -> Self {
         Self { scratch: Some(folder.into().into()), ..self }
@@ -192,6 +201,37 @@ impl Limits {
         Self { scratch: None, ..self.clone() }
     }
 
+    /// The limits for a search that may play about so many moves.
+    #[must_use]
+    pub(crate) fn with_nodes(&self, nodes: u64) -> Self {
+        Self { nodes: Some(Arc::new(nodes.into())), ..self.clone() }
+    }
+
+    #[must_use]
+    pub(crate) fn without_nodes(&self) -> Self {
+        Self { nodes: None, ..self.clone() }
+    }
+
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.nodes.as_ref().map_or(u64::MAX, |left| left.load(Ordering::Relaxed))
+    }
+
+    /// Fails unless there are nodes left, and as many as a step is `expected` to take.
+    pub(crate) fn afford(&self, expected: u64) -> Result<(), Stop> {
+        if self.nodes_left() < expected.max(1) { Err(Stop::NodeLimit) } else { Ok(()) }
+    }
+
+    pub(crate) fn spend(&self, nodes: u64) {
+        if let Some(left) = &self.nodes {
+            left.store(self.nodes_left().saturating_sub(nodes), Ordering::Relaxed);
+        }
+    }
+
+    /// Whether other jobs have a part of the memory.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.sharers > 0
+    }
+
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
     }
@@ -241,7 +281,8 @@ impl Limits {
 
     /// The limit that `error` comes from, if it is one of these.
     pub(crate) fn cause_of(&self, error: &Error) -> Option<Stop> {
-        self.check().err().filter(|_| error.kind() == ErrorKind::Limit)
+        let is_spent = (*error == Stop::NodeLimit.into()).then_some(Stop::NodeLimit);
+        is_spent.or(self.check().err().filter(|_| error.kind() == ErrorKind::Limit))
     }
 
     pub(crate) fn report(&self, unit: &'static str, done: u64, total: Option<u64>) {

@@ -61,7 +61,7 @@ impl Printer<'_> {
         if let Some(count) = answer.optimal_count {
             writeln!(out, "# optimal lines: {count}")?;
         }
-        let was_cut_short = answer.stop.is_some() || report.request.budget.is_some();
+        let was_cut_short = answer.stop.is_some() || report.request.has_budget();
         if let Some(bound) = answer.upper_bound.filter(|_| was_cut_short && !answer.optimal) {
             writeln!(out, "# upper bound: {bound}")?;
         }

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::anytime::{Anytime, Found};
+use super::budget::Budget;
 use super::line::best_line;
 use super::question::{Question, Search};
 use super::report::MoveValue;
@@ -32,7 +33,7 @@ pub(super) fn value_each<G: Playable>(
     if moves.is_empty() {
         return Ok((best_line(session, question, limits)?.answer, Vec::new()));
     }
-    let span = question.budget.map_or_else(|| limits.clone(), |budget| limits.within(budget));
+    let span = Budget::span(question.budget, limits);
     let rest = Query { max_moves: query.max_moves.map(|most| most - 1), ..*query };
     let fallback = span.time_left().map(|_| quick_line(session, question, &span)).transpose()?;
 
@@ -45,7 +46,9 @@ pub(super) fn value_each<G: Playable>(
     };
     let (mut nodes, mut stop, mut upper_bound) = (0, None, Some(NetScore(i128::MIN)));
     for (left, step) in (1..=moves.len() as u32).rev().zip(moves) {
-        let budget = question.budget.map(|budget| budget.saturating_sub(started.elapsed()) / left);
+        let budget = question
+            .budget
+            .map(|it| it.of((it.amount() - it.spent(started, nodes)) / f64::from(left)));
         let question = Question { query: rest, budget, ..question.clone() };
         let found = match beginning_with(&step, session, &question, limits, &span) {
             Err(error) if error.kind() == ErrorKind::Limit && span.check().is_err() => None,
@@ -83,8 +86,10 @@ fn quick_line<G: Playable>(
     question: &Question,
     span: &Limits,
 ) -> Result<Found> {
-    let (question, limits) =
-        (Question { budget: None, ..question.clone() }, span.share(FALLBACK_SHARE));
+    let (question, limits) = (
+        Question { budget: None, saves_beam: false, ..question.clone() },
+        span.share(FALLBACK_SHARE),
+    );
     let mut anytime = Anytime::new(session, &question, &limits);
     scouts::send_before(&Search::Tree(Algorithm::Exact), &mut anytime)?;
     anytime.finish()

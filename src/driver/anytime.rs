@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
+use super::budget::Budget;
 use super::question::{Question, Search};
 use super::report::SearchSettings;
 use crate::board::Move;
 use crate::engine::{Playable, Session};
 use crate::rules::NetScore;
-use crate::search::{self, Answer, Query};
+use crate::search::{self, Algorithm, Answer, Query};
 use crate::{Limits, Result, Stop, memory};
 
 /// A search that took this long may have left memory that is worth giving back.
@@ -55,6 +56,8 @@ pub(super) struct Anytime<'a, G: Playable> {
     nodes: u64,
     lemmas: Option<u64>,
     pub(super) stop: Option<Stop>,
+    /// Whether a beam has turned out to be a search in rounds.
+    pub(super) goes_in_rounds: bool,
 }
 
 impl<'a, G: Playable> Anytime<'a, G> {
@@ -64,7 +67,7 @@ impl<'a, G: Playable> Anytime<'a, G> {
             session,
             question,
             limits,
-            span: question.budget.map_or_else(|| limits.clone(), |budget| limits.within(budget)),
+            span: Budget::span(question.budget, limits),
             started: Instant::now(),
             replay_time: Duration::ZERO,
             step_time: Duration::ZERO,
@@ -74,6 +77,7 @@ impl<'a, G: Playable> Anytime<'a, G> {
             nodes: 0,
             lemmas: None,
             stop: None,
+            goes_in_rounds: false,
         }
     }
 
@@ -86,8 +90,8 @@ impl<'a, G: Playable> Anytime<'a, G> {
         self.replay_time + self.step_time
     }
 
-    pub(super) fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+    pub(super) fn spent(&self, budget: Budget) -> f64 {
+        budget.spent(self.started, self.nodes + self.lemmas.unwrap_or(0))
     }
 
     /// Whether some settings repeat the best line.
@@ -116,18 +120,25 @@ impl<'a, G: Playable> Anytime<'a, G> {
         let found = self.run(search, &query, limits)?;
         let (nodes, stop) = (found.nodes, found.stop);
         // Other stops are of this attempt alone, and a smaller one may follow.
+        // But a share of the memory depends on the threads, which a budget of nodes must not.
+        let must_repeat = matches!(self.question.budget, Some(Budget::Nodes(_)));
         let is_final = |stop: &Stop| {
             *stop == Stop::DiskFull
+                || (*stop == Stop::MemoryLimit && must_repeat && self.limits.is_shared())
                 || self.limits.ending_sooner_by(self.reserve()).check() == Err(*stop)
         };
         self.stop = self.stop.or(stop.filter(is_final));
         let settings = match search {
-            Search::Tree(algorithm) => (*algorithm).into(),
+            Search::Tree(algorithm) => {
+                found.effort.map_or(*algorithm, |it| algorithm.with_effort(it)).into()
+            }
             Search::Sat(_) => SearchSettings::Sat,
         };
         // A solver's refutation comes with no line.
         let has_line = settings != SearchSettings::Sat || found.reached != Some(false);
-        self.offer(found, (stop.is_none() && has_line).then_some(settings))?;
+        let is_repeatable = (stop.is_none() && has_line) || found.effort.is_some();
+        self.goes_in_rounds |= found.effort.is_some();
+        self.offer(found, is_repeatable.then_some(settings))?;
         Ok(stop.is_none().then_some(nodes))
     }
 
@@ -203,6 +214,9 @@ impl<'a, G: Playable> Anytime<'a, G> {
         }
         let mut answer = match (search, game.built_in()) {
             (Search::Tree(algorithm), _) => {
+                // The beams that go before an exact search have nothing worth saving.
+                let saves = *algorithm == Algorithm::Exact || self.question.saves_beam;
+                let limits = &if saves { limits.clone() } else { limits.without_scratch() };
                 search::solve_unverified(game, start, query, *algorithm, limits)?
             }
             (Search::Sat(search), built_in) => {

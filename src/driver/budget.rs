@@ -1,114 +1,55 @@
-//! Which searches a budget of time buys. Only one that was finished gives its line, so the same
-//! settings repeat that line on any machine.
+//! What a series of searches may spend.
 
 use std::time::{Duration, Instant};
 
-use super::anytime::Anytime;
-use super::question::Search;
-use super::schedule::Schedule;
-use crate::Result;
-use crate::engine::Playable;
-use crate::rules::Variant;
-use crate::search::Algorithm;
+use crate::Limits;
 
-/// Left to choose, a budget gives exact search this share of its time.
-const PROOF_SHARE: f64 = 0.25;
-/// In the games where playouts can beat a beam, each search by them gets this share of what is left.
-const PLAYOUT_SHARE: f64 = 0.5;
-/// Tree search is ahead there only at first, so it gets no more iterations than this.
-const EARLY_ITERATIONS: u64 = 20_000;
-
-pub(super) fn spend<G: Playable>(
-    budget: Duration,
-    search: Option<&Search>,
-    anytime: &mut Anytime<G>,
-) -> Result<()> {
-    let (game, question) = (anytime.session.game(), anytime.question);
-    let variant = game.built_in().map(|game| game.level().rules.game);
-    let (is_whole_game, seed) = (question.query.max_moves.is_none(), question.seed);
-    let favours_playouts = search.is_none()
-        && is_whole_game
-        && !game.can_repeat()
-        && matches!(variant, Some(Variant::Swap | Variant::Hex));
-    let (exact, any_beam) = (Search::Tree(Algorithm::Exact), Algorithm::Beam { width: usize::MAX });
-    let (prover, heuristic) = match search {
-        // In these a beam is far ahead, and proves whatever is small enough.
-        None if matches!(variant, Some(Variant::Collapse | Variant::Drag)) => (None, any_beam),
-        None => (Some((&exact, PROOF_SHARE)), any_beam),
-        Some(&Search::Tree(heuristic)) if heuristic.effort().is_some() => (None, heuristic),
-        Some(prover) => (Some((prover, 1.0)), any_beam),
-    };
-    let (usual, most) = (Algorithm::DEFAULT_WIDTH as u64, heuristic.effort().unwrap_or(1));
-    let mut spender = Spender { anytime, is_exhausted: false };
-    let mut schedule = Schedule::new(budget.saturating_sub(spender.anytime.elapsed()), usual, most);
-
-    if favours_playouts {
-        spender.play_out(Algorithm::Mcts { iterations: EARLY_ITERATIONS, seed }, &schedule)?;
-    }
-    if let Some((prover, share)) = prover {
-        if !is_whole_game || !game.can_repeat() {
-            spender.widen(heuristic, usual, &mut schedule)?;
-        }
-        if !spender.is_over() && !schedule.time_left().is_zero() {
-            let limits = spender.anytime.limits().within(schedule.time_left().mul_f64(share));
-            spender.is_exhausted = spender.anytime.attempt(prover, &limits)?.is_some();
-        }
-    }
-    if favours_playouts {
-        spender.play_out(Algorithm::Nrpa { iterations: u64::MAX, seed }, &schedule)?;
-    }
-    spender.widen(heuristic, most, &mut schedule)
+/// Its amounts are seconds, or nodes.
+#[derive(Clone, Copy)]
+pub(super) enum Budget {
+    Time(Duration),
+    Nodes(u64),
 }
 
-struct Spender<'a, 'b, G: Playable> {
-    anytime: &'a mut Anytime<'b, G>,
-    /// Whether a search has seen all that there is.
-    is_exhausted: bool,
-}
-
-impl<G: Playable> Spender<'_, '_, G> {
-    fn is_over(&self) -> bool {
-        let anytime = &self.anytime;
-        // The most combos may still be made in fewer steps.
-        let may_shorten = anytime.session.has_longer_moves()
-            && anytime.best().is_some_and(|best| !best.moves.is_empty());
-        self.is_exhausted
-            || anytime.stop.is_some()
-            || (anytime.is_repeatable()
-                && (anytime.has_decided_target() || (anytime.is_optimal() && !may_shorten)))
-    }
-
-    /// Runs `heuristic` with one effort after another, until one of `most` is finished.
-    fn widen(&mut self, heuristic: Algorithm, most: u64, schedule: &mut Schedule) -> Result<()> {
-        let mut widest_nodes = None;
-        while !self.is_over()
-            && schedule.greatest() < most
-            && let Some(effort) = schedule.next()
-        {
-            let (started, is_widest) = (Instant::now(), effort > schedule.greatest());
-            let limits = self.anytime.limits().within(schedule.time_left());
-            let search = Search::Tree(heuristic.with_effort(effort));
-            let Some(nodes) = self.anytime.attempt(&search, &limits)? else {
-                schedule.note_stopped(effort);
-                continue;
-            };
-            // A beam that plays no more moves for being twice as wide has room for all.
-            let is_beam = matches!(heuristic, Algorithm::Beam { .. });
-            self.is_exhausted =
-                is_beam && effort >= 2 * schedule.greatest() && widest_nodes == Some(nodes);
-            widest_nodes = if is_widest { Some(nodes) } else { widest_nodes };
-            schedule.note_finished(effort, started.elapsed());
+impl Budget {
+    pub(super) fn amount(self) -> f64 {
+        match self {
+            Self::Time(time) => time.as_secs_f64(),
+            Self::Nodes(nodes) => nodes as f64,
         }
-        Ok(())
     }
 
-    /// Works up to the iterations of `sampler`, in a share of what is left of the `whole`.
-    fn play_out(&mut self, sampler: Algorithm, whole: &Schedule) -> Result<()> {
-        let most = sampler.effort().unwrap_or(1);
-        self.widen(
-            sampler,
-            most,
-            &mut Schedule::new(whole.time_left().mul_f64(PLAYOUT_SHARE), 1, most),
-        )
+    /// Another amount of the same kind.
+    pub(super) fn of(self, amount: f64) -> Self {
+        match self {
+            Self::Time(_) => {
+                Self::Time(Duration::try_from_secs_f64(amount.max(0.0)).unwrap_or(Duration::MAX))
+            }
+            Self::Nodes(_) => Self::Nodes(amount as u64),
+        }
+    }
+
+    /// The amount that has gone on work that began then, and has played so many `nodes`.
+    pub(super) fn spent(self, started: Instant, nodes: u64) -> f64 {
+        match self {
+            Self::Time(_) => started.elapsed().as_secs_f64(),
+            Self::Nodes(_) => nodes as f64,
+        }
+    }
+
+    /// The limits for one search that may spend all of it.
+    pub(super) fn limit(self, limits: &Limits) -> Limits {
+        match self {
+            Self::Time(time) => limits.within(time),
+            Self::Nodes(nodes) => limits.with_nodes(nodes),
+        }
+    }
+
+    /// The limits for the whole series and its replays, which cost time but no nodes.
+    pub(super) fn span(budget: Option<Self>, limits: &Limits) -> Limits {
+        match budget {
+            Some(Self::Time(time)) => limits.within(time),
+            _ => limits.clone(),
+        }
     }
 }

@@ -38,8 +38,9 @@ pub(super) fn play<G: Playable>(anytime: &mut Anytime<G>) -> Result<()> {
     let is_whole = line.stop.is_none();
     anytime.offer(line, None)?;
     // Unlike that line, this one has settings that repeat it.
-    if is_whole && question.budget.is_some() {
-        anytime.attempt(&playout, &anytime.limits())?;
+    if is_whole && let Some(budget) = question.budget {
+        let left = budget.of(budget.amount() - anytime.spent(budget));
+        anytime.attempt(&playout, &left.limit(&anytime.limits()))?;
     }
     Ok(())
 }

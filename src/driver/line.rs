@@ -2,7 +2,7 @@
 
 use super::anytime::{Anytime, Found};
 use super::question::Question;
-use super::{budget, first_line, scouts};
+use super::{first_line, portfolio, scouts};
 use crate::engine::{Playable, Session};
 use crate::{Limits, Result};
 
@@ -14,13 +14,14 @@ pub(super) fn best_line<G: Playable>(
 ) -> Result<Found> {
     let mut anytime = Anytime::new(session, question, limits);
     match (question.budget, &question.search) {
-        (None, Some(search)) => {
+        (None, search) => {
+            let search = search.as_ref().expect("only a budget leaves the search open");
             scouts::send_before(search, &mut anytime)?;
             anytime.finish_with(search)
         }
-        (budget, search) => {
+        (Some(budget), search) => {
             first_line::play(&mut anytime)?;
-            budget::spend(budget.unwrap_or_default(), search.as_ref(), &mut anytime)?;
+            portfolio::spend(budget, search.as_ref(), &mut anytime)?;
             anytime.finish()
         }
     }

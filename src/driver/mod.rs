@@ -7,6 +7,7 @@ mod budget;
 mod first_line;
 mod line;
 mod next_move;
+mod portfolio;
 mod question;
 mod report;
 mod request;

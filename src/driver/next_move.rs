@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::budget::Budget;
 use super::question::{Question, Search};
 use super::report::SearchSettings;
 use super::schedule::Schedule;
@@ -41,19 +42,21 @@ pub(super) fn recommend<G: Playable>(
         return Ok((verified(session, run(most, limits)?, limits)?, None));
     };
 
-    let (span, mut schedule) = (limits.within(budget), Schedule::new(budget, 1, most));
+    let (span, started) = (Budget::span(Some(budget), limits), Instant::now());
+    let mut schedule = Schedule::new(0.0, budget.amount(), 1, most);
     // Even a budget of no time at all leaves a little for one playout.
     let mut best = run(1, &span.overtime().share(0.5))?;
     let mut finished = best.stop.take().is_none().then_some(1);
-    while let Some(effort) = schedule.next().filter(|&effort| effort > schedule.greatest()) {
-        let started = Instant::now();
-        let found = run(effort, &span)?;
+    while let before = budget.spent(started, best.nodes)
+        && let Some(effort) = schedule.next(before).filter(|&effort| effort > schedule.greatest())
+    {
+        let found = run(effort, &budget.of(schedule.left(before)).limit(&span))?;
         let nodes = best.nodes + found.nodes;
         if found.stop.is_some() {
             schedule.note_stopped(effort);
             (best.nodes, best.stop) = (nodes, limits.check().err());
         } else if found.step.is_some() {
-            schedule.note_finished(effort, started.elapsed());
+            schedule.note_finished(effort, budget.spent(started, nodes) - before);
             (best, finished) = (Recommendation { nodes, ..found }, Some(effort));
         } else {
             break;

@@ -1,8 +1,8 @@
 //! A request, checked against its game and with its defaults filled in.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
+use super::budget::Budget;
 use super::request::{Method, Request};
 use crate::encode::{Encoding, SolverSearch};
 use crate::engine::{Gain, Playable, Session};
@@ -32,7 +32,9 @@ pub(super) struct Expert {
 pub(super) struct Question {
     pub(super) gain: Gain,
     pub(super) query: Query,
-    pub(super) budget: Option<Duration>,
+    pub(super) budget: Option<Budget>,
+    /// Whether the scratch folder is for the rounds of a beam search, and not for exact search.
+    pub(super) saves_beam: bool,
     /// `None` leaves it to the expert, or else to the budget.
     pub(super) search: Option<Search>,
     pub(super) expert: Option<Expert>,
@@ -51,10 +53,9 @@ impl Question {
             session.needed().is_none() && game.distance(session.position()).is_some();
         let method = request.algorithm.unwrap_or(match is_under_chance {
             false => Method::Exact,
-            true if request.nodes.is_some() || request.values.is_some() => Method::Expert,
-            true if request.iterations.is_some() || request.deepest || aims_elsewhere => {
-                Method::Mcts
-            }
+            true if request.values.is_some() => Method::Expert,
+            true if request.iterations.is_some() || request.deepest => Method::Mcts,
+            true if request.nodes.is_none() && aims_elsewhere => Method::Mcts,
             true => Method::Expert,
         });
         let is_drag = level.is_some_and(|level| level.rules.game == Variant::Drag);
@@ -104,8 +105,18 @@ impl Question {
         let (target, fewest, counting) = (request.target.or(goal), request.fewest, request.count);
         let query = Query { max_moves, target, fewest, counting, ..Query::default() };
 
+        // The expert sizes its own search to its nodes.
+        let nodes = request.nodes.filter(|_| method != Method::Expert).map(Budget::Nodes);
+        let budget = request.budget.map(Budget::Time).or(nodes);
+        let saves_beam = request.scratch.is_some()
+            && budget.is_some()
+            && matches!(request.algorithm, None | Some(Method::Beam))
+            && session
+                .built_in()
+                .is_some_and(|(game, start)| game.with_gain(gain).has_restarts(start, &query));
+        let method = if saves_beam { Method::Beam } else { method };
         let is_left_open = request.algorithm.is_none() && request.scratch.is_none();
-        let is_left_open = is_left_open && request.budget.is_some() && !is_under_chance;
+        let is_left_open = is_left_open && budget.is_some() && !is_under_chance;
         let search = (!is_left_open).then(|| Search::of(method, request, seed)).flatten();
         match &search {
             Some(Search::Tree(algorithm)) => query.check(*algorithm, game.can_repeat())?,
@@ -115,14 +126,19 @@ impl Question {
             Some(Search::Sat(_)) => Encoding::check_rules(level)?,
             None => {}
         }
-        if request.scratch.is_some() {
+        if request.scratch.is_some() && !saves_beam {
+            if method != Method::Exact {
+                return Err(Error::input(
+                    "--scratch needs exact search, or a budget for the beam in a whole game of SameGame",
+                ));
+            }
             let refusal = || Error::input("only a built-in game can spill to a scratch folder");
             let (game, start) = session.built_in().ok_or_else(refusal)?;
             game.with_gain(gain).check_question(start, &query, true)?;
         }
         let expert =
             (method == Method::Expert).then(|| Expert::of(session, request)).transpose()?;
-        Ok(Self { gain, query, budget: request.budget, search, expert, seed, is_under_chance })
+        Ok(Self { gain, query, budget, saves_beam, search, expert, seed, is_under_chance })
     }
 }
 
@@ -141,9 +157,9 @@ impl Expert {
 
 impl Search {
     fn of(method: Method, request: &Request, seed: Seed) -> Option<Self> {
-        let (width, effort) = match request.budget {
-            None => (Algorithm::DEFAULT_WIDTH, DEFAULT_EFFORT),
-            Some(_) => (usize::MAX, u64::MAX),
+        let (width, effort) = match request.has_budget() {
+            false => (Algorithm::DEFAULT_WIDTH, DEFAULT_EFFORT),
+            true => (usize::MAX, u64::MAX),
         };
         let iterations = request.iterations.unwrap_or(effort);
         Some(match method {

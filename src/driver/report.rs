@@ -124,7 +124,7 @@ impl Report {
     /// Fails with [`ErrorKind::Limit`](crate::ErrorKind::Limit) if the question is still open. A
     /// budget asks only for the best that it can buy.
     pub fn require_settled(&self) -> Result<()> {
-        let Request { count, fewest, budget, .. } = self.request;
+        let Request { count, fewest, .. } = self.request;
         let answer = match &self.finding {
             Finding::Line(answer) => answer,
             Finding::NextMove(next) => return next.stop.map_or(Ok(()), |stop| Err(stop.into())),
@@ -136,9 +136,9 @@ impl Report {
             (_, Some(true)) if answer.fewest || !fewest => Ok(()),
             (_, None | Some(false)) if is_solved => Ok(()),
             (Some(stop), _) => Err(Error::limit(format!("{stop}, so the question is still open"))),
-            (None, None) if self.target.is_some() && budget.is_none() => Err(Error::limit(
-                "the target was not reached, and only exact search can rule it out",
-            )),
+            (None, None) if self.target.is_some() && !self.request.has_budget() => Err(
+                Error::limit("the target was not reached, and only exact search can rule it out"),
+            ),
             (None, _) => Ok(()),
         }
     }
@@ -161,7 +161,7 @@ impl Report {
 
     /// As `match3 search --json` prints it, which fills in `start`.
     pub(crate) fn to_json(&self) -> Value {
-        let Request { fewest, all_moves, budget, algorithm, .. } = self.request;
+        let Request { fewest, all_moves, budget, nodes, algorithm, .. } = self.request;
         let (mut report, values) = match &self.finding {
             Finding::Line(answer) => {
                 let report = json!({
@@ -201,8 +201,8 @@ impl Report {
             }
         };
         // These two are measured against each other. The other reports are the same on every run.
-        let is_timed =
-            budget.is_some() || matches!(algorithm, Some(Method::DepthFirst | Method::Sat));
+        let is_rival = matches!(algorithm, Some(Method::DepthFirst | Method::Sat));
+        let is_timed = budget.is_some() || (is_rival && nodes.is_none());
         let extras = [
             ("lemmas", self.lemmas.map(Value::from)),
             ("seconds", is_timed.then(|| self.time.as_secs_f64().into())),

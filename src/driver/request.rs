@@ -49,7 +49,8 @@ pub struct Request {
     /// The lines that mcts or nrpa plays out [default: 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub iterations: Option<u64>,
-    /// About how many moves the expert tries [default: 100000]
+    /// Try about this many moves: a budget that gives one result on any machine [default for the
+    /// expert: 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub nodes: Option<u64>,
     /// What the expert plays by, from `match3 train`
@@ -62,7 +63,8 @@ pub struct Request {
     #[arg(long, value_name = "DIR")]
     #[cfg_attr(feature = "python", pyo3(default))]
     pub proof: Option<PathBuf>,
-    /// Let exact search spill to this folder, and go on from what an earlier run left there
+    /// Let exact search, or SameGame under a budget, save its work in this folder, and go on from
+    /// what an earlier run left there
     #[arg(long, value_name = "DIR")]
     pub scratch: Option<PathBuf>,
     /// In a game of chance, search for a whole line, knowing all that the seed is to bring. No
@@ -112,6 +114,10 @@ impl Request {
         self.maximise || self.count || self.all_moves
     }
 
+    pub(crate) fn has_budget(&self) -> bool {
+        self.budget.is_some() || self.nodes.is_some()
+    }
+
     /// Why the fields cannot go together, if they cannot.
     pub(super) fn conflict(&self, method: Method) -> Option<&'static str> {
         let (has_target, is_exact_only) = (self.target.is_some(), self.fewest || self.count);
@@ -130,6 +136,15 @@ impl Request {
                 "--count cannot go with --target or --fewest",
             ),
             (self.budget.is_some() && is_exact_only, "--budget cannot go with --fewest or --count"),
+            (self.nodes.is_some() && is_exact_only, "--nodes cannot go with --fewest or --count"),
+            (
+                self.nodes.is_some() && self.budget.is_some() && method != Method::Expert,
+                "--nodes and --budget are both budgets: give one, with --time-limit if need be",
+            ),
+            (
+                self.nodes.is_some() && self.solver.is_some(),
+                "--nodes cannot count another solver's work: give --budget",
+            ),
             (
                 self.scratch.is_some() && is_exact_only,
                 "--scratch cannot go with --fewest or --count",
@@ -140,8 +155,8 @@ impl Request {
                 "--iterations needs --algorithm mcts or nrpa",
             ),
             (
-                (self.nodes.is_some() || self.values.is_some()) && method != Method::Expert,
-                "--nodes and --values need --algorithm expert, in a game of chance",
+                self.values.is_some() && method != Method::Expert,
+                "--values needs --algorithm expert, in a game of chance",
             ),
             (
                 self.deepest && method == Method::Expert,
@@ -150,10 +165,9 @@ impl Request {
             (self.solver.is_some() && method != Method::Sat, "--solver needs --algorithm sat"),
             (self.proof.is_some() && method != Method::Sat, "--proof needs --algorithm sat"),
             (
-                self.proof.is_some() && (self.all_moves || self.budget.is_some()),
-                "--proof cannot go with --all-moves or --budget",
+                self.proof.is_some() && (self.all_moves || self.has_budget()),
+                "--proof cannot go with --all-moves or a budget",
             ),
-            (self.scratch.is_some() && method != Method::Exact, "--scratch needs exact search"),
             (
                 self.deepest && method == Method::Sat,
                 "a formula counts chains: --deepest needs another search",

@@ -40,6 +40,11 @@ pub(super) trait Backend: Send + Sync {
     /// only those of one step.
     fn moves(&self, position: &Position, moves: &mut Vec<Move>);
 
+    /// As [`search::Game::playout_moves`].
+    fn playout_moves(&self, root: Root, moves: &mut Vec<Move>) {
+        self.moves(root.position, moves);
+    }
+
     fn has_moves(&self, position: &Position) -> bool {
         let mut moves = Vec::new();
         self.moves(position, &mut moves);
@@ -128,6 +133,11 @@ pub(super) trait Backend: Send + Sync {
     /// The keys by which exact search can stream.
     fn keys(&self, _gain: Gain) -> Option<Box<dyn Keys<Position> + '_>> {
         None
+    }
+
+    /// Whether its beam search goes in rounds, which can be saved.
+    fn has_restarts(&self, _root: Root, _query: &Query) -> bool {
+        false
     }
 
     fn search(

@@ -89,6 +89,7 @@ impl<G: search::Game> search::Game for Evaluated<G> {
 
     forward! {
         fn moves(position: &G::Position, moves: &mut Vec<G::Move>);
+        fn playout_moves(position: &G::Position, moves: &mut Vec<G::Move>);
         fn apply(position: &G::Position, step: G::Move) -> Result<(G::Position, Score)>;
         fn apply_within(position: &G::Position, step: &G::Move, limits: &Limits)
             -> Result<(G::Position, Score)>;

@@ -4,7 +4,7 @@ use std::slice::ChunksExact;
 
 use super::objective::Objective;
 use crate::board::{Board, Move};
-use crate::kernels::packed::{Layout, Packed, PackedSwap};
+use crate::kernels::packed::{Layout, Packed, PackedSwap, Parents};
 use crate::rules::{Score, Scoring, most_runs};
 use crate::search::stream::{Child, Keyed, Keys, Streaming, Successors};
 use crate::search::{Algorithm, Answer, Game, Query, Total};
@@ -50,6 +50,7 @@ trait Packing<const N: usize>: Sync {
         plays: &[(&[u64; N], PackedSwap)],
         results: &mut Vec<([u64; N], Score)>,
     ) -> Result<()>;
+    fn best_gains(&self, positions: &[&[u64; N]], gains: &mut [Score]) -> Result<u64>;
     fn promise(&self, position: &[u64; N]) -> f64;
     fn upper_bound(&self, position: &[u64; N]) -> Option<Score>;
     fn remaining(&self, position: &[u64; N]) -> Option<u64>;
@@ -77,6 +78,21 @@ impl<const W: usize, const P: usize, const N: usize> PackedRule<W, P, N> {
             Streaming { game: &game, keys: &rule }.run(&start, query, algorithm, limits)?;
         answer.bound_by(rule.upper_bound(&start));
         Ok(answer)
+    }
+
+    /// Raises each parent's gain to the most that one swap gives. Returns the number of swaps.
+    fn best_gains_of(&self, parents: Parents, gains: &mut [Score]) -> Result<u64> {
+        let (objective, mut swaps, mut played) = (self.objective, 0, Ok(()));
+        Packed::<W, P>::play_every_swap(&self.layout, parents, false, &mut |boards| {
+            swaps += boards.len as u64;
+            for (parent, cascade) in (0..boards.len).map(|index| boards.swap(index)) {
+                match objective.gain(&cascade) {
+                    Ok(gain) => gains[parent] = gains[parent].max(gain),
+                    Err(error) => played = Err(error),
+                }
+            }
+        });
+        played.map(|()| swaps)
     }
 
     #[inline(always)]
@@ -108,6 +124,11 @@ impl<const W: usize, const P: usize, const N: usize> Packing<N> for PackedRule<W
             results.push((board.to_words(), self.objective.gain(cascade)?));
         }
         Ok(())
+    }
+
+    fn best_gains(&self, positions: &[&[u64; N]], gains: &mut [Score]) -> Result<u64> {
+        let words: Vec<_> = positions.iter().map(|&&position| position).collect();
+        self.best_gains_of(Parents::Words(words.as_flattened().chunks_exact(N)), gains)
     }
 
     fn promise(&self, position: &[u64; N]) -> f64 {
@@ -150,6 +171,10 @@ impl<const N: usize> Game for AnyPacking<'_, N> {
         self.rule.apply_all(plays, results)
     }
 
+    fn best_gains(&self, positions: &[&[u64; N]], gains: &mut [Score]) -> Option<Result<u64>> {
+        Some(self.rule.best_gains(positions, gains))
+    }
+
     fn total(&self) -> Total {
         self.total
     }
@@ -182,31 +207,34 @@ impl<const W: usize, const P: usize, const N: usize> Keyed for PackedRule<W, P, 
         keys: ChunksExact<u64>,
         successors: &mut Successors,
     ) -> Result<()> {
-        let (&Self { layout, objective }, mut played) = (self, Ok(()));
-        Packed::<W, P>::swap_from_keys(
-            &layout,
-            stage % SLAB,
-            keys,
-            #[inline(always)]
-            |board| match objective.gain(&board.cascade) {
-                Err(error) => played = Err(error),
-                Ok(gain) => {
-                    let (parent, penalty) = (board.parent, Some(Score(0)));
-                    let stage = stage_of(board.candies, board.of_first_colour);
-                    // Counting every colour would cost more than the little that it prunes.
-                    let upper_bound =
-                        objective.upper_bound(board.candies).expect("the root has one");
-                    board.write_key(successors.add(Child {
-                        parent,
-                        gain,
-                        stage,
-                        penalty,
-                        upper_bound,
-                    }));
+        let (objective, mut played, parents) =
+            (self.objective, Ok(()), Parents::Keys(stage % SLAB, keys));
+        Packed::<W, P>::play_every_swap(&self.layout, parents, true, &mut |boards| {
+            for index in 0..boards.len {
+                let ((parent, cascade), candies) = (boards.swap(index), boards.candies[index]);
+                match objective.gain(&cascade) {
+                    Err(error) => played = Err(error),
+                    Ok(gain) => {
+                        let stage = stage_of(candies, boards.of_first_colour[index]);
+                        // Counting every colour would cost more than the little that it prunes.
+                        let upper_bound = objective.upper_bound(candies).expect("the root has one");
+                        let child =
+                            Child { parent, gain, stage, penalty: Some(Score(0)), upper_bound };
+                        boards.write_key(index, successors.add(child));
+                    }
                 }
-            },
-        );
+            }
+        });
         played
+    }
+
+    fn best_gains(
+        &self,
+        stage: u64,
+        keys: ChunksExact<u64>,
+        gains: &mut [Score],
+    ) -> Option<Result<u64>> {
+        Some(self.best_gains_of(Parents::Keys(stage % SLAB, keys), gains))
     }
 }
 

@@ -105,7 +105,12 @@ impl Design {
         let names_bubble = |text: &str| text.to_lowercase().contains(Variant::Bubble.name());
         let has_beam =
             |it: &Factor| it.name == PLAYER && it.values.iter().any(|it| it.starts_with("beam"));
-        if self.parameters.iter().any(has_beam) {
+        // The searches of these two games have changed.
+        let is_searched = self.parameters.iter().any(|it| it.name == "algorithm")
+            && values
+                .clone()
+                .any(|it| [Variant::Collapse.name(), Variant::Drag.name()].contains(&it));
+        if is_searched || self.parameters.iter().any(has_beam) {
             2
         } else {
             values.chain(texts).any(names_bubble).into()

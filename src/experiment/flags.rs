@@ -111,6 +111,9 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
             design.parameters.insert(0, kind.factor(&flags.inputs.files));
             design.input_checksum = Some(input::checksum(&flags.inputs.files));
         }
+        for parameter in experiment.parameters.iter().filter(|it| matches.contains_id(it.name)) {
+            design.plots.iter_mut().for_each(|plot| plot.substitute(parameter));
+        }
         if experiment.parameters.iter().any(Parameter::takes_players) {
             read_players(&mut design, &mut flags.inputs)?;
         }
@@ -170,7 +173,9 @@ fn command(experiment: &Experiment) -> Command {
         experiment.parameters.iter().chain(&experiment.lists).chain(wanted).map(|parameter| {
             let long: &str = parameter.flag().leak();
             let list = Arg::new(parameter.name).long(long).value_name("LIST");
-            list.action(ArgAction::Append).help(parameter.help())
+            list.action(ArgAction::Append)
+                .conflicts_with_all(parameter.replaces)
+                .help(parameter.help())
         });
     let trials = (Arg::new("trials").long("trials").value_name("N"))
         .value_parser(value_parser!(u64).range(1..=MAX_TRIALS))
@@ -205,7 +210,11 @@ fn command(experiment: &Experiment) -> Command {
 
 fn factors(parameters: &[Parameter], matches: &ArgMatches, quick: bool) -> Result<Vec<Factor>> {
     let (mut factors, mut games) = (Vec::new(), Vec::new());
-    for parameter in parameters {
+    let is_given = |it: &Parameter| matches.contains_id(it.name);
+    let is_replaced = |name| parameters.iter().any(|it| it.replaces == Some(name) && is_given(it));
+    let is_used =
+        |it: &&Parameter| !is_replaced(it.name) && (it.replaces.is_none() || is_given(it));
+    for parameter in parameters.iter().filter(is_used) {
         let factor = factor(parameter, matches, quick, &games)?;
         if factor.name == "game" {
             games.clone_from(&factor.values);

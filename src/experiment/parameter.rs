@@ -20,7 +20,9 @@ const MILLION: i128 = 1_000_000;
 pub struct Parameter {
     pub(super) name: &'static str,
     pub(super) paired: bool,
-    about: &'static str,
+    /// The parameter that this one stands in for.
+    pub(super) replaces: Option<&'static str>,
+    pub(super) about: &'static str,
     domain: Domain,
     usual: String,
     quick: Option<String>,
@@ -40,7 +42,16 @@ enum Domain {
 
 impl Parameter {
     fn new(name: &'static str, about: &'static str, domain: Domain, usual: String) -> Self {
-        Self { name, paired: false, about, domain, usual, quick: None, by_game: Vec::new() }
+        Self {
+            name,
+            paired: false,
+            replaces: None,
+            about,
+            domain,
+            usual,
+            quick: None,
+            by_game: Vec::new(),
+        }
     }
 
     /// A whole number within `bounds`. The default is the lowest.
@@ -88,6 +99,12 @@ impl Parameter {
     /// Leaves this parameter out of a trial's seed, so its values are compared on the same seeds.
     pub fn paired(self) -> Self {
         Self { paired: true, ..self }
+    }
+
+    /// Makes this a parameter only if its flag is given, and then in place of `other`. Plots along
+    /// `other` go along this one, and its help names their axis.
+    pub fn instead_of(self, other: &'static str) -> Self {
+        Self { replaces: Some(other), usual: String::new(), ..self }
     }
 
     pub(super) fn takes_players(&self) -> bool {

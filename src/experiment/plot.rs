@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Statistic;
+use super::{Parameter, Statistic};
 use crate::{Error, Result};
 
 /// A plot of one statistic, with its intervals, against a parameter, a key or another statistic.
@@ -66,6 +66,13 @@ impl Plot {
     /// Draws a panel for each value of the parameter or key `name`.
     pub fn panels(self, name: &str) -> Self {
         Self { panels: Some(name.into()), ..self }
+    }
+
+    /// Goes along `parameter`, if that stands in for the one that it went along.
+    pub(super) fn substitute(&mut self, parameter: &Parameter) {
+        if parameter.replaces == Some(&self.x.name) {
+            (self.x.name, self.x.label) = (parameter.name.into(), parameter.about.into());
+        }
     }
 
     pub(super) fn locate(&self, groups: &[String], statistics: &[Statistic]) -> Result<Places> {

@@ -5,6 +5,8 @@ pub(crate) mod lanes;
 pub(crate) mod lines;
 pub(crate) mod packed;
 mod pattern;
+pub(crate) mod perceptron;
+pub(crate) mod row;
 mod simulator;
 
 pub use lanes::InstructionSet;

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::features::{Layout, Shape};
 use super::model::{Aim, Model};
 use super::network::Network;
-use super::row::Row;
 use super::train::CurvePoint;
 use super::values::Values;
+use crate::kernels::row::Row;
 use crate::{Error, Result, Seed, files};
 
 const KIND: &str = "match3 values";

@@ -3,7 +3,7 @@
 use super::actor::Sample;
 use super::model::Model;
 use super::network::Workspace;
-use super::row::Row;
+use crate::kernels::row::Row;
 
 const BATCH: usize = 256;
 const RATE: f32 = 0.01;

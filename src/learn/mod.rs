@@ -18,7 +18,6 @@ mod file;
 mod learner;
 mod model;
 mod network;
-mod row;
 mod train;
 mod values;
 mod windows;

@@ -4,11 +4,11 @@
 //! The output is the sum over the cells of that unit, rectified, times the cell's output weights.
 
 use super::features::{Context, Features, GLOBAL_UNITS, Layout, Link, Shape};
-use super::row::Row;
 use super::windows::Classes;
 use crate::Seed;
 use crate::engine::Observation;
 use crate::kernels::lanes::{Kernel, Lanes, dispatch};
+use crate::kernels::row::Row;
 
 #[derive(Clone, Debug)]
 pub(super) struct Network {

@@ -10,10 +10,10 @@ use super::features::{Layout, Shape};
 use super::learner::Learner;
 use super::model::{Aim, Model};
 use super::network::Network;
-use super::row::Row;
 use super::values::Values;
 use crate::board::Lattice;
 use crate::engine::{Observation, Playable};
+use crate::kernels::row::Row;
 use crate::{Error, Limits, Result, Seed, Stop, parallel};
 
 const ACTORS: usize = 32;

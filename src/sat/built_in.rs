@@ -58,14 +58,17 @@ impl Write for ProofLog<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let full = self.bytes.len() + bytes.len() > self.limits.memory();
         self.stop = self.stop.or(self.limits.check().err()).or(full.then_some(Stop::MemoryLimit));
+        self.stop = self.stop.or(self.limits.afford(1).err());
         if let Some(stop) = self.stop {
             return Err(io::Error::other(stop.to_string()));
         }
+        let known = self.lemmas;
         for &byte in bytes {
             let starts_step = self.bytes.last().is_none_or(|&last| last == proof::END);
             self.lemmas += u64::from(starts_step && byte == proof::ADD);
             self.bytes.push(byte);
         }
+        self.limits.spend(self.lemmas - known);
         self.limits.report("lemmas", self.lemmas, None);
         Ok(bytes.len())
     }

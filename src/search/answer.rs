@@ -27,6 +27,9 @@ pub struct Answer<Move> {
     pub nodes: u64,
     /// The limit that ended the search early.
     pub stop: Option<Stop>,
+    /// Of a search that goes in rounds, the width that those which it finished are worth. That
+    /// repeats the line, even if a later round was stopped.
+    pub(crate) effort: Option<u64>,
 }
 
 impl<Move> Answer<Move> {
@@ -43,6 +46,7 @@ impl<Move> Answer<Move> {
             optimal_count: None,
             nodes: 0,
             stop: None,
+            effort: None,
         }
     }
 
@@ -79,6 +83,7 @@ impl<Move> Answer<Move> {
             optimal_count: self.optimal_count,
             nodes: self.nodes,
             stop: self.stop,
+            effort: self.effort,
         }
     }
 }

@@ -130,6 +130,8 @@ impl<G: Game> Search<'_, G> {
         self.game.moves(&parent.position, &mut self.moves);
         for steps in self.moves.chunks(BATCH_BYTES / self.visit_bytes + 1) {
             self.pacer.spend(steps.len() * self.visit_bytes)?;
+            self.limits.afford(steps.len() as u64)?;
+            self.limits.spend(steps.len() as u64);
             let held = self.table.len() + self.waiting.len() + self.line.len() + steps.len();
             if held * self.visit_bytes > self.limits.memory() {
                 return Err(Stop::MemoryLimit.into());

@@ -70,6 +70,12 @@ pub trait Game: Sync {
         Ok(())
     }
 
+    /// The playout policy: appends the moves among which `mcts` and `nrpa` choose when they play
+    /// to the end of the game. If any move is legal, it must give some.
+    fn playout_moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>) {
+        self.moves(position, moves);
+    }
+
     /// How gains make a score.
     fn total(&self) -> Total {
         Total::Sum
@@ -124,6 +130,17 @@ pub trait Game: Sync {
         position.clone()
     }
 
+    /// If a game with no penalties has a quick way, it sets the most that one move gains in each
+    /// position, and gives the number of moves.
+    #[doc(hidden)]
+    fn best_gains(
+        &self,
+        _positions: &[&Self::Position],
+        _gains: &mut [Score],
+    ) -> Option<Result<u64>> {
+        None
+    }
+
     /// Whether the next two methods stand in for the general searches. Being a constant, it spares
     /// a crate that uses a built-in game from compiling those again.
     #[doc(hidden)]
@@ -162,6 +179,20 @@ pub trait Game: Sync {
         _limits: &Limits,
     ) -> Result<Answer<Self::Move>> {
         Ok(answer)
+    }
+}
+
+/// Appends the moves of a playout. A policy is made for whole games, and would spoil a short one.
+#[inline]
+pub(super) fn playout_moves<G: Game>(
+    game: &G,
+    position: &G::Position,
+    query: &Query,
+    moves: &mut Vec<G::Move>,
+) {
+    match query.max_moves {
+        Some(_) => game.moves(position, moves),
+        None => game.playout_moves(position, moves),
     }
 }
 

@@ -111,7 +111,7 @@ impl<G: Game> Search<'_, G> {
             let next = self.shards.iter().flat_map(|shard| shard.keys()).min();
             let Some(&next) = next else { break };
             let tables = self.shards.iter_mut().filter_map(|shard| shard.remove(&next));
-            (layer, parts) = (next, tables.map(|table| table.nodes).collect());
+            (layer, parts) = (next, tables.flat_map(|table| table.chunks).collect());
             if let Some(expanded) = &self.expanded {
                 let is_new = |node: &Node<G>| expanded.get(&node.position) < Some(&node.score);
                 parts.iter_mut().for_each(|part| part.retain(is_new));
@@ -129,8 +129,7 @@ impl<G: Game> Search<'_, G> {
         self.best.value.meets(self.query)
     }
 
-    /// A guess at the next layer's tables. Growing one costs fresh pages from the system, which
-    /// threads must queue for.
+    /// A guess at the next layer's tables, which spares their indexes some growing.
     fn expected_table_size(&self, layer_size: usize) -> usize {
         let affordable = self.limits.memory() / 8 / size_of::<Node<G>>();
         let is_by_moves = self.remaining_at_start.is_none();
@@ -139,9 +138,9 @@ impl<G: Game> Search<'_, G> {
 
     /// Plays every move of the nodes of a layer, which come in `parts`.
     fn expand(&mut self, layer: u64, mut parts: Vec<Vec<Node<G>>>) -> Result<(), Halt> {
-        let expected = self.expected_table_size(parts.iter().map(Vec::len).sum());
+        let mut waiting: usize = parts.iter().map(Vec::len).sum();
+        let expected = self.expected_table_size(waiting);
         while !parts.is_empty() && !self.is_done() {
-            let waiting: usize = parts.iter().map(Vec::len).sum();
             let family_bytes = self.branching * self.node_bytes;
             let wave_size = WAVE_BYTES.min(self.limits.whole_memory() / 32) / family_bytes + 1;
             let block_size =
@@ -160,9 +159,11 @@ impl<G: Game> Search<'_, G> {
                 taken += nodes.len();
             }
             let held = self.bytes() + waiting * self.node_bytes;
+            self.limits.afford((taken * (self.branching - 1)) as u64)?;
             self.play(layer, &blocks, held)?;
             self.merge(layer, blocks.len(), expected)?;
             drop_last(&mut parts, taken);
+            waiting -= taken;
             self.limits.report("nodes", self.nodes, None);
         }
         Ok(())
@@ -175,6 +176,7 @@ impl<G: Game> Search<'_, G> {
             limits: self.limits,
             keeps_children,
             is_last: !keeps_children && !self.query.is_cut_short,
+            bar: Some(self.best.value).filter(|_| !keeps_children && !self.query.counting),
             node_bytes: self.node_bytes,
             held: AtomicUsize::new(held),
         };
@@ -190,6 +192,7 @@ impl<G: Game> Search<'_, G> {
         let children: u64 = results.iter().map(|played| played.nodes).sum();
         let parents: usize = blocks.iter().map(|block| block.nodes.len()).sum();
         self.nodes += children;
+        self.limits.spend(children);
         self.branching = children as usize / parents + 1;
         for played in results {
             self.best.consider(played.best.value, played.best.lines, || played.best.link);
@@ -216,6 +219,11 @@ impl<G: Game> Search<'_, G> {
         };
         let merged = parallel::map(self.shards.iter_mut().zip(inboxes), |(shard, inbox)| {
             for bin in inbox {
+                if let Some(table) =
+                    shard.get(&(layer + 1)).filter(|_| self.remaining_at_start.is_none())
+                {
+                    table.prefetch(bin.iter().map(|arrival| arrival.hash));
+                }
                 for Arrival { hash, node } in bin.drain(..) {
                     let table = shard
                         .entry(layer_of(&node.position)?)

@@ -133,6 +133,7 @@ impl<G: Game, Note: Send> Forest<G, Note> {
         iterate: impl Fn(&mut Tree<G>, &mut Note, f64) -> Result<bool, Halt> + Sync,
     ) -> Result<Option<Stop>> {
         let (each, count) = (self.iterations_each, self.trees.len() as u64);
+        self.trees.iter_mut().for_each(|(tree, _)| tree.most_nodes = limits.nodes_left() / count);
         for first in (0..each).step_by(TURN as usize) {
             let end = each.min(first + TURN);
             let take_turn = |(tree, note): &mut (Tree<G>, Note)| {

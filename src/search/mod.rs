@@ -78,6 +78,7 @@
 //! ```
 
 mod answer;
+pub(crate) mod checkpoint;
 mod depth_first;
 mod exact;
 mod game;

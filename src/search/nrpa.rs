@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::game::position_bytes;
+use super::game::{playout_moves, position_bytes};
 use super::halt::Halt;
 use super::value::LineValue;
 use super::{Answer, Game, Query};
@@ -51,6 +51,7 @@ pub(super) fn search<G: Game>(
             playouts_left: each + u64::from(index < iterations % runs),
             best: (LineValue::at_start(game, start, query), Vec::new()),
             nodes: 0,
+            most_nodes: limits.nodes_left() / runs,
         };
         let halt = limits.check().map_err(Halt::from).and_then(|()| run.all(levels)).err();
         limits.report("runs", index + 1, Some(runs));
@@ -88,6 +89,7 @@ struct Run<'a, G: Game> {
     playouts_left: u64,
     best: (LineValue, Vec<G::Move>),
     nodes: u64,
+    most_nodes: u64,
 }
 
 impl<G: Game> Run<'_, G> {
@@ -130,7 +132,7 @@ impl<G: Game> Run<'_, G> {
         self.pacer.spend(1)?;
         while query.max_moves != Some(line.len()) && !rollout.value.meets(query) {
             moves.clear();
-            game.moves(&position, &mut moves);
+            playout_moves(game, &position, query, &mut moves);
             if moves.is_empty() {
                 break;
             }
@@ -138,6 +140,9 @@ impl<G: Game> Run<'_, G> {
             let held = size_of_val(&*rollout.codes) + size_of_val(&*rollout.turns);
             if held + 17 * policy.capacity() > self.memory {
                 return Err(Stop::MemoryLimit.into());
+            }
+            if self.nodes >= self.most_nodes {
+                return Err(Stop::NodeLimit.into());
             }
             let (first, mut sum) = (rollout.codes.len(), 0.0);
             rollout.codes.extend(moves.iter().map(|step| game.move_code(&position, step)));

@@ -5,11 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::game::playout_moves;
 use super::halt::Halt;
 use super::value::LineValue;
 use super::{Game, Query};
 use crate::rules::Score;
-use crate::{Limits, Rng, Seed};
+use crate::{Limits, Rng, Seed, Stop};
 
 /// The weight of UCT's exploration term, for scores scaled to the range seen so far.
 const EXPLORATION: f64 = 0.4;
@@ -42,6 +43,8 @@ pub(super) struct Tree<G: Game> {
     pub(super) rng: Rng,
     /// The moves played so far.
     pub(super) nodes: u64,
+    /// Its share of any limit on them.
+    pub(super) most_nodes: u64,
     /// Room for a playout's branches and legal moves, since allocating it takes as long as a move.
     scratch: (Vec<Branch>, Vec<G::Move>),
 }
@@ -57,6 +60,7 @@ impl<G: Game> Tree<G> {
             highest: 0.0,
             rng: seed.rng(),
             nodes: 0,
+            most_nodes: u64::MAX,
             scratch: (Vec::new(), Vec::new()),
         }
     }
@@ -107,9 +111,12 @@ impl<G: Game> Tree<G> {
                 limits.check()?;
             }
             moves.clear();
-            game.moves(&position, &mut moves);
+            playout_moves(game, &position, query, &mut moves);
             if moves.is_empty() {
                 break;
+            }
+            if self.nodes >= self.most_nodes {
+                return Err(Stop::NodeLimit.into());
             }
             let mut chosen = self.rng.below(moves.len());
             if let Some(branch) = in_tree {

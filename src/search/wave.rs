@@ -12,6 +12,8 @@ use crate::{Limits, Stop};
 
 /// Positions are played in batches of about this size, between which the limits are checked.
 const BATCH_BYTES: usize = 12 << 10;
+/// Fewer nodes than this do not repay starting a kernel.
+const LEAST_SCREENED: usize = 16;
 
 /// The best of the lines seen: the first with the highest score, and how many have that score.
 pub(super) struct Best<Move> {
@@ -60,6 +62,8 @@ pub(super) struct Wave<'a, G> {
     pub(super) keeps_children: bool,
     /// Whether play ends with these moves.
     pub(super) is_last: bool,
+    /// Set if nothing matters but lines that beat this one.
+    pub(super) bar: Option<LineValue>,
     pub(super) node_bytes: usize,
     /// The bytes that the search holds, which grow as children are kept.
     pub(super) held: AtomicUsize,
@@ -80,9 +84,52 @@ impl<G: Game> Wave<'_, G> {
         block: &Block<G>,
         bins: &mut [Vec<Arrival<G>>],
     ) -> Result<Played<G::Move>, Halt> {
-        let batch = (BATCH_BYTES / self.node_bytes).max(1);
         let links = block.nodes.iter().map(|node| node.link.clone()).collect();
         let mut played = Played { best: Best::NONE, nodes: 0, links };
+        match self.screen(block)? {
+            None => self.play_each(block, bins, &mut played)?,
+            Some((best, nodes)) => {
+                if let Some(offset) = best {
+                    let alone = Block {
+                        first: block.first + offset as u32,
+                        nodes: &block.nodes[offset..=offset],
+                    };
+                    self.play_each(&alone, bins, &mut played)?;
+                }
+                played.nodes = nodes;
+            }
+        }
+        Ok(played)
+    }
+
+    /// Scores a block's last moves with no positions made, if the game can. Gives the first node
+    /// that leads to the best line, if that beats the bar, and the number of moves.
+    fn screen(&self, block: &Block<G>) -> Result<Option<(Option<usize>, u64)>, Halt> {
+        let Some(mut bar) = self.bar.filter(|_| block.nodes.len() >= LEAST_SCREENED) else {
+            return Ok(None);
+        };
+        self.limits.check()?;
+        let positions: Vec<_> = block.nodes.iter().map(|node| &node.position).collect();
+        let (mut gains, mut best) = (vec![Score(0); positions.len()], None);
+        let Some(nodes) = self.game.best_gains(&positions, &mut gains).transpose()? else {
+            return Ok(None);
+        };
+        for (offset, (node, gain)) in block.nodes.iter().zip(gains).enumerate() {
+            let value = LineValue::of(self.game.total().after(node.score, gain)?, Some(Score(0)));
+            if value.rank() > bar.rank() {
+                (bar, best) = (value, Some(offset));
+            }
+        }
+        Ok(Some((best, nodes)))
+    }
+
+    fn play_each(
+        &self,
+        block: &Block<G>,
+        bins: &mut [Vec<Arrival<G>>],
+        played: &mut Played<G::Move>,
+    ) -> Result<(), Halt> {
+        let batch = (BATCH_BYTES / self.node_bytes).max(1);
         let (mut moves, mut plays, mut parents) = (Vec::new(), Vec::new(), Vec::new());
         let mut results = Vec::new();
         for (offset, node) in block.nodes.iter().enumerate() {
@@ -114,7 +161,7 @@ impl<G: Game> Wave<'_, G> {
             plays.clear();
             parents.clear();
         }
-        Ok(played)
+        Ok(())
     }
 
     /// Fails if the limits leave no room for `count` more children.

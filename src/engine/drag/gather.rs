@@ -1,9 +1,9 @@
 //! The beam for the most combos in one drag, on a board that fits a word.
 //!
 //! It ranks a position by how far each colour is from lying in threes, both as the board stands and
-//! after the cascade that letting go would start. The weights were tuned on generated 5x6 boards.
+//! after the cascade that letting go would start, and by how far the hand has yet to travel.
 
-use super::scatter::{MOST_BITS, Scatter, WILD};
+use super::scatter::{MOST_BITS, Scatters, WILD};
 use crate::Limits;
 use crate::games::bits::{Bit, members};
 use crate::games::drag::{DragGame, Path, State};
@@ -12,15 +12,33 @@ use crate::rules::Score;
 use crate::search::ranked::{self, Child, Entry, Rank, Ranked, Successors};
 use crate::search::{Answer, Query};
 
-/// What a position loses for each step of scatter before the cascade, and after it.
-const SCATTER: u32 = 20;
-const SCATTER_LEFT: u32 = 10;
-/// What it loses for each combo that the cascade lacks, and more if too few candies are left for it.
-const MISSING: u32 = 10;
-const SPOILED: u32 = 60;
+// What a position loses for one of each thing. The weights are those under which a position on the
+// shortest path stands out most from the rest of its layer, by logistic regression over beams on 900
+// generated 5x6 boards.
+
+/// Scatter before the cascade, less some for what the candy in hand saves of it, and after.
+const SCATTER: Rank = 31;
+const SAVED_BY_HAND: Rank = -14;
+const SCATTER_LEFT: Rank = 11;
+/// A combo that the cascade lacks, and more if too few candies are left for it.
+const MISSING: Rank = 86;
+const SPOILED: Rank = 174;
+/// A column that the hand and the unfinished threes span, and one from the hand to their nearer end.
+const SPAN: Rank = 144;
+const TO_NEARER_END: Rank = -47;
+const HAND_IN_OUTER_ROW: Rank = 74;
+/// Two neighbours of one colour that the cascade leaves.
+const UPRIGHT_PAIR: Rank = -26;
+const LEVEL_PAIR: Rank = -31;
+/// A candy that goes in the first round, and more for that in hand and those by the walls or floor.
+const FIRST_TO_GO: Rank = 17;
+const HAND_GOES: Rank = 74;
+const GOES_BY_WALL: Rank = -34;
+const GOES_BY_FLOOR: Rank = -14;
+
 /// The slots in the table of scatters for each position of the width, and at most.
 const SETS_A_POSITION: usize = 64;
-const MOST_SETS: usize = 1 << 22;
+const MOST_SETS: usize = 1 << 21;
 
 /// Each bit of each cell's colour, laid out as in [`State`].
 type Planes<const P: usize> = [u64; P];
@@ -38,14 +56,24 @@ struct Step {
     to: Bit,
 }
 
+/// What letting go would do.
+struct Release<const P: usize> {
+    /// Less any rings.
+    combos: u32,
+    first_round: u64,
+    left: Planes<P>,
+}
+
 struct Gather<const P: usize> {
     stride: u32,
     feet: u64,
+    outer_rows: u64,
+    outer_columns: u64,
     /// The candies that each can step to.
     onward: [u64; 64],
     most_combos: u32,
     most_steps: usize,
-    scatter: Scatter,
+    scatters: Scatters,
 }
 
 /// Whether the board is small enough.
@@ -82,13 +110,16 @@ fn on_planes<const P: usize>(
         onward[usize::from(bit)] = rules.onward(filled, bit).map(|next| 1 << next).sum();
     }
     let sets = width.saturating_mul(SETS_A_POSITION).min(MOST_SETS).min(limits.memory() / 64);
+    let column = (1 << frame.rows) - 1;
     let game = Gather {
         stride,
         feet: frame.row(frame.rows - 1) as u64,
+        outer_rows: (frame.row(0) | frame.row(frame.rows - 1)) as u64,
+        outer_columns: column | column << (stride * (frame.columns as u32 - 1)),
         onward,
         most_combos: state.planes.colours().map(|colour| colour.count_ones() / 3).sum(),
         most_steps: rules.most_steps(state),
-        scatter: Scatter::new(stride, frame.all.ilog2() as usize + 1, sets.max(1 << 14)),
+        scatters: Scatters::new(stride, frame.all.ilog2() as usize + 1, sets),
     };
     // At first any candy may be picked up.
     let root = Entry::root(Carry { planes, hand: filled as u64 }, Step { from: 63, to: 63 });
@@ -142,57 +173,83 @@ impl<const P: usize> Gather<P> {
         steps: usize,
         successors: &mut Successors<Self>,
     ) {
-        let (before, scatter) = (entry.position.planes, &self.scatter);
+        let (before, scatters) = (entry.position.planes, &self.scatters);
         let held = like(&before, 1 << from);
         let mut others = 0;
         for colour in Colours(before, filled(&before) ^ held) {
-            others += scatter.steps(colour);
+            others += scatters.of(colour).cost;
         }
         for to in Ones(self.onward[from] & !(1 << entry.step.from)) {
             let (both, displaced) = (1 << from | 1 << to, like(&before, 1 << to));
-            let (mut planes, mut apart) = (before, others);
-            if displaced == held {
-                apart += scatter.steps(held ^ 1 << to | WILD);
-            } else {
+            let (mut planes, mut carried, mut apart) = (before, held, others);
+            if displaced != held {
                 for plane in &mut planes {
                     *plane ^= if (*plane & both).count_ones() == 1 { both } else { 0 };
                 }
-                apart += scatter.steps(displaced ^ both) + scatter.steps(held ^ 1 << from | WILD);
-                apart -= scatter.steps(displaced);
+                carried ^= both;
+                apart += scatters.of(displaced ^ both).cost;
+                apart -= scatters.of(displaced).cost;
             }
-            let (combos, left) = self.cascade(planes);
-            let child =
-                Child { parent, step: Step { from: from as Bit, to: to as Bit }, score: combos };
+            let release = self.release(planes);
+            let step = Step { from: from as Bit, to: to as Bit };
+            let child = Child { parent, step, score: release.combos };
             successors.nodes += 1;
             successors.finish(child, Score(0));
-            let mut loss = SCATTER * apart + MISSING * (self.most_combos - combos);
-            if steps == self.most_steps || !successors.wants(steps, -(loss as Rank)) {
+            if steps == self.most_steps {
                 continue;
             }
-            let mut spoiled = self.most_combos - combos;
-            for colour in Colours(left, filled(&left)) {
-                spoiled -= colour.count_ones() / 3;
-                loss += SCATTER_LEFT * scatter.steps(colour);
-            }
-            let rank = -((loss + SPOILED * spoiled) as Rank);
+            let own = scatters.of(carried ^ 1 << to | WILD).cost as Rank;
+            let saved = scatters.of(carried).cost as Rank - own;
+            let rank = -(SCATTER * (apart as Rank + own)
+                + SAVED_BY_HAND * saved
+                + self.loss(&release, to));
             if successors.wants(steps, rank) {
                 successors.offer(child, Carry { planes, hand: 1 << to }, steps, rank);
             }
         }
     }
 
-    /// The combos that letting go would make, less any rings, and the candies that it would leave.
+    /// What a position loses by what letting go would do.
     #[inline(always)]
-    fn cascade(&self, mut planes: Planes<P>) -> (u32, Planes<P>) {
-        let (stride, mut combos) = (self.stride, 0);
+    fn loss(&self, Release { combos, first_round, left }: &Release<P>, hand: usize) -> Rank {
+        let missing = self.most_combos as Rank - *combos as Rank;
+        let (mut spoiled, mut cost, mut unfinished) = (missing, 0, 0);
+        for colour in Colours(*left, filled(left)) {
+            let scatter = self.scatters.of(colour);
+            spoiled -= (colour.count_ones() / 3) as Rank;
+            (cost, unfinished) = (cost + scatter.cost as Rank, unfinished | scatter.columns);
+        }
+        let at = self.scatters.column[hand];
+        let unfinished = if unfinished == 0 { at } else { unfinished };
+        let [at, low, high] =
+            [at.ilog2(), unfinished.trailing_zeros(), unfinished.ilog2()].map(|it| it as Rank);
+        let count = |cells: u64| cells.count_ones() as Rank;
+        MISSING * missing
+            + SPOILED * spoiled
+            + SCATTER_LEFT * cost
+            + SPAN * (high.max(at) - low.min(at))
+            + TO_NEARER_END * (at - low).abs().min((at - high).abs())
+            + HAND_IN_OUTER_ROW * count(self.outer_rows & 1 << hand)
+            + UPRIGHT_PAIR * count(pairs(left, 1))
+            + LEVEL_PAIR * count(pairs(left, self.stride))
+            + FIRST_TO_GO * count(*first_round)
+            + HAND_GOES * count(first_round & 1 << hand)
+            + GOES_BY_WALL * count(first_round & self.outer_columns)
+            + GOES_BY_FLOOR * count(first_round & (self.feet | self.feet << 1))
+    }
+
+    #[inline(always)]
+    fn release(&self, mut planes: Planes<P>) -> Release<P> {
+        let (stride, mut combos, mut first_round) = (self.stride, 0, 0);
         loop {
             let (up, right) = (pairs(&planes, 1), pairs(&planes, stride));
             let (tall, wide) = (up & up >> 1, right & right >> stride);
             if tall | wide == 0 {
-                return (combos, planes);
+                return Release { combos, first_round, left: planes };
             }
             let marked =
                 tall | tall << 1 | tall << 2 | wide | wide << stride | wide << stride << stride;
+            first_round = if combos == 0 { marked } else { first_round };
             let (up, right) = (up & marked & marked >> 1, right & marked & marked >> stride);
             // By Euler's formula, cells and squares less edges are groups less holes.
             let squares = (up & right & up >> stride).count_ones();

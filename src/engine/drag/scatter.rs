@@ -9,18 +9,37 @@ pub(super) const MOST_BITS: usize = 56;
 /// Stands for one more candy that can be put anywhere, as the one in hand can.
 pub(super) const WILD: u64 = 1 << MOST_BITS;
 
-const STEP_BITS: u32 = 7;
-const MOST_STEPS: u32 = (1 << STEP_BITS) - 1;
+/// Columns past these count as the last of them.
+const COLUMNS: usize = 13;
+const COST_BITS: u32 = 7;
+const MOST_COST: u32 = (1 << COST_BITS) - 1;
+/// A slot of the table has a bit that shows it is filled, a [`Scatter`], and what its own place
+/// leaves unsaid of the set's hash.
+const SLOT_BITS: u32 = 1 + COST_BITS + COLUMNS as u32;
+const HASH_BITS: u32 = MOST_BITS as u32 + 1;
+const LEAST_SETS: usize = 1 << (HASH_BITS + SLOT_BITS - 64);
 
+/// How a set of candies would best be put in threes, if nothing were in their way.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Scatter {
-    /// The steps that line up three cells `a < b < c`, at `[a][b][c]`. With `c` equal to `b`, those
-    /// that leave two cells for a third candy to join.
+    /// 4 for a step sideways and 2 for one up or down, which a cascade may make for nothing, less 1
+    /// for each three that needs any.
+    pub(super) cost: u32,
+    /// Bits for the first and last columns of each such three.
+    pub(super) columns: u32,
+}
+
+pub(super) struct Scatters {
+    /// The cost of lining up three cells `a < b < c`, at `[a][b][c]`. With `c` equal to `b`, that of
+    /// leaving two cells for a third candy to join.
     lining_up: Vec<[[u8; 64]; 64]>,
-    /// Sets of cells, each above its steps. It saves work and decides nothing.
+    /// Each cell's bit among the columns.
+    pub(super) column: [u32; 64],
+    /// It saves work and decides nothing.
     known: Vec<AtomicU64>,
 }
 
-impl Scatter {
+impl Scatters {
     /// For columns of `stride` bits, with room for about so many `sets`.
     pub(super) fn new(stride: u32, bits: usize, sets: usize) -> Self {
         let place = |bit: usize| [bit as i32 / stride as i32, bit as i32 % stride as i32];
@@ -31,41 +50,54 @@ impl Scatter {
                 (b + 1..bits).for_each(|c| row[c] = three_to_a_line([a, b, c].map(place)));
             }
         }
-        let known = (0..sets.next_power_of_two()).map(|_| AtomicU64::new(0)).collect();
-        Self { lining_up, known }
+        let column = std::array::from_fn(|bit| 1 << (bit / stride as usize).min(COLUMNS - 1));
+        let known = (0..sets.max(LEAST_SETS).next_power_of_two()).map(|_| AtomicU64::new(0));
+        Self { lining_up, column, known: known.collect() }
     }
 
-    /// About the fewest steps that would put these candies in threes, if nothing were in their way.
     #[inline(always)]
-    pub(super) fn steps(&self, set: u64) -> u32 {
-        let hash = (set.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize;
-        let slot = &self.known[hash & (self.known.len() - 1)];
-        let known = slot.load(Ordering::Relaxed);
-        if known >> STEP_BITS == set {
-            return known as u32 & MOST_STEPS;
+    pub(super) fn of(&self, set: u64) -> Scatter {
+        // No two sets have one hash, as the factor is odd.
+        let hash = set.wrapping_mul(0x9e37_79b9_7f4a_7c15) & ((1 << HASH_BITS) - 1);
+        let slot = &self.known[(hash >> (HASH_BITS - self.known.len().ilog2())) as usize];
+        let check = (hash << 1 | 1) << (SLOT_BITS - 1);
+        let known = slot.load(Ordering::Relaxed) ^ check;
+        if known >> (SLOT_BITS - 1) == 0 {
+            return Scatter { cost: known as u32 & MOST_COST, columns: known as u32 >> COST_BITS };
         }
-        let steps = self.work_out(set);
-        slot.store(set << STEP_BITS | u64::from(steps), Ordering::Relaxed);
-        steps
+        let scatter = self.work_out(set);
+        slot.store(
+            check | u64::from(scatter.columns << COST_BITS | scatter.cost),
+            Ordering::Relaxed,
+        );
+        scatter
     }
 
     /// Tries the first candy with each pair of the next few, or as one that is left over.
     #[inline(never)]
-    fn work_out(&self, set: u64) -> u32 {
+    fn work_out(&self, set: u64) -> Scatter {
         let (cells, wild, count) = (set & !WILD, set & WILD, set.count_ones());
         if count < 3 {
-            return 0;
+            return Scatter::default();
         }
-        let (table, rest) = (&self.lining_up[cells.trailing_zeros() as usize], cells & (cells - 1));
-        let mut best = if count % 3 == 0 { MOST_STEPS } else { self.steps(rest | wild) };
+        let (a, rest) = (cells.trailing_zeros() as usize, cells & (cells - 1));
+        let mut best = if count % 3 == 0 {
+            Scatter { cost: MOST_COST, columns: 0 }
+        } else {
+            self.of(rest | wild)
+        };
         // A common colour has partners near at hand, and too many ways to choose them.
         let (reach, mut later) = (if count > 9 { 4 } else { 6 }, rest);
         for b in Ones(rest).take(reach) {
             later ^= 1 << b;
             let mut consider = |c: usize, others: u64| {
-                let own = u32::from(table[b][c]);
-                if own < best {
-                    best = best.min(own + self.steps(others));
+                let own = u32::from(self.lining_up[a][b][c]);
+                if own < best.cost
+                    && let Scatter { cost, columns } = self.of(others)
+                    && own + cost < best.cost
+                {
+                    let spanned = if own > 0 { self.column[a] | self.column[c] } else { 0 };
+                    best = Scatter { cost: own + cost, columns: columns | spanned };
                 }
             };
             if wild != 0 {
@@ -80,19 +112,27 @@ impl Scatter {
 /// A column and a height.
 type Place = [i32; 2];
 
+/// For one axis, the steps to come level, and those to lie one after another.
+type Steps = (i32, i32);
+
+fn cost(across: Steps, up: Steps) -> u8 {
+    ((4 * across.0 + 2 * up.1).min(4 * across.1 + 2 * up.0) - 1).max(0) as u8
+}
+
 fn two_to_a_line(a: Place, b: Place) -> u8 {
-    let [across, up] = [0, 1].map(|axis| (a[axis] - b[axis]).abs());
-    let along = |apart: i32| if apart == 0 { 1 } else { (apart - 2).max(0) };
-    (up + along(across)).min(across + along(up)) as u8
+    let [across, up] = [0, 1].map(|axis| {
+        let apart = (a[axis] - b[axis]).abs();
+        (apart, if apart == 0 { 1 } else { (apart - 2).max(0) })
+    });
+    cost(across, up)
 }
 
 fn three_to_a_line(places: [Place; 3]) -> u8 {
-    // For each axis, the steps to come level, and those to lie one after another.
     let [across, up] = [0, 1].map(|axis| {
         let mut sorted = places.map(|place| place[axis]);
         sorted.sort_unstable();
         let [low, middle, high] = sorted;
         (high - low, (high - 1).max(middle).max(low + 1) - (low + 1).min(middle).min(high - 1))
     });
-    (across.0 + up.1).min(up.0 + across.1) as u8
+    cost(across, up)
 }

@@ -264,6 +264,11 @@ impl Game {
         if query.max_moves.is_some_and(is_idle) { query.without_limit() } else { *query }
     }
 
+    /// Whether a beam search of this question can be saved in a scratch folder.
+    pub(crate) fn has_restarts(&self, start: &Position, query: &Query) -> bool {
+        self.backend().has_restarts(self.root(start), &self.without_idle_limit(start, query))
+    }
+
     pub(crate) fn check_question(
         &self,
         start: &Position,
@@ -294,6 +299,14 @@ impl search::Game for Game {
         match self.backend().paths() {
             Some(paths) if paths.can_list(position) => paths.list(position, moves),
             _ => self.shortest_moves(position, moves),
+        }
+    }
+
+    fn playout_moves(&self, position: &Position, moves: &mut Vec<Move>) {
+        if self.backend().paths().is_some() {
+            self.moves(position, moves);
+        } else if position.halt().is_none() {
+            self.backend().playout_moves(self.root(position), moves);
         }
     }
 

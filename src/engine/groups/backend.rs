@@ -1,8 +1,8 @@
 //! The kernel for collapse as a [`Backend`].
 
-use super::beam;
+use super::restarts;
 use super::tapping::Tapping;
-use crate::board::{Board, Cell, Move};
+use crate::board::{Board, Move};
 use crate::engine::backend::{Backend, Root};
 use crate::engine::objective::{Chance, Gain};
 use crate::engine::position::{Form, Position};
@@ -38,6 +38,15 @@ impl Backend for GroupsBackend {
     fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
         let mut taps = Vec::with_capacity(64);
         self.rules.taps(Bitboard::of(position), &mut taps);
+        moves.extend(taps.into_iter().map(Move::from));
+    }
+
+    fn playout_moves(&self, Root { position, gain, .. }: Root, moves: &mut Vec<Move>) {
+        if !(Tapping { gain, ..self.rules }).counts_the_end() {
+            return self.moves(position, moves);
+        }
+        let mut taps = Vec::with_capacity(64);
+        self.rules.playout_taps(Bitboard::of(position), &mut taps);
         moves.extend(taps.into_iter().map(Move::from));
     }
 
@@ -88,20 +97,27 @@ impl Backend for GroupsBackend {
         Some(Box::new(Tapping { gain, ..self.rules }))
     }
 
+    fn has_restarts(&self, Root { position, gain, .. }: Root, query: &Query) -> bool {
+        let rules = Tapping { gain, ..self.rules };
+        query.max_moves.is_none()
+            && rules.counts_the_end()
+            && rules.last_penalty(Bitboard::of(position)).is_none()
+    }
+
     fn search(
         &self,
-        Root { position, gain, .. }: Root,
+        root: Root,
         query: &Query,
         algorithm: Algorithm,
         limits: &Limits,
     ) -> Result<Option<Answer<Move>>> {
-        let (rules, board) = (Tapping { gain, ..self.rules }, Bitboard::of(position));
-        let is_whole_game = query.max_moves.is_none() && rules.last_penalty(board).is_none();
-        Ok(match algorithm {
-            Algorithm::Beam { width } if is_whole_game && rules.counts_the_end() => Some(
-                beam::search(&rules, board, query, width, limits).map(|&tap: &Cell| tap.into()),
-            ),
-            _ => None,
-        })
+        match algorithm {
+            Algorithm::Beam { width } if self.has_restarts(root, query) => {
+                let board = Bitboard::of(root.position);
+                let found = restarts::search(&self.rules, board, query, width, limits)?;
+                Ok(Some(found.map(|&tap| tap.into())))
+            }
+            _ => Ok(None),
+        }
     }
 }

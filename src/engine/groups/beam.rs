@@ -1,215 +1,162 @@
-//! The beam for SameGame, which saves one colour for a single tap and then tries to clear the board.
+//! One beam for SameGame. It sweeps the board, saves one colour for a single tap, and then tries to
+//! clear the rest. A layer holds the positions with one number of candies left.
 
-use std::cmp::Reverse;
+use std::sync::LazyLock;
 
 use super::tapping::Tapping;
-use super::weights::{POINT, Stage};
-use crate::Limits;
 use crate::board::Cell;
-use crate::kernels::lanes::Lanes;
 use crate::kernels::packed::{
-    Bitboard, Feature, Packed, TabuColour, Tap, TapSuccessors, TapVisitor, expand_taps,
+    Bitboard, Column, Packed, Sweep, TabuColour, Tap, TapEvaluation, TapSuccessor,
 };
+use crate::kernels::perceptron::Perceptron;
 use crate::rules::Score;
-use crate::search::ranked::{self, Child, Entry, Rank, Ranked, Successors};
-use crate::search::{Answer, Query};
+use crate::search::ranked::{self, Child, Entry, Niches, Rank, Ranked, Successors};
+use crate::search::{Answer, Query, stable_hash};
+use crate::{Limits, Seed};
 
-/// The colours that are tried as the tabu colour, and how much narrower the beam is that tries each.
-const CANDIDATES: usize = 3;
-const SCOUT_SHARE: usize = 12;
-/// The best line is searched again from each of its first tenths, by a beam this much narrower.
-const REVISITS: usize = 6;
-const REVISIT_SHARE: usize = 3;
-const MOST_PIECES: u64 = 7;
+/// A rank counts in this fraction of a point.
+const POINT: Rank = 16;
+/// Beams with other seeds differ, since each niche loses up to this by chance.
+const NOISE: u64 = 60 * POINT as u64;
 
-/// A beam over the whole game. Narrower ones choose the colour to save, and then improve the line.
-pub(super) fn search(
-    rules: &Tapping,
-    board: &Bitboard,
-    query: &Query,
-    width: usize,
-    limits: &Limits,
-) -> Answer<Cell> {
-    let mut colours: Vec<(u16, u64)> = (1..).zip(board.colour_counts(&rules.layout)).collect();
-    colours.sort_by_key(|&(_, candies)| Reverse(candies));
-    let best = Answer::without_moves();
-    let mut beams = Beams { rules, start: board, query, limits, best, tabu: colours[0].0 };
-    for &(code, _) in colours.iter().take(CANDIDATES) {
-        beams.run(0, code, width.div_ceil(SCOUT_SHARE));
+/// As `training` leaves it: little-endian numbers of 32 bits, in the order of the networks' rows.
+pub(super) static EVALUATION: LazyLock<TapEvaluation> = LazyLock::new(|| {
+    let mut networks = [Perceptron::ZERO; _];
+    let weights = networks.iter_mut().flat_map(Perceptron::rows_mut).flat_map(|row| &mut row.0);
+    for (weight, &bytes) in weights.zip(include_bytes!("weights.bin").as_chunks().0) {
+        *weight = f32::from_le_bytes(bytes);
     }
-    beams.run(0, beams.tabu, width);
-    // A wide beam fills with near copies of lines that only look good. These keep to one that is.
-    for tenths in 1..=REVISITS {
-        let kept = beams.best.moves.len() * tenths / 10;
-        // Width 1 is the first that a budget tries, and must be quick.
-        if kept > 0 && width > 1 {
-            beams.run(kept, beams.tabu, width.div_ceil(REVISIT_SHARE));
-        }
-    }
-    let mut answer = beams.best;
-    answer.moves = rules.named(board, &answer.moves);
-    answer.bound_by(rules.upper_bound(board));
-    answer
+    TapEvaluation { networks }
+});
+
+#[derive(Clone, Copy)]
+pub(super) struct Beam<'a> {
+    pub(super) rules: &'a Tapping,
+    pub(super) evaluation: &'a TapEvaluation,
+    pub(super) tabu: TabuColour,
+    pub(super) width: usize,
+    pub(super) seed: Seed,
 }
 
-/// The beams that one search is made of.
-struct Beams<'a> {
-    rules: &'a Tapping,
-    start: &'a Bitboard,
-    query: &'a Query,
-    limits: &'a Limits,
-    /// The best line, with the nodes of all beams, and the code of the colour that it saves.
-    best: Answer<Cell>,
-    tabu: u16,
-}
+/// Sees some boards with their frontiers, and all that they lead to.
+pub(super) type Observer<'a, const P: usize> =
+    &'a (dyn Fn(&[(Packed<4, P>, Column)], &[TapSuccessor<P>]) + Sync);
 
-impl Beams<'_> {
-    /// Searches on from the best line's first `kept` taps, unless the search is over.
-    fn run(&mut self, kept: usize, tabu: u16, width: usize) {
-        let Self { rules, query, limits, .. } = *self;
-        if self.best.optimal || self.best.reached.is_some() || self.best.stop.is_some() {
-            return;
-        }
-        let opening = &self.best.moves[..kept];
-        let (board, banked) = opening.iter().fold((*self.start, 0), |(board, banked), &tap| {
-            let (after, Score(gain)) = rules.apply(&board, tap).expect("a legal tap");
-            (after, banked + gain as u32)
-        });
-        let plan = Plan::new(rules, &board, tabu);
-        let mut found = match board.in_three_planes() {
-            Some(board) => plan.search(board, banked, query, width, limits),
-            None => plan.search(board, banked, query, width, limits),
-        };
-        if kept > 0 {
-            // What holds for all lines with one opening proves nothing of the game.
-            (found.optimal, found.reached) = (false, found.reached.filter(|&reached| reached));
-        }
-        let (nodes, stop) = (self.best.nodes + found.nodes, found.stop);
-        let is_better = self.best.moves.is_empty() || found.net() > self.best.net();
-        if found.optimal || found.reached.is_some() || (is_better && !found.moves.is_empty()) {
-            found.moves = [opening, &found.moves].concat();
-            (self.best, self.tabu) = (found, tabu);
-        }
-        (self.best.nodes, self.best.stop) = (nodes, stop);
-    }
-}
-
-/// One beam's choice of tabu colour.
-///
-/// Positions that hold the tabu colour have the even layers, by the candies that have gone. Those that
-/// have spent it cannot be compared with them, and have the odd ones.
-struct Plan<'a> {
-    rules: &'a Tapping,
-    tabu: TabuColour,
-    candies: u64,
-    /// The fewest candies that go before the tabu colour is spent.
-    spending: u64,
-    /// For each layer, its share of the width and the rank for one of each feature.
-    layers: Vec<(usize, [Rank; Feature::COUNT])>,
-}
-
-impl<'a> Plan<'a> {
-    fn new(rules: &'a Tapping, board: &Bitboard, code: u16) -> Self {
-        let candies = board.candies();
-        let size = board.colour_counts(&rules.layout).nth(usize::from(code) - 1).unwrap_or(0);
-        let tabu = TabuColour { code, spent_at: size / 2, most_pieces: MOST_PIECES };
-        let spending = size - tabu.spent_at;
-        let stages = (0..=candies).rev().flat_map(|left| {
-            [Stage::Held(left.saturating_sub(size)), Stage::Spent(left.saturating_sub(spending))]
-        });
-        let layers = stages.map(|stage| (stage.share(), stage.weights())).collect();
-        Self { rules, tabu, candies, spending, layers }
-    }
-
-    fn search<const P: usize>(
-        &self,
-        root: Packed<4, P>,
-        banked: u32,
+impl Beam<'_> {
+    /// The best line from a board that was reached with a score of `banked`, which it includes.
+    pub(super) fn search(
+        self,
+        board: Bitboard,
+        banked: Score,
         query: &Query,
-        width: usize,
         limits: &Limits,
     ) -> Answer<Cell> {
-        let mut root = Entry::root(root, Tap::default());
-        root.score = banked;
-        let found = ranked::search(&TabuBeam(self), root, query, width, limits);
-        found.map(|tap| tap.cell(&self.rules.layout))
+        match board.in_three_planes() {
+            Some(board) => self.observed(board, banked, query, &|_, _| {}, limits),
+            None => self.observed(board, banked, query, &|_, _| {}, limits),
+        }
     }
 
-    /// The layer of a child whose parent lies in the layer `after`.
-    #[inline(always)]
-    fn layer(&self, left: u64, tabu_candies: u64, after: usize) -> usize {
-        let gone = (self.candies - left) as usize;
-        let own = if tabu_candies > 0 { 2 * gone } else { 2 * (gone - self.spending as usize) + 1 };
-        own.max(after + 1 + (after + 1 + own) % 2)
+    pub(super) fn observed<const P: usize>(
+        self,
+        board: Packed<4, P>,
+        banked: Score,
+        query: &Query,
+        observer: Observer<P>,
+        limits: &Limits,
+    ) -> Answer<Cell> {
+        let game = Sweeping { beam: self, candies: board.candies() as u32, observer };
+        let mut root = Entry::root(board, Step::default());
+        root.score = banked.0 as u32;
+        let found = ranked::search(&game, root, query, self.width, limits);
+        found.map(|step| step.tap.cell(&self.rules.layout))
     }
 
-    #[inline(always)]
-    fn of_layer(&self, layer: usize) -> &(usize, [Rank; Feature::COUNT]) {
-        &self.layers[layer.min(self.layers.len() - 1)]
+    pub(super) fn sweep(&self) -> Sweep<'_> {
+        Sweep { layout: &self.rules.layout, tabu: self.tabu, evaluation: self.evaluation }
+    }
+
+    /// What a tap gains, and what it loses if it is the last.
+    #[inline]
+    pub(super) fn outcome<const P: usize>(&self, tap: &TapSuccessor<P>) -> (u32, Score) {
+        let (Tapping { layout, scoring, .. }, points) = (self.rules, (tap.tapped - 2).pow(2));
+        match tap.value {
+            Some(_) => (points, Score(0)),
+            None => (
+                points + scoring.bonus(tap.left == 0).0 as u32,
+                scoring.penalty(tap.board.colour_counts(layout)),
+            ),
+        }
     }
 }
 
-/// A plan, on boards of `P` planes.
-struct TabuBeam<'a, const P: usize>(&'a Plan<'a>);
+struct Sweeping<'a, const P: usize> {
+    beam: Beam<'a>,
+    /// Those of the root.
+    candies: u32,
+    observer: Observer<'a, P>,
+}
 
-impl<const P: usize> Ranked for TabuBeam<'_, P> {
+/// A tap, with what the beam needs to know of its result.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    tap: Tap,
+    frontier: Column,
+    /// A hash of the bottom rows.
+    bottom: u16,
+}
+
+impl<const P: usize> Ranked for Sweeping<'_, P> {
     type Position = Packed<4, P>;
-    type Move = Tap;
+    type Move = Step;
 
-    fn share(&self, layer: usize) -> usize {
-        self.0.of_layer(layer).0
+    const CROWDING: Option<[Rank; 2]> = Some([60 * POINT, 40 * POINT]);
+
+    fn niches(step: Step) -> Niches {
+        [step.bottom, step.frontier.0.into()]
     }
 
-    fn expand(&self, layer: usize, parents: &[Entry<Self>], successors: &mut Successors<Self>) {
-        let Self(plan) = *self;
+    fn expand(&self, _: usize, parents: &[Entry<Self>], successors: &mut Successors<Self>) {
+        let beam = &self.beam;
+        let boards: Vec<_> = parents.iter().map(|it| (it.position, it.step.frontier)).collect();
         // While the beam has kept every position, it must try every tap too.
-        let most_pieces = if successors.is_whole() { u32::MAX.into() } else { MOST_PIECES };
-        let tabu = TabuColour { most_pieces, ..plan.tabu };
-        expand_taps(&plan.rules.layout, tabu, Family { plan, layer, parents, successors });
+        let taps = beam.sweep().successors(&boards, successors.is_whole());
+        (self.observer)(&boards, &taps);
+        successors.nodes += taps.len() as u64;
+        for next in by_parent(&taps, parents.len()) {
+            let (gain, penalty) = beam.outcome(next);
+            let (parent, score) = (next.parent, parents[next.parent].score + gain);
+            let step = Step { tap: next.tap, frontier: next.frontier, bottom: 0 };
+            let Some(value) = next.value else {
+                successors.finish(Child { parent, step, score }, penalty);
+                continue;
+            };
+            // Far from the boards that it was trained on, the evaluation might be anything.
+            let rank = score as Rank * POINT + (value.clamp(-1e6, 1e6) * POINT as f32) as Rank;
+            let layer = (self.candies - next.left) as usize;
+            if successors.wants(layer, rank) {
+                let hash = stable_hash(&(beam.seed.0, next.board.bottom_rows(&beam.rules.layout)));
+                let step = Step { bottom: (hash >> 48) as u16, ..step };
+                let noise = ((hash >> 32 & 0xffff) * NOISE) >> 16;
+                successors.offer(
+                    Child { parent, step, score },
+                    next.board,
+                    layer,
+                    rank - noise as Rank,
+                );
+            }
+        }
     }
 }
 
-struct Family<'a, 'b, 'c, const P: usize> {
-    plan: &'c Plan<'c>,
-    layer: usize,
-    parents: &'a [Entry<TabuBeam<'c, P>>],
-    successors: &'a mut Successors<'b, TabuBeam<'c, P>>,
-}
-
-impl<const P: usize> TapVisitor<P> for Family<'_, '_, '_, P> {
-    #[inline(always)]
-    fn parents(&self) -> usize {
-        self.parents.len()
+/// The taps in an order that is the same on any processor, by a counting sort.
+fn by_parent<const P: usize>(taps: &[TapSuccessor<P>], parents: usize) -> Vec<&TapSuccessor<P>> {
+    let (mut places, mut sorted): (_, Vec<_>) = (vec![0; parents + 1], taps.iter().collect());
+    taps.iter().for_each(|tap| places[tap.parent + 1] += 1);
+    (1..parents).for_each(|parent| places[parent] += places[parent - 1]);
+    for tap in taps {
+        sorted[places[tap.parent]] = tap;
+        places[tap.parent] += 1;
     }
-
-    #[inline(always)]
-    fn parent(&self, index: usize) -> Packed<4, P> {
-        self.parents[index].position
-    }
-
-    #[inline(always)]
-    fn see<V: Lanes>(&mut self, parent: usize, prospects: &TapSuccessors<V, P>, lane: usize) {
-        let (Tapping { layout, scoring, .. }, signs) = (self.plan.rules, &prospects.features);
-        // This spares the checks of bounds.
-        let lane = lane % V::COUNT;
-        let (left, over) = (signs.candies[lane], prospects.tapped[lane] as u32 - 2);
-        let score = self.parents[parent].score + over * over;
-        self.successors.nodes += 1;
-        if signs.goes_on[lane] == 0 {
-            let Score(bonus) = scoring.bonus(left == 0);
-            let child = Child { parent, step: prospects.tap(lane), score: score + bonus as u32 };
-            return self
-                .successors
-                .finish(child, scoring.penalty(prospects.board(lane).colour_counts(layout)));
-        }
-        let layer = self.plan.layer(left, signs.tabu_candies[lane], self.layer);
-        let mut rank = score as Rank * POINT;
-        for (weight, counts) in self.plan.of_layer(layer).1.iter().zip(&signs.counts) {
-            rank += weight * counts[lane] as Rank;
-        }
-        if self.successors.wants(layer, rank) {
-            let child = Child { parent, step: prospects.tap(lane), score };
-            self.successors.offer(child, prospects.board(lane), layer, rank);
-        }
-    }
+    sorted
 }

@@ -2,7 +2,9 @@
 
 mod backend;
 mod beam;
+mod restarts;
 mod tapping;
-mod weights;
+#[cfg(test)]
+mod training;
 
 pub(super) use backend::GroupsBackend;

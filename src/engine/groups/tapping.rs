@@ -1,5 +1,6 @@
 //! The rules of collapse on a packed board.
 
+use std::cmp::Reverse;
 use std::slice::ChunksExact;
 
 use crate::Result;
@@ -7,7 +8,7 @@ use crate::board::{Cell, Fault};
 use crate::engine::objective::Gain;
 use crate::engine::position::{Form, Position};
 use crate::engine::watcher::Watcher;
-use crate::kernels::packed::{Bitboard, Layout};
+use crate::kernels::packed::{Bitboard, Layout, WORTH_SAVING};
 use crate::rules::{Cascade, Effect, Round, Score, Scoring};
 use crate::search::stream::{Child, Keyed, Keys, Successors};
 
@@ -51,6 +52,13 @@ impl Tapping {
         self.gain == Gain::Score && self.scoring.scores_the_end()
     }
 
+    /// The codes of the colours on a board, from the one with the most candies down.
+    pub(super) fn commonest_colours(&self, board: &Bitboard) -> Vec<u16> {
+        let mut colours: Vec<(u16, u64)> = (1..).zip(board.colour_counts(&self.layout)).collect();
+        colours.sort_by_key(|&(_, candies)| Reverse(candies));
+        colours.into_iter().filter(|&(_, candies)| candies > 0).map(|(code, _)| code).collect()
+    }
+
     /// A legal line, with each group named by its first cell in reading order.
     pub(super) fn named(&self, start: &Bitboard, taps: &[Cell]) -> Vec<Cell> {
         let (layout, mut board) = (&self.layout, *start);
@@ -60,6 +68,25 @@ impl Tapping {
             group.name(layout)
         };
         taps.iter().map(name).collect()
+    }
+
+    /// The same legal line on the mirror image of `start`.
+    pub(super) fn mirrored(&self, start: &Bitboard, taps: &[Cell]) -> Vec<Cell> {
+        let mut board = *start;
+        let mirror = |&tap: &Cell| {
+            let column = board.width(&self.layout) - 1 - tap.column;
+            board = self.apply(&board, tap).expect("a legal tap").0;
+            Cell::new(tap.row, column)
+        };
+        taps.iter().map(mirror).collect()
+    }
+
+    /// The board after a line, and what the line gains.
+    pub(super) fn after(&self, start: &Bitboard, taps: &[Cell]) -> Result<(Bitboard, Score)> {
+        taps.iter().try_fold((*start, Score(0)), |(board, score), &tap| {
+            let (after, gain) = self.apply(&board, tap)?;
+            Ok((after, score.plus(gain)?))
+        })
     }
 
     /// What the move that left `board` loses, if it was the last.
@@ -77,6 +104,20 @@ impl Tapping {
             taps.push(group.name(&self.layout));
         }
         taps[first..].sort_unstable();
+    }
+
+    /// Appends the taps of a playout, which saves the commonest colour until it is one group or
+    /// nothing else can be tapped.
+    pub(super) fn playout_taps(&self, board: &Bitboard, taps: &mut Vec<Cell>) {
+        let counts = (1..).zip(board.colour_counts(&self.layout));
+        let tabu = counts.max_by_key(|&(_, candies)| candies).filter(|it| it.1 > WORTH_SAVING);
+        let mut groups = board.groups(&self.layout);
+        if let Some((code, _)) = tabu {
+            groups.spare(&self.layout, board, code);
+        }
+        while let Some(group) = groups.take(&self.layout) {
+            taps.push(group.name(&self.layout));
+        }
     }
 
     pub(super) fn apply(&self, board: &Bitboard, cell: Cell) -> Result<(Bitboard, Score)> {

@@ -18,7 +18,7 @@ const CHECK_EVERY: u32 = 1 << 14;
 
 /// A board in the one packing that collapse uses, which is that of [`Layout::widest`].
 pub(crate) type Bitboard = Packed<WORDS, 4>;
-type Cells<V = u64> = Words<V, WORDS>;
+pub(super) type Cells<V = u64> = Words<V, WORDS>;
 
 /// Two or more connected candies of one colour.
 #[derive(Clone, Copy, Hash)]
@@ -39,6 +39,15 @@ impl Groups {
     #[inline(always)]
     pub(crate) fn take(&mut self, layout: &Layout) -> Option<Group> {
         if self.is_empty() { None } else { Some(Group(self.take_each(layout).1)) }
+    }
+
+    /// Passes over one colour of `board`, unless it is a single group or no other has any.
+    pub(crate) fn spare(&mut self, layout: &Layout, board: &Bitboard, code: u16) {
+        let own = board.of_code(code);
+        let (others, seed) = (self.unlisted & !own, { own }.take_first(&mut !0));
+        if !others.is_empty() && self.flood(layout, seed) != own {
+            self.unlisted = others;
+        }
     }
 
     /// The group that holds a cell of the board, if one does.
@@ -63,8 +72,7 @@ impl<V: Lanes> Groups<V> {
         (seed, group)
     }
 
-    /// One cell for each pair of upright runs of one colour that lie side by side. Runs less links
-    /// are the groups and lone candies, but for rings.
+    /// One cell for each pair of upright runs of one colour that lie side by side.
     #[inline(always)]
     pub(super) fn links(&self, layout: &Layout) -> Cells<V> {
         self.across & !(self.upward & self.across.at(UP, layout))
@@ -77,7 +85,7 @@ impl<V: Lanes> Groups<V> {
     }
 
     #[inline(always)]
-    fn flood(&self, layout: &Layout, seed: Cells<V>) -> Cells<V> {
+    pub(super) fn flood(&self, layout: &Layout, seed: Cells<V>) -> Cells<V> {
         // Most groups are whole after two steps, so those need no test between them.
         let mut group = self.spread(layout, self.spread(layout, seed));
         loop {
@@ -159,6 +167,24 @@ impl Bitboard {
     #[inline(always)]
     pub(crate) fn without(self, layout: &Layout, Group(cells): Group) -> Self {
         self.without_cells(layout, cells)
+    }
+
+    /// The columns that have a candy.
+    pub(crate) fn width(&self, layout: &Layout) -> usize {
+        self.occupied().slots(layout).ones() as usize
+    }
+
+    /// The same columns in the opposite order.
+    pub(crate) fn mirrored(self, layout: &Layout) -> Self {
+        let (mut mirrored, width) = (Self::empty(), self.width(layout));
+        for column in 0..width {
+            let ((word, foot), (to_word, to_foot)) =
+                (layout.locate(column), layout.locate(width - 1 - column));
+            for (plane, own) in mirrored.0.iter_mut().zip(self.0) {
+                plane.0[to_word] |= (own.0[word] >> foot & ((1 << layout.rows) - 1)) << to_foot;
+            }
+        }
+        mirrored
     }
 
     /// The same board, if its colours need no fourth plane.

@@ -44,7 +44,9 @@ mod view;
 mod words;
 
 pub(crate) use board::Packed;
-pub(crate) use features::{Feature, TabuColour};
+#[cfg(test)]
+pub(crate) use features::FEATURES;
+pub(crate) use features::TabuColour;
 pub(crate) use groups::Bitboard;
 pub(crate) use layout::{Layout, PackedSwap};
 #[cfg(feature = "python")]
@@ -54,7 +56,8 @@ pub(crate) use level::{
     level_kernel, suits,
 };
 pub(crate) use perft::Pipeline;
-pub(crate) use tap_successors::{Tap, TapSuccessors, TapVisitor, expand_taps};
+pub(crate) use swap_successors::Parents;
+pub(crate) use tap_successors::{Column, Sweep, Tap, TapEvaluation, TapSuccessor, WORTH_SAVING};
 
 /// Evaluates an expression with the constants `W` and `P` of a layout.
 macro_rules! with_packing {

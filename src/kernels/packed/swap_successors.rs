@@ -1,4 +1,4 @@
-//! Every swap of a batch of boards under the bare rule, from keys to keys.
+//! Every swap of a batch of boards under the bare rule.
 //!
 //! As in [perft](super::perft), each step is a pass over a stack of the boards that need it.
 
@@ -12,45 +12,73 @@ use super::{Layout, Packed};
 use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
 use crate::rules::Cascade;
 
-/// A board that a swap has led to.
-pub(crate) struct SwapSuccessor<'a> {
-    /// The index of the key that the swap was played on.
-    pub(crate) parent: usize,
-    /// Its doubled candies wrap if they pass a word.
-    pub(crate) cascade: Cascade,
-    pub(crate) candies: u64,
-    pub(crate) of_first_colour: u64,
-    keys: &'a [[u64; MAX_LANES]],
-    lane: usize,
+/// The fields of a note's first word: a parent's index, and then counts of up to 512.
+const PARENT_BITS: u32 = 24;
+const COUNT_BITS: u32 = 10;
+
+/// The boards whose swaps are to be played.
+pub(crate) enum Parents<'a> {
+    /// Keys of boards with so many candies.
+    Keys(u64, ChunksExact<'a, u64>),
+    /// As [`Packed::to_words`] gives them.
+    Words(ChunksExact<'a, u64>),
 }
 
-impl SwapSuccessor<'_> {
+/// Some boards that swaps have led to.
+pub(crate) struct SwapSuccessors {
+    pub(crate) len: usize,
+    notes: [Batch; 2],
+    /// These are set only if keys were asked for.
+    pub(crate) candies: Batch,
+    pub(crate) of_first_colour: Batch,
+    keys: Vec<Batch>,
+}
+
+type Batch = [u64; BATCH + MAX_LANES];
+
+impl SwapSuccessors {
+    /// The index of the board that a swap was played on, and its cascade, whose doubled candies
+    /// wrap if they pass a word.
+    #[inline(always)]
+    pub(crate) fn swap(&self, index: usize) -> (usize, Cascade) {
+        let (note, doubled) = (self.notes[0][index], self.notes[1][index]);
+        let [chains, candies, triples, rounds] =
+            [0, 1, 2, 3].map(|field| note >> field_at(field) & ((1 << COUNT_BITS) - 1));
+        (
+            note as usize & ((1 << PARENT_BITS) - 1),
+            Cascade { chains, candies, triples, rounds, doubled },
+        )
+    }
+
     /// Fills as many words as its parent's key came in.
     #[inline(always)]
-    pub(crate) fn write_key(&self, key: &mut [u64]) {
-        key.iter_mut()
-            .zip(self.keys)
-            .for_each(|(word, lanes)| *word = lanes[self.lane % MAX_LANES]);
+    pub(crate) fn write_key(&self, index: usize, key: &mut [u64]) {
+        key.iter_mut().zip(&self.keys).for_each(|(word, batch)| *word = batch[index]);
     }
+}
+
+#[inline(always)]
+const fn field_at(field: u32) -> u32 {
+    PARENT_BITS + field * COUNT_BITS
 }
 
 impl<const W: usize, const P: usize> Packed<W, P> {
-    /// Plays every swap of the boards with these keys, in an order that depends on the processor.
-    pub(crate) fn swap_from_keys(
+    /// Plays every swap of the parents, in an order that depends on the processor.
+    pub(crate) fn play_every_swap(
         layout: &Layout,
-        candies: u64,
-        keys: ChunksExact<u64>,
-        see: impl FnMut(&SwapSuccessor),
+        parents: Parents,
+        with_keys: bool,
+        see: &mut dyn FnMut(&SwapSuccessors),
     ) {
-        dispatch(ExpandSwaps::<_, W, P> { layout, candies, keys, see });
+        dispatch(ExpandSwaps::<W, P> { layout, parents, with_keys, see });
     }
 }
 
-struct ExpandSwaps<'a, F, const W: usize, const P: usize> {
+struct ExpandSwaps<'a, 'b, const W: usize, const P: usize> {
     layout: &'a Layout,
-    candies: u64,
-    keys: ChunksExact<'a, u64>,
-    see: F,
+    parents: Parents<'b>,
+    with_keys: bool,
+    see: &'a mut dyn FnMut(&SwapSuccessors),
 }
 
 struct Stacks<const W: usize, const P: usize> {
@@ -58,20 +86,24 @@ struct Stacks<const W: usize, const P: usize> {
     parents: Stack<W, P>,
     swaps: Stack<W, 2>,
     indices: Stack<1, 1>,
-    /// In the middle of a cascade. A note is a parent's index and the fields of a [`Cascade`].
+    /// In the middle of a cascade. A note is a word of fields, and the doubled candies.
     falling: Stack<W, P>,
-    notes: Stack<3, 2>,
-    /// Those that have come to rest in the last round, and their notes.
+    notes: Stack<2, 1>,
+    /// Those that have come to rest in the last round, if their keys are wanted.
     settled: Stack<W, P>,
-    settled_notes: Stack<3, 2>,
 }
 
-impl<F: FnMut(&SwapSuccessor), const W: usize, const P: usize> Kernel for ExpandSwaps<'_, F, W, P> {
+impl<const W: usize, const P: usize> Kernel for ExpandSwaps<'_, '_, W, P> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { layout: &layout, candies, keys, mut see } = self;
+        let Self { layout: &layout, parents, with_keys, see } = self;
+        let (candies, keys) = match parents {
+            Parents::Keys(candies, keys) => (Some(candies), keys),
+            Parents::Words(words) => (None, words),
+        };
+        assert!(keys.len() >> PARENT_BITS == 0);
         let mut stacks = Stacks::<W, P> {
             parents: Stack::new(),
             swaps: Stack::new(),
@@ -79,18 +111,25 @@ impl<F: FnMut(&SwapSuccessor), const W: usize, const P: usize> Kernel for Expand
             falling: Stack::new(),
             notes: Stack::new(),
             settled: Stack::new(),
-            settled_notes: Stack::new(),
         };
         let mut in_lanes = [[0; MAX_LANES]; MOST_WORDS];
         let in_lanes = &mut in_lanes[..keys.clone().next().map_or(0, <[u64]>::len)];
-        let mut keys = keys.enumerate();
+        let (mut keys, empty) = (keys.enumerate(), [0; _]);
+        let mut successors = SwapSuccessors {
+            len: 0,
+            notes: [empty; 2],
+            candies: empty,
+            of_first_colour: empty,
+            keys: vec![empty; if with_keys { in_lanes.len() } else { 0 }],
+        };
         loop {
             if stacks.falling.len >= BATCH || (stacks.parents.len == 0 && keys.len() == 0) {
                 if stacks.falling.len == 0 {
                     return;
                 }
-                stacks.fall::<V>(&layout);
-                stacks.show::<V>(&layout, in_lanes, &mut see);
+                stacks.fall::<V>(&layout, with_keys, &mut successors);
+                stacks.write_keys::<V>(&layout, in_lanes, &mut successors);
+                see(&successors);
             } else if stacks.parents.len >= BATCH || keys.len() == 0 {
                 stacks.swap::<V>(&layout);
             } else {
@@ -102,7 +141,14 @@ impl<F: FnMut(&SwapSuccessor), const W: usize, const P: usize> Kernel for Expand
                 if count < V::COUNT {
                     in_lanes.iter_mut().for_each(|lanes| lanes[count..].fill(0));
                 }
-                let planes = Planes::<V, W, P>::read_keys(&layout, candies, in_lanes);
+                let mut planes = Planes::<V, W, P>::empty();
+                match candies {
+                    Some(candies) => planes = Planes::read_keys(&layout, candies, in_lanes),
+                    None => unrolled!(P, |plane| {
+                        unrolled!(W, |word| planes.0[plane].0[word] =
+                            V::load(&in_lanes[plane * W + word]));
+                    }),
+                }
                 stacks.push_parents(planes, planes.swaps(&layout), V::load(&indices));
             }
         }
@@ -133,69 +179,60 @@ impl<const W: usize, const P: usize> Stacks<W, P> {
             self.push_parents(planes, swaps, parent);
             planes.exchange(layout, swap);
             self.falling.write(place, planes.0);
-            self.notes.write(place, [Words([parent, V::zero(), V::zero()]), Words::none()]);
+            self.notes.write(place, [Words([parent, V::zero()])]);
         }
         self.falling.len += batch.len();
         self.notes.len += batch.len();
     }
 
-    /// Plays a round on a batch.
+    /// Plays a round on a batch, and notes the boards that come to rest.
     #[inline(always)]
-    fn fall<V: Lanes>(&mut self, layout: &Layout) {
+    fn fall<V: Lanes>(&mut self, layout: &Layout, keeps: bool, successors: &mut SwapSuccessors) {
         let batch = self.falling.take_batch::<V>();
         self.notes.take_batch::<V>();
         for index in batch.clone().step_by(V::COUNT) {
             let mut planes = Planes(self.falling.read::<V>(index));
-            let [Words([parent, rounds, doubled]), Words([chains, candies, triples])] =
-                self.notes.read::<V>(index);
-            let round = planes.crush(layout);
-            let doubled = doubled.plus(round.candies.left_by(rounds));
-            let counts = [
-                chains.plus(round.chains),
-                candies.plus(round.candies),
-                triples.plus(round.triples),
-            ];
+            let ([Words([note, doubled])], round) =
+                (self.notes.read::<V>(index), planes.crush(layout));
+            let doubled = doubled.plus(round.candies.left_by(note.right(field_at(3))));
+            let more = round.chains.left(field_at(0))
+                | round.candies.left(field_at(1))
+                | round.triples.left(field_at(2))
+                | V::splat(1 << field_at(3));
             self.falling.write(index, planes.0);
-            self.notes
-                .write(index, [Words([parent, rounds.plus(V::splat(1)), doubled]), Words(counts)]);
+            self.notes.write(index, [Words([note.plus(more), doubled])]);
         }
+        successors.len = 0;
         for index in batch.clone().step_by(V::COUNT) {
-            let (planes, note) =
+            let (planes, [note]) =
                 (Planes(self.falling.read::<V>(index)), self.notes.read::<V>(index));
             let unsettled = planes.runs(layout).nonzero();
             let settled = ((1 << V::COUNT.min(batch.end - index)) - 1) & !unsettled;
             self.falling.push(planes.0, unsettled);
-            self.notes.push(note, unsettled);
-            self.settled.push(planes.0, settled);
-            self.settled_notes.push(note, settled);
+            self.notes.push([note], unsettled);
+            if keeps {
+                self.settled.push(planes.0, settled);
+            }
+            for (word, words) in note.0.into_iter().zip(&mut successors.notes) {
+                word.permute(V::packing(settled)).store(&mut words[successors.len..]);
+            }
+            successors.len += settled.count_ones() as usize;
         }
     }
 
-    /// Shows `see` the boards that have come to rest.
     #[inline(always)]
-    fn show<V: Lanes>(
+    fn write_keys<V: Lanes>(
         &mut self,
         layout: &Layout,
-        keys: &mut [[u64; MAX_LANES]],
-        see: &mut impl FnMut(&SwapSuccessor),
+        in_lanes: &mut [[u64; MAX_LANES]],
+        successors: &mut SwapSuccessors,
     ) {
-        let batch = self.settled.take_batch::<V>();
-        self.settled_notes.take_batch::<V>();
-        for index in batch.clone().step_by(V::COUNT) {
+        for index in self.settled.take_batch::<V>().step_by(V::COUNT) {
             let planes = Planes(self.settled.read::<V>(index));
-            let left = planes.write_keys(layout, keys).to_array();
-            let first = planes.of_code(1).ones().to_array();
-            for lane in 0..V::COUNT.min(batch.end - index) {
-                let [Words([parent, rounds, doubled]), Words([chains, candies, triples])] =
-                    self.settled_notes.read::<u64>(index + lane);
-                see(&SwapSuccessor {
-                    parent: parent as usize,
-                    cascade: Cascade { chains, candies, triples, rounds, doubled },
-                    candies: left[lane],
-                    of_first_colour: first[lane],
-                    keys,
-                    lane,
-                });
+            planes.write_keys(layout, in_lanes).store(&mut successors.candies[index..]);
+            planes.of_code(1).ones().store(&mut successors.of_first_colour[index..]);
+            for (lanes, batch) in in_lanes.iter().zip(&mut successors.keys) {
+                V::load(lanes).store(&mut batch[index..]);
             }
         }
     }

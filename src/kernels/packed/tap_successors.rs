@@ -1,12 +1,30 @@
-//! Every tap of a batch of collapse boards, with the features by which a beam ranks the results.
+//! The taps that a sweep allows on a batch of collapse boards, and the values of their results.
+//!
+//! A sweep works from left to right. Each board has a **frontier**: the groups behind that column
+//! are left alone until the first colour has been tapped, or there is nothing else to tap.
 
-use super::features::{Features, TabuColour};
-use super::groups::WORDS;
+use super::features::{FEATURES, Features, TabuColour, pieces};
+use super::groups::{Cells, Groups, WORDS};
 use super::planes::Planes;
+use super::stack::{BATCH, Stack};
 use super::words::Words;
 use super::{Layout, Packed};
 use crate::board::Cell;
 use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
+use crate::kernels::perceptron::Perceptron;
+
+/// A tap may be this many columns past the first group that the sweep has yet to pass.
+const REACH: u64 = 4;
+/// The frontier follows this many columns behind the taps.
+const LAG: u64 = 3;
+/// With fewer candies than this, no group is left behind.
+const FEW_CANDIES: u64 = 30;
+/// A colour is saved for one tap only if it has more candies than this.
+pub(crate) const WORTH_SAVING: u64 = 20;
+/// In more pieces than this, it is tapped only if nothing else can be.
+const MOST_PIECES: u64 = 10;
+/// The rows by which boards are told to be alike.
+const BOTTOM_ROWS: u32 = 3;
 
 /// Some cell of a group, by its place in the planes.
 #[derive(Clone, Copy, Default)]
@@ -18,94 +36,206 @@ impl Tap {
     }
 }
 
-/// What a tap leads to, in each lane.
-pub(crate) struct TapSuccessors<V, const P: usize> {
-    boards: Planes<V, WORDS, P>,
-    seeds: Words<V, WORDS>,
-    /// The candies that went.
-    pub(crate) tapped: [u64; MAX_LANES],
-    pub(crate) features: Features,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Column(pub(crate) u8);
+
+/// Guesses the points to come, beyond those of tapping the first colour whole.
+#[derive(Clone)]
+pub(crate) struct TapEvaluation {
+    /// One for each stage of the game.
+    pub(crate) networks: [Perceptron<FEATURES>; Self::STAGES],
 }
 
-impl<V: Lanes, const P: usize> TapSuccessors<V, P> {
-    #[inline(always)]
-    pub(crate) fn board(&self, lane: usize) -> Packed<WORDS, P> {
-        let mut board = Packed::empty();
-        unrolled!(P, |plane| board.0[plane] = self.boards.0[plane].lane(lane));
-        board
-    }
+impl TapEvaluation {
+    pub(crate) const STAGES: usize = 5;
+    /// The points for an output of 1.
+    pub(crate) const UNIT: f32 = 300.0;
 
     #[inline(always)]
-    pub(crate) fn tap(&self, lane: usize) -> Tap {
-        let (seed, mut place) = (self.seeds.lane(lane), 0);
-        unrolled!(WORDS, |word| place |= usize::from(seed.0[word] != 0) * 64 * word);
-        Tap(place as u8 | seed.any().trailing_zeros() as u8)
+    pub(crate) fn stage(candies: u64) -> usize {
+        [24, 50, 85, 130].iter().filter(|&&most| candies > most).count()
     }
 }
 
-/// Receives the results of taps. Its methods must be `#[inline(always)]`.
-pub(crate) trait TapVisitor<const P: usize> {
-    fn parents(&self) -> usize;
-    fn parent(&self, index: usize) -> Packed<WORDS, P>;
-    /// Sees a tap of the parent with this index.
-    fn see<V: Lanes>(&mut self, parent: usize, successors: &TapSuccessors<V, P>, lane: usize);
+/// What a tap leads to.
+pub(crate) struct TapSuccessor<const P: usize> {
+    pub(crate) board: Packed<WORDS, P>,
+    pub(crate) frontier: Column,
+    /// The index of the board that was tapped.
+    pub(crate) parent: usize,
+    pub(crate) tap: Tap,
+    /// The candies that went, and those that are left.
+    pub(crate) tapped: u32,
+    pub(crate) left: u32,
+    /// The points to come, or `None` if no group is left.
+    pub(crate) value: Option<f32>,
 }
 
-/// Plays every tap of the visitor's parents that the tabu colour allows. It sees them in the
-/// same order on any processor.
-pub(crate) fn expand_taps<const P: usize>(
-    layout: &Layout,
-    tabu: TabuColour,
-    visitor: impl TapVisitor<P>,
-) {
-    dispatch(ExpandTaps { layout, tabu, visitor });
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep<'a> {
+    pub(crate) layout: &'a Layout,
+    pub(crate) tabu: TabuColour,
+    pub(crate) evaluation: &'a TapEvaluation,
 }
 
-struct ExpandTaps<'a, T, const P: usize> {
-    layout: &'a Layout,
-    tabu: TabuColour,
-    visitor: T,
+impl Sweep<'_> {
+    /// Plays the taps that the sweep allows, or else all. Their order depends on the processor, but
+    /// not among those of one parent.
+    pub(crate) fn successors<const P: usize>(
+        self,
+        parents: &[(Packed<WORDS, P>, Column)],
+        allows_all: bool,
+    ) -> Vec<TapSuccessor<P>> {
+        dispatch(ExpandTaps { sweep: self, parents, allows_all })
+    }
+
+    /// The features of a board, and the points of its first colour.
+    #[cfg(test)]
+    pub(crate) fn features<const P: usize>(
+        self,
+        board: Packed<WORDS, P>,
+        Column(frontier): Column,
+    ) -> ([f32; FEATURES], f32) {
+        let (mut features, boards) = (Features::NONE, (board, board.groups(self.layout)));
+        let points = features.read(self.layout, self.tabu, boards, frontier.into());
+        (features.values.map(|lanes| lanes[0]), points as f32)
+    }
 }
 
-impl<T: TapVisitor<P>, const P: usize> Kernel for ExpandTaps<'_, T, P> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Lanes>(self) {
-        let Self { layout: &layout, tabu, mut visitor } = self;
-        let mut boards = [Packed::empty(); MAX_LANES];
-        let mut results = Vec::<TapSuccessors<V, P>>::new();
-        for first in (0..visitor.parents()).step_by(V::COUNT) {
-            let count = V::COUNT.min(visitor.parents() - first);
-            for (lane, board) in boards[..count].iter_mut().enumerate() {
-                *board = visitor.parent(first + lane);
+impl<const P: usize> Packed<WORDS, P> {
+    /// A digest of the candies that are hardest to shift, and so decide most.
+    #[inline]
+    pub(crate) fn bottom_rows(self, layout: &Layout) -> [u64; WORDS] {
+        let mut digest = [0; WORDS];
+        for (plane, words) in (0..).zip(self.0) {
+            for (digest, word) in digest.iter_mut().zip(words.0) {
+                *digest ^= (word & (layout.floor * ((1 << BOTTOM_ROWS) - 1)))
+                    .rotate_left(plane * BOTTOM_ROWS);
             }
-            let parents = Planes::<V, WORDS, P>::gather(&boards[..count]);
-            let (mut groups, own) = (parents.groups(&layout), parents.of_code(tabu.code));
-            let is_spared = V::splat(tabu.most_pieces).is_less(groups.pieces(&layout, own))
-                & V::splat(tabu.spent_at).is_less(own.ones())
-                & !(groups.unlisted & !own).any().is_zero();
-            groups.unlisted = groups.unlisted & !own.within(is_spared);
-            results.clear();
+        }
+        digest
+    }
+}
+
+struct ExpandTaps<'a, const P: usize> {
+    sweep: Sweep<'a>,
+    parents: &'a [(Packed<WORDS, P>, Column)],
+    allows_all: bool,
+}
+
+/// Boards differ in their number of taps, so the results are packed into full vectors here. A note
+/// is the parent's index, the tap, the candies that went, and the frontier.
+struct Unevaluated<const P: usize> {
+    boards: Stack<WORDS, P>,
+    notes: Stack<4, 1>,
+}
+
+impl<const P: usize> Kernel for ExpandTaps<'_, P> {
+    type Output = Vec<TapSuccessor<P>>;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> Self::Output {
+        let Self { sweep, parents, allows_all } = self;
+        let (layout, mut successors) = (&*sweep.layout, Vec::with_capacity(8 * parents.len()));
+        let mut waiting = Unevaluated { boards: Stack::new(), notes: Stack::new() };
+        for (first, parents) in (0..).step_by(V::COUNT).zip(parents.chunks(V::COUNT)) {
+            let (mut boards, mut frontiers) = ([Packed::empty(); MAX_LANES], [0; MAX_LANES]);
+            for (lane, &(board, Column(frontier))) in parents.iter().enumerate() {
+                (boards[lane], frontiers[lane]) = (board, frontier.into());
+            }
+            let boards = Planes::<V, WORDS, P>::gather(&boards[..V::COUNT]);
+            let indices = V::load(&[0, 1, 2, 3, 4, 5, 6, 7]).plus(V::splat(first));
+            let (mut groups, mut frontier) = (boards.groups(layout), V::load(&frontiers));
+            let first_colour = sweep.tabu.first(layout, boards);
+            let saved = first_colour.within(V::splat(WORTH_SAVING).is_less(first_colour.ones()));
+            let mut is_sweeping = V::zero();
+            if !allows_all {
+                frontier = restrict(layout, &mut groups, saved, frontier);
+                is_sweeping = !boards.occupied().ones().is_less(V::splat(FEW_CANDIES));
+            }
+            let width = boards.occupied().slots(layout).ones();
             while !groups.is_empty() {
-                let (seeds, group) = groups.take_each(&layout);
-                let boards = parents.without_cells(&layout, group);
-                let features = Features::of(&layout, tabu, boards);
-                results.push(TapSuccessors {
-                    boards,
-                    seeds,
-                    tapped: group.ones().to_array(),
-                    features,
-                });
-            }
-            for lane in 0..count {
-                for successors in &results {
-                    if successors.tapped[lane] == 0 {
-                        break;
-                    }
-                    visitor.see(first + lane, successors, lane);
+                let (seed, group) = groups.take_each(layout);
+                let after = boards.without_cells(layout, group);
+                let closed = width.minus(after.occupied().slots(layout).ones());
+                let lagging = less(group.first_column(layout), V::splat(LAG));
+                let frontier = less(frontier.is_less(lagging).choose(lagging, frontier), closed);
+                let frontier = frontier & is_sweeping & (group & saved).any().is_zero();
+                let (tapped, note) = (group.ones(), [indices, place(seed)]);
+                waiting.boards.push(after.0, tapped.nonzero());
+                waiting.notes.push([Words([note[0], note[1], tapped, frontier])], tapped.nonzero());
+                if waiting.boards.len >= BATCH - MAX_LANES {
+                    waiting.evaluate::<V>(sweep, &mut successors);
                 }
             }
         }
+        waiting.evaluate::<V>(sweep, &mut successors);
+        successors
     }
+}
+
+impl<const P: usize> Unevaluated<P> {
+    #[inline(always)]
+    fn evaluate<V: Lanes>(&mut self, sweep: Sweep, successors: &mut Vec<TapSuccessor<P>>) {
+        apart!(V, {
+            let (layout, mut features) = (*sweep.layout, Features::NONE);
+            let batch = self.boards.take_batch::<V>();
+            self.notes.take_batch::<V>();
+            for index in batch.clone().step_by(V::COUNT) {
+                let (boards, [Words([.., frontier])]) =
+                    (Planes(self.boards.read::<V>(index)), self.notes.read::<V>(index));
+                let groups = boards.groups(&layout);
+                let points = features.read(&layout, sweep.tabu, (boards, groups), frontier);
+                let [points, left, goes_on] = [
+                    points.to_array(),
+                    boards.occupied().ones().to_array(),
+                    groups.unlisted.any().to_array(),
+                ];
+                for lane in 0..V::COUNT.min(batch.end - index) {
+                    let [Words([parent, tap, tapped, frontier])] =
+                        self.notes.read::<u64>(index + lane);
+                    let network = &sweep.evaluation.networks[TapEvaluation::stage(left[lane])];
+                    let beyond = network.value(|feature| features.values[feature][lane]);
+                    let value = points[lane] as f32 + TapEvaluation::UNIT * beyond;
+                    successors.push(TapSuccessor {
+                        board: Planes(self.boards.read::<u64>(index + lane)),
+                        frontier: Column(frontier as u8),
+                        parent: parent as usize,
+                        tap: Tap(tap as u8),
+                        tapped: tapped as u32,
+                        left: left[lane] as u32,
+                        value: (goes_on[lane] != 0).then_some(value),
+                    });
+                }
+            }
+        });
+    }
+}
+
+/// Leaves only the groups that may be tapped, and gives the frontier from which they were chosen.
+#[inline(always)]
+fn restrict<V: Lanes>(layout: &Layout, groups: &mut Groups<V>, saved: Cells<V>, frontier: V) -> V {
+    let others = groups.cells(layout) & !saved;
+    let frontier = frontier & !(others & !Cells::left_of(layout, frontier)).any().is_zero();
+    let ahead = others & !Cells::left_of(layout, frontier);
+    let in_reach = Cells::left_of(layout, ahead.first_column(layout).plus(V::splat(REACH + 1)));
+    // The sign bit shows that there are too many pieces.
+    let is_scattered = !V::splat(MOST_PIECES).minus(pieces(layout, saved)).right(63).is_zero();
+    let is_spared = is_scattered & !others.any().is_zero();
+    groups.unlisted = (ahead & in_reach) | (groups.unlisted & saved).within(!is_spared);
+    frontier
+}
+
+/// A difference that stops at 0.
+#[inline(always)]
+fn less<V: Lanes>(number: V, other: V) -> V {
+    number.minus(other) & other.is_less(number)
+}
+
+/// The word of each lane's one cell times 64, plus its bit.
+#[inline(always)]
+fn place<V: Lanes>(cell: Cells<V>) -> V {
+    let mut place = cell.any().minus(V::splat(1)).ones();
+    unrolled!(WORDS, |word| place = place | (V::splat(64 * word as u64) & !cell.0[word].is_zero()));
+    place
 }

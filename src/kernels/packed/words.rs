@@ -178,6 +178,50 @@ impl<V: Lanes, const W: usize> Words<V, W> {
         self
     }
 
+    /// The cells that have one of these up to sixteen rows above them.
+    #[inline(always)]
+    pub(super) fn under_any(self, layout: &Layout) -> Self {
+        let mut under = self.lowered(layout);
+        for rows in [1, 2, 4, 8] {
+            let kept = V::splat(layout.floor * ((1 << layout.stride.saturating_sub(rows)) - 1));
+            unrolled!(W, |word| under.0[word] = under.0[word] | (under.0[word].right(rows) & kept));
+        }
+        under
+    }
+
+    /// The inverse of [`Self::slots`]: all cells of those slots.
+    #[inline(always)]
+    pub(super) fn whole_columns(mut self, layout: &Layout) -> Self {
+        unrolled!(W, |word| {
+            let tops = self.0[word];
+            self.0[word] = tops | tops.minus(tops.right(layout.stride - 1));
+        });
+        self
+    }
+
+    /// All cells to the left of each lane's column.
+    #[inline(always)]
+    pub(super) fn left_of(layout: &Layout, column: V) -> Self {
+        let (mut cells, one) = (Self::none(), V::splat(1));
+        unrolled!(W, |word| {
+            let slots = column.plus(V::splat((W - 1 - word) as u64)).right(W.ilog2());
+            cells.0[word] = one.left_by(slots.times_low(V::splat(layout.stride.into()))).minus(one);
+        });
+        cells
+    }
+
+    /// The number of the leftmost column that has a cell, or else one that is past them all.
+    #[inline(always)]
+    pub(super) fn first_column(self, layout: &Layout) -> V {
+        let mut first = V::splat(u32::MAX.into());
+        unrolled!(W, |word| {
+            let before = self.0[word].minus(V::splat(1)) & !self.0[word] & V::splat(layout.top());
+            let column = before.ones().left(W.ilog2()).plus(V::splat(word as u64));
+            first = column.is_less(first).choose(column, first);
+        });
+        first
+    }
+
     /// The lowest cell of the leftmost column that has one.
     #[inline(always)]
     pub(super) fn first_by_column(self, layout: &Layout) -> Self {

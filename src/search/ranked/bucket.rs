@@ -48,7 +48,9 @@ impl<G: Ranked> Bucket<G> {
     }
 
     fn make_room(&mut self, room: usize) {
-        let (held, most) = (self.entries.len(), room.saturating_add(room / 2 + 8));
+        // Under crowding a trim is slow, and its cutoff keeps little out.
+        let slack = if G::CROWDING.is_some() { room.saturating_mul(3) } else { room / 2 };
+        let (held, most) = (self.entries.len(), room.saturating_add(slack).saturating_add(8));
         if held < most {
             self.entries.reserve_exact((3 * held + 16).min(most - held));
         } else {
@@ -60,6 +62,7 @@ impl<G: Ranked> Bucket<G> {
     fn trim(&mut self, room: usize) {
         let mut kept = self.distinct();
         if kept.len() > room {
+            G::CROWDING.inspect(|&costs| self.charge_for_crowding(&mut kept, costs));
             self.cutoff = self.cutoff.max(kept.select_nth_unstable(room).1.0.0);
             kept.truncate(room);
         }
@@ -72,6 +75,24 @@ impl<G: Ranked> Bucket<G> {
             self.entries[gap] = self.entries[last];
         }
         self.entries.truncate(kept.len());
+    }
+
+    fn charge_for_crowding(&self, kept: &mut [(Reverse<Rank>, u32)], costs: [Rank; 2]) {
+        kept.sort_unstable();
+        let slots = (4 * kept.len()).next_power_of_two();
+        let mut counts = vec![[0u32; 2]; slots];
+        for (Reverse(rank), index) in kept {
+            for (kind, niche) in
+                G::niches(self.entries[*index as usize].step).into_iter().enumerate()
+            {
+                let count = &mut counts[usize::from(niche) & (slots - 1)][kind];
+                *count += 1;
+                // The binary logarithm, with straight lines between its whole values.
+                let whole = count.ilog2();
+                *rank -=
+                    costs[kind] * (whole as Rank - 1) + ((costs[kind] * *count as Rank) >> whole);
+            }
+        }
     }
 
     /// The rank and index of the best entry for each position.
@@ -92,7 +113,7 @@ impl<G: Ranked> Bucket<G> {
                 };
                 let other = &self.entries[known.1 as usize];
                 if other.hash == entry.hash && other.position == entry.position {
-                    if entry.score > other.score {
+                    if (entry.rank, entry.score) > (other.rank, other.score) {
                         *known = own;
                     }
                     break;

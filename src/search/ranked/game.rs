@@ -1,6 +1,8 @@
 //! What the ranked beam knows of a game.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxBuildHasher;
 
 use super::trail::Place;
 use crate::rules::Score;
@@ -10,13 +12,20 @@ use crate::search::value::LineValue;
 /// How good a position looks beside others of its layer. Higher is better.
 pub(crate) type Rank = i32;
 
+/// Two ways in which positions can be alike.
+pub(crate) type Niches = [u16; 2];
+
 pub(crate) trait Ranked: Sync + Sized {
     type Position: Copy + Eq + Hash + Send + Sync;
     type Move: Copy + Send + Sync;
 
-    /// The share of the beam's width that a layer has, in hundredths.
-    fn share(&self, _layer: usize) -> usize {
-        100
+    /// What a position loses each time that the number of better ones in each of its niches doubles.
+    /// It keeps a beam from filling with near copies.
+    const CROWDING: Option<[Rank; 2]> = None;
+
+    /// The niches of the position that a move has led to. Equal positions must share the first.
+    fn niches(_step: Self::Move) -> Niches {
+        [0; 2]
     }
 
     /// Plays every move of the `parents`, which lie in `layer`, and tells `successors` of each.
@@ -92,9 +101,14 @@ impl<G: Ranked> Successors<'_, G> {
         layer: usize,
         rank: Rank,
     ) {
-        let (hash, parent) = (stable_hash(&position), self.first.after(parent));
+        // A niche is counted within one bucket. The hash then decides nothing, and may be a quick one.
+        let (hash, range) = match G::CROWDING {
+            Some(_) => (FxBuildHasher.hash_one(position), G::niches(step)[0]),
+            None => (stable_hash(&position), (stable_hash(&position) >> 48) as u16),
+        };
+        let parent = self.first.after(parent);
         let entry = Entry { position, score, step, rank, parent, hash: (hash >> 24) as u16 };
-        let bucket = ((hash >> 48) as usize * self.bins.len()) >> 16;
+        let bucket = (usize::from(range) * self.bins.len()) >> 16;
         self.bins[bucket].push((layer as u32, entry));
     }
 

@@ -10,7 +10,7 @@ mod trail;
 
 use bucket::Bucket;
 use game::Arrival;
-pub(crate) use game::{Child, Entry, Rank, Ranked, Successors};
+pub(crate) use game::{Child, Entry, Niches, Rank, Ranked, Successors};
 use trail::Trail;
 
 use super::value::LineValue;
@@ -72,13 +72,18 @@ struct Search<'a, G: Ranked> {
 
 impl<G: Ranked> Search<'_, G> {
     fn run(&mut self, root: Entry<G>, query: &Query) -> Result<(), Stop> {
-        let (mut layer, mut parents) = (0, vec![vec![root]]);
+        let (mut layer, mut parents, mut branching) = (0, vec![vec![root]], 1);
         loop {
             let blocks: Vec<_> = parents.iter().flat_map(|part| part.chunks(BLOCK)).collect();
             let held = parents.iter().map(|part| part.capacity() * size_of::<Entry<G>>()).sum();
             for wave in blocks.chunks(BLOCKS_PER_WAVE) {
                 self.check(held)?;
+                let (count, before) =
+                    (wave.iter().map(|block| block.len() as u64).sum::<u64>(), self.nodes);
+                self.limits.afford(count * branching)?;
                 self.play(layer, wave)?;
+                self.limits.spend(self.nodes - before);
+                branching = (self.nodes - before) / count;
                 self.merge(layer, wave.len());
                 self.limits.report("nodes", self.nodes, None);
             }
@@ -90,10 +95,8 @@ impl<G: Ranked> Search<'_, G> {
                 let buckets = self.shards.iter_mut().flatten();
                 self.trail.prune(buckets.flat_map(Bucket::parents_mut).collect());
             }
-            let (room, buckets) = (
-                room_in(self.game, layer, self.room),
-                self.shards.iter_mut().flat_map(|shard| shard.get_mut(layer)),
-            );
+            let (room, buckets) =
+                (self.room, self.shards.iter_mut().flat_map(|shard| shard.get_mut(layer)));
             parents = parallel::map(buckets.filter(|bucket| !bucket.is_empty()), |bucket| {
                 bucket.take(room)
             });
@@ -145,7 +148,7 @@ impl<G: Ranked> Search<'_, G> {
         for bins in &mut self.bins[..blocks] {
             inboxes.iter_mut().zip(bins).for_each(|(inbox, bin)| inbox.push(bin));
         }
-        let (game, room) = (self.game, self.room);
+        let room = self.room;
         parallel::map(self.shards.iter_mut().zip(inboxes), |(shard, inbox)| {
             for bin in inbox {
                 for (layer, entry) in &*bin {
@@ -153,7 +156,7 @@ impl<G: Ranked> Search<'_, G> {
                     if shard.len() <= layer {
                         shard.resize_with(layer + 1, Bucket::default);
                     }
-                    shard[layer].put(entry, room_in(game, layer, room));
+                    shard[layer].put(entry, room);
                 }
                 bin.clear();
             }
@@ -166,8 +169,4 @@ impl<G: Ranked> Search<'_, G> {
             *cutoff = self.shards.iter().map(of_shard).min().unwrap_or(Rank::MIN);
         }
     }
-}
-
-fn room_in(game: &impl Ranked, layer: usize, room: usize) -> usize {
-    room.saturating_mul(game.share(layer)).div_ceil(100)
 }

@@ -58,7 +58,7 @@ impl<Move: Copy> Trail<Move> {
     }
 
     pub(super) fn is_overgrown(&self, width: usize) -> bool {
-        self.links.len() > (2 * self.lasting).saturating_add(width.saturating_mul(32))
+        self.links.len() > (2 * self.lasting).saturating_add(width.saturating_mul(4).max(1 << 16))
     }
 
     /// Drops the links that lead to none of the `wanted` places, and renumbers those.

@@ -16,6 +16,16 @@ pub(crate) trait Keyed: Sync {
     /// Plays every move from each key. The bits past a key's length mean nothing.
     fn expand(&self, stage: u64, keys: ChunksExact<u64>, successors: &mut Successors)
     -> Result<()>;
+
+    /// As [`Game::best_gains`](crate::search::Game::best_gains).
+    fn best_gains(
+        &self,
+        _stage: u64,
+        _keys: ChunksExact<u64>,
+        _gains: &mut [Score],
+    ) -> Option<Result<u64>> {
+        None
+    }
 }
 
 /// The keys of the positions `P` of a game that has upper bounds.

@@ -4,9 +4,9 @@
 //! names is never changed or removed. So whenever the process dies, the manifest gives a whole state
 //! of the search, and any other file is a stray.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use flate2::Crc;
@@ -15,12 +15,9 @@ use serde::{Deserialize, Serialize};
 use super::frontier::{Bucket, Layer, SHARDS};
 use super::progress::Progress;
 use crate::rules::Score;
-use crate::search::stable_hash;
-use crate::{Error, Result, files, parallel};
+use crate::search::checkpoint::Folder;
+use crate::{Error, Result, parallel};
 
-const FORMAT: u32 = 1;
-const MANIFEST: &str = "manifest.json";
-const LOCK: &str = "lock";
 const RECORDS_A_READ: usize = 1 << 12;
 const BYTES_A_WRITE: usize = 1 << 18;
 /// The most work that a kill can lose.
@@ -32,26 +29,16 @@ const CHECKPOINT_SHARE: u32 = 40;
 type Buckets<'f, 'a> = dyn Fn(Layer, usize) -> Vec<&'a Bucket> + Sync + 'f;
 
 pub(super) struct Scratch {
-    folder: PathBuf,
+    folder: Folder,
     state: State,
     /// The files that the manifest names.
     committed: Vec<String>,
     /// When the last checkpoint ended, and how long it took.
     checkpoint: (Instant, Duration),
-    /// Keeps other processes out for as long as it is open.
-    _lock: File,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Manifest<S> {
-    format: u32,
-    checksum: u32,
-    state: S,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct State {
-    question: String,
     progress: Option<Progress>,
     /// The number of the next file.
     next: u64,
@@ -105,43 +92,11 @@ impl Spill {
 impl Scratch {
     /// Opens the question's own folder within `parent`, with whatever an earlier run saved there.
     pub(super) fn open(parent: &Path, question: String) -> Result<Self> {
-        let folder = parent.join(format!("match3-{:016x}", stable_hash(&question)));
-        let lock = fs::create_dir_all(&folder)
-            .and_then(|()| files::lock(&folder.join(LOCK)))
-            .map_err(|error| Error::from(error).in_file(parent))?
-            .ok_or_else(|| Error::input("another search is using it").in_file(&folder))?;
-        let state = State { question, progress: None, next: 0, spills: Vec::new() };
-        let (committed, checkpoint) = (Vec::new(), (Instant::now(), Duration::ZERO));
-        let mut scratch = Self { folder, state, committed, checkpoint, _lock: lock };
-        let path = scratch.folder.join(MANIFEST);
-        if path.exists() {
-            let bytes = fs::read(&path).map_err(|error| Error::from(error).in_file(&path))?;
-            scratch.state = scratch.parse(&bytes)?;
-            scratch.committed = scratch.state.names();
-            // A kill may have come between the manifest and its sync.
-            scratch.sync()?;
-        }
-        scratch.remove_strays()?;
-        Ok(scratch)
-    }
-
-    fn parse(&self, bytes: &[u8]) -> Result<State> {
-        let damaged = |_| self.damaged(MANIFEST);
-        let manifest: Manifest<serde_json::Value> =
-            serde_json::from_slice(bytes).map_err(damaged)?;
-        if manifest.format != FORMAT {
-            let message = format!("it has format {}, from a newer release", manifest.format);
-            return Err(Error::input(message).in_file(&self.folder));
-        }
-        let state: State = serde_json::from_value(manifest.state).map_err(damaged)?;
-        let is_sound =
-            checksum(&state)? == manifest.checksum && state.question == self.state.question;
-        if is_sound { Ok(state) } else { Err(self.damaged(MANIFEST)) }
-    }
-
-    fn damaged(&self, name: &str) -> Error {
-        Error::input(format!("{name} is missing or damaged: remove this folder to start again"))
-            .in_file(&self.folder)
+        let folder = Folder::open(parent, question)?;
+        let state: State = folder.load()?.unwrap_or_default();
+        let (committed, checkpoint) = (state.names(), (Instant::now(), Duration::ZERO));
+        folder.remove_strays(&committed)?;
+        Ok(Self { folder, state, committed, checkpoint })
     }
 
     pub(super) fn progress(&self) -> Option<Progress> {
@@ -175,7 +130,7 @@ impl Scratch {
         for spill in self.spills_of(layer).filter(|spill| !spill.span(shard).is_empty()) {
             let (span, mut crc) = (spill.span(shard), Crc::new());
             let mut read = || -> std::io::Result<()> {
-                let mut file = File::open(self.folder.join(spill.name()))?;
+                let mut file = File::open(self.folder.path().join(spill.name()))?;
                 file.seek(SeekFrom::Start(span.start))?;
                 for start in span.clone().step_by(8 * words * RECORDS_A_READ) {
                     bytes.resize((8 * words * RECORDS_A_READ).min((span.end - start) as usize), 0);
@@ -188,9 +143,9 @@ impl Scratch {
                 }
                 Ok(())
             };
-            read().map_err(|error| self.damaged(&format!("{} ({error})", spill.name())))?;
+            read().map_err(|error| self.folder.damaged(&format!("{} ({error})", spill.name())))?;
             if crc.sum() != spill.shards[shard].1 {
-                return Err(self.damaged(&spill.name()));
+                return Err(self.folder.damaged(&spill.name()));
             }
         }
         Ok(())
@@ -202,7 +157,7 @@ impl Scratch {
         self.state.next += layers.len() as u64;
         let written = parallel::map(numbered, |(number, &(layer, bound))| {
             let mut spill = Spill { number, layer, bound, shards: Vec::new() };
-            let path = self.folder.join(spill.name());
+            let path = self.folder.path().join(spill.name());
             spill.write(&path, buckets).map_err(|error| Error::from(error).in_file(&path))?;
             Ok(spill)
         });
@@ -228,44 +183,22 @@ impl Scratch {
     /// Ends a checkpoint, once all records have been added. If it fails, the last one stands.
     pub(super) fn commit(&mut self, progress: Progress, started: Instant) -> Result<()> {
         self.state.progress = Some(progress);
-        let (state, names) = (&self.state, self.state.names());
+        let names = self.state.names();
         for name in names.iter().filter(|name| !self.committed.contains(name)) {
-            let path = self.folder.join(name);
+            let path = self.folder.path().join(name);
             let synced = File::options().write(true).open(&path).and_then(|file| file.sync_data());
             synced.map_err(|error| Error::from(error).in_file(&path))?;
         }
-        // The manifest must not reach the disk before the files that it names.
-        self.sync()?;
-        let manifest = Manifest { format: FORMAT, checksum: checksum(state)?, state };
-        files::write(&self.folder.join(MANIFEST), |out| {
-            Ok(serde_json::to_writer(out, &manifest)?)
-        })?;
-        // Until it has, either manifest may be the one that is found.
+        // Until the new manifest is on the disk, either may be the one that is found.
         self.committed.extend(names.iter().cloned());
-        self.sync()?;
+        self.folder.save(&self.state)?;
         (self.committed, self.checkpoint) = (names, (Instant::now(), started.elapsed()));
         self.remove_strays()
     }
 
-    fn sync(&self) -> Result<()> {
-        files::sync_folder(&self.folder).map_err(|error| Error::from(error).in_file(&self.folder))
-    }
-
-    /// Removes the records that neither this run nor the manifest needs, and any half manifest.
+    /// Removes the records that neither this run nor the manifest needs.
     fn remove_strays(&self) -> Result<()> {
-        let needed = [self.state.names(), self.committed.clone()].concat();
-        let remove = || -> std::io::Result<()> {
-            for entry in fs::read_dir(&self.folder)? {
-                let name = entry?.file_name().to_string_lossy().into_owned();
-                let is_ours =
-                    name.ends_with(".records") || name.starts_with(files::TEMPORARY_PREFIX);
-                if is_ours && !needed.contains(&name) {
-                    fs::remove_file(self.folder.join(name))?;
-                }
-            }
-            Ok(())
-        };
-        remove().map_err(|error| Error::from(error).in_file(&self.folder))
+        self.folder.remove_strays(&[self.state.names(), self.committed.clone()].concat())
     }
 
     /// Leaves only the last checkpoint.
@@ -275,19 +208,7 @@ impl Scratch {
     }
 
     /// Removes the folder of a search that is over.
-    pub(super) fn remove(mut self) -> Result<()> {
-        // Without its manifest, a folder that is half removed is only a fresh start.
-        let _ = fs::remove_file(self.folder.join(MANIFEST));
-        self.sync()?;
-        (self.state.spills, self.committed) = Default::default();
-        self.remove_strays()?;
-        let _ = fs::remove_file(self.folder.join(LOCK)).and_then(|()| fs::remove_dir(&self.folder));
-        Ok(())
+    pub(super) fn remove(self) -> Result<()> {
+        self.folder.remove()
     }
-}
-
-fn checksum(state: &State) -> Result<u32> {
-    let mut crc = Crc::new();
-    crc.update(&serde_json::to_vec(state)?);
-    Ok(crc.sum())
 }

@@ -14,8 +14,6 @@ use crate::{Error, Limits, Result, Stop, memory};
 
 /// A search that fits a table of this size is over before streaming would pay.
 const TABLE_BYTES: usize = 64 << 20;
-/// With a limit on moves a table goes further, as it never holds the last and widest layer.
-const TABLE_BYTES_TO_A_DEPTH: usize = 512 << 20;
 /// The beams that find a line to beat, and that look for the best line once its score is known.
 const SCOUT_WIDTH: usize = 5000;
 const RECOVERY_WIDTH: usize = 20_000;
@@ -45,7 +43,8 @@ impl<G: Game> Streaming<'_, G> {
     ) -> Result<Answer<G::Move>> {
         let game = self.game;
         let is_to_a_depth = query.max_moves.is_some() && limits.scratch().is_none();
-        let table_bytes = if is_to_a_depth { TABLE_BYTES_TO_A_DEPTH } else { TABLE_BYTES };
+        // With a limit on moves a table is much the quicker, and never holds the last and widest layer.
+        let table_bytes = if is_to_a_depth { limits.whole_memory() } else { TABLE_BYTES };
         // A job's share of the memory depends on the threads, so it must not decide the method.
         let has_room = limits.memory() >= table_bytes.min(limits.whole_memory());
         if algorithm != Algorithm::Exact || !has_room || !suits(game, start, query) {

@@ -92,8 +92,19 @@ pub(super) fn expand(
     let after = |a: Score, b: Score| if total == Total::Max { a.max(b) } else { Score(a.0 + b.0) };
     let beats_bar = |score: Score| score.0 as i64 > bar.0 as i64;
     for parents in records.chunks(BATCH * words) {
+        let (keys, mut gains) = (parents.chunks_exact(words), [Score(0); BATCH]);
+        if is_last && let Some(nodes) = game.best_gains(layer.stage, keys.clone(), &mut gains) {
+            tally.nodes += nodes?;
+            for (record, gain) in keys.zip(gains) {
+                let (banked, opening) = tags.read(record[words - 1]);
+                let leader = Leader { score: after(banked, gain), penalty: Score(0), opening };
+                tally.leader =
+                    Leader::best(tally.leader, Some(leader).filter(|it| beats_bar(it.score)));
+            }
+            continue;
+        }
         successors.reset(words);
-        game.expand(layer.stage, parents.chunks_exact(words), successors)?;
+        game.expand(layer.stage, keys, successors)?;
         tally.nodes += successors.children.len() as u64;
         for (child, key) in successors.children.iter().zip(successors.keys.chunks_exact(words)) {
             let (banked, opening) = tags.read(parents[(child.parent + 1) * words - 1]);

@@ -121,10 +121,11 @@ impl<'a> Sweep<'a> {
         self.frontiers[0].flush_buffers(self.plan.chunk_words);
         while let Some(layer) = self.pending(scratch.as_deref()).map(|(layer, _)| layer).min() {
             // The clock sets checkpoints, and they move the ends of waves, but not those of layers.
-            if self.progress.is_between_layers()
-                && self.leader().is_some_and(|leader| leader.value().meets(self.query))
-            {
-                break;
+            if self.progress.is_between_layers() {
+                if self.leader().is_some_and(|leader| leader.value().meets(self.query)) {
+                    break;
+                }
+                self.limits.afford(1)?;
             }
             let first = self.progress.enter(layer);
             let (end, parent_bytes) = self.wave_from(layer, first, scratch.as_deref());
@@ -132,6 +133,7 @@ impl<'a> Sweep<'a> {
             let tally = self.play(layer, first..end, parent_bytes, scratch.as_deref())?;
             self.growth = tally.bytes.div_ceil(parent_bytes.max(1)).max(self.growth / 2);
             self.progress.advance(end, tally);
+            self.limits.spend(tally.nodes);
             for frontier in &mut self.frontiers {
                 let part = frontier.part(layer);
                 part.buckets.iter_mut().take(end).for_each(|bucket| *bucket = Bucket::default());

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use super::{LAYERS_IN_SPARE, Sweep, buckets_of, most_threads};
 use crate::rules::Score;
+use crate::search::checkpoint::Folder;
 use crate::search::halt::Halt;
 use crate::search::stream::frontier::{Bucket, Frontier, Layer, LayerPart, SHARDS};
 use crate::search::stream::merge::Merger;
 use crate::search::stream::scratch::Scratch;
 use crate::search::stream::worker::Plan;
-use crate::{Error, Stop, memory, parallel};
+use crate::{Error, memory, parallel};
 
 /// A layer is merged again once it has grown by one part in this many.
 const GROWTH_WORTH_MERGING: usize = 8;
@@ -140,9 +141,5 @@ fn merge(plan: &Plan, layer: Layer, frontier: &mut [Frontier]) -> Result<usize, 
 }
 
 fn disk_trouble(error: Error) -> Halt {
-    use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-    match error.kind() {
-        crate::ErrorKind::Io(StorageFull | QuotaExceeded | FileTooLarge) => Stop::DiskFull.into(),
-        _ => error.into(),
-    }
+    Folder::as_stop(error).map_or_else(Halt::from, Halt::from)
 }

@@ -1,4 +1,4 @@
-//! The unit in which the network's weights are stored and added.
+//! The unit in which a network's weights are stored and added.
 
 use std::ops::{Add, AddAssign, Mul};
 
@@ -6,11 +6,11 @@ use std::ops::{Add, AddAssign, Mul};
 /// order, so a result is the same on any instruction set.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(64))]
-pub(super) struct Row(pub(super) [f32; Row::WIDTH]);
+pub(crate) struct Row(pub(crate) [f32; Row::WIDTH]);
 
 impl Row {
-    pub(super) const WIDTH: usize = 16;
-    pub(super) const ZERO: Self = Self([0.0; Self::WIDTH]);
+    pub(crate) const WIDTH: usize = 16;
+    pub(crate) const ZERO: Self = Self([0.0; Self::WIDTH]);
 
     #[inline(always)]
     fn with(mut self, other: Self, combine: impl Fn(f32, f32) -> f32) -> Self {
@@ -22,18 +22,18 @@ impl Row {
 
     /// Zero in the lanes where `gate` is not positive.
     #[inline(always)]
-    pub(super) fn gated(self, gate: Self) -> Self {
+    pub(crate) fn gated(self, gate: Self) -> Self {
         self.with(gate, |own, gate| if gate > 0.0 { own } else { 0.0 })
     }
 
     #[inline(always)]
-    pub(super) fn relu(self) -> Self {
+    pub(crate) fn relu(self) -> Self {
         self.gated(self)
     }
 
     /// Inlined, this would lead the compiler to split the vectors that are summed into it.
     #[inline(never)]
-    pub(super) fn sum(&self) -> f32 {
+    pub(crate) fn sum(&self) -> f32 {
         let [a, b, c, d] = self.0.as_chunks::<4>().0 else { unreachable!() };
         (0..4).map(|lane| (a[lane] + b[lane]) + (c[lane] + d[lane])).sum()
     }

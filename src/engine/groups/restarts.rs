@@ -1,0 +1,250 @@
+//! The search for a whole game of SameGame: rounds of ever wider beams, most of which restart from
+//! a point on a good line.
+//!
+//! The rounds depend on nothing but the board, so a longer search goes on from where a shorter one
+//! ends, and can be saved between two of them.
+
+use serde::{Deserialize, Serialize};
+
+use super::beam::{Beam, EVALUATION};
+use super::tapping::Tapping;
+use crate::board::Cell;
+use crate::kernels::packed::{Bitboard, TabuColour};
+use crate::rules::{NetScore, Score};
+use crate::search::checkpoint::Folder;
+use crate::search::stream::Keyed;
+use crate::search::{Answer, Query};
+use crate::{Error, Limits, Result, Rng, Seed, parallel};
+
+/// The commonest colours are each tried as the tabu colour, by a sweep from either side.
+const TABU_COLOURS: usize = 3;
+/// The widths of the first rounds, which have a beam for each of those strategies.
+const OPENING_WIDTHS: [u64; 3] = [1, 8, 48];
+/// Each later round has this many beams, and is wider by one part in so many.
+const BEAMS_A_ROUND: usize = 4;
+const GROWTH: u64 = 7;
+/// A width is for a board of this many candies. With fewer, a beam is wider for the same work.
+const FULL_BOARD: u64 = 225;
+/// Wider beams would make a round, which is what a stop loses, too long.
+const WIDEST: u64 = 20_000;
+const BYTES_A_WIDTH: u64 = 18 << 10;
+/// The widths of all beams add up to this many times the width that was asked for.
+const WORK_A_WIDTH: u64 = 6;
+/// A restart keeps up to this share of a line.
+const MOST_KEPT: f64 = 0.7;
+/// A strategy is chosen by its best score, this share of its colour's points, and up to so much luck.
+const PROSPECT_SHARE: f64 = 0.3;
+const MOST_LUCK: f64 = 1300.0;
+
+/// Runs rounds until they are worth `width`. With a scratch folder it saves each, and goes on from
+/// what is there. A round that is stopped counts for nothing.
+pub(super) fn search(
+    rules: &Tapping,
+    start: &Bitboard,
+    query: &Query,
+    width: usize,
+    limits: &Limits,
+) -> Result<Answer<Cell>> {
+    let colours = rules.commonest_colours(start).into_iter().take(TABU_COLOURS).map(TabuColour);
+    let strategies =
+        colours.flat_map(|tabu| [false, true].map(|leftward| Strategy { tabu, leftward }));
+    let affordable = (limits.whole_memory() / BEAMS_A_ROUND) as u64 / BYTES_A_WIDTH;
+    let widest = affordable.clamp(1, WIDEST);
+    let search = Search { rules, start, query, limits, strategies: strategies.collect(), widest };
+    let folder =
+        limits.scratch().map(|parent| Folder::open(parent, search.describe())).transpose()?;
+    let mut progress = search.resume(folder.as_ref())?;
+
+    let (upper_bound, mut nodes, mut nodes_a_width) = (rules.upper_bound(start), 0, 0);
+    let mut answer = search.best_of(&progress.lines);
+    while progress.work / WORK_A_WIDTH < width as u64 && !is_settled(&answer) {
+        let (width, runs) = search.plan(&progress);
+        let work = width * runs.len() as u64;
+        let round = limits.afford(work * nodes_a_width).map(|()| search.run(&runs, width));
+        let found = round.as_deref().unwrap_or_default();
+        let spent: u64 = found.iter().map(|found| found.nodes).sum();
+        limits.spend(spent);
+        (nodes, nodes_a_width) = (nodes + spent, spent.div_ceil(work));
+        answer.stop = round.as_ref().err().copied().or(found.iter().find_map(|found| found.stop));
+        if answer.stop.is_some() {
+            break;
+        }
+        for (run, found) in runs.iter().zip(found) {
+            let line = &mut progress.lines[run.strategy];
+            if line.is_empty() || found.net() >= search.net(line) {
+                line.clone_from(&found.moves);
+            }
+        }
+        (progress.rounds, progress.work) = (progress.rounds + 1, progress.work + work);
+        // What holds for all lines with one opening proves nothing of the game.
+        let proof =
+            runs.iter().zip(found).find(|(run, found)| run.kept.is_empty() && found.optimal);
+        answer = proof.map_or_else(|| search.best_of(&progress.lines), |(_, found)| found.clone());
+        answer.stop = folder
+            .as_ref()
+            .map(|it| it.save(&progress))
+            .and_then(Result::err)
+            .map(Folder::as_stop)
+            .transpose()?;
+        if answer.stop.is_some() {
+            break;
+        }
+        limits.report("nodes", nodes, None);
+    }
+    folder.filter(|_| is_settled(&answer)).map_or(Ok(()), Folder::remove)?;
+    answer.moves = rules.named(start, &answer.moves);
+    (answer.nodes, answer.effort) =
+        (nodes, Some(progress.work / WORK_A_WIDTH).filter(|&it| it > 0));
+    answer.bound_by(upper_bound);
+    Ok(answer)
+}
+
+fn is_settled(answer: &Answer<Cell>) -> bool {
+    answer.optimal || answer.reached.is_some()
+}
+
+/// All that a later search needs to go on.
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    rounds: u64,
+    /// The sum of the beams' widths.
+    work: u64,
+    widest: u64,
+    /// The best line of each strategy.
+    lines: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone, Copy)]
+struct Strategy {
+    tabu: TabuColour,
+    leftward: bool,
+}
+
+/// One beam of a round.
+struct Run {
+    strategy: usize,
+    /// The taps after which it starts.
+    kept: Vec<Cell>,
+    leftward: bool,
+    seed: Seed,
+}
+
+struct Search<'a> {
+    rules: &'a Tapping,
+    start: &'a Bitboard,
+    query: &'a Query,
+    limits: &'a Limits,
+    strategies: Vec<Strategy>,
+    widest: u64,
+}
+
+impl Search<'_> {
+    fn describe(&self) -> String {
+        let (board, target) =
+            (self.start.board(&self.rules.layout), self.query.target.map(|it| it.0));
+        let rules = self.rules.describe();
+        format!("beam; {rules}; from {:?}; target {target:?}", board.numbers())
+    }
+
+    fn resume(&self, folder: Option<&Folder>) -> Result<Progress> {
+        let (lines, widest) = (vec![Vec::new(); self.strategies.len()], self.widest);
+        let saved = folder.map(Folder::load::<Progress>).transpose()?.flatten();
+        let (Some(folder), Some(saved)) = (folder, saved) else {
+            return Ok(Progress { rounds: 0, work: 0, widest, lines });
+        };
+        let is_whole = |line: &Vec<Cell>| {
+            self.rules
+                .after(self.start, line)
+                .is_ok_and(|(end, _)| self.rules.last_penalty(&end).is_some())
+        };
+        if saved.lines.len() != lines.len() || !saved.lines.iter().all(is_whole) {
+            return Err(folder.damaged_manifest());
+        }
+        if saved.widest != widest {
+            let refusal =
+                "it was begun under another --memory-limit: give that one, or remove this folder";
+            return Err(Error::input(refusal).in_file(folder.path()));
+        }
+        Ok(saved)
+    }
+
+    /// The width and the beams of the next round.
+    fn plan(&self, progress: &Progress) -> (u64, Vec<Run>) {
+        let rng = &mut Seed(progress.rounds).rng();
+        let fresh = |strategy: usize, rng: &mut Rng| {
+            let leftward = self.strategies[strategy].leftward;
+            Run { strategy, kept: Vec::new(), leftward, seed: rng.seed() }
+        };
+        if let Some(&width) = OPENING_WIDTHS.get(progress.rounds as usize) {
+            let runs = (0..2 * TABU_COLOURS).map(|run| fresh(run % self.strategies.len(), rng));
+            return (width, runs.collect());
+        }
+        let [.., last] = OPENING_WIDTHS;
+        let grown = (OPENING_WIDTHS.len() as u64..progress.rounds).try_fold(last, |width, _| {
+            Some(width + width / GROWTH).filter(|&wider| wider < WIDEST)
+        });
+        let counts: Vec<_> = self.start.colour_counts(&self.rules.layout).collect();
+        let prospects: Vec<_> = (self.strategies.iter().zip(&progress.lines))
+            .map(|(Strategy { tabu, .. }, line)| {
+                let candies = counts[usize::from(tabu.0) - 1] as f64;
+                self.net(line).0 as f64 + PROSPECT_SHARE * candies * candies
+            })
+            .collect();
+        let runs = (0..BEAMS_A_ROUND).map(|run| {
+            let luck = |draw: f64| MOST_LUCK * draw * draw * draw;
+            let drawn =
+                prospects.iter().map(|prospect| prospect + luck(rng.fraction())).enumerate();
+            let strategy = drawn.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
+            // Only a beam from the start can leave a bad opening, or prove anything.
+            if run == 0 && progress.rounds % 2 == 1 {
+                return fresh(strategy, rng);
+            }
+            let line = &progress.lines[strategy];
+            let kept = line[..(rng.fraction() * MOST_KEPT * line.len() as f64) as usize].to_vec();
+            Run { strategy, kept, leftward: rng.below(2) == 0, seed: rng.seed() }
+        });
+        (grown.unwrap_or(WIDEST).min(self.widest.max(last)), runs.collect())
+    }
+
+    /// The whole line that each beam finds.
+    fn run(&self, runs: &[Run], width: u64) -> Vec<Answer<Cell>> {
+        let (&Self { rules, query, .. }, layout) = (self, &self.rules.layout);
+        let limits = self.limits.using_at_most(self.limits.memory() / runs.len());
+        let limits = &limits.silent().without_nodes();
+        parallel::map(runs, |&Run { strategy, ref kept, leftward, seed }| {
+            let (board, banked) = rules.after(self.start, kept).expect("legal taps");
+            let width = (width * FULL_BOARD / board.candies()).clamp(1, self.widest) as usize;
+            let tabu = self.strategies[strategy].tabu;
+            let beam = Beam { rules, evaluation: &EVALUATION, tabu, width, seed };
+            let swept = if leftward { board.mirrored(layout) } else { board };
+            let mut found = beam.search(swept, banked, query, limits);
+            if leftward {
+                found.moves = rules.mirrored(&swept, &found.moves);
+            }
+            found.moves.splice(..0, kept.iter().copied());
+            found
+        })
+    }
+
+    fn net(&self, line: &[Cell]) -> NetScore {
+        self.answer(line).net()
+    }
+
+    /// What a whole line shows by itself.
+    fn answer(&self, line: &[Cell]) -> Answer<Cell> {
+        let (end, score) = self.rules.after(self.start, line).expect("legal taps");
+        let mut answer =
+            Answer::of(line.to_vec(), score, self.rules.last_penalty(&end).unwrap_or_default());
+        let bound = self.rules.upper_bound(self.start).map(|bound| bound.less(Score(0)));
+        answer.optimal = bound == Some(answer.net());
+        let is_reached = self.query.is_met_by(answer.net());
+        answer.reached =
+            self.query.target.filter(|_| is_reached || answer.optimal).map(|_| is_reached);
+        answer
+    }
+
+    fn best_of(&self, lines: &[Vec<Cell>]) -> Answer<Cell> {
+        let answers = lines.iter().filter(|line| !line.is_empty()).map(|line| self.answer(line));
+        answers.max_by_key(Answer::net).unwrap_or_else(Answer::without_moves)
+    }
+}
