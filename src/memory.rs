@@ -26,8 +26,6 @@ pub(crate) fn keep_at_most(spare: usize, threads: usize) {
     // SAFETY: the calls take no pointer, and only set numbers under the allocator's lock.
     unsafe {
         libc::mallopt(libc::M_TRIM_THRESHOLD, at_the_top as i32);
-        // Or else a thread's heap grows by a system call for every few pages, while others wait.
-        libc::mallopt(libc::M_TOP_PAD, at_the_top as i32 / 2);
         libc::mallopt(libc::M_MMAP_THRESHOLD, in_a_hole as i32);
     }
 }

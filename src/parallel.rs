@@ -30,7 +30,11 @@ fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
 
 /// Runs `work` on no more than so many `threads`.
 pub(crate) fn on_at_most<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> Result<R> {
-    Ok(if rayon::current_num_threads() <= threads { work() } else { pool(threads)?.install(work) })
+    if rayon::current_num_threads() > threads {
+        return Ok(pool(threads)?.install(work));
+    }
+    // From outside the pool, each parallel step would cost a sleep and a waking.
+    Ok(rayon::scope(|_| work()))
 }
 
 fn pool(threads: usize) -> Result<rayon::ThreadPool> {

@@ -4,7 +4,7 @@ use std::slice::ChunksExact;
 
 use super::objective::Objective;
 use crate::board::{Board, Move};
-use crate::kernels::packed::{Layout, Packed, PackedSwap, Parents};
+use crate::kernels::packed::{Layout, Packed, PackedSwap, Parents, Wanted};
 use crate::rules::{Score, Scoring, most_runs};
 use crate::search::stream::{Child, Keyed, Keys, Streaming, Successors};
 use crate::search::{Algorithm, Answer, Game, Query, Total};
@@ -50,7 +50,8 @@ trait Packing<const N: usize>: Sync {
         plays: &[(&[u64; N], PackedSwap)],
         results: &mut Vec<([u64; N], Score)>,
     ) -> Result<()>;
-    fn best_gains(&self, positions: &[&[u64; N]], gains: &mut [Score]) -> Result<u64>;
+    fn best_gains(&self, positions: &[&[u64; N]], moves: usize, gains: &mut [Score])
+    -> Result<u64>;
     fn promise(&self, position: &[u64; N]) -> f64;
     fn upper_bound(&self, position: &[u64; N]) -> Option<Score>;
     fn remaining(&self, position: &[u64; N]) -> Option<u64>;
@@ -80,18 +81,38 @@ impl<const W: usize, const P: usize, const N: usize> PackedRule<W, P, N> {
         Ok(answer)
     }
 
-    /// Raises each parent's gain to the most that one swap gives. Returns the number of swaps.
-    fn best_gains_of(&self, parents: Parents, gains: &mut [Score]) -> Result<u64> {
+    /// As [`Game::best_gains`], where the gains start at 0.
+    fn best_gains_of(&self, parents: Parents, moves: usize, gains: &mut [Score]) -> Result<u64> {
         let (objective, mut swaps, mut played) = (self.objective, 0, Ok(()));
-        Packed::<W, P>::play_every_swap(&self.layout, parents, false, &mut |boards| {
+        let wanted = if moves > 1 { Wanted::Words } else { Wanted::Nothing };
+        let expected = if moves > 1 { 16 * gains.len() } else { 0 };
+        let (mut children, mut firsts) =
+            (Vec::with_capacity(expected), Vec::with_capacity(expected));
+        Packed::<W, P>::play_every_swap(&self.layout, parents, wanted, &mut |boards| {
             swaps += boards.len as u64;
-            for (parent, cascade) in (0..boards.len).map(|index| boards.swap(index)) {
+            for index in 0..boards.len {
+                let (parent, cascade) = boards.swap(index);
                 match objective.gain(&cascade) {
-                    Ok(gain) => gains[parent] = gains[parent].max(gain),
                     Err(error) => played = Err(error),
+                    Ok(gain) if moves == 1 => gains[parent] = gains[parent].max(gain),
+                    Ok(gain) => {
+                        firsts.push((parent, gain));
+                        boards.write(index, children.push_mut([0; N]));
+                    }
                 }
             }
         });
+        if !children.is_empty() {
+            let (mut later, total) = (vec![Score(0); children.len()], objective.parts().1.total());
+            swaps += self.best_gains_of(
+                Parents::Words(children.as_flattened().chunks_exact(N)),
+                moves - 1,
+                &mut later,
+            )?;
+            for ((parent, first), later) in firsts.into_iter().zip(later) {
+                gains[parent] = gains[parent].max(total.after(first, later)?);
+            }
+        }
         played.map(|()| swaps)
     }
 
@@ -126,9 +147,14 @@ impl<const W: usize, const P: usize, const N: usize> Packing<N> for PackedRule<W
         Ok(())
     }
 
-    fn best_gains(&self, positions: &[&[u64; N]], gains: &mut [Score]) -> Result<u64> {
+    fn best_gains(
+        &self,
+        positions: &[&[u64; N]],
+        moves: usize,
+        gains: &mut [Score],
+    ) -> Result<u64> {
         let words: Vec<_> = positions.iter().map(|&&position| position).collect();
-        self.best_gains_of(Parents::Words(words.as_flattened().chunks_exact(N)), gains)
+        self.best_gains_of(Parents::Words(words.as_flattened().chunks_exact(N)), moves, gains)
     }
 
     fn promise(&self, position: &[u64; N]) -> f64 {
@@ -171,8 +197,13 @@ impl<const N: usize> Game for AnyPacking<'_, N> {
         self.rule.apply_all(plays, results)
     }
 
-    fn best_gains(&self, positions: &[&[u64; N]], gains: &mut [Score]) -> Option<Result<u64>> {
-        Some(self.rule.best_gains(positions, gains))
+    fn best_gains(
+        &self,
+        positions: &[&[u64; N]],
+        moves: usize,
+        gains: &mut [Score],
+    ) -> Option<Result<u64>> {
+        Some(self.rule.best_gains(positions, moves, gains))
     }
 
     fn total(&self) -> Total {
@@ -209,7 +240,7 @@ impl<const W: usize, const P: usize, const N: usize> Keyed for PackedRule<W, P, 
     ) -> Result<()> {
         let (objective, mut played, parents) =
             (self.objective, Ok(()), Parents::Keys(stage % SLAB, keys));
-        Packed::<W, P>::play_every_swap(&self.layout, parents, true, &mut |boards| {
+        Packed::<W, P>::play_every_swap(&self.layout, parents, Wanted::Keys, &mut |boards| {
             for index in 0..boards.len {
                 let ((parent, cascade), candies) = (boards.swap(index), boards.candies[index]);
                 match objective.gain(&cascade) {
@@ -220,7 +251,7 @@ impl<const W: usize, const P: usize, const N: usize> Keyed for PackedRule<W, P, 
                         let upper_bound = objective.upper_bound(candies).expect("the root has one");
                         let child =
                             Child { parent, gain, stage, penalty: Some(Score(0)), upper_bound };
-                        boards.write_key(index, successors.add(child));
+                        boards.write(index, successors.add(child));
                     }
                 }
             }
@@ -232,9 +263,10 @@ impl<const W: usize, const P: usize, const N: usize> Keyed for PackedRule<W, P, 
         &self,
         stage: u64,
         keys: ChunksExact<u64>,
+        moves: usize,
         gains: &mut [Score],
     ) -> Option<Result<u64>> {
-        Some(self.best_gains_of(Parents::Keys(stage % SLAB, keys), gains))
+        Some(self.best_gains_of(Parents::Keys(stage % SLAB, keys), moves, gains))
     }
 }
 

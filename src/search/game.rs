@@ -130,12 +130,13 @@ pub trait Game: Sync {
         position.clone()
     }
 
-    /// If a game with no penalties has a quick way, it sets the most that one move gains in each
-    /// position, and gives the number of moves.
+    /// If a game with no penalties has a quick way, it sets the most that up to so many `moves` gain
+    /// from each position, and gives the number of moves that it played.
     #[doc(hidden)]
     fn best_gains(
         &self,
         _positions: &[&Self::Position],
+        _moves: usize,
         _gains: &mut [Score],
     ) -> Option<Result<u64>> {
         None

@@ -13,15 +13,18 @@ use std::sync::atomic::AtomicUsize;
 use rustc_hash::FxHashMap;
 
 use super::halt::Halt;
+use super::last_moves::{self, LAST_MOVES};
 use super::table::{Link, Node, Table};
 use super::value::LineValue;
-use super::wave::{Arrival, Best, Block, Wave};
+use super::wave::{Arrival, Best, Bins, Block, Wave};
 use super::{Answer, Game, Query, Total};
 use crate::limits::Pacer;
 use crate::rules::Score;
 use crate::{Error, Limits, Result, Stop, parallel};
 
 const MAX_SHARDS: usize = 64;
+/// A table for fewer nodes than this is not worth a task.
+const MIN_SHARD_NODES: usize = 256;
 const BLOCKS_PER_WAVE: usize = 64;
 /// The children of a wave take about this much, or a small share of the memory limit.
 const WAVE_BYTES: usize = 8 << 20;
@@ -60,7 +63,7 @@ pub(super) fn guided<G: Game>(
         limits,
         remaining_at_start: game.remaining(start).filter(|_| !by_moves),
         node_bytes: size_of::<Arrival<G>>() + game.heap_bytes(start),
-        shards: (0..(width / 64).clamp(1, MAX_SHARDS)).map(|_| Shard::default()).collect(),
+        shards: (0..MAX_SHARDS).map(|_| Shard::default()).collect(),
         bins: Vec::new(),
         trail: Vec::new(),
         best: Best { value: LineValue::at_start(game, start, query), link: None, lines: 1 },
@@ -84,8 +87,9 @@ struct Search<'a, G: Game> {
     node_bytes: usize,
     shards: Vec<Shard<G>>,
     /// For each block of a wave, its children by shard.
-    bins: Vec<Vec<Vec<Arrival<G>>>>,
-    trail: Vec<Option<Link<G::Move>>>,
+    bins: Vec<Bins<G>>,
+    /// Each block's links, after the place of its first.
+    trail: Vec<(usize, Vec<Option<Link<G::Move>>>)>,
     best: Best<G::Move>,
     nodes: u64,
     /// The children of a node in the last wave, from which the next is sized.
@@ -106,6 +110,11 @@ impl<G: Game> Search<'_, G> {
                 }
                 let nodes = parts.iter().flatten();
                 expanded.extend(nodes.map(|node| (node.position.clone(), node.score)));
+            }
+            let is_near_end = self.query.max_moves == Some(layer as usize + LAST_MOVES);
+            if is_near_end && width == usize::MAX && !self.query.needs_exact_search() {
+                let Self { game, query, limits, .. } = *self;
+                last_moves::keep_best(game, &mut parts, query, &mut self.nodes, limits)?;
             }
             self.expand(layer, parts)?;
             let next = self.shards.iter().flat_map(|shard| shard.keys()).min();
@@ -129,17 +138,22 @@ impl<G: Game> Search<'_, G> {
         self.best.value.meets(self.query)
     }
 
-    /// A guess at the next layer's tables, which spares their indexes some growing.
-    fn expected_table_size(&self, layer_size: usize) -> usize {
-        let affordable = self.limits.memory() / 8 / size_of::<Node<G>>();
-        let is_by_moves = self.remaining_at_start.is_none();
-        if is_by_moves { (5 * layer_size / 2).min(affordable) / self.shards.len() } else { 0 }
+    /// Where the next layer is the only one to come, gives it as many shards as it is worth. Returns
+    /// a guess at the nodes of each.
+    fn prepare_shards(&mut self, layer_size: usize) -> usize {
+        if self.remaining_at_start.is_some() {
+            return 0;
+        }
+        let expected =
+            (5 * layer_size / 2).min(self.limits.whole_memory() / 8 / size_of::<Node<G>>());
+        self.shards.resize_with((expected / MIN_SHARD_NODES).clamp(1, MAX_SHARDS), Shard::default);
+        expected / self.shards.len()
     }
 
     /// Plays every move of the nodes of a layer, which come in `parts`.
     fn expand(&mut self, layer: u64, mut parts: Vec<Vec<Node<G>>>) -> Result<(), Halt> {
         let mut waiting: usize = parts.iter().map(Vec::len).sum();
-        let expected = self.expected_table_size(waiting);
+        let expected = self.prepare_shards(waiting);
         while !parts.is_empty() && !self.is_done() {
             let family_bytes = self.branching * self.node_bytes;
             let wave_size = WAVE_BYTES.min(self.limits.whole_memory() / 32) / family_bytes + 1;
@@ -153,7 +167,7 @@ impl<G: Game> Search<'_, G> {
                 if taken >= wave_size {
                     break;
                 }
-                let first = self.trail.len() + taken;
+                let first = self.trail_len() + taken;
                 u32::try_from(first + nodes.len()).map_err(|_| Stop::MemoryLimit)?;
                 blocks.push(Block { first: first as u32, nodes });
                 taken += nodes.len();
@@ -174,14 +188,15 @@ impl<G: Game> Search<'_, G> {
         let wave = Wave {
             game: self.game,
             limits: self.limits,
+            shards: self.shards.len(),
+            branching: self.branching,
             keeps_children,
             is_last: !keeps_children && !self.query.is_cut_short,
-            bar: Some(self.best.value).filter(|_| !keeps_children && !self.query.counting),
             node_bytes: self.node_bytes,
             held: AtomicUsize::new(held),
         };
         while self.bins.len() < blocks.len() {
-            self.bins.push(self.shards.iter().map(|_| Vec::new()).collect());
+            self.bins.push(Bins::new());
         }
         let results = parallel::map(blocks.iter().zip(&mut self.bins), |(block, bins)| {
             wave.play(block, bins)
@@ -196,16 +211,17 @@ impl<G: Game> Search<'_, G> {
         self.branching = children as usize / parents + 1;
         for played in results {
             self.best.consider(played.best.value, played.best.lines, || played.best.link);
-            self.trail.extend(played.links);
+            self.trail.push((self.trail_len(), played.links));
         }
         Ok(())
     }
 
     /// Moves the children in the bins of the first `blocks` blocks into the tables.
     fn merge(&mut self, layer: u64, blocks: usize, expected: usize) -> Result<()> {
-        let mut inboxes: Vec<Vec<_>> = self.shards.iter().map(|_| Vec::new()).collect();
+        let mut inboxes: Vec<Vec<_>> =
+            self.shards.iter().map(|_| Vec::with_capacity(blocks)).collect();
         for bins in &mut self.bins[..blocks] {
-            let filled = inboxes.iter_mut().zip(bins).filter(|(_, bin)| !bin.is_empty());
+            let filled = inboxes.iter_mut().zip(bins.by_shard()).filter(|(_, bin)| !bin.is_empty());
             filled.for_each(|(inbox, bin)| inbox.push(bin));
         }
         // Under `Max` a line that is behind may still tie, so counting must not discard it.
@@ -217,14 +233,14 @@ impl<G: Game> Search<'_, G> {
                 .filter(|&later| later > layer)
                 .ok_or_else(|| Error::check("a move did not lower `Game::remaining`")),
         };
-        let merged = parallel::map(self.shards.iter_mut().zip(inboxes), |(shard, inbox)| {
+        let merged = parallel::map(self.shards.iter_mut().zip(&mut inboxes), |(shard, inbox)| {
             for bin in inbox {
                 if let Some(table) =
                     shard.get(&(layer + 1)).filter(|_| self.remaining_at_start.is_none())
                 {
-                    table.prefetch(bin.iter().map(|arrival| arrival.hash));
+                    table.prefetch(bin.iter().flatten().map(|arrival| arrival.hash));
                 }
-                for Arrival { hash, node } in bin.drain(..) {
+                for Arrival { hash, node } in bin.iter_mut().filter_map(Option::take) {
                     let table = shard
                         .entry(layer_of(&node.position)?)
                         .or_insert_with(|| Table::with_capacity(expected));
@@ -236,17 +252,29 @@ impl<G: Game> Search<'_, G> {
         merged.into_iter().collect()
     }
 
+    fn trail_len(&self) -> usize {
+        self.trail.last().map_or(0, |(first, links)| first + links.len())
+    }
+
+    fn link_at(&self, place: usize) -> Option<&Link<G::Move>> {
+        let (first, links) =
+            &self.trail[self.trail.partition_point(|&(first, _)| first <= place) - 1];
+        links[place - first].as_ref()
+    }
+
     fn bytes(&self) -> usize {
         let tables = self.shards.iter().flat_map(|shard| shard.values()).map(Table::bytes);
-        let bins = self.bins.iter().flatten().map(|bin| bin.capacity() * size_of::<Arrival<G>>());
+        let bins = self.bins.iter().map(Bins::bytes);
         // The map holds its old and new tables at once while it grows.
         let expanded = self.expanded.as_ref().map_or(0, |all| 2 * all.capacity() * self.node_bytes);
-        tables.chain(bins).sum::<usize>() + size_of_val(self.trail.as_slice()) + expanded
+        tables.chain(bins).sum::<usize>()
+            + self.trail_len() * size_of::<Option<Link<G::Move>>>()
+            + expanded
     }
 
     fn answer(self, stop: Option<Stop>) -> Result<Answer<G::Move>> {
         let last = self.best.link.as_ref();
-        let links = std::iter::successors(last, |link| self.trail[link.parent as usize].as_ref());
+        let links = std::iter::successors(last, |link| self.link_at(link.parent as usize));
         let mut moves: Vec<_> = links.map(|link| link.step.clone()).collect();
         moves.reverse();
         let mut answer = self.best.value.answer(self.query, moves);

@@ -85,6 +85,7 @@ mod game;
 mod graph;
 mod halt;
 mod hash;
+mod last_moves;
 mod layered;
 mod mcts;
 mod nrpa;

@@ -44,7 +44,12 @@ struct Slot {
 impl<G: Game> Table<G> {
     pub(super) fn with_capacity(nodes: usize) -> Self {
         let index = vec![Slot { hash: 0, node: FREE }; nodes + nodes / 2 + 8];
-        Self { chunks: Vec::new(), len: 0, index, heap_bytes: 0 }
+        Self {
+            chunks: vec![Vec::with_capacity(nodes.next_power_of_two().min(CHUNK))],
+            len: 0,
+            index,
+            heap_bytes: 0,
+        }
     }
 
     /// Brings what some insertions will need into the cache. Unlike theirs, these loads do not
@@ -82,9 +87,8 @@ impl<G: Game> Table<G> {
         }
         self.index[place] = Slot { hash, node: self.len as u32 };
         self.heap_bytes += game.heap_bytes(&node.position);
-        if self.len.is_multiple_of(CHUNK) {
-            // Most tables stay small.
-            self.chunks.push(Vec::with_capacity(self.len.min(CHUNK)));
+        if self.len == CHUNK * self.chunks.len() {
+            self.chunks.push(Vec::with_capacity(CHUNK));
         }
         self.chunks[self.len / CHUNK].push(node);
         self.len += 1;

@@ -12,8 +12,6 @@ use crate::{Limits, Stop};
 
 /// Positions are played in batches of about this size, between which the limits are checked.
 const BATCH_BYTES: usize = 12 << 10;
-/// Fewer nodes than this do not repay starting a kernel.
-const LEAST_SCREENED: usize = 16;
 
 /// The best of the lines seen: the first with the highest score, and how many have that score.
 pub(super) struct Best<Move> {
@@ -48,6 +46,54 @@ pub(super) struct Arrival<G: Game> {
     pub(super) node: Node<G>,
 }
 
+/// The children of a block. They lie together, since many small lists would miss the cache.
+pub(super) struct Bins<G: Game> {
+    /// Shard after shard.
+    arrivals: Vec<Option<Arrival<G>>>,
+    /// Where each shard's end.
+    ends: Vec<usize>,
+}
+
+impl<G: Game> Bins<G> {
+    pub(super) fn new() -> Self {
+        Self { arrivals: Vec::new(), ends: Vec::new() }
+    }
+
+    /// A counting sort.
+    fn fill(&mut self, children: Vec<(u8, Arrival<G>)>, shards: usize) {
+        let shard = |range: u8| (usize::from(range) * shards) >> 8;
+        self.ends.clear();
+        self.ends.resize(shards, 0);
+        children.iter().for_each(|&(range, _)| self.ends[shard(range)] += 1);
+        let mut start = 0;
+        for end in &mut self.ends {
+            (*end, start) = (start, start + *end);
+        }
+        self.arrivals.clear();
+        if self.arrivals.capacity() < children.len() {
+            // Growing it would copy it, and might wait for the thread that made it.
+            self.arrivals = Vec::with_capacity(children.len() + children.len() / 8);
+        }
+        self.arrivals.resize_with(children.len(), || None);
+        for (range, arrival) in children {
+            let end = &mut self.ends[shard(range)];
+            self.arrivals[*end] = Some(arrival);
+            *end += 1;
+        }
+    }
+
+    pub(super) fn by_shard(&mut self) -> impl Iterator<Item = &mut [Option<Arrival<G>>]> {
+        let (mut rest, mut start) = (&mut self.arrivals[..], 0);
+        self.ends
+            .iter()
+            .map_while(move |&end| rest.split_off_mut(..end - std::mem::replace(&mut start, end)))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.arrivals.capacity() * size_of::<Option<Arrival<G>>>()
+    }
+}
+
 /// Consecutive nodes, of which the first has place `first` on the trail.
 pub(super) struct Block<'a, G: Game> {
     pub(super) first: u32,
@@ -58,12 +104,13 @@ pub(super) struct Block<'a, G: Game> {
 pub(super) struct Wave<'a, G> {
     pub(super) game: &'a G,
     pub(super) limits: &'a Limits,
+    pub(super) shards: usize,
+    /// A guess at the children of a node.
+    pub(super) branching: usize,
     /// False in the last layer, whose children need only be scored.
     pub(super) keeps_children: bool,
     /// Whether play ends with these moves.
     pub(super) is_last: bool,
-    /// Set if nothing matters but lines that beat this one.
-    pub(super) bar: Option<LineValue>,
     pub(super) node_bytes: usize,
     /// The bytes that the search holds, which grow as children are kept.
     pub(super) held: AtomicUsize,
@@ -82,56 +129,17 @@ impl<G: Game> Wave<'_, G> {
     pub(super) fn play(
         &self,
         block: &Block<G>,
-        bins: &mut [Vec<Arrival<G>>],
+        bins: &mut Bins<G>,
     ) -> Result<Played<G::Move>, Halt> {
+        let batch = (BATCH_BYTES / self.node_bytes).max(1);
         let links = block.nodes.iter().map(|node| node.link.clone()).collect();
         let mut played = Played { best: Best::NONE, nodes: 0, links };
-        match self.screen(block)? {
-            None => self.play_each(block, bins, &mut played)?,
-            Some((best, nodes)) => {
-                if let Some(offset) = best {
-                    let alone = Block {
-                        first: block.first + offset as u32,
-                        nodes: &block.nodes[offset..=offset],
-                    };
-                    self.play_each(&alone, bins, &mut played)?;
-                }
-                played.nodes = nodes;
-            }
-        }
-        Ok(played)
-    }
-
-    /// Scores a block's last moves with no positions made, if the game can. Gives the first node
-    /// that leads to the best line, if that beats the bar, and the number of moves.
-    fn screen(&self, block: &Block<G>) -> Result<Option<(Option<usize>, u64)>, Halt> {
-        let Some(mut bar) = self.bar.filter(|_| block.nodes.len() >= LEAST_SCREENED) else {
-            return Ok(None);
-        };
-        self.limits.check()?;
-        let positions: Vec<_> = block.nodes.iter().map(|node| &node.position).collect();
-        let (mut gains, mut best) = (vec![Score(0); positions.len()], None);
-        let Some(nodes) = self.game.best_gains(&positions, &mut gains).transpose()? else {
-            return Ok(None);
-        };
-        for (offset, (node, gain)) in block.nodes.iter().zip(gains).enumerate() {
-            let value = LineValue::of(self.game.total().after(node.score, gain)?, Some(Score(0)));
-            if value.rank() > bar.rank() {
-                (bar, best) = (value, Some(offset));
-            }
-        }
-        Ok(Some((best, nodes)))
-    }
-
-    fn play_each(
-        &self,
-        block: &Block<G>,
-        bins: &mut [Vec<Arrival<G>>],
-        played: &mut Played<G::Move>,
-    ) -> Result<(), Halt> {
-        let batch = (BATCH_BYTES / self.node_bytes).max(1);
-        let (mut moves, mut plays, mut parents) = (Vec::new(), Vec::new(), Vec::new());
-        let mut results = Vec::new();
+        // A list that grows can take the allocator's lock from another thread.
+        let (mut moves, mut results) = (Vec::with_capacity(64), Vec::with_capacity(2 * batch));
+        let (mut plays, mut parents) =
+            (Vec::with_capacity(2 * batch), Vec::with_capacity(2 * batch));
+        let expected = if self.keeps_children { block.nodes.len() * self.branching } else { 0 };
+        let mut children = Vec::with_capacity(expected + expected / 4);
         for (offset, node) in block.nodes.iter().enumerate() {
             self.game.moves(&node.position, &mut moves);
             parents.resize(parents.len() + moves.len(), offset);
@@ -153,15 +161,18 @@ impl<G: Game> Wave<'_, G> {
                     if self.keeps_children {
                         let hash = stable_hash(&position);
                         let node = Node { position, score, lines: parent.lines, link: link() };
-                        let bin = ((hash >> 56) as usize * bins.len()) >> 8;
-                        bins[bin].push(Arrival { hash: (hash >> 24) as u32, node });
+                        children.push((
+                            (hash >> 56) as u8,
+                            Arrival { hash: (hash >> 24) as u32, node },
+                        ));
                     }
                 }
             }
             plays.clear();
             parents.clear();
         }
-        Ok(())
+        bins.fill(children, self.shards);
+        Ok(played)
     }
 
     /// Fails if the limits leave no room for `count` more children.

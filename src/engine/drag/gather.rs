@@ -36,9 +36,11 @@ const HAND_GOES: Rank = 74;
 const GOES_BY_WALL: Rank = -34;
 const GOES_BY_FLOOR: Rank = -14;
 
+/// The parents whose children look up their scatters together.
+const BATCH: usize = 16;
 /// The slots in the table of scatters for each position of the width, and at most.
 const SETS_A_POSITION: usize = 64;
-const MOST_SETS: usize = 1 << 21;
+const MOST_SETS: usize = 1 << 20;
 
 /// Each bit of each cell's colour, laid out as in [`State`].
 type Planes<const P: usize> = [u64; P];
@@ -71,6 +73,7 @@ struct Gather<const P: usize> {
     outer_columns: u64,
     /// The candies that each can step to.
     onward: [u64; 64],
+    colours: usize,
     most_combos: u32,
     most_steps: usize,
     scatters: Scatters,
@@ -117,6 +120,7 @@ fn on_planes<const P: usize>(
         outer_rows: (frame.row(0) | frame.row(frame.rows - 1)) as u64,
         outer_columns: column | column << (stride * (frame.columns as u32 - 1)),
         onward,
+        colours: state.planes.colours().count(),
         most_combos: state.planes.colours().map(|colour| colour.count_ones() / 3).sum(),
         most_steps: rules.most_steps(state),
         scatters: Scatters::new(stride, frame.all.ilog2() as usize + 1, sets),
@@ -156,77 +160,90 @@ impl<const P: usize> Kernel for Expansion<'_, '_, P> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let Self { game, steps, parents, successors } = self;
-        for (parent, entry) in parents.iter().enumerate() {
-            for from in Ones(entry.position.hand) {
-                game.step_from(from, (parent, entry), steps + 1, successors);
+        let (mut batch, mut sets) = (Vec::with_capacity(4 * BATCH), Vec::with_capacity(64 * BATCH));
+        for (first, parents) in (0..).step_by(BATCH).zip(parents.chunks(BATCH)) {
+            for (parent, entry) in (first..).zip(parents) {
+                for from in Ones(entry.position.hand) {
+                    for to in Ones(game.onward[from] & !(1 << entry.step.from)) {
+                        let (carry, step) = (
+                            entry.position.after(from, to),
+                            Step { from: from as Bit, to: to as Bit },
+                        );
+                        let release = game.release(carry.planes);
+                        game.list_sets(&carry, &release, &mut sets);
+                        batch.push((Child { parent, step, score: release.combos }, carry, release));
+                    }
+                }
             }
+            game.scatters.prefetch(&sets);
+            successors.nodes += batch.len() as u64;
+            for ((child, carry, release), sets) in
+                batch.iter().zip(sets.chunks_exact(2 * game.colours + 1))
+            {
+                successors.finish(*child, Score(0));
+                let rank = -game.loss(release, sets, child.step.to.into());
+                if steps + 1 < game.most_steps && successors.wants(steps + 1, rank) {
+                    successors.offer(*child, *carry, steps + 1, rank);
+                }
+            }
+            batch.clear();
+            sets.clear();
         }
     }
 }
 
-impl<const P: usize> Gather<P> {
+impl<const P: usize> Carry<P> {
     #[inline(always)]
-    fn step_from(
-        &self,
-        from: usize,
-        (parent, entry): (usize, &Entry<Self>),
-        steps: usize,
-        successors: &mut Successors<Self>,
-    ) {
-        let (before, scatters) = (entry.position.planes, &self.scatters);
-        let held = like(&before, 1 << from);
-        let mut others = 0;
-        for colour in Colours(before, filled(&before) ^ held) {
-            others += scatters.of(colour).cost;
+    fn after(mut self, from: usize, to: usize) -> Self {
+        let both = 1 << from | 1 << to;
+        for plane in &mut self.planes {
+            *plane ^= ((*plane >> from ^ *plane >> to) & 1) * both;
         }
-        for to in Ones(self.onward[from] & !(1 << entry.step.from)) {
-            let (both, displaced) = (1 << from | 1 << to, like(&before, 1 << to));
-            let (mut planes, mut carried, mut apart) = (before, held, others);
-            if displaced != held {
-                for plane in &mut planes {
-                    *plane ^= if (*plane & both).count_ones() == 1 { both } else { 0 };
-                }
-                carried ^= both;
-                apart += scatters.of(displaced ^ both).cost;
-                apart -= scatters.of(displaced).cost;
-            }
-            let release = self.release(planes);
-            let step = Step { from: from as Bit, to: to as Bit };
-            let child = Child { parent, step, score: release.combos };
-            successors.nodes += 1;
-            successors.finish(child, Score(0));
-            if steps == self.most_steps {
-                continue;
-            }
-            let own = scatters.of(carried ^ 1 << to | WILD).cost as Rank;
-            let saved = scatters.of(carried).cost as Rank - own;
-            let rank = -(SCATTER * (apart as Rank + own)
-                + SAVED_BY_HAND * saved
-                + self.loss(&release, to));
-            if successors.wants(steps, rank) {
-                successors.offer(child, Carry { planes, hand: 1 << to }, steps, rank);
-            }
+        Self { hand: 1 << to, ..self }
+    }
+}
+
+impl<const P: usize> Gather<P> {
+    /// Appends the sets whose scatter counts: each colour before and after the cascade, and then
+    /// the hand's colour as it lies.
+    #[inline(always)]
+    fn list_sets(&self, carry: &Carry<P>, release: &Release<P>, sets: &mut Vec<u64>) {
+        let mut held = 0;
+        for code in 1..=self.colours {
+            let (before, left) = (of_code(&carry.planes, code), of_code(&release.left, code));
+            let is_held = u64::from(before & carry.hand != 0).wrapping_neg();
+            held |= before & is_held;
+            // Sets too small to matter would crowd the table.
+            let left = left & u64::from(left.count_ones() >= 3).wrapping_neg();
+            sets.extend_from_slice(&[before ^ ((carry.hand | WILD) & is_held), left]);
         }
+        sets.push(held);
     }
 
-    /// What a position loses by what letting go would do.
     #[inline(always)]
-    fn loss(&self, Release { combos, first_round, left }: &Release<P>, hand: usize) -> Rank {
+    fn loss(&self, release: &Release<P>, sets: &[u64], hand: usize) -> Rank {
+        let (Release { combos, first_round, left }, (colours, held)) = (release, sets.as_chunks());
         let missing = self.most_combos as Rank - *combos as Rank;
-        let (mut spoiled, mut cost, mut unfinished) = (missing, 0, 0);
-        for colour in Colours(*left, filled(left)) {
-            let scatter = self.scatters.of(colour);
-            spoiled -= (colour.count_ones() / 3) as Rank;
-            (cost, unfinished) = (cost + scatter.cost as Rank, unfinished | scatter.columns);
+        let (mut spoiled, mut unfinished) = (missing, 0);
+        let (mut apart, mut left_apart) = (0, 0);
+        let mut saved = self.scatters.of(held[0]).cost as Rank;
+        for &[before, after] in colours {
+            let (cost, scatter) = (self.scatters.of(before).cost as Rank, self.scatters.of(after));
+            (apart, saved) = (apart + cost, saved - cost * Rank::from(before & WILD != 0));
+            (left_apart, unfinished) =
+                (left_apart + scatter.cost as Rank, unfinished | scatter.columns);
+            spoiled -= (after.count_ones() / 3) as Rank;
         }
         let at = self.scatters.column[hand];
         let unfinished = if unfinished == 0 { at } else { unfinished };
         let [at, low, high] =
             [at.ilog2(), unfinished.trailing_zeros(), unfinished.ilog2()].map(|it| it as Rank);
         let count = |cells: u64| cells.count_ones() as Rank;
-        MISSING * missing
+        SCATTER * apart
+            + SAVED_BY_HAND * saved
+            + MISSING * missing
             + SPOILED * spoiled
-            + SCATTER_LEFT * cost
+            + SCATTER_LEFT * left_apart
             + SPAN * (high.max(at) - low.min(at))
             + TO_NEARER_END * (at - low).abs().min((at - high).abs())
             + HAND_IN_OUTER_ROW * count(self.outer_rows & 1 << hand)
@@ -278,23 +295,9 @@ fn pairs(planes: &[u64], step: u32) -> u64 {
     planes.iter().fold(filled(planes), |alike, plane| alike & !(plane ^ plane >> step))
 }
 
-/// The candies that have the colour of one cell.
 #[inline(always)]
-fn like(planes: &[u64], cell: u64) -> u64 {
-    planes.iter().fold(!0, |alike, &plane| alike & if plane & cell == 0 { !plane } else { plane })
-}
-
-/// The candies of each colour among some cells.
-struct Colours<const P: usize>(Planes<P>, u64);
-
-impl<const P: usize> Iterator for Colours<P> {
-    type Item = u64;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u64> {
-        let Self(planes, unlisted) = self;
-        let colour = like(planes, (*unlisted != 0).then_some(*unlisted & unlisted.wrapping_neg())?);
-        *unlisted ^= colour;
-        Some(colour)
-    }
+fn of_code<const P: usize>(planes: &Planes<P>, code: usize) -> u64 {
+    (0..P).fold(!0, |alike, plane| {
+        alike & (planes[plane] ^ (code as u64 >> plane & 1).wrapping_sub(1))
+    })
 }

@@ -55,12 +55,28 @@ impl Scatters {
         Self { lining_up, column, known: known.collect() }
     }
 
+    /// Brings the slots of some sets into the cache, all at once.
     #[inline(always)]
-    pub(super) fn of(&self, set: u64) -> Scatter {
+    pub(super) fn prefetch(&self, sets: &[u64]) {
+        let mut all = 0;
+        for &set in sets {
+            all ^= self.slot(set).0.load(Ordering::Relaxed);
+        }
+        std::hint::black_box(all);
+    }
+
+    /// A set's slot, and what marks it as that set's.
+    #[inline(always)]
+    fn slot(&self, set: u64) -> (&AtomicU64, u64) {
         // No two sets have one hash, as the factor is odd.
         let hash = set.wrapping_mul(0x9e37_79b9_7f4a_7c15) & ((1 << HASH_BITS) - 1);
-        let slot = &self.known[(hash >> (HASH_BITS - self.known.len().ilog2())) as usize];
-        let check = (hash << 1 | 1) << (SLOT_BITS - 1);
+        let place = hash >> (HASH_BITS - self.known.len().trailing_zeros());
+        (&self.known[place as usize], (hash << 1 | 1) << (SLOT_BITS - 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn of(&self, set: u64) -> Scatter {
+        let (slot, check) = self.slot(set);
         let known = slot.load(Ordering::Relaxed) ^ check;
         if known >> (SLOT_BITS - 1) == 0 {
             return Scatter { cost: known as u32 & MOST_COST, columns: known as u32 >> COST_BITS };

@@ -56,7 +56,7 @@ pub(crate) use level::{
     level_kernel, suits,
 };
 pub(crate) use perft::Pipeline;
-pub(crate) use swap_successors::Parents;
+pub(crate) use swap_successors::{Parents, Wanted};
 pub(crate) use tap_successors::{Column, Sweep, Tap, TapEvaluation, TapSuccessor, WORTH_SAVING};
 
 /// Evaluates an expression with the constants `W` and `P` of a layout.

@@ -24,6 +24,15 @@ pub(crate) enum Parents<'a> {
     Words(ChunksExact<'a, u64>),
 }
 
+/// The form in which the resulting boards are given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Nothing,
+    /// In as many words as their parents' keys.
+    Keys,
+    Words,
+}
+
 /// Some boards that swaps have led to.
 pub(crate) struct SwapSuccessors {
     pub(crate) len: usize,
@@ -31,7 +40,7 @@ pub(crate) struct SwapSuccessors {
     /// These are set only if keys were asked for.
     pub(crate) candies: Batch,
     pub(crate) of_first_colour: Batch,
-    keys: Vec<Batch>,
+    words: Vec<Batch>,
 }
 
 type Batch = [u64; BATCH + MAX_LANES];
@@ -50,10 +59,9 @@ impl SwapSuccessors {
         )
     }
 
-    /// Fills as many words as its parent's key came in.
     #[inline(always)]
-    pub(crate) fn write_key(&self, index: usize, key: &mut [u64]) {
-        key.iter_mut().zip(&self.keys).for_each(|(word, batch)| *word = batch[index]);
+    pub(crate) fn write(&self, index: usize, board: &mut [u64]) {
+        board.iter_mut().zip(&self.words).for_each(|(word, batch)| *word = batch[index]);
     }
 }
 
@@ -67,17 +75,17 @@ impl<const W: usize, const P: usize> Packed<W, P> {
     pub(crate) fn play_every_swap(
         layout: &Layout,
         parents: Parents,
-        with_keys: bool,
+        wanted: Wanted,
         see: &mut dyn FnMut(&SwapSuccessors),
     ) {
-        dispatch(ExpandSwaps::<W, P> { layout, parents, with_keys, see });
+        dispatch(ExpandSwaps::<W, P> { layout, parents, wanted, see });
     }
 }
 
 struct ExpandSwaps<'a, 'b, const W: usize, const P: usize> {
     layout: &'a Layout,
     parents: Parents<'b>,
-    with_keys: bool,
+    wanted: Wanted,
     see: &'a mut dyn FnMut(&SwapSuccessors),
 }
 
@@ -89,7 +97,7 @@ struct Stacks<const W: usize, const P: usize> {
     /// In the middle of a cascade. A note is a word of fields, and the doubled candies.
     falling: Stack<W, P>,
     notes: Stack<2, 1>,
-    /// Those that have come to rest in the last round, if their keys are wanted.
+    /// Those that have come to rest in the last round, if they are wanted.
     settled: Stack<W, P>,
 }
 
@@ -98,7 +106,7 @@ impl<const W: usize, const P: usize> Kernel for ExpandSwaps<'_, '_, W, P> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { layout: &layout, parents, with_keys, see } = self;
+        let Self { layout: &layout, parents, wanted, see } = self;
         let (candies, keys) = match parents {
             Parents::Keys(candies, keys) => (Some(candies), keys),
             Parents::Words(words) => (None, words),
@@ -120,15 +128,19 @@ impl<const W: usize, const P: usize> Kernel for ExpandSwaps<'_, '_, W, P> {
             notes: [empty; 2],
             candies: empty,
             of_first_colour: empty,
-            keys: vec![empty; if with_keys { in_lanes.len() } else { 0 }],
+            words: match wanted {
+                Wanted::Nothing => Vec::new(),
+                Wanted::Keys => vec![empty; in_lanes.len()],
+                Wanted::Words => vec![empty; W * P],
+            },
         };
         loop {
             if stacks.falling.len >= BATCH || (stacks.parents.len == 0 && keys.len() == 0) {
                 if stacks.falling.len == 0 {
                     return;
                 }
-                stacks.fall::<V>(&layout, with_keys, &mut successors);
-                stacks.write_keys::<V>(&layout, in_lanes, &mut successors);
+                stacks.fall::<V>(&layout, wanted != Wanted::Nothing, &mut successors);
+                stacks.write::<V>(&layout, wanted, in_lanes, &mut successors);
                 see(&successors);
             } else if stacks.parents.len >= BATCH || keys.len() == 0 {
                 stacks.swap::<V>(&layout);
@@ -221,17 +233,25 @@ impl<const W: usize, const P: usize> Stacks<W, P> {
     }
 
     #[inline(always)]
-    fn write_keys<V: Lanes>(
+    fn write<V: Lanes>(
         &mut self,
         layout: &Layout,
+        wanted: Wanted,
         in_lanes: &mut [[u64; MAX_LANES]],
         successors: &mut SwapSuccessors,
     ) {
         for index in self.settled.take_batch::<V>().step_by(V::COUNT) {
             let planes = Planes(self.settled.read::<V>(index));
+            if wanted == Wanted::Words {
+                unrolled!(P, |plane| {
+                    unrolled!(W, |word| planes.0[plane].0[word]
+                        .store(&mut successors.words[plane * W + word][index..]));
+                });
+                continue;
+            }
             planes.write_keys(layout, in_lanes).store(&mut successors.candies[index..]);
             planes.of_code(1).ones().store(&mut successors.of_first_colour[index..]);
-            for (lanes, batch) in in_lanes.iter().zip(&mut successors.keys) {
+            for (lanes, batch) in in_lanes.iter().zip(&mut successors.words) {
                 V::load(lanes).store(&mut batch[index..]);
             }
         }

@@ -136,7 +136,7 @@ impl<const P: usize> Kernel for ExpandTaps<'_, P> {
     #[inline(always)]
     fn run<V: Lanes>(self) -> Self::Output {
         let Self { sweep, parents, allows_all } = self;
-        let (layout, mut successors) = (&*sweep.layout, Vec::with_capacity(8 * parents.len()));
+        let (layout, mut successors) = (sweep.layout, Vec::with_capacity(8 * parents.len()));
         let mut waiting = Unevaluated { boards: Stack::new(), notes: Stack::new() };
         for (first, parents) in (0..).step_by(V::COUNT).zip(parents.chunks(V::COUNT)) {
             let (mut boards, mut frontiers) = ([Packed::empty(); MAX_LANES], [0; MAX_LANES]);

@@ -22,6 +22,7 @@ pub(crate) trait Keyed: Sync {
         &self,
         _stage: u64,
         _keys: ChunksExact<u64>,
+        _moves: usize,
         _gains: &mut [Score],
     ) -> Option<Result<u64>> {
         None

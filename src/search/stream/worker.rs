@@ -10,6 +10,7 @@ use super::record::{Tags, with_known_words};
 use crate::Result;
 use crate::rules::{NetScore, Score};
 use crate::search::Total;
+use crate::search::last_moves::LAST_MOVES;
 use crate::search::value::LineValue;
 
 /// The parents whose children are made before any is stored.
@@ -86,6 +87,7 @@ pub(super) fn expand(
     let Plan { game, total, max_moves, tags, chunk_words } = *plan;
     let (words, mut tally) = (plan.words(layer.stage), Tally::default());
     let is_last = max_moves == Some(layer.moves + 1);
+    let last_moves = max_moves.map(|most| most - layer.moves).filter(|&left| left <= LAST_MOVES);
     let moves = if max_moves.is_some() { layer.moves + 1 } else { 0 };
     let frontier = frontier.up_to(Layer { moves, ..layer });
     // Every score is under a bound that fits a tag, so no sum can overflow.
@@ -93,7 +95,9 @@ pub(super) fn expand(
     let beats_bar = |score: Score| score.0 as i64 > bar.0 as i64;
     for parents in records.chunks(BATCH * words) {
         let (keys, mut gains) = (parents.chunks_exact(words), [Score(0); BATCH]);
-        if is_last && let Some(nodes) = game.best_gains(layer.stage, keys.clone(), &mut gains) {
+        if let Some(moves) = last_moves
+            && let Some(nodes) = game.best_gains(layer.stage, keys.clone(), moves, &mut gains)
+        {
             tally.nodes += nodes?;
             for (record, gain) in keys.zip(gains) {
                 let (banked, opening) = tags.read(record[words - 1]);
