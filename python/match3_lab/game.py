@@ -216,9 +216,9 @@ class Game:
         """Finds the best moves from here, as `match3 search` does. The game does not change.
 
         `algorithm` is "exact", "depth-first", "beam" (with `width`), "mcts" or "nrpa" (with
-        `iterations`), "sat" (with `solver`) or "expert" (with `nodes` and a file of `values`). The
-        default is "exact", or "expert" in a game of chance, or what suits a `budget` in seconds.
-        Exact search may spill to a `scratch` folder.
+        `iterations`), "sat" (with `solver`) or "expert" (with a file of `values`). The default is
+        "exact", or "expert" in a game of chance, or what suits a `budget` in seconds or of `nodes`.
+        Exact search, and SameGame under a budget, may save their work in a `scratch` folder.
 
         It looks up to `swaps` moves ahead, and no further than the level allows. It stops at a
         line that reaches `target`, or else the level's goals unless told to `maximise`. `fewest`

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::folder::Folder;
 use crate::sessions::{self, start};
 
-fn with_boards() -> Folder {
+pub fn with_boards() -> Folder {
     let folder = Folder::with(&[]);
     for name in ["8x8", "9x9", "collapse", "hex", "shift", "slide", "drag", "bubble"] {
         folder.write(name, &fs::read_to_string(format!("data/boards/{name}.txt")).unwrap());
@@ -21,7 +21,7 @@ fn with_boards() -> Folder {
 }
 
 /// The flags that a report's settings stand for.
-fn flags(report: &Value) -> String {
+pub fn flags(report: &Value) -> String {
     let flag = |(name, value): (&String, &Value)| {
         format!(" --{name} {}", value.to_string().replace('"', ""))
     };
@@ -423,6 +423,10 @@ fn flags_that_cannot_apply_are_refused() {
         ("collapse --scratch here --deepest", "or serve --deepest in collapse"),
         ("hex --algorithm sat --target 1 --budget 1s", "only the bare rule"),
         ("slide --algorithm mcts --budget 0", "give --swaps"),
+        ("collapse --scratch here --algorithm beam", "or a budget for the beam"),
+        ("8x8 --nodes 9 --budget 1s", "both budgets"),
+        ("8x8 --nodes 9 --count", "--nodes cannot go with"),
+        ("8x8 --nodes 9 --algorithm sat --solver other", "another solver's work"),
         ("drag --all-moves", "too many paths"),
         ("8x8 --algorithm nrpa --refill uniform --swaps 2", "what chance is to bring"),
         ("--batch missing", "missing"),

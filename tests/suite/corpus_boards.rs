@@ -83,6 +83,49 @@ fn every_game_of_collapse_replays_to_its_score() {
     }
 }
 
+/// A list of moves under data/results, and the score that its first line states.
+fn best_line(game: &str, number: usize) -> (String, i64) {
+    let text = fs::read_to_string(format!("data/results/{game}/{number:02}.txt")).unwrap();
+    let score = text.lines().next().and_then(|line| line.strip_prefix("# score: ")?.parse().ok());
+    (text, score.unwrap())
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_best_lines_for_samegame_score_what_the_manual_says() {
+    let mut total = 0;
+    for number in 1..=20 {
+        let (moves, score) = best_line("samegame", number);
+        let board = corpus().join(format!("collapse/{number:02}.txt"));
+        // Streams that are all empty choose the plain engine, which shares nothing with the search.
+        let replayed = report("replay - --game collapse --streams //////////////", board, moves);
+        assert!(replayed["score"] == score && replayed["ending"] == "no-legal-swap", "{number}");
+        total += score;
+    }
+    let row = format!(
+        "| The best lines, in `data/results/samegame` | {},{:03} |",
+        total / 1000,
+        total % 1000
+    );
+    assert!(fs::read_to_string("docs/performance.md").unwrap().contains(&row), "{row}");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_best_paths_for_the_challenges_have_the_lengths_that_the_manual_says() {
+    let challenges = fs::read_to_string(corpus().join("drag/challenges.csv")).unwrap();
+    let (board, mut row) = (tempfile::NamedTempFile::new().unwrap(), "| Steps |".to_owned());
+    for (number, challenge) in (1..).zip(challenges.lines().skip(1)) {
+        let [candies, _, combos] = challenge.split(',').collect::<Vec<_>>()[..] else { panic!() };
+        let (path, score) = best_line("drag", number);
+        row += &format!(" {} |", path.lines().last().unwrap().split(' ').count() - 1);
+        fs::write(&board, candies).unwrap();
+        assert_eq!(report("replay - --game drag --steps 250", board.path(), path)["score"], score);
+        assert_eq!(score.to_string(), combos);
+    }
+    assert!(fs::read_to_string("docs/performance.md").unwrap().contains(&row), "{row}");
+}
+
 #[test]
 #[ignore = "needs the corpus"]
 fn every_game_has_the_published_counts_and_optima() {

@@ -24,6 +24,7 @@ mod learn;
 mod limits;
 mod max_sat;
 mod move_lists;
+mod nodes;
 #[cfg(unix)]
 mod outputs;
 mod page_rules;
@@ -38,6 +39,7 @@ mod reduction;
 mod released;
 mod resume;
 mod rules;
+mod samegame;
 mod search;
 mod sessions;
 #[cfg(unix)]

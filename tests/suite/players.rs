@@ -241,7 +241,7 @@ fn hints_and_searches_under_chance_are_the_experts() {
     let timed = folder.json(&format!("{search} --budget 60s --nodes 3000"));
     let again = folder.json(&format!("{search} --nodes {}", timed["settings"]["nodes"]));
     assert_eq!([&timed["moves"], &timed["score"]], [&again["moves"], &again["score"]]);
-    folder.assert_fails("search board --swaps 3 --nodes 9", 2, "in a game of chance");
+    folder.assert_fails("search board --swaps 3 --values none", 2, "in a game of chance");
 }
 
 #[test]

@@ -22,6 +22,7 @@ const MOST_POSITIONS: usize = 4000;
 /// The best gain of the lines from each position, by trying every move on the reference.
 struct Enumeration {
     gain: Gain,
+    most_positions: usize,
     known: HashMap<(Board, usize), i128>,
 }
 
@@ -43,7 +44,7 @@ impl Enumeration {
             }));
         }
         self.known.insert(key, best.unwrap_or(0));
-        (self.known.len() <= MOST_POSITIONS).then_some(best.unwrap_or(0))
+        (self.known.len() <= self.most_positions).then_some(best.unwrap_or(0))
     }
 }
 
@@ -77,7 +78,8 @@ fn every_claim_equals_enumeration() {
             if solve(&cramped, query.counting()).stop != Some(Stop::MemoryLimit) {
                 return false;
             }
-            let mut enumeration = Enumeration { gain, known: HashMap::new() };
+            let mut enumeration =
+                Enumeration { gain, most_positions: MOST_POSITIONS, known: HashMap::new() };
             let Some(optimum) = enumeration.best(&session.reference().unwrap(), most) else {
                 return false;
             };
@@ -95,6 +97,48 @@ fn every_claim_equals_enumeration() {
         assert_eq!(streamed.take(2).count(), 2, "{text}");
     }
     assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_last_two_swaps_in_bulk_equal_enumeration() {
+    let scratch = tempfile::tempdir().unwrap();
+    let spilling = Limits::default().with_memory(40 << 10).with_scratch(scratch.path());
+    // There is a shape for each packing.
+    for (rows, columns, colours, rules, gain, most) in [
+        (7, 7, 5, "", Gain::Score, 6),
+        (8, 8, 8, "scoring = 'combo'", Gain::Score, 7),
+        (9, 9, 7, "scoring = 'candies'", Gain::Score, 5),
+        (9, 9, 9, "", Gain::DeepestCascade, 6),
+        (4, 34, 7, "scoring = 'run-length'", Gain::Score, 5),
+        (16, 13, 15, "", Gain::Score, 5),
+    ] {
+        let text = format!("rows = {rows}\ncolumns = {columns}\ncolours = {colours}\n{rules}");
+        let query = Query::default().max_moves(most);
+        let checked = (0..60).filter(|&seed| {
+            let (session, ample) = (sessions::start(&text, seed), Limits::default());
+            let solve = |limits, query| {
+                sessions::solve_within(&session, gain, &query, Algorithm::Exact, limits).unwrap()
+            };
+            // Counting merges every layer, so it plays fewer moves unless too few were left for bulk.
+            let (found, merged) = (solve(&ample, query), solve(&ample, query.counting()).nodes);
+            if found.nodes <= merged || merged > 40_000 {
+                return false;
+            }
+            let mut enumeration =
+                Enumeration { gain, most_positions: usize::MAX, known: HashMap::new() };
+            let optimum = enumeration.best(&session.reference().unwrap(), most).unwrap();
+            for limits in [&ample, &spilling] {
+                let best = solve(limits, query);
+                assert_eq!((best.net(), best.optimal), (NetScore(optimum), true), "{text} {seed}");
+                for target in [optimum, optimum + 1] {
+                    let reached = solve(limits, query.target(Score(target as u64))).reached;
+                    assert_eq!(reached, Some(target == optimum), "{text} {seed}");
+                }
+            }
+            true
+        });
+        assert_eq!(checked.take(2).count(), 2, "{text}");
+    }
 }
 
 /// A whole game that takes many spills in 1M.

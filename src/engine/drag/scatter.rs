@@ -152,3 +152,33 @@ fn three_to_a_line(places: [Place; 3]) -> u8 {
     });
     cost(across, up)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Seed;
+
+    /// The least cost of putting cells in threes, by trying every way.
+    fn plain(cells: &[Place]) -> u32 {
+        let mut best = if cells.len() < 3 { 0 } else { u32::MAX };
+        if cells.len() > 3 && !cells.len().is_multiple_of(3) {
+            best = plain(&cells[1..]);
+        }
+        for (b, c) in (1..cells.len()).flat_map(|b| (b + 1..cells.len()).map(move |c| (b, c))) {
+            let others = (1..cells.len()).filter(|at| ![b, c].contains(at)).map(|at| cells[at]);
+            let own = three_to_a_line([cells[0], cells[b], cells[c]]);
+            best = best.min(u32::from(own) + plain(&others.collect::<Vec<_>>()));
+        }
+        best
+    }
+
+    #[test]
+    fn a_crowded_table_gives_what_trying_every_way_does() {
+        let (scatters, mut rng) = (Scatters::new(8, MOST_BITS, 0), Seed(1).rng());
+        for _ in 0..4 * LEAST_SETS {
+            let set = (0..rng.below(8)).fold(0, |set, _| set | 1 << rng.below(MOST_BITS));
+            let cells: Vec<_> = Ones(set).map(|bit| [bit as i32 / 8, bit as i32 % 8]).collect();
+            assert_eq!(scatters.of(set).cost, plain(&cells), "{set:x}");
+        }
+    }
+}
