@@ -56,8 +56,8 @@ pub(super) struct Anytime<'a, G: Playable> {
     nodes: u64,
     lemmas: Option<u64>,
     pub(super) stop: Option<Stop>,
-    /// Whether a beam has turned out to be a search in rounds.
-    pub(super) goes_in_rounds: bool,
+    /// Whether a beam has turned out to be a search in generations.
+    pub(super) has_generations: bool,
 }
 
 impl<'a, G: Playable> Anytime<'a, G> {
@@ -77,7 +77,7 @@ impl<'a, G: Playable> Anytime<'a, G> {
             nodes: 0,
             lemmas: None,
             stop: None,
-            goes_in_rounds: false,
+            has_generations: false,
         }
     }
 
@@ -137,7 +137,7 @@ impl<'a, G: Playable> Anytime<'a, G> {
         // A solver's refutation comes with no line.
         let has_line = settings != SearchSettings::Sat || found.reached != Some(false);
         let is_repeatable = (stop.is_none() && has_line) || found.effort.is_some();
-        self.goes_in_rounds |= found.effort.is_some();
+        self.has_generations |= found.effort.is_some();
         self.offer(found, is_repeatable.then_some(settings))?;
         Ok(stop.is_none().then_some(nodes))
     }

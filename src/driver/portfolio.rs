@@ -102,8 +102,8 @@ impl<G: Playable> Spender<'_, '_, G> {
             && let Some(effort) = schedule.next(self.spent())
         {
             let (before, is_widest) = (self.spent(), effort > schedule.greatest());
-            // Such a search loses only its last round when it is stopped, so it needs no sizing.
-            if self.anytime.goes_in_rounds {
+            // Such a search loses only its last generation when it is stopped, so it needs no sizing.
+            if self.anytime.has_generations {
                 let search = Search::Tree(heuristic.with_effort(most));
                 return self.attempt(&search, schedule.left(before)).map(drop);
             }

@@ -33,7 +33,7 @@ pub(super) struct Question {
     pub(super) gain: Gain,
     pub(super) query: Query,
     pub(super) budget: Option<Budget>,
-    /// Whether the scratch folder is for the rounds of a beam search, and not for exact search.
+    /// Whether the scratch folder is for the generations of a beam search, and not for exact search.
     pub(super) saves_beam: bool,
     /// `None` leaves it to the expert, or else to the budget.
     pub(super) search: Option<Search>,

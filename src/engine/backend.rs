@@ -135,7 +135,7 @@ pub(super) trait Backend: Send + Sync {
         None
     }
 
-    /// Whether its beam search goes in rounds, which can be saved.
+    /// Whether its beam search goes in generations, which can be saved.
     fn has_restarts(&self, _root: Root, _query: &Query) -> bool {
         false
     }

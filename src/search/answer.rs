@@ -27,8 +27,8 @@ pub struct Answer<Move> {
     pub nodes: u64,
     /// The limit that ended the search early.
     pub stop: Option<Stop>,
-    /// Of a search that goes in rounds, the width that those which it finished are worth. That
-    /// repeats the line, even if a later round was stopped.
+    /// Of a search that goes in generations, the width that those which it finished are worth. That
+    /// repeats the line, even if a later one was stopped.
     pub(crate) effort: Option<u64>,
 }
 

@@ -146,9 +146,7 @@ fn a_budget_of_nodes_gives_the_same_rows_on_any_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let bench = Bench::new();
         bench.run(&format!("match3-search-budget --quick --nodes 1e3,4e3 --threads {threads}"));
-        let mut rows = bench.rows("results/search-budget.csv");
-        rows.iter_mut().for_each(|row| drop(row.remove("search_seconds").unwrap()));
-        rows
+        bench.rows("results/search-budget.csv")
     });
     assert_eq!((one.len(), &one), (7 * 4 * 2, &three));
     assert!(one[1]["nodes"] == "4000" && !one[1].contains_key("budget"));

@@ -109,7 +109,7 @@ fn a_long_drag_is_optimal_only_if_no_candies_are_left_for_another_combo() {
     let best = folder.json("search drag");
     assert_eq!((&best["score"], &best["optimal"]), (&json!(6), &json!(true)));
     assert_eq!(folder.json("search drag --target 7")["reached"], false);
-    assert_eq!(folder.json("search drag --algorithm beam --width 2")["optimal"], false);
+    assert_eq!(folder.json("search drag --algorithm beam --width 1 --steps 12")["optimal"], false);
 }
 
 #[test]

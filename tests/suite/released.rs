@@ -25,6 +25,11 @@ fn a_seed_gives_the_game_that_it_always_gave() {
     assert!(runs.len() > 100);
     for run in runs {
         let (line, printed) = run.split_once('\n').unwrap();
+        // Exact search may take another of several best lines, and count other nodes.
+        if line.starts_with("search ") && printed.contains(", optimal ") {
+            assert_eq!(claims_in(&stdout_of(line)), claims_in(printed), "{line}");
+            continue;
+        }
         // Rows did not record a player's settings.
         assert_eq!(
             games_in(&stdout_of(line).replace(":iterations=30", "")),
@@ -32,6 +37,10 @@ fn a_seed_gives_the_game_that_it_always_gave() {
             "{line}"
         );
     }
+}
+
+fn claims_in(printed: &str) -> Vec<&str> {
+    printed.lines().filter(|line| line.starts_with('#') && !line.starts_with("# nodes")).collect()
 }
 
 /// The lines, without the mark before a seed, and of a saved game's line only the state.

@@ -89,26 +89,27 @@ fn a_saved_search_goes_on_as_if_it_had_never_stopped() {
     let again = "search board --scratch scratch --nodes 9";
     folder.assert_fails(&format!("{again} --memory-limit 64M"), 2, "another --memory-limit");
     let manifest = fs::read_to_string(own.join("manifest.json")).unwrap();
-    fs::write(own.join("manifest.json"), manifest.replace("\"rounds\":", "\"rounds\":1")).unwrap();
+    fs::write(own.join("manifest.json"), manifest.replace("\"generations\":", "\"generations\":1"))
+        .unwrap();
     folder.assert_fails(again, 2, "damaged: remove this folder");
 }
 
 #[cfg(unix)]
 #[test]
-fn a_search_that_is_killed_keeps_its_rounds() {
+fn a_search_that_is_killed_keeps_its_generations() {
     let folder = with_board();
     let mut search = std::process::Command::new(env!("CARGO_BIN_EXE_match3"));
     search
         .current_dir(folder.path(""))
         .args("search board --budget 1h --scratch scratch".split(' '));
     let mut search = search.spawn().unwrap();
-    let rounds = || -> Option<u64> {
+    let generations = || -> Option<u64> {
         let own = fs::read_dir(folder.path("scratch")).ok()?.next()?.ok()?.path();
         let manifest: Value =
             serde_json::from_slice(&fs::read(own.join("manifest.json")).ok()?).ok()?;
-        manifest["state"]["rounds"].as_u64()
+        manifest["state"]["generations"].as_u64()
     };
-    while rounds() < Some(4) {
+    while generations() < Some(4) {
         assert_eq!(search.try_wait().unwrap(), None);
         std::thread::sleep(std::time::Duration::from_millis(2));
     }

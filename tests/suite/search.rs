@@ -192,7 +192,7 @@ fn node_counts_are_pinned() {
             (answer.score.0, answer.nodes)
         },
     );
-    assert_eq!(found, [(11, 119_859), (11, 15_788), (8, 336), (11, 12_981)]);
+    assert_eq!(found, [(11, 200_239), (11, 27_696), (8, 336), (11, 12_981)]);
 }
 
 #[test]
@@ -281,7 +281,7 @@ fn depth_first_search_rests_on_no_hash() {
 
 #[test]
 fn depth_first_search_finishes_in_memory_that_is_too_small_for_exact_search() {
-    let (board, query) = (six_colours(8, 8, 7), Query::default().max_moves(7));
+    let (board, query) = (six_colours(8, 8, 7), Query::default().max_moves(9));
     let search = |algorithm, limits: &Limits| {
         solve_board(&board, Objective::default(), &query, algorithm, limits).unwrap()
     };

@@ -1,4 +1,4 @@
-//! One beam for SameGame. It sweeps the board, saves one colour for a single tap, and then tries to
+//! One beam for SameGame. It scans the board, saves one colour for a single tap, and then tries to
 //! clear the rest. A layer holds the positions with one number of candies left.
 
 use std::sync::LazyLock;
@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::tapping::Tapping;
 use crate::board::Cell;
 use crate::kernels::packed::{
-    Bitboard, Column, Packed, Sweep, TabuColour, Tap, TapEvaluation, TapSuccessor,
+    Bitboard, Column, Packed, Scan, TabuColour, Tap, TapEvaluation, TapSuccessor,
 };
 use crate::kernels::perceptron::Perceptron;
 use crate::rules::Score;
@@ -65,15 +65,15 @@ impl Beam<'_> {
         observer: Observer<P>,
         limits: &Limits,
     ) -> Answer<Cell> {
-        let game = Sweeping { beam: self, candies: board.candies() as u32, observer };
+        let game = Scanning { beam: self, candies: board.candies() as u32, observer };
         let mut root = Entry::root(board, Step::default());
         root.score = banked.0 as u32;
         let found = ranked::search(&game, root, query, self.width, limits);
         found.map(|step| step.tap.cell(&self.rules.layout))
     }
 
-    pub(super) fn sweep(&self) -> Sweep<'_> {
-        Sweep { layout: &self.rules.layout, tabu: self.tabu, evaluation: self.evaluation }
+    pub(super) fn scan(&self) -> Scan<'_> {
+        Scan { layout: &self.rules.layout, tabu: self.tabu, evaluation: self.evaluation }
     }
 
     /// What a tap gains, and what it loses if it is the last.
@@ -90,7 +90,7 @@ impl Beam<'_> {
     }
 }
 
-struct Sweeping<'a, const P: usize> {
+struct Scanning<'a, const P: usize> {
     beam: Beam<'a>,
     /// Those of the root.
     candies: u32,
@@ -106,7 +106,7 @@ struct Step {
     bottom: u16,
 }
 
-impl<const P: usize> Ranked for Sweeping<'_, P> {
+impl<const P: usize> Ranked for Scanning<'_, P> {
     type Position = Packed<4, P>;
     type Move = Step;
 
@@ -120,7 +120,7 @@ impl<const P: usize> Ranked for Sweeping<'_, P> {
         let beam = &self.beam;
         let boards: Vec<_> = parents.iter().map(|it| (it.position, it.step.frontier)).collect();
         // While the beam has kept every position, it must try every tap too.
-        let taps = beam.sweep().successors(&boards, successors.is_whole());
+        let taps = beam.scan().successors(&boards, successors.is_whole());
         (self.observer)(&boards, &taps);
         successors.nodes += taps.len() as u64;
         for next in by_parent(&taps, parents.len()) {

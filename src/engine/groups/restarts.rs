@@ -1,7 +1,7 @@
-//! The search for a whole game of SameGame: rounds of ever wider beams, most of which restart from
+//! The search for a whole game of SameGame: generations of ever wider beams, most of which restart from
 //! a point on a good line.
 //!
-//! The rounds depend on nothing but the board, so a longer search goes on from where a shorter one
+//! The generations depend on nothing but the board, so a longer search goes on from where a shorter one
 //! ends, and can be saved between two of them.
 
 use serde::{Deserialize, Serialize};
@@ -16,16 +16,16 @@ use crate::search::stream::Keyed;
 use crate::search::{Answer, Query};
 use crate::{Error, Limits, Result, Rng, Seed, parallel};
 
-/// The commonest colours are each tried as the tabu colour, by a sweep from either side.
+/// The commonest colours are each tried as the tabu colour, by a scan from either side.
 const TABU_COLOURS: usize = 3;
-/// The widths of the first rounds, which have a beam for each of those strategies.
+/// The widths of the first generations, which have a beam for each of those strategies.
 const OPENING_WIDTHS: [u64; 3] = [1, 8, 48];
-/// Each later round has this many beams, and is wider by one part in so many.
-const BEAMS_A_ROUND: usize = 4;
+/// Each later generation has this many beams, and is wider by one part in so many.
+const BEAMS_A_GENERATION: usize = 4;
 const GROWTH: u64 = 7;
 /// A width is for a board of this many candies. With fewer, a beam is wider for the same work.
 const FULL_BOARD: u64 = 225;
-/// Wider beams would make a round, which is what a stop loses, too long.
+/// Wider beams would make a generation, which is what a stop loses, too long.
 const WIDEST: u64 = 20_000;
 const BYTES_A_WIDTH: u64 = 18 << 10;
 /// The widths of all beams add up to this many times the width that was asked for.
@@ -36,8 +36,8 @@ const MOST_KEPT: f64 = 0.7;
 const PROSPECT_SHARE: f64 = 0.3;
 const MOST_LUCK: f64 = 1300.0;
 
-/// Runs rounds until they are worth `width`. With a scratch folder it saves each, and goes on from
-/// what is there. A round that is stopped counts for nothing.
+/// Runs generations until they are worth `width`. With a scratch folder it saves each, and goes on from
+/// what is there. A generation that is stopped counts for nothing.
 pub(super) fn search(
     rules: &Tapping,
     start: &Bitboard,
@@ -48,54 +48,40 @@ pub(super) fn search(
     let colours = rules.commonest_colours(start).into_iter().take(TABU_COLOURS).map(TabuColour);
     let strategies =
         colours.flat_map(|tabu| [false, true].map(|leftward| Strategy { tabu, leftward }));
-    let affordable = (limits.whole_memory() / BEAMS_A_ROUND) as u64 / BYTES_A_WIDTH;
+    let affordable = (limits.whole_memory() / BEAMS_A_GENERATION) as u64 / BYTES_A_WIDTH;
     let widest = affordable.clamp(1, WIDEST);
     let search = Search { rules, start, query, limits, strategies: strategies.collect(), widest };
     let folder =
         limits.scratch().map(|parent| Folder::open(parent, search.describe())).transpose()?;
     let mut progress = search.resume(folder.as_ref())?;
 
-    let (upper_bound, mut nodes, mut nodes_a_width) = (rules.upper_bound(start), 0, 0);
-    let mut answer = search.best_of(&progress.lines);
-    while progress.work / WORK_A_WIDTH < width as u64 && !is_settled(&answer) {
+    let (mut answer, mut nodes, mut nodes_a_width) = (search.best_of(&progress.lines), 0, 0);
+    while progress.effort() < width as u64 && !is_settled(&answer) && answer.stop.is_none() {
         let (width, runs) = search.plan(&progress);
         let work = width * runs.len() as u64;
-        let round = limits.afford(work * nodes_a_width).map(|()| search.run(&runs, width));
-        let found = round.as_deref().unwrap_or_default();
-        let spent: u64 = found.iter().map(|found| found.nodes).sum();
-        limits.spend(spent);
-        (nodes, nodes_a_width) = (nodes + spent, spent.div_ceil(work));
-        answer.stop = round.as_ref().err().copied().or(found.iter().find_map(|found| found.stop));
-        if answer.stop.is_some() {
+        if let Err(stop) = limits.afford(work * nodes_a_width) {
+            answer.stop = Some(stop);
             break;
         }
-        for (run, found) in runs.iter().zip(found) {
-            let line = &mut progress.lines[run.strategy];
-            if line.is_empty() || found.net() >= search.net(line) {
-                line.clone_from(&found.moves);
+        let found = search.run(&runs, width);
+        let spent: u64 = found.iter().map(|found| found.nodes).sum();
+        (nodes, nodes_a_width) = (nodes + spent, spent.div_ceil(work));
+        limits.spend(spent);
+        limits.report("nodes", nodes, None);
+        answer.stop = found.iter().find_map(|found| found.stop);
+        if answer.stop.is_none() {
+            (progress.generations, progress.work) =
+                (progress.generations + 1, progress.work + work);
+            answer = search.take_in(&runs, found, &mut progress.lines);
+            if let Some(Err(error)) = folder.as_ref().map(|folder| folder.save(&progress)) {
+                answer.stop = Some(Folder::as_stop(error)?);
             }
         }
-        (progress.rounds, progress.work) = (progress.rounds + 1, progress.work + work);
-        // What holds for all lines with one opening proves nothing of the game.
-        let proof =
-            runs.iter().zip(found).find(|(run, found)| run.kept.is_empty() && found.optimal);
-        answer = proof.map_or_else(|| search.best_of(&progress.lines), |(_, found)| found.clone());
-        answer.stop = folder
-            .as_ref()
-            .map(|it| it.save(&progress))
-            .and_then(Result::err)
-            .map(Folder::as_stop)
-            .transpose()?;
-        if answer.stop.is_some() {
-            break;
-        }
-        limits.report("nodes", nodes, None);
     }
     folder.filter(|_| is_settled(&answer)).map_or(Ok(()), Folder::remove)?;
     answer.moves = rules.named(start, &answer.moves);
-    (answer.nodes, answer.effort) =
-        (nodes, Some(progress.work / WORK_A_WIDTH).filter(|&it| it > 0));
-    answer.bound_by(upper_bound);
+    (answer.nodes, answer.effort) = (nodes, Some(progress.effort()).filter(|&effort| effort > 0));
+    answer.bound_by(rules.upper_bound(start));
     Ok(answer)
 }
 
@@ -106,12 +92,19 @@ fn is_settled(answer: &Answer<Cell>) -> bool {
 /// All that a later search needs to go on.
 #[derive(Serialize, Deserialize)]
 struct Progress {
-    rounds: u64,
+    generations: u64,
     /// The sum of the beams' widths.
     work: u64,
     widest: u64,
     /// The best line of each strategy.
     lines: Vec<Vec<Cell>>,
+}
+
+impl Progress {
+    /// The width that asks for just these generations.
+    fn effort(&self) -> u64 {
+        self.work / WORK_A_WIDTH
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -120,7 +113,7 @@ struct Strategy {
     leftward: bool,
 }
 
-/// One beam of a round.
+/// One beam of a generation.
 struct Run {
     strategy: usize,
     /// The taps after which it starts.
@@ -150,7 +143,7 @@ impl Search<'_> {
         let (lines, widest) = (vec![Vec::new(); self.strategies.len()], self.widest);
         let saved = folder.map(Folder::load::<Progress>).transpose()?.flatten();
         let (Some(folder), Some(saved)) = (folder, saved) else {
-            return Ok(Progress { rounds: 0, work: 0, widest, lines });
+            return Ok(Progress { generations: 0, work: 0, widest, lines });
         };
         let is_whole = |line: &Vec<Cell>| {
             self.rules
@@ -168,21 +161,22 @@ impl Search<'_> {
         Ok(saved)
     }
 
-    /// The width and the beams of the next round.
+    /// The width and the beams of the next generation.
     fn plan(&self, progress: &Progress) -> (u64, Vec<Run>) {
-        let rng = &mut Seed(progress.rounds).rng();
+        let rng = &mut Seed(progress.generations).rng();
         let fresh = |strategy: usize, rng: &mut Rng| {
             let leftward = self.strategies[strategy].leftward;
             Run { strategy, kept: Vec::new(), leftward, seed: rng.seed() }
         };
-        if let Some(&width) = OPENING_WIDTHS.get(progress.rounds as usize) {
+        if let Some(&width) = OPENING_WIDTHS.get(progress.generations as usize) {
             let runs = (0..2 * TABU_COLOURS).map(|run| fresh(run % self.strategies.len(), rng));
             return (width, runs.collect());
         }
         let [.., last] = OPENING_WIDTHS;
-        let grown = (OPENING_WIDTHS.len() as u64..progress.rounds).try_fold(last, |width, _| {
-            Some(width + width / GROWTH).filter(|&wider| wider < WIDEST)
-        });
+        let grown = (OPENING_WIDTHS.len() as u64..progress.generations)
+            .try_fold(last, |width, _| {
+                Some(width + width / GROWTH).filter(|&wider| wider < WIDEST)
+            });
         let counts: Vec<_> = self.start.colour_counts(&self.rules.layout).collect();
         let prospects: Vec<_> = (self.strategies.iter().zip(&progress.lines))
             .map(|(Strategy { tabu, .. }, line)| {
@@ -190,13 +184,13 @@ impl Search<'_> {
                 self.net(line).0 as f64 + PROSPECT_SHARE * candies * candies
             })
             .collect();
-        let runs = (0..BEAMS_A_ROUND).map(|run| {
+        let runs = (0..BEAMS_A_GENERATION).map(|run| {
             let luck = |draw: f64| MOST_LUCK * draw * draw * draw;
             let drawn =
                 prospects.iter().map(|prospect| prospect + luck(rng.fraction())).enumerate();
             let strategy = drawn.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
             // Only a beam from the start can leave a bad opening, or prove anything.
-            if run == 0 && progress.rounds % 2 == 1 {
+            if run == 0 && progress.generations % 2 == 1 {
                 return fresh(strategy, rng);
             }
             let line = &progress.lines[strategy];
@@ -216,14 +210,33 @@ impl Search<'_> {
             let width = (width * FULL_BOARD / board.candies()).clamp(1, self.widest) as usize;
             let tabu = self.strategies[strategy].tabu;
             let beam = Beam { rules, evaluation: &EVALUATION, tabu, width, seed };
-            let swept = if leftward { board.mirrored(layout) } else { board };
-            let mut found = beam.search(swept, banked, query, limits);
+            let scanned = if leftward { board.mirrored(layout) } else { board };
+            let mut found = beam.search(scanned, banked, query, limits);
             if leftward {
-                found.moves = rules.mirrored(&swept, &found.moves);
+                found.moves = rules.mirrored(&scanned, &found.moves);
             }
             found.moves.splice(..0, kept.iter().copied());
             found
         })
+    }
+
+    /// Keeps the better `lines` that a generation has found, and gives the best so far.
+    fn take_in(
+        &self,
+        runs: &[Run],
+        found: Vec<Answer<Cell>>,
+        lines: &mut [Vec<Cell>],
+    ) -> Answer<Cell> {
+        let mut proof = None;
+        for (run, found) in runs.iter().zip(found) {
+            let line = &mut lines[run.strategy];
+            if line.is_empty() || found.net() >= self.net(line) {
+                line.clone_from(&found.moves);
+            }
+            // What holds for all lines with one opening proves nothing of the game.
+            proof = proof.or((run.kept.is_empty() && found.optimal).then_some(found));
+        }
+        proof.unwrap_or_else(|| self.best_of(lines))
     }
 
     fn net(&self, line: &[Cell]) -> NetScore {

@@ -129,7 +129,7 @@ fn play(
         let Some(target) = backed_up.reduce(f32::max) else { continue };
         targets.insert(position, target);
         if rng.fraction() < SAMPLES_A_LAYER / width as f64 {
-            let (features, points) = beam.sweep().features(position, frontier);
+            let (features, points) = beam.scan().features(position, frontier);
             let target = (target - points) / TapEvaluation::UNIT;
             samples[TapEvaluation::stage(position.candies())].push(Sample { features, target });
         }

@@ -163,7 +163,7 @@ impl Features {
         let taller = first | first.lowered(layout);
         self.add(pieces(layout, taller));
         self.add(pieces(layout, taller | taller.lowered(layout).lowered(layout)));
-        // What the sweep has passed and cut off is lost.
+        // What the scan has passed and cut off is lost.
         let joined = groups.flood(layout, first & !zones[0]).ones();
         let lost = first.ones().minus(joined);
         self.add(lost);

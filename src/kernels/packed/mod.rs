@@ -57,7 +57,7 @@ pub(crate) use level::{
 };
 pub(crate) use perft::Pipeline;
 pub(crate) use swap_successors::{Parents, Wanted};
-pub(crate) use tap_successors::{Column, Sweep, Tap, TapEvaluation, TapSuccessor, WORTH_SAVING};
+pub(crate) use tap_successors::{Column, Scan, Tap, TapEvaluation, TapSuccessor, WORTH_SAVING};
 
 /// Evaluates an expression with the constants `W` and `P` of a layout.
 macro_rules! with_packing {

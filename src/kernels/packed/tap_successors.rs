@@ -1,6 +1,6 @@
-//! The taps that a sweep allows on a batch of collapse boards, and the values of their results.
+//! The taps that a scan allows on a batch of collapse boards, and the values of their results.
 //!
-//! A sweep works from left to right. Each board has a **frontier**: the groups behind that column
+//! A scan works from left to right. Each board has a **frontier**: the groups behind that column
 //! are left alone until the first colour has been tapped, or there is nothing else to tap.
 
 use super::features::{FEATURES, Features, TabuColour, pieces};
@@ -13,7 +13,7 @@ use crate::board::Cell;
 use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
 use crate::kernels::perceptron::Perceptron;
 
-/// A tap may be this many columns past the first group that the sweep has yet to pass.
+/// A tap may be this many columns past the first group that the scan has yet to pass.
 const REACH: u64 = 4;
 /// The frontier follows this many columns behind the taps.
 const LAG: u64 = 3;
@@ -72,21 +72,21 @@ pub(crate) struct TapSuccessor<const P: usize> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Sweep<'a> {
+pub(crate) struct Scan<'a> {
     pub(crate) layout: &'a Layout,
     pub(crate) tabu: TabuColour,
     pub(crate) evaluation: &'a TapEvaluation,
 }
 
-impl Sweep<'_> {
-    /// Plays the taps that the sweep allows, or else all. Their order depends on the processor, but
+impl Scan<'_> {
+    /// Plays the taps that the scan allows, or else all. Their order depends on the processor, but
     /// not among those of one parent.
     pub(crate) fn successors<const P: usize>(
         self,
         parents: &[(Packed<WORDS, P>, Column)],
         allows_all: bool,
     ) -> Vec<TapSuccessor<P>> {
-        dispatch(ExpandTaps { sweep: self, parents, allows_all })
+        dispatch(ExpandTaps { scan: self, parents, allows_all })
     }
 
     /// The features of a board, and the points of its first colour.
@@ -118,7 +118,7 @@ impl<const P: usize> Packed<WORDS, P> {
 }
 
 struct ExpandTaps<'a, const P: usize> {
-    sweep: Sweep<'a>,
+    scan: Scan<'a>,
     parents: &'a [(Packed<WORDS, P>, Column)],
     allows_all: bool,
 }
@@ -135,8 +135,8 @@ impl<const P: usize> Kernel for ExpandTaps<'_, P> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) -> Self::Output {
-        let Self { sweep, parents, allows_all } = self;
-        let (layout, mut successors) = (sweep.layout, Vec::with_capacity(8 * parents.len()));
+        let Self { scan, parents, allows_all } = self;
+        let (layout, mut successors) = (scan.layout, Vec::with_capacity(8 * parents.len()));
         let mut waiting = Unevaluated { boards: Stack::new(), notes: Stack::new() };
         for (first, parents) in (0..).step_by(V::COUNT).zip(parents.chunks(V::COUNT)) {
             let (mut boards, mut frontiers) = ([Packed::empty(); MAX_LANES], [0; MAX_LANES]);
@@ -146,12 +146,12 @@ impl<const P: usize> Kernel for ExpandTaps<'_, P> {
             let boards = Planes::<V, WORDS, P>::gather(&boards[..V::COUNT]);
             let indices = V::load(&[0, 1, 2, 3, 4, 5, 6, 7]).plus(V::splat(first));
             let (mut groups, mut frontier) = (boards.groups(layout), V::load(&frontiers));
-            let first_colour = sweep.tabu.first(layout, boards);
+            let first_colour = scan.tabu.first(layout, boards);
             let saved = first_colour.within(V::splat(WORTH_SAVING).is_less(first_colour.ones()));
-            let mut is_sweeping = V::zero();
+            let mut is_scanning = V::zero();
             if !allows_all {
                 frontier = restrict(layout, &mut groups, saved, frontier);
-                is_sweeping = !boards.occupied().ones().is_less(V::splat(FEW_CANDIES));
+                is_scanning = !boards.occupied().ones().is_less(V::splat(FEW_CANDIES));
             }
             let width = boards.occupied().slots(layout).ones();
             while !groups.is_empty() {
@@ -160,32 +160,32 @@ impl<const P: usize> Kernel for ExpandTaps<'_, P> {
                 let closed = width.minus(after.occupied().slots(layout).ones());
                 let lagging = less(group.first_column(layout), V::splat(LAG));
                 let frontier = less(frontier.is_less(lagging).choose(lagging, frontier), closed);
-                let frontier = frontier & is_sweeping & (group & saved).any().is_zero();
+                let frontier = frontier & is_scanning & (group & saved).any().is_zero();
                 let (tapped, note) = (group.ones(), [indices, place(seed)]);
                 waiting.boards.push(after.0, tapped.nonzero());
                 waiting.notes.push([Words([note[0], note[1], tapped, frontier])], tapped.nonzero());
                 if waiting.boards.len >= BATCH - MAX_LANES {
-                    waiting.evaluate::<V>(sweep, &mut successors);
+                    waiting.evaluate::<V>(scan, &mut successors);
                 }
             }
         }
-        waiting.evaluate::<V>(sweep, &mut successors);
+        waiting.evaluate::<V>(scan, &mut successors);
         successors
     }
 }
 
 impl<const P: usize> Unevaluated<P> {
     #[inline(always)]
-    fn evaluate<V: Lanes>(&mut self, sweep: Sweep, successors: &mut Vec<TapSuccessor<P>>) {
+    fn evaluate<V: Lanes>(&mut self, scan: Scan, successors: &mut Vec<TapSuccessor<P>>) {
         apart!(V, {
-            let (layout, mut features) = (*sweep.layout, Features::NONE);
+            let (layout, mut features) = (*scan.layout, Features::NONE);
             let batch = self.boards.take_batch::<V>();
             self.notes.take_batch::<V>();
             for index in batch.clone().step_by(V::COUNT) {
                 let (boards, [Words([.., frontier])]) =
                     (Planes(self.boards.read::<V>(index)), self.notes.read::<V>(index));
                 let groups = boards.groups(&layout);
-                let points = features.read(&layout, sweep.tabu, (boards, groups), frontier);
+                let points = features.read(&layout, scan.tabu, (boards, groups), frontier);
                 let [points, left, goes_on] = [
                     points.to_array(),
                     boards.occupied().ones().to_array(),
@@ -194,7 +194,7 @@ impl<const P: usize> Unevaluated<P> {
                 for lane in 0..V::COUNT.min(batch.end - index) {
                     let [Words([parent, tap, tapped, frontier])] =
                         self.notes.read::<u64>(index + lane);
-                    let network = &sweep.evaluation.networks[TapEvaluation::stage(left[lane])];
+                    let network = &scan.evaluation.networks[TapEvaluation::stage(left[lane])];
                     let beyond = network.value(|feature| features.values[feature][lane]);
                     let value = points[lane] as f32 + TapEvaluation::UNIT * beyond;
                     successors.push(TapSuccessor {
