@@ -246,6 +246,11 @@ impl Limits {
         self.scratch.as_deref()
     }
 
+    /// The bytes that the user allows.
+    pub(crate) fn memory_limit(&self) -> usize {
+        self.memory.unwrap_or(Self::DEFAULT_MEMORY)
+    }
+
     /// The bytes that this job may hold.
     pub(crate) fn memory(&self) -> usize {
         (self.whole_memory() / (1 + self.sharers)).saturating_sub(self.held)
@@ -254,7 +259,7 @@ impl Limits {
     /// The bytes for all jobs. Unlike a share, this may affect results: it is the same on any
     /// number of threads.
     pub(crate) fn whole_memory(&self) -> usize {
-        self.memory.unwrap_or(Self::DEFAULT_MEMORY) / SHARES * (SHARES - 1)
+        self.memory_limit() / SHARES * (SHARES - 1)
     }
 
     /// This job's part of what is kept back for bytes that are not counted.
@@ -264,7 +269,7 @@ impl Limits {
 
     /// How many of the current threads the memory allows.
     pub(crate) fn threads(&self) -> usize {
-        let affordable = self.memory.unwrap_or(Self::DEFAULT_MEMORY) / BYTES_A_THREAD;
+        let affordable = self.memory_limit() / BYTES_A_THREAD;
         rayon::current_num_threads().min(affordable.max(2))
     }
 

@@ -120,11 +120,9 @@ impl<'a, G: Playable> Anytime<'a, G> {
         let found = self.run(search, &query, limits)?;
         let (nodes, stop) = (found.nodes, found.stop);
         // Other stops are of this attempt alone, and a smaller one may follow.
-        // But a share of the memory depends on the threads, which a budget of nodes must not.
-        let must_repeat = matches!(self.question.budget, Some(Budget::Nodes(_)));
         let is_final = |stop: &Stop| {
             *stop == Stop::DiskFull
-                || (*stop == Stop::MemoryLimit && must_repeat && self.limits.is_shared())
+                || self.question.budget.is_some_and(|it| it.is_spoiled_by(*stop, self.limits))
                 || self.limits.ending_sooner_by(self.reserve()).check() == Err(*stop)
         };
         self.stop = self.stop.or(stop.filter(is_final));

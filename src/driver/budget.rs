@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::Limits;
+use crate::{Limits, Stop};
 
 /// Its amounts are seconds, or nodes.
 #[derive(Clone, Copy)]
@@ -35,6 +35,12 @@ impl Budget {
             Self::Time(_) => started.elapsed().as_secs_f64(),
             Self::Nodes(_) => nodes as f64,
         }
+    }
+
+    /// Whether a stop must end the whole series, to be run again alone: a share of the memory depends
+    /// on the threads, which a budget of nodes must not.
+    pub(super) fn is_spoiled_by(self, stop: Stop, limits: &Limits) -> bool {
+        matches!(self, Self::Nodes(_)) && stop == Stop::MemoryLimit && limits.is_shared()
     }
 
     /// The limits for one search that may spend all of it.

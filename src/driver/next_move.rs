@@ -52,7 +52,10 @@ pub(super) fn recommend<G: Playable>(
     {
         let found = run(effort, &budget.of(schedule.left(before)).limit(&span))?;
         let nodes = best.nodes + found.nodes;
-        if found.stop.is_some() {
+        if found.stop.is_some_and(|stop| budget.is_spoiled_by(stop, limits)) {
+            best.stop = found.stop;
+            break;
+        } else if found.stop.is_some() {
             schedule.note_stopped(effort);
             (best.nodes, best.stop) = (nodes, limits.check().err());
         } else if found.step.is_some() {

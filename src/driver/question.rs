@@ -129,7 +129,8 @@ impl Question {
         if request.scratch.is_some() && !saves_beam {
             if method != Method::Exact {
                 return Err(Error::input(
-                    "--scratch needs exact search, or a budget for the beam in a whole game of SameGame",
+                    "--scratch needs exact search, or a budget for the beam in a whole game of SameGame \
+                     on up to about 16x16 plain candies",
                 ));
             }
             let refusal = || Error::input("only a built-in game can spill to a scratch folder");

@@ -15,8 +15,15 @@ pub(super) const LAST_MOVES: usize = 2;
 const BLOCK: usize = 128;
 const BLOCKS_PER_WAVE: usize = 128;
 
+/// Whether these nodes are enough to be worth playing in bulk, and the game can.
+pub(super) fn suit<G: Game>(game: &G, parts: &[Vec<Node<G>>]) -> bool {
+    parts.iter().map(Vec::len).sum::<usize>() >= BLOCK
+        && game.best_gains(&[], LAST_MOVES, &mut []).is_some()
+}
+
 /// Of nodes that have [`LAST_MOVES`] left, keeps only the first that leads to the best line, or to
-/// one that meets the target. Adds the moves that it plays to `nodes`.
+/// one that meets the target. If it is stopped, that is the best so far. Adds the moves that it
+/// plays to `nodes`.
 pub(super) fn keep_best<G: Game>(
     game: &G,
     parts: &mut Vec<Vec<Node<G>>>,
@@ -24,10 +31,6 @@ pub(super) fn keep_best<G: Game>(
     nodes: &mut u64,
     limits: &Limits,
 ) -> Result<(), Halt> {
-    let count: usize = parts.iter().map(Vec::len).sum();
-    if count < BLOCK || game.best_gains(&[], LAST_MOVES, &mut []).is_none() {
-        return Ok(());
-    }
     let blocks = parts.iter().enumerate().flat_map(|(part, nodes)| {
         (0..)
             .step_by(BLOCK)
@@ -36,7 +39,10 @@ pub(super) fn keep_best<G: Game>(
     });
     let blocks: Vec<_> = blocks.collect();
     let (mut best, mut expected) = (None::<(Score, usize, usize)>, 0);
-    for wave in blocks.chunks(BLOCKS_PER_WAVE) {
+    let ended = blocks.chunks(BLOCKS_PER_WAVE).try_for_each(|wave| {
+        if best.is_some_and(|(score, ..)| LineValue::of(score, Some(Score(0))).meets(query)) {
+            return Ok(());
+        }
         limits.afford(expected * wave.len() as u64)?;
         let results = parallel::map(wave, |&(_, _, block)| best_in(game, block, limits));
         let results = results.into_iter().collect::<Result<Vec<_>, Halt>>()?;
@@ -49,12 +55,10 @@ pub(super) fn keep_best<G: Game>(
                 best = Some((score, part, first + offset));
             }
         }
-        if best.is_some_and(|(score, ..)| LineValue::of(score, Some(Score(0))).meets(query)) {
-            break;
-        }
-    }
+        Ok(())
+    });
     *parts = Vec::from_iter(best.map(|(_, part, index)| vec![parts[part].swap_remove(index)]));
-    Ok(())
+    ended
 }
 
 /// The best score that a block leads to, the first node that does, and the moves played.

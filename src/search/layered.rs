@@ -70,6 +70,7 @@ pub(super) fn guided<G: Game>(
         nodes: 0,
         branching: 8,
         dropped_any: false,
+        is_in_order_of_length: by_moves || game.remaining(start).is_none(),
         expanded: (game.can_repeat() && !query.counting).then(FxHashMap::default),
     };
     let root = Node { position: start.clone(), score: Score(0), lines: 1, link: None };
@@ -95,13 +96,15 @@ struct Search<'a, G: Game> {
     /// The children of a node in the last wave, from which the next is sized.
     branching: usize,
     dropped_any: bool,
+    /// Whether every shorter line is seen before a longer one.
+    is_in_order_of_length: bool,
     /// In a game that can repeat, the best score with which each position has been expanded.
     expanded: Option<FxHashMap<G::Position, Score>>,
 }
 
 impl<G: Game> Search<'_, G> {
     fn run(&mut self, root: Node<G>, width: usize, guide: Guide<G>) -> Result<(), Halt> {
-        let (mut layer, mut parts) = (0, vec![vec![root]]);
+        let (mut layer, mut parts, mut ended) = (0, vec![vec![root]], Ok(()));
         while !self.is_done() && self.query.max_moves.is_none_or(|most| layer < most as u64) {
             if let Some(expanded) = &mut self.expanded {
                 let count = expanded.len() + parts.iter().map(Vec::len).sum::<usize>();
@@ -112,9 +115,12 @@ impl<G: Game> Search<'_, G> {
                 expanded.extend(nodes.map(|node| (node.position.clone(), node.score)));
             }
             let is_near_end = self.query.max_moves == Some(layer as usize + LAST_MOVES);
-            if is_near_end && width == usize::MAX && !self.query.needs_exact_search() {
+            let is_plain = width == usize::MAX && !self.query.needs_exact_search();
+            if is_near_end && is_plain && last_moves::suit(self.game, &parts) {
                 let Self { game, query, limits, .. } = *self;
-                last_moves::keep_best(game, &mut parts, query, &mut self.nodes, limits)?;
+                ended = last_moves::keep_best(game, &mut parts, query, &mut self.nodes, limits);
+                // What is left takes no time, and gives the line.
+                (self.limits, self.is_in_order_of_length) = (Limits::none(), false);
             }
             self.expand(layer, parts)?;
             let next = self.shards.iter().flat_map(|shard| shard.keys()).min();
@@ -131,7 +137,7 @@ impl<G: Game> Search<'_, G> {
                 self.dropped_any = true;
             }
         }
-        Ok(())
+        ended
     }
 
     fn is_done(&self) -> bool {
@@ -283,7 +289,7 @@ impl<G: Game> Search<'_, G> {
             return Ok(answer);
         }
         if self.is_done() {
-            answer.fewest = self.remaining_at_start.is_none();
+            answer.fewest = self.is_in_order_of_length;
             return Ok(answer);
         }
         answer.optimal = true;

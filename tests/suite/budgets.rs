@@ -211,7 +211,7 @@ fn a_stopped_search_that_meets_a_bound_has_the_optimum() {
     let met = folder.json("search 8x8 --goal \"12 points\" --maximise --memory-limit 1M");
     assert_eq!([&met["score"], &met["optimal"]], [&json!(12), &json!(true)]);
     let mut unproved = 0;
-    for (seed, goal) in [(64, 12), (1117, 11), (1786, 10)] {
+    for (seed, goal) in [(0, 11), (17, 13), (27, 13)] {
         folder.write("7x7", &folder.out(&format!("generate --rows 7 --columns 7 --seed {seed}")));
         let question = format!("search 7x7 --goal \"{goal} points\" --all-moves");
         let ample = folder.json(&question);

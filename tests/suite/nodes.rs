@@ -64,6 +64,13 @@ fn a_solver_stops_when_its_lemmas_have_used_the_nodes() {
 fn a_share_of_the_memory_does_not_change_a_batch() {
     let folder = Folder::with(&[]);
     folder.out("generate --count 4 --seed 8 --json -o boards");
-    let question = "search --batch boards --swaps 8 --nodes 900000 --memory-limit 4M --threads";
-    assert_eq!(folder.out(&format!("{question} 1")), folder.out(&format!("{question} 4")));
+    for question in [
+        "--swaps 8 --nodes 900000 --memory-limit 4M",
+        "--swaps 4 --refill uniform --algorithm mcts --nodes 40000 --memory-limit 1M",
+    ] {
+        let [one, four] = [1, 4].map(|threads| {
+            folder.out(&format!("search --batch boards {question} --threads {threads}"))
+        });
+        assert_eq!(one, four);
+    }
 }

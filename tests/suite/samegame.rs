@@ -57,6 +57,19 @@ fn every_shape_of_board_gets_a_line_that_the_reference_accepts() {
 }
 
 #[test]
+fn beams_that_outgrow_the_memory_are_narrowed_and_the_nodes_hold() {
+    let folder = with_board();
+    let search = "search board --memory-limit 1M";
+    let found = folder.json(&format!("{search} --nodes 1500000"));
+    assert!((1_200_000..1_600_000).contains(&found["nodes"].as_u64().unwrap()), "{found}");
+    assert_eq!(line(&folder.json(&format!("{search}{}", flags(&found)))), line(&found));
+    folder.out("search board --nodes 200000 --scratch scratch");
+    assert!(
+        folder.json("search board --nodes 900 --scratch scratch")["nodes"].as_u64() < Some(900)
+    );
+}
+
+#[test]
 fn playouts_save_the_commonest_colour() {
     for seed in 0..3 {
         let session = sessions::start(STANDARD, seed);
@@ -87,7 +100,11 @@ fn a_saved_search_goes_on_as_if_it_had_never_stopped() {
     assert_eq!(run("--nodes 700000 --target 300")["reached"], true);
     let [own] = &saved(&folder)[..] else { panic!("{:?}", saved(&folder)) };
     let again = "search board --scratch scratch --nodes 9";
-    folder.assert_fails(&format!("{again} --memory-limit 64M"), 2, "another --memory-limit");
+    folder.assert_fails(
+        &format!("{again} --memory-limit 64M"),
+        2,
+        "with --memory-limit 2147483648",
+    );
     let manifest = fs::read_to_string(own.join("manifest.json")).unwrap();
     fs::write(own.join("manifest.json"), manifest.replace("\"generations\":", "\"generations\":1"))
         .unwrap();

@@ -131,8 +131,13 @@ fn the_last_two_swaps_in_bulk_equal_enumeration() {
                 let best = solve(limits, query);
                 assert_eq!((best.net(), best.optimal), (NetScore(optimum), true), "{text} {seed}");
                 for target in [optimum, optimum + 1] {
-                    let reached = solve(limits, query.target(Score(target as u64))).reached;
-                    assert_eq!(reached, Some(target == optimum), "{text} {seed}");
+                    let found = solve(limits, query.target(Score(target as u64)));
+                    assert_eq!(found.reached, Some(target == optimum), "{text} {seed}");
+                    if found.fewest {
+                        let (reference, shorter) =
+                            (session.reference().unwrap(), found.moves.len() - 1);
+                        assert!(enumeration.best(&reference, shorter) < Some(target));
+                    }
                 }
             }
             true

@@ -14,7 +14,7 @@ use crate::rules::{NetScore, Score};
 use crate::search::checkpoint::Folder;
 use crate::search::stream::Keyed;
 use crate::search::{Answer, Query};
-use crate::{Error, Limits, Result, Rng, Seed, parallel};
+use crate::{Error, Limits, Result, Rng, Seed, Stop, parallel};
 
 /// The commonest colours are each tried as the tabu colour, by a scan from either side.
 const TABU_COLOURS: usize = 3;
@@ -27,7 +27,8 @@ const GROWTH: u64 = 7;
 const FULL_BOARD: u64 = 225;
 /// Wider beams would make a generation, which is what a stop loses, too long.
 const WIDEST: u64 = 20_000;
-const BYTES_A_WIDTH: u64 = 18 << 10;
+/// A first guess at the taps that a beam tries in a position.
+const BRANCHING: u64 = 7;
 /// The widths of all beams add up to this many times the width that was asked for.
 const WORK_A_WIDTH: u64 = 6;
 /// A restart keeps up to this share of a line.
@@ -48,33 +49,39 @@ pub(super) fn search(
     let colours = rules.commonest_colours(start).into_iter().take(TABU_COLOURS).map(TabuColour);
     let strategies =
         colours.flat_map(|tabu| [false, true].map(|leftward| Strategy { tabu, leftward }));
-    let affordable = (limits.whole_memory() / BEAMS_A_GENERATION) as u64 / BYTES_A_WIDTH;
-    let widest = affordable.clamp(1, WIDEST);
-    let search = Search { rules, start, query, limits, strategies: strategies.collect(), widest };
+    let search = Search { rules, start, query, limits, strategies: strategies.collect() };
     let folder =
         limits.scratch().map(|parent| Folder::open(parent, search.describe())).transpose()?;
     let mut progress = search.resume(folder.as_ref())?;
 
-    let (mut answer, mut nodes, mut nodes_a_width) = (search.best_of(&progress.lines), 0, 0);
+    let (mut answer, mut nodes) = (search.best_of(&progress.lines), 0);
     while progress.effort() < width as u64 && !is_settled(&answer) && answer.stop.is_none() {
         let (width, runs) = search.plan(&progress);
         let work = width * runs.len() as u64;
-        if let Err(stop) = limits.afford(work * nodes_a_width) {
+        if let Err(stop) = limits.afford(work * progress.nodes_a_width) {
             answer.stop = Some(stop);
             break;
         }
-        let found = search.run(&runs, width);
+        let found = search.run(&runs);
         let spent: u64 = found.iter().map(|found| found.nodes).sum();
-        (nodes, nodes_a_width) = (nodes + spent, spent.div_ceil(work));
+        nodes += spent;
         limits.spend(spent);
         limits.report("nodes", nodes, None);
-        answer.stop = found.iter().find_map(|found| found.stop);
-        if answer.stop.is_none() {
-            (progress.generations, progress.work) =
-                (progress.generations + 1, progress.work + work);
-            answer = search.take_in(&runs, found, &mut progress.lines);
-            if let Some(Err(error)) = folder.as_ref().map(|folder| folder.save(&progress)) {
-                answer.stop = Some(Folder::as_stop(error)?);
+        let widest = runs.iter().map(|run| run.width).max().unwrap_or(1);
+        match found.iter().find_map(|found| found.stop) {
+            // A share of the memory depends on the threads, so it must not shape the search.
+            Some(Stop::MemoryLimit) if widest > 1 && !limits.is_shared() => {
+                progress.widest = widest / 2
+            }
+            Some(stop) => answer.stop = Some(stop),
+            None => {
+                (progress.generations, progress.work) =
+                    (progress.generations + 1, progress.work + work);
+                progress.nodes_a_width = spent.div_ceil(work);
+                answer = search.take_in(&runs, found, &mut progress.lines);
+                if let Some(Err(error)) = folder.as_ref().map(|folder| folder.save(&progress)) {
+                    answer.stop = Some(Folder::as_stop(error)?);
+                }
             }
         }
     }
@@ -95,7 +102,11 @@ struct Progress {
     generations: u64,
     /// The sum of the beams' widths.
     work: u64,
+    /// The last generation's nodes, over its work.
+    nodes_a_width: u64,
+    /// It is halved whenever a beam outgrows its part of the memory.
     widest: u64,
+    memory_limit: usize,
     /// The best line of each strategy.
     lines: Vec<Vec<Cell>>,
 }
@@ -118,6 +129,7 @@ struct Run {
     strategy: usize,
     /// The taps after which it starts.
     kept: Vec<Cell>,
+    width: u64,
     leftward: bool,
     seed: Seed,
 }
@@ -128,7 +140,6 @@ struct Search<'a> {
     query: &'a Query,
     limits: &'a Limits,
     strategies: Vec<Strategy>,
-    widest: u64,
 }
 
 impl Search<'_> {
@@ -140,10 +151,19 @@ impl Search<'_> {
     }
 
     fn resume(&self, folder: Option<&Folder>) -> Result<Progress> {
-        let (lines, widest) = (vec![Vec::new(); self.strategies.len()], self.widest);
+        let (lines, memory_limit) =
+            (vec![Vec::new(); self.strategies.len()], self.limits.memory_limit());
         let saved = folder.map(Folder::load::<Progress>).transpose()?.flatten();
         let (Some(folder), Some(saved)) = (folder, saved) else {
-            return Ok(Progress { generations: 0, work: 0, widest, lines });
+            let (nodes_a_width, widest) = (BRANCHING * FULL_BOARD, WIDEST);
+            return Ok(Progress {
+                generations: 0,
+                work: 0,
+                nodes_a_width,
+                widest,
+                memory_limit,
+                lines,
+            });
         };
         let is_whole = |line: &Vec<Cell>| {
             self.rules
@@ -153,9 +173,12 @@ impl Search<'_> {
         if saved.lines.len() != lines.len() || !saved.lines.iter().all(is_whole) {
             return Err(folder.damaged_manifest());
         }
-        if saved.widest != widest {
-            let refusal =
-                "it was begun under another --memory-limit: give that one, or remove this folder";
+        // Or else the settings of the last run would not repeat the line.
+        if saved.memory_limit != memory_limit {
+            let refusal = format!(
+                "it was begun with --memory-limit {}: give that, or remove this folder",
+                saved.memory_limit
+            );
             return Err(Error::input(refusal).in_file(folder.path()));
         }
         Ok(saved)
@@ -163,20 +186,28 @@ impl Search<'_> {
 
     /// The width and the beams of the next generation.
     fn plan(&self, progress: &Progress) -> (u64, Vec<Run>) {
-        let rng = &mut Seed(progress.generations).rng();
-        let fresh = |strategy: usize, rng: &mut Rng| {
-            let leftward = self.strategies[strategy].leftward;
-            Run { strategy, kept: Vec::new(), leftward, seed: rng.seed() }
-        };
-        if let Some(&width) = OPENING_WIDTHS.get(progress.generations as usize) {
-            let runs = (0..2 * TABU_COLOURS).map(|run| fresh(run % self.strategies.len(), rng));
-            return (width, runs.collect());
-        }
-        let [.., last] = OPENING_WIDTHS;
+        let ([.., last], opening) =
+            (OPENING_WIDTHS, OPENING_WIDTHS.get(progress.generations as usize));
         let grown = (OPENING_WIDTHS.len() as u64..progress.generations)
             .try_fold(last, |width, _| {
                 Some(width + width / GROWTH).filter(|&wider| wider < WIDEST)
             });
+        let width = opening.copied().or(grown).unwrap_or(WIDEST);
+        // A generation must count for something, however narrow the memory makes it.
+        let width = width.min(progress.widest.max(WORK_A_WIDTH));
+        let rng = &mut Seed(progress.generations).rng();
+        let run = |strategy: usize, kept: &[Cell], leftward: bool, rng: &mut Rng| {
+            let candies = self.rules.after(self.start, kept).expect("legal taps").0.candies();
+            let width = (width * FULL_BOARD / candies).clamp(1, progress.widest);
+            Run { strategy, kept: kept.to_vec(), width, leftward, seed: rng.seed() }
+        };
+        let fresh = |strategy: usize, rng: &mut Rng| {
+            run(strategy, &[], self.strategies[strategy].leftward, rng)
+        };
+        if opening.is_some() {
+            let runs = (0..2 * TABU_COLOURS).map(|index| fresh(index % self.strategies.len(), rng));
+            return (width, runs.collect());
+        }
         let counts: Vec<_> = self.start.colour_counts(&self.rules.layout).collect();
         let prospects: Vec<_> = (self.strategies.iter().zip(&progress.lines))
             .map(|(Strategy { tabu, .. }, line)| {
@@ -184,32 +215,31 @@ impl Search<'_> {
                 self.net(line).0 as f64 + PROSPECT_SHARE * candies * candies
             })
             .collect();
-        let runs = (0..BEAMS_A_GENERATION).map(|run| {
+        let runs = (0..BEAMS_A_GENERATION).map(|index| {
             let luck = |draw: f64| MOST_LUCK * draw * draw * draw;
             let drawn =
                 prospects.iter().map(|prospect| prospect + luck(rng.fraction())).enumerate();
             let strategy = drawn.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
             // Only a beam from the start can leave a bad opening, or prove anything.
-            if run == 0 && progress.generations % 2 == 1 {
+            if index == 0 && progress.generations % 2 == 1 {
                 return fresh(strategy, rng);
             }
             let line = &progress.lines[strategy];
-            let kept = line[..(rng.fraction() * MOST_KEPT * line.len() as f64) as usize].to_vec();
-            Run { strategy, kept, leftward: rng.below(2) == 0, seed: rng.seed() }
+            let kept = &line[..(rng.fraction() * MOST_KEPT * line.len() as f64) as usize];
+            run(strategy, kept, rng.below(2) == 0, rng)
         });
-        (grown.unwrap_or(WIDEST).min(self.widest.max(last)), runs.collect())
+        (width, runs.collect())
     }
 
     /// The whole line that each beam finds.
-    fn run(&self, runs: &[Run], width: u64) -> Vec<Answer<Cell>> {
+    fn run(&self, runs: &[Run]) -> Vec<Answer<Cell>> {
         let (&Self { rules, query, .. }, layout) = (self, &self.rules.layout);
         let limits = self.limits.using_at_most(self.limits.memory() / runs.len());
         let limits = &limits.silent().without_nodes();
-        parallel::map(runs, |&Run { strategy, ref kept, leftward, seed }| {
+        parallel::map(runs, |&Run { strategy, ref kept, width, leftward, seed }| {
             let (board, banked) = rules.after(self.start, kept).expect("legal taps");
-            let width = (width * FULL_BOARD / board.candies()).clamp(1, self.widest) as usize;
             let tabu = self.strategies[strategy].tabu;
-            let beam = Beam { rules, evaluation: &EVALUATION, tabu, width, seed };
+            let beam = Beam { rules, evaluation: &EVALUATION, tabu, width: width as usize, seed };
             let scanned = if leftward { board.mirrored(layout) } else { board };
             let mut found = beam.search(scanned, banked, query, limits);
             if leftward {

@@ -17,7 +17,7 @@ const TABLE_BYTES: usize = 64 << 20;
 /// The beams that find a line to beat, and that look for the best line once its score is known.
 const SCOUT_WIDTH: usize = 5000;
 const RECOVERY_WIDTH: usize = 20_000;
-/// A sweep leaves this share of the time limit, up to the most, for recovering its best line.
+/// A sweep leaves this share of its nodes, and of its time up to the most, for recovering its best line.
 const RECOVERY_SHARE: f64 = 0.05;
 const MOST_RECOVERY: Duration = Duration::from_secs(5);
 
@@ -82,6 +82,8 @@ impl<G: Game> Streaming<'_, G> {
         let tags = Tags::new(game.upper_bound(start).unwrap_or_default(), openings.all.len());
         let reserve = limits.time_left().unwrap_or_default().mul_f64(RECOVERY_SHARE);
         let sweep_limits = limits.ending_sooner_by(reserve.min(MOST_RECOVERY));
+        let allowed = (limits.nodes_left() as f64 * (1.0 - RECOVERY_SHARE)) as u64;
+        let sweep_limits = sweep_limits.with_nodes(allowed);
         let mut sweep = Sweep::new(keys, game.total(), query, tags, value, &sweep_limits);
         let open = |folder| Scratch::open(folder, openings.describe(keys, start, query));
         let mut scratch = limits.scratch().map(open).transpose()?;
@@ -90,6 +92,7 @@ impl<G: Game> Streaming<'_, G> {
             None => openings.plant(game, keys, &mut sweep),
         }
         let mut stop = sweep.run(scratch.as_mut())?;
+        limits.spend(allowed - sweep_limits.nodes_left());
         let mut nodes = scout.nodes + openings.nodes + sweep.nodes();
         let (leader, upper_bound) = (sweep.leader(), sweep.upper_bound(scratch.as_ref()));
         let is_met = leader.is_some_and(|leader| leader.value().meets(query));
