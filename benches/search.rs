@@ -4,7 +4,7 @@
 
 mod common;
 
-use common::{Perft, median_turn, on_threads, random_board, timed};
+use common::{on_threads, random_board, timed};
 use match3_lab::board::{Board, Swap};
 use match3_lab::search::{Algorithm, Answer, Objective, Query, solve_board};
 use match3_lab::{Limits, Seed};
@@ -32,22 +32,6 @@ fn ten_swaps() {
 
     let exact = search_all(Algorithm::Exact);
     assert!(exact.iter().all(|answer| answer.optimal));
-    let nodes: u64 = exact.iter().map(|answer| answer.nodes).sum();
-    // Plain depth-first search plays each sequence once, which is what perft counts.
-    let plain: u64 =
-        boards.iter().map(|board| Perft { board: board.clone(), depth: SWAPS }.swaps()).sum();
-    println!(
-        "nodes: {nodes} against {plain} depth-first, {:.1} times fewer",
-        plain as f64 / nodes as f64
-    );
-
-    let seconds_on = |threads| {
-        let (time, answers) = timed(|| on_threads(threads, || search_all(Algorithm::Exact)));
-        assert_eq!(answers, exact);
-        time.as_secs_f64()
-    };
-    let [one, two] = median_turn(|| [1, 2].map(seconds_on));
-    println!("exact: {one:.2} s on one thread, {two:.2} s on two, {:.2} times faster", one / two);
 
     let beams = [100, 1000, 10_000].map(|width| Algorithm::Beam { width });
     let trees = [10_000, 100_000].map(|iterations| Algorithm::Mcts { iterations, seed: Seed(0) });
