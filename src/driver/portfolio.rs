@@ -44,8 +44,10 @@ pub(super) fn spend<G: Playable>(
     let (usual, most) = (Algorithm::DEFAULT_WIDTH as u64, heuristic.effort().unwrap_or(1));
     if question.saves_beam {
         // Even no budget at all gets the line that was saved.
-        anytime
-            .attempt(&Search::Tree(heuristic.with_effort(1)), &anytime.limits().with_nodes(0))?;
+        anytime.attempt(
+            &Search::Tree(heuristic.with_effort(1)),
+            &anytime.limits().overtime().with_nodes(0),
+        )?;
     }
     let mut spender = Spender { anytime, budget, is_exhausted: false };
     let mut schedule = Schedule::new(spender.spent(), budget.amount(), usual, most);

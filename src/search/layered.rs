@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 
 use super::halt::Halt;
 use super::last_moves::{self, LAST_MOVES};
-use super::table::{Link, Node, Table};
+use super::table::{Node, Table};
+use super::trail::Trail;
 use super::value::LineValue;
 use super::wave::{Arrival, Best, Bins, Block, Wave};
 use super::{Answer, Game, Query, Total};
@@ -65,7 +66,7 @@ pub(super) fn guided<G: Game>(
         node_bytes: size_of::<Arrival<G>>() + game.heap_bytes(start),
         shards: (0..MAX_SHARDS).map(|_| Shard::default()).collect(),
         bins: Vec::new(),
-        trail: Vec::new(),
+        trail: Trail::new(),
         best: Best { value: LineValue::at_start(game, start, query), link: None, lines: 1 },
         nodes: 0,
         branching: 8,
@@ -89,8 +90,7 @@ struct Search<'a, G: Game> {
     shards: Vec<Shard<G>>,
     /// For each block of a wave, its children by shard.
     bins: Vec<Bins<G>>,
-    /// Each block's links, after the place of its first.
-    trail: Vec<(usize, Vec<Option<Link<G::Move>>>)>,
+    trail: Trail<G::Move>,
     best: Best<G::Move>,
     nodes: u64,
     /// The children of a node in the last wave, from which the next is sized.
@@ -173,7 +173,7 @@ impl<G: Game> Search<'_, G> {
                 if taken >= wave_size {
                     break;
                 }
-                let first = self.trail_len() + taken;
+                let first = self.trail.len() + taken;
                 u32::try_from(first + nodes.len()).map_err(|_| Stop::MemoryLimit)?;
                 blocks.push(Block { first: first as u32, nodes });
                 taken += nodes.len();
@@ -217,7 +217,7 @@ impl<G: Game> Search<'_, G> {
         self.branching = children as usize / parents + 1;
         for played in results {
             self.best.consider(played.best.value, played.best.lines, || played.best.link);
-            self.trail.push((self.trail_len(), played.links));
+            self.trail.extend(played.links);
         }
         Ok(())
     }
@@ -258,31 +258,16 @@ impl<G: Game> Search<'_, G> {
         merged.into_iter().collect()
     }
 
-    fn trail_len(&self) -> usize {
-        self.trail.last().map_or(0, |(first, links)| first + links.len())
-    }
-
-    fn link_at(&self, place: usize) -> Option<&Link<G::Move>> {
-        let (first, links) =
-            &self.trail[self.trail.partition_point(|&(first, _)| first <= place) - 1];
-        links[place - first].as_ref()
-    }
-
     fn bytes(&self) -> usize {
         let tables = self.shards.iter().flat_map(|shard| shard.values()).map(Table::bytes);
         let bins = self.bins.iter().map(Bins::bytes);
         // The map holds its old and new tables at once while it grows.
         let expanded = self.expanded.as_ref().map_or(0, |all| 2 * all.capacity() * self.node_bytes);
-        tables.chain(bins).sum::<usize>()
-            + self.trail_len() * size_of::<Option<Link<G::Move>>>()
-            + expanded
+        tables.chain(bins).sum::<usize>() + self.trail.bytes() + expanded
     }
 
     fn answer(self, stop: Option<Stop>) -> Result<Answer<G::Move>> {
-        let last = self.best.link.as_ref();
-        let links = std::iter::successors(last, |link| self.link_at(link.parent as usize));
-        let mut moves: Vec<_> = links.map(|link| link.step.clone()).collect();
-        moves.reverse();
+        let moves = self.trail.line(self.best.link.as_ref());
         let mut answer = self.best.value.answer(self.query, moves);
         (answer.nodes, answer.stop) = (self.nodes, stop);
         if stop.is_some() || self.dropped_any {

@@ -95,6 +95,7 @@ pub(crate) mod ranked;
 mod solve;
 pub(crate) mod stream;
 mod table;
+mod trail;
 mod tree;
 mod value;
 mod wave;

@@ -3,18 +3,12 @@
 use std::hint::black_box;
 
 use super::Game;
+use super::trail::Link;
 use crate::rules::Score;
 
 /// Nodes are kept in chunks of one size, so that the next layer takes the pages that this one frees.
 const CHUNK: usize = 512;
 const FREE: u32 = u32::MAX;
-
-/// The last move of a line, and the place on the trail where the rest of the line is found.
-#[derive(Clone)]
-pub(super) struct Link<Move> {
-    pub(super) parent: u32,
-    pub(super) step: Move,
-}
 
 pub(super) struct Node<G: Game> {
     pub(super) position: G::Position,

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::Game;
 use super::halt::Halt;
 use super::hash::stable_hash;
-use super::table::{Link, Node};
+use super::table::Node;
+use super::trail::{Link, Links};
 use super::value::LineValue;
 use crate::rules::Score;
 use crate::{Limits, Stop};
@@ -121,7 +122,7 @@ pub(super) struct Played<Move> {
     pub(super) best: Best<Move>,
     pub(super) nodes: u64,
     /// The block's part of the trail.
-    pub(super) links: Vec<Option<Link<Move>>>,
+    pub(super) links: Links<Move>,
 }
 
 impl<G: Game> Wave<'_, G> {

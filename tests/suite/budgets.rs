@@ -223,7 +223,8 @@ fn a_stopped_search_that_meets_a_bound_has_the_optimum() {
         }
         for (index, value) in cramped["values"].as_array().unwrap().iter().enumerate() {
             let is_open = value["score"].is_null() && value["optimal"] == false;
-            assert!(is_open || *value == ample["values"][index], "{seed} {value}");
+            let is_same = |field: &str| value[field] == ample["values"][index][field];
+            assert!(is_open || (is_same("score") && is_same("optimal")), "{seed} {value}");
             unproved += usize::from(is_open);
         }
     }

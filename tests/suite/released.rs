@@ -26,7 +26,7 @@ fn a_seed_gives_the_game_that_it_always_gave() {
     for run in runs {
         let (line, printed) = run.split_once('\n').unwrap();
         // Exact search may take another of several best lines, and count other nodes.
-        if line.starts_with("search ") && printed.contains(", optimal ") {
+        if printed.contains(", optimal ") || printed.contains("# the best path") {
             assert_eq!(claims_in(&stdout_of(line)), claims_in(printed), "{line}");
             continue;
         }

@@ -47,11 +47,9 @@ fn every_shape_of_board_gets_a_line_that_the_reference_accepts() {
         assert_eq!(session.game().engine(), "groups");
         let found = sessions::solve(&session, &Query::default(), Algorithm::Beam { width: 60 });
         let mut reference = session.reference().unwrap();
-        found
-            .unwrap()
-            .moves
-            .iter()
-            .for_each(|tap| drop(reference.play(tap, &mut || Ok(())).unwrap()));
+        for tap in found.unwrap().moves {
+            reference.play(&tap, &mut || Ok(())).unwrap();
+        }
         assert_eq!(reference.moves(), [], "{level}");
     }
 }
@@ -109,6 +107,18 @@ fn a_saved_search_goes_on_as_if_it_had_never_stopped() {
     fs::write(own.join("manifest.json"), manifest.replace("\"generations\":", "\"generations\":1"))
         .unwrap();
     folder.assert_fails(again, 2, "damaged: remove this folder");
+}
+
+#[test]
+fn a_search_that_was_saved_by_an_earlier_build_opens() {
+    const DATA: &str = "tests/data/generations";
+    const MANIFEST: &str = "match3-41d39d5edddb7757/manifest.json";
+    let read = |name| fs::read_to_string(format!("{DATA}/{name}")).unwrap();
+    let folder = Folder::with(&[("board", &read("board.txt"))]);
+    fs::create_dir(folder.path(MANIFEST).parent().unwrap()).unwrap();
+    folder.write(MANIFEST, &read(MANIFEST));
+    let recalled = folder.json("search board --nodes 1 --scratch .");
+    assert_eq!([&recalled["score"], &recalled["settings"]["width"]], [1182, 89]);
 }
 
 #[cfg(unix)]
