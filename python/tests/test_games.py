@@ -123,6 +123,12 @@ def test_the_expert_plays_and_searches_by_trained_values(match3, tmp_path):
         play(Level(game="hex", refill="uniform"), player)
 
 
+def test_the_largest_kernels_fit_a_threads_stack_when_unoptimised():
+    collapse = Game(Level(game="collapse", rows=15, columns=15, colours=9))
+    assert len(collapse.search(algorithm="beam", width=1).moves) > 10
+    assert Game(Level(rows=16, columns=16, colours=15)).search(swaps=4).optimal
+
+
 def test_the_settings_of_a_budget_repeat_its_line():
     game = Game(Level(board=board_file("collapse.txt")))
     answer = game.search(budget=0.05)

@@ -80,7 +80,8 @@ impl Features {
         frontier: V,
     ) -> V {
         self.filled = 0;
-        let codes = self.of_all_colours(layout, tabu, boards);
+        // As one function, an unoptimised build of these parts would overflow a thread's stack.
+        let codes = apart!(V, self.of_all_colours(layout, tabu, boards));
         let (first, second) = (of_colour(boards, codes[0]), of_colour(boards, codes[1]));
         let (behind, near) = (
             Cells::left_of(layout, frontier),
@@ -90,10 +91,10 @@ impl Features {
         let (buried, zones) = (first.under_any(layout) & !first, [behind, near & !behind]);
         let parts = Parts { layout, boards, groups, codes, first, second, lone, buried, zones };
         self.add(frontier);
-        self.of_first_colour(&parts);
-        self.of_other_colours(&parts);
-        self.once_first_colour_is_gone(&parts);
-        self.once_other_groups_are_gone(&parts);
+        apart!(V, self.of_first_colour(&parts));
+        apart!(V, self.of_other_colours(&parts));
+        apart!(V, self.once_first_colour_is_gone(&parts));
+        apart!(V, self.once_other_groups_are_gone(&parts));
         assert_eq!(self.filled, FEATURES);
         points(first.ones())
     }

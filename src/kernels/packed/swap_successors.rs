@@ -139,11 +139,11 @@ impl<const W: usize, const P: usize> Kernel for ExpandSwaps<'_, '_, W, P> {
                 if stacks.falling.len == 0 {
                     return;
                 }
-                stacks.fall::<V>(&layout, wanted != Wanted::Nothing, &mut successors);
-                stacks.write::<V>(&layout, wanted, in_lanes, &mut successors);
+                apart!(V, stacks.fall::<V>(&layout, wanted != Wanted::Nothing, &mut successors));
+                apart!(V, stacks.write::<V>(&layout, wanted, in_lanes, &mut successors));
                 see(&successors);
             } else if stacks.parents.len >= BATCH || keys.len() == 0 {
-                stacks.swap::<V>(&layout);
+                apart!(V, stacks.swap::<V>(&layout));
             } else {
                 let (mut indices, count) = ([0; MAX_LANES], V::COUNT.min(keys.len()));
                 for (lane, (index, key)) in (0..V::COUNT).zip(&mut keys) {

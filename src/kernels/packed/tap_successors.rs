@@ -146,17 +146,17 @@ impl<const P: usize> Kernel for ExpandTaps<'_, P> {
             let boards = Planes::<V, WORDS, P>::gather(&boards[..V::COUNT]);
             let indices = V::load(&[0, 1, 2, 3, 4, 5, 6, 7]).plus(V::splat(first));
             let (mut groups, mut frontier) = (boards.groups(layout), V::load(&frontiers));
-            let first_colour = scan.tabu.first(layout, boards);
+            let first_colour = apart!(V, scan.tabu.first(layout, boards));
             let saved = first_colour.within(V::splat(WORTH_SAVING).is_less(first_colour.ones()));
             let mut is_scanning = V::zero();
             if !allows_all {
-                frontier = restrict(layout, &mut groups, saved, frontier);
+                frontier = apart!(V, restrict(layout, &mut groups, saved, frontier));
                 is_scanning = !boards.occupied().ones().is_less(V::splat(FEW_CANDIES));
             }
             let width = boards.occupied().slots(layout).ones();
             while !groups.is_empty() {
-                let (seed, group) = groups.take_each(layout);
-                let after = boards.without_cells(layout, group);
+                let (seed, group) = apart!(V, groups.take_each(layout));
+                let after = apart!(V, boards.without_cells(layout, group));
                 let closed = width.minus(after.occupied().slots(layout).ones());
                 let lagging = less(group.first_column(layout), V::splat(LAG));
                 let frontier = less(frontier.is_less(lagging).choose(lagging, frontier), closed);
