@@ -30,6 +30,8 @@ class Level:
     shape: tuple[int, int]
     swaps: int | None
     goals: list[str]
+    name: str | None
+    parts: list[tuple[str, list[int]]]
     def __init__(
         self,
         file: tuple[str, bytes] | None,
@@ -38,7 +40,7 @@ class Level:
     ) -> None: ...
     @staticmethod
     def read_file(path: str) -> bytes: ...
-    def bounds(self) -> tuple[int, int, int, int, list[int]]: ...
+    def bounds(self) -> tuple[int, tuple[int, int, int], int, int, list[int]]: ...
     def require_room(self) -> None: ...
     def play(
         self,

@@ -24,7 +24,7 @@ Move: TypeAlias = tuple[Cell, ...]
 
 
 class Tile(enum.IntEnum):
-    """What a cell holds apart from its colour. A blocker's name has its layers."""
+    """What a cell holds apart from its colour. A name ends with any layers."""
 
     PLAIN = 0
     STRIPED_ROW = 1
@@ -42,6 +42,15 @@ class Tile(enum.IntEnum):
     BLOCKER_3 = 13
     BLOCKER_4 = 14
     BLOCKER_5 = 15
+    SWIRL = 16
+    WAFFLE_1 = 17
+    WAFFLE_2 = 18
+    WAFFLE_3 = 19
+    WAFFLE_4 = 20
+    WAFFLE_5 = 21
+    MARMALADE = 22
+    TIME_BOMB = 23
+    FOUNTAIN = 24
 
 
 class Effect(NamedTuple):

@@ -1,5 +1,6 @@
 """Levels: a first board, rules, goals and a limit on moves."""
 
+import json
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -7,6 +8,7 @@ from . import _checks, _native
 
 _KEYWORDS = [key.replace("-", "_") for key in _native.OPTIONS]
 _SIZE = ("rows", "columns")
+_NESTED = ("parts", "entrances", "exits", "walls", "portals", "belts", "cannons")
 
 
 class Level:
@@ -14,7 +16,7 @@ class Level:
 
     The keywords are the keys of a level file, with `_` for `-`. One that is None is left out.
     `board`, `layout` and `jelly` take a 2-D array of integers, or text as in a board file, which
-    can also spell special candies and obstacles.
+    can also spell special candies and obstacles. A file's tables are dicts.
 
     >>> level = Level(game="hex", colours=5, refill="uniform", swaps=20, goal="30 of colour 1")
     >>> level.shape, level.goals
@@ -40,6 +42,16 @@ class Level:
         kept = {key: value for key, value in self._options.items() if key not in replaced}
         level._build(self._file, kept | _spell_all(options))
         return level
+
+    @property
+    def name(self) -> str | None:
+        """What its author calls it."""
+        return self._native.name
+
+    @property
+    def parts(self) -> dict[str, tuple[int, ...]]:
+        """For each part, built in or the level's own, its code in `tiles` for 1, 2, ... layers."""
+        return {name: tuple(codes) for name, codes in self._native.parts}
 
     @property
     def game(self) -> str:
@@ -99,9 +111,16 @@ def _spell(key: str, value: object) -> object:
             return grid
         rows = "\n".join(" ".join(map(str, row)) for row in grid.tolist())
         return rows if key == "jelly" else "# shape: {}x{}\n{}".format(*grid.shape, rows)
+    if key in _NESTED:
+        return json.dumps(value, default=lambda items: _listed(key, items))
     if key == "streams":
         return "/".join(_join("each stream", stream) for stream in _items(key, value))
     return _join(key, value) if key in ("goal", "weights") else str(value)
+
+
+def _listed(name: str, value: object) -> object:
+    """A NumPy value or any other collection, as JSON can write it."""
+    return value.tolist() if hasattr(value, "tolist") else list(_items(name, value))
 
 
 def _join(name: str, values: object) -> str:

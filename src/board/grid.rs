@@ -117,8 +117,8 @@ impl Board {
     /// If the cell is not on the board.
     #[inline]
     pub fn get(&self, cell: Cell) -> Tile {
-        let plain = Tile::from_number(self.numbers[self.index(cell)]);
-        self.unusual.get(&cell).copied().unwrap_or(plain)
+        let number = self.numbers[self.index(cell)];
+        self.unusual.get(&cell).map_or_else(|| Tile::from_number(number), |&tile| tile)
     }
 
     /// Puts `tile` in `cell`.

@@ -78,8 +78,10 @@ pub enum Fault {
     NoRun,
     /// The candy that was tapped has none of its colour beside it.
     NoGroup,
-    /// A candy is locked.
+    /// A candy is under a cover.
     Locked,
+    /// A wall stands between the cells.
+    Wall,
     /// A shift is by nothing, or by the board's width or more.
     NoSuchShift,
     /// The row to shift has an empty or a fixed cell.
@@ -107,6 +109,7 @@ impl Fault {
             Self::NoCandy => "a cell holds no candy",
             Self::NoRun => "it makes no run",
             Self::Locked => "a candy is locked",
+            Self::Wall => "a wall stands between the cells",
             Self::NoGroup => "the candy is in no group",
             Self::NoSuchShift => "a row rotates by at least 1, and by less than its width",
             Self::BrokenRow => "the row has an empty or a fixed cell",

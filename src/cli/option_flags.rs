@@ -45,7 +45,7 @@ fn flag(option: &OptionSpec) -> Arg {
         flag = flag.alias("colors");
     }
     match option.kind {
-        Kind::Count(_) => flag.value_name("N"),
+        Kind::Count(_) | Kind::Amount(_) => flag.value_name("N"),
         Kind::Switch => flag
             .value_name("BOOL")
             .num_args(0..=1)
@@ -57,7 +57,7 @@ fn flag(option: &OptionSpec) -> Arg {
         Kind::Numbers => flag.value_name("LIST").action(clap::ArgAction::Append),
         Kind::Streams => flag.value_name("LISTS").action(clap::ArgAction::Append),
         Kind::Texts => flag.value_name("TEXT").action(clap::ArgAction::Append),
-        Kind::Text | Kind::Rows => flag.value_name("TEXT"),
+        Kind::Text | Kind::Rows | Kind::Nested(_) => flag.value_name("TEXT"),
     }
 }
 

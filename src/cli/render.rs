@@ -89,11 +89,11 @@ impl Render {
             self.moves.is_some() || self.game.settle_first || self.game.level.is_some() || is_saved;
         let game = settings.parsed("game")?.unwrap_or(Variant::Swap);
         if !is_played && format != Format::Html && !Picture::needs_rules_of(game) {
-            return self.write_still(labelled(file, reduction, game), format);
+            return self.write_still(labelled(file, reduction, game), None, format);
         }
         let board = self.board.as_deref();
         let Setup { level, mut file, seed, .. } = self.game.setup_on(board, file, settings)?;
-        let game = level.rules.game;
+        let (game, name) = (level.rules.game, level.name.clone());
         let reduction = reduction.filter(|_| game == Variant::Swap);
         let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));
         let moves = moves.transpose()?.unwrap_or_default();
@@ -104,7 +104,7 @@ impl Render {
             let record = if self.play { Recording::playable } else { Recording::of };
             let recording = record(level, seed, &moves).map_err(blame)?;
             file.board = recording.board().clone();
-            let picture = self.framed(labelled(file, reduction, game))?.opening_at(self.step);
+            let picture = self.framed(labelled(file, reduction, game), name)?.opening_at(self.step);
             return files::write(&self.output, |out| picture.write_replay(out, &recording));
         }
         let jelly = level.first_jelly().cloned();
@@ -112,16 +112,16 @@ impl Render {
         let picture = match level.start {
             Start::Board(given) if is_as_given && !Picture::needs_rules_of(game) => {
                 file.board = given;
-                labelled(file, reduction, game).over(jelly)
+                labelled(file, reduction, game).between(jelly, &level.rules.fixtures)
             }
             _ => (Picture::new(file).at_step(reduction.as_ref(), level, seed, &moves, self.step))
                 .map_err(blame)?,
         };
-        self.write_still(picture, format)
+        self.write_still(picture, name, format)
     }
 
-    fn write_still(&self, picture: Picture, format: Format) -> Result<()> {
-        let picture = self.framed(picture)?.theme(self.theme);
+    fn write_still(&self, picture: Picture, name: Option<String>, format: Format) -> Result<()> {
+        let picture = self.framed(picture, name)?.theme(self.theme);
         let picture = if self.no_labels { picture.without_labels() } else { picture };
         let write = if format == Format::Png { Picture::write_png } else { Picture::write_svg };
         files::write(&self.output, |out| write(&picture, out))
@@ -145,11 +145,12 @@ impl Render {
         Err(Error::input(fault).in_file(&self.output))
     }
 
-    /// The picture with its title, its size and its window.
-    fn framed(&self, mut picture: Picture) -> Result<Picture> {
+    /// The picture with its size and its window. Its title is the level's `name`, or else the file's.
+    fn framed(&self, mut picture: Picture, name: Option<String>) -> Result<Picture> {
         let source = self.board.as_deref().or(self.game.level.as_deref());
-        if let Some(name) = source.and_then(Path::file_name) {
-            picture = picture.title(&files::display_name(name.as_ref()));
+        let of_file = source.and_then(Path::file_name).map(|it| files::display_name(it.as_ref()));
+        if let Some(title) = name.or(of_file) {
+            picture = picture.title(&title);
         }
         if let Some(pixels) = self.cell_size {
             picture = picture.cell_size(pixels);

@@ -88,7 +88,7 @@ impl Search {
     }
 
     fn find_in(&self, section: &Section, settings: &Settings, limits: &Limits) -> Result<Outcome> {
-        let file = settings.read_board(|game| section.read(game))?;
+        let file = settings.read_board(|dialect| section.read(dialect))?;
         // A line of JSON gets its board back in its own names for colours.
         let given = serde_json::from_str(section.text)
             .map(|mut line: serde_json::Map<_, _>| line.remove("board"));

@@ -149,7 +149,7 @@ impl GameFlags {
 /// The board file at `path`, or a stand-in that spells colours as numbers.
 pub(super) fn read_board(path: Option<&Path>, settings: &Settings) -> Result<BoardFile> {
     let Some(path) = path else { return Board::empty(1, 1).map(BoardFile::new) };
-    settings.read_board(|game| BoardFile::read_for(path, game))
+    settings.read_board(|dialect| BoardFile::read_for(path, dialect))
 }
 
 /// The path of a list of moves, unless it is to share standard input with its board.

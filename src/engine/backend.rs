@@ -3,8 +3,8 @@
 use super::objective::{Chance, Gain};
 use super::observation::Observation;
 use super::position::Position;
-use super::watcher::Watcher;
 use crate::board::{Board, Move, Shot};
+use crate::games::watcher::Watcher;
 use crate::rules::{Effect, GameState, PerftCount, Score, Scoring};
 use crate::search::stream::Keys;
 use crate::search::{self, Algorithm, Answer, Counter, Query, Recommendation};
@@ -108,8 +108,8 @@ pub(super) trait Backend: Send + Sync {
         0
     }
 
-    /// For each ingredient, one more than the cells under it. A cell counts once for each hit that
-    /// it takes.
+    /// For each tile that can leave, one more than the cells on its way out. A cell counts once for
+    /// each hit that it takes.
     fn ingredient_heights(&self, _position: &Position) -> Vec<u64> {
         Vec::new()
     }

@@ -56,7 +56,7 @@ impl Engine {
     }
 
     pub(super) fn for_level(level: &Level) -> Self {
-        Self::all_for(level).next().expect("every game is on the grid or compact")
+        Self::all_for(level).next().expect("a valid level suits some engine")
     }
 
     fn suits(self, level: &Level) -> bool {
@@ -79,7 +79,7 @@ impl Engine {
                 has_plain_rules && Lines::suits(level)
             }
             Self::Compact => !is_on_grid,
-            Self::Grid => is_on_grid,
+            Self::Grid => is_on_grid && level.needs_planes().is_none(),
         }
     }
 
@@ -136,7 +136,7 @@ fn layout_of(level: &Level) -> Option<Layout> {
 pub(crate) fn deal(rules: &Rules, deal: &Deal, seed: Seed, limits: &Limits) -> Result<RandomBoard> {
     by_game!(
         rules.game,
-        |G| grid::deal_board::<G>(rules.game, deal, seed, limits),
+        |G| grid::deal_board::<G>(rules, deal, seed, limits),
         compact::deal_board::<G>(rules, deal, seed, limits)
     )
 }
@@ -151,6 +151,7 @@ pub(crate) fn settle(level: Level, seed: Seed, limits: &Limits) -> Result<(Board
         Start::Settled(mut board) if is_bare => {
             kernels::bring_to_rest_under(&mut board, crush).map(|()| (board, Cascade::default()))
         }
+        _ if packed::suits(&level) => PlanesBackend::new(&level.into()).settle(seed, limits),
         _ => by_game!(
             level.rules.game,
             |G| grid::settle::<G>(&level, seed, limits),

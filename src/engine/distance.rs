@@ -2,7 +2,8 @@
 
 use super::backend::Backend;
 use super::position::Position;
-use crate::rules::{Goal, Level};
+use crate::board::Cell;
+use crate::rules::{FallGraph, Goal, Level};
 
 pub(super) struct GoalDistance {
     /// Each goal, with the weight that makes all of it worth [`GoalDistance::GOAL`].
@@ -18,9 +19,16 @@ impl GoalDistance {
 
     /// There is none in a level whose one goal counts every step by itself.
     pub(super) fn of(level: &Level) -> Option<Self> {
-        let full_height = (level.start.board().rows() + 1) as f64;
-        let weighed = |goal| {
-            let each = if matches!(goal, Goal::Ingredients(_)) { full_height } else { 1.0 };
+        let (board, graph) = (level.start.board(), FallGraph::of(level));
+        let through_portals = level
+            .rules
+            .fixtures
+            .portals
+            .iter()
+            .map(|portal| graph.descent(Cell::new(0, portal.from.column)).len() + 1);
+        let full_height = (through_portals.fold(board.rows(), usize::max) + 1) as f64;
+        let weighed = |goal: Goal| {
+            let each = if goal.counts_exits() { full_height } else { 1.0 };
             (goal, Self::GOAL / (level.size_of(goal).max(1) as f64 * each))
         };
         level
@@ -29,8 +37,8 @@ impl GoalDistance {
     }
 
     pub(super) fn from(&self, backend: &dyn Backend, position: &Position) -> f64 {
-        let steps = |goal, needed: u64| match goal {
-            Goal::Ingredients(_) => self.descent(backend.ingredient_heights(position), needed),
+        let steps = |goal: Goal, needed: u64| match goal {
+            _ if goal.counts_exits() => self.descent(backend.ingredient_heights(position), needed),
             Goal::ClearJelly => (needed + backend.jelly_cover(position)) as f64,
             _ => needed as f64,
         };

@@ -36,7 +36,6 @@ mod position;
 mod session;
 mod solve_board;
 mod verify;
-mod watcher;
 
 pub use controller::Controller;
 pub use objective::Gain;

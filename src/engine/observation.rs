@@ -12,6 +12,8 @@ pub struct Observation {
     pub colours: Vec<u8>,
     /// Each cell's [`Tile::code`](crate::board::Tile::code).
     pub tiles: Vec<u8>,
+    /// Each cell's [`Tile::contents`](crate::board::Tile::contents). It may be empty if all are 0.
+    pub contents: Vec<u8>,
     /// The layers of jelly under each cell.
     pub jelly: Vec<u8>,
     /// What each goal still needs.
@@ -30,6 +32,7 @@ impl Observation {
             plane.clear();
             plane.resize(cells, 0);
         }
+        self.contents.clear();
         self.needed.clear();
         (self.gauges, self.ending) = (Gauges::default(), None);
     }
@@ -45,6 +48,9 @@ impl Observation {
         if !board.is_plain() {
             for (shown, cell) in self.tiles.iter_mut().zip(board.cells()) {
                 *shown = board.get(cell).code();
+            }
+            if board.unusual_tiles().any(|tile| tile.contents() != 0) {
+                self.contents.extend(board.cells().map(|cell| board.get(cell).contents()));
             }
         }
     }

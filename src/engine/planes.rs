@@ -1,30 +1,41 @@
-//! Swaps under a level's rules, on the packed kernel. What that declines, the grid engine plays.
+//! Swaps under a level's rules, on the packed kernel.
 
 use std::sync::Arc;
 
 use super::backend::Backend;
-use super::grid::{self, GridBackend, GridPosition};
+use super::grid;
 use super::objective::Chance;
 use super::observation::Observation;
 use super::position::{Form, Position};
-use super::watcher::Watcher;
-use crate::board::{Board, Lattice, Move, Swap};
-use crate::games::swap;
-use crate::kernels::packed::{self, LevelKernel, ObservationBuffers, PackedState};
-use crate::rules::{Effect, GameState, Level, Scoring, Start};
-use crate::{Limits, Result, Seed};
+use crate::board::{Board, Cell, Fault, Lattice, Move, Swap, Tile};
+use crate::games::bias::Effort;
+use crate::games::grid::Grid;
+use crate::games::swap::SwapGame;
+use crate::games::watcher::Watcher;
+use crate::kernels::packed::{self, LevelKernel, ObservationBuffers, PackedState, Played, Turn};
+use crate::rules::{
+    Cascade, Effect, Ending, GameState, Level, Remedy, Scoring, Start, not_at_rest,
+};
+use crate::{Error, Limits, Result, Rng, Seed};
 
 pub(crate) struct PlanesBackend {
     level: Arc<Level>,
-    grid: GridBackend<swap::SwapGame>,
     pub(crate) kernel: Box<dyn LevelKernel>,
+    /// A given board that is at rest, before its random numbers and before any watchdog.
+    given: Option<PackedState>,
+    has_contents: bool,
 }
 
 impl PlanesBackend {
     pub(super) fn new(level: &Arc<Level>) -> Self {
         let deals = matches!(&level.start, Start::Random(deal) if grid::rejection_is_feasible(deal, Lattice::Square));
-        let kernel = packed::level_kernel(level, deals);
-        Self { level: level.clone(), grid: GridBackend::new(level), kernel }
+        let (kernel, has_contents) =
+            (packed::level_kernel(level, deals), level.highest_contents() > 0);
+        let mut backend = Self { level: level.clone(), kernel, given: None, has_contents };
+        if let Start::Board(_) = level.start {
+            backend.given = backend.lay_out_at_rest(Seed::default(), Limits::none()).ok();
+        }
+        backend
     }
 
     /// For playing a game in each lane of a vector, if the kernel takes the level.
@@ -34,15 +45,78 @@ impl PlanesBackend {
 
     /// The first position of a seed's game.
     pub(crate) fn deal(&self, seed: Seed, limits: &Limits) -> Result<PackedState> {
-        self.kernel.start(seed, limits)?.map_or_else(|| self.deal_on_grid(seed, limits), Ok)
+        let packed = if let Some(mut given) = self.given.clone() {
+            given.draw_from(&self.first_rng(seed));
+            given
+        } else if let Some(dealt) = self.kernel.deal(seed, limits)? {
+            dealt
+        } else {
+            self.lay_out_at_rest(seed, limits)?
+        };
+        Ok(self.rescued(self.kernel.begin(&packed), limits)?.0)
     }
 
-    pub(crate) fn deal_on_grid(&self, seed: Seed, limits: &Limits) -> Result<PackedState> {
-        Ok(self.pack(GridPosition::of(&self.grid.start(seed, limits)?)))
+    fn first_rng(&self, seed: Seed) -> Rng {
+        self.level.resumed.random.map_or_else(|| seed.for_candies().rng(), Rng::from_state)
     }
 
-    fn pack(&self, position: &GridPosition) -> PackedState {
-        self.kernel.pack(&position.board(), &position.state())
+    /// The first board, dealt if it is random, before anything has moved.
+    fn lay_out(&self, seed: Seed, limits: &Limits) -> Result<PackedState> {
+        let Level { start, rules, resumed, .. } = &*self.level;
+        let board = match start {
+            Start::Random(deal) => {
+                &grid::deal_board::<SwapGame>(rules, deal, seed.for_board(), limits)?.board
+            }
+            Start::Board(board) | Start::Settled(board) => board,
+        };
+        let random = Some(self.first_rng(seed).state());
+        Ok(self.pack_first(board, GameState { random, ..resumed.clone() }))
+    }
+
+    /// A position whose goals and jelly are as the level begins.
+    fn pack_first(&self, board: &Board, state: GameState) -> PackedState {
+        let (needed, jelly) = (self.level.needs_on(board), self.level.first_jelly().cloned());
+        self.kernel.pack(board, &GameState { needed, jelly, ..state })
+    }
+
+    fn lay_out_at_rest(&self, seed: Seed, limits: &Limits) -> Result<PackedState> {
+        let packed = self.lay_out(seed, limits)?;
+        if packed.halt.is_some() {
+            return Ok(packed);
+        } else if !matches!(self.level.start, Start::Settled(_)) {
+            return self.require_rest(&packed).map(|()| packed);
+        }
+        // Settling clears no jelly, as it scores no points.
+        let (board, state) = self.kernel.unpack(&self.kernel.settle(&packed, true, limits)?.0);
+        Ok(self.pack_first(&board, state))
+    }
+
+    /// What the level's board settles to.
+    pub(super) fn settle(&self, seed: Seed, limits: &Limits) -> Result<(Board, Cascade)> {
+        let is_for_play = matches!(self.level.start, Start::Settled(_));
+        let (packed, cascade) =
+            self.kernel.settle(&self.lay_out(seed, limits)?, is_for_play, limits)?;
+        if packed.halt == Some(Ending::EndlessCascade) {
+            return Err(Error::limit(Ending::EndlessCascade));
+        }
+        Ok((self.kernel.unpack(&packed).0, if is_for_play { Cascade::default() } else { cascade }))
+    }
+
+    /// Fails, naming the cell, if something would move before the first move.
+    fn require_rest(&self, packed: &PackedState) -> Result<()> {
+        if let Some(cell) = self.kernel.first_run(packed) {
+            return Err(not_at_rest("candy", cell, "is part of a run", false));
+        }
+        let fallen = self.kernel.fallen(packed);
+        if fallen == *packed {
+            return Ok(());
+        }
+        let [board, fallen] = [packed, &fallen].map(|it| self.kernel.unpack(it).0);
+        let has_moved =
+            |&cell: &Cell| board.get(cell).is_loose() && board.get(cell) != fallen.get(cell);
+        let cell = board.cells().filter(has_moved).last().expect("a tile has moved");
+        let tile = board.get(cell);
+        Err(not_at_rest(&tile.noun(), cell, "would fall, slide or leave", tile.candy().is_some()))
     }
 
     /// Plays a legal swap.
@@ -54,26 +128,93 @@ impl PlanesBackend {
         chance: Chance,
         limits: &Limits,
     ) -> Result<(PackedState, Effect)> {
-        match self.kernel.play(packed, swap, chance == Chance::None, limits)? {
-            Some(played) => Ok(played),
-            None => self.on_grid(packed, &swap.into(), chance, None, limits),
+        let played = self.turn(packed, swap, chance, Some(Effort::Quick), None, limits)?;
+        if played.0.halt != Some(Ending::WatchdogFailed) {
+            return Ok(played);
+        }
+        match self.effort_after_failure(packed, swap, chance, limits)? {
+            Some(Effort::Quick) => Ok(played),
+            bias => self.turn(packed, swap, chance, bias, None, limits),
         }
     }
 
-    /// The grid engine also shows rounds, and explains an illegal move.
+    /// How a watchdog plays a swap at which its quick try has failed.
     #[cold]
-    fn on_grid(
+    fn effort_after_failure(
         &self,
         packed: &PackedState,
-        step: &Move,
+        swap: Swap,
         chance: Chance,
+        limits: &Limits,
+    ) -> Result<Option<Effort>> {
+        let remedy = self.level.rules.acting_watchdog().map(|watchdog| watchdog.remedy);
+        if (chance, remedy) != (Chance::Real, Some(Remedy::Bias)) {
+            return Ok(Some(Effort::Quick));
+        }
+        let (tried, _) = self.turn(packed, swap, chance, Some(Effort::Thorough), None, limits)?;
+        // A watchdog that fails leaves no trace of its tries, least of all points.
+        Ok((tried.halt != Some(Ending::WatchdogFailed)).then_some(Effort::Thorough))
+    }
+
+    #[inline]
+    fn turn(
+        &self,
+        packed: &PackedState,
+        swap: Swap,
+        chance: Chance,
+        bias: Option<Effort>,
         watch: Option<Watcher>,
         limits: &Limits,
     ) -> Result<(PackedState, Effect)> {
-        let (board, state) = self.kernel.unpack(packed);
-        let mut position = GridPosition::from_parts(&board, state).wrap();
-        let effect = self.grid.play(&mut position, step, chance, watch, limits)?;
-        Ok((self.pack(GridPosition::of(&position)), effect))
+        let turn = Turn { is_preview: chance == Chance::None, bias, watch, limits };
+        self.rescued(self.kernel.play(packed, swap, turn)?, limits)
+    }
+
+    #[inline]
+    fn rescued(&self, played: Played, limits: &Limits) -> Result<(PackedState, Effect)> {
+        let Played { state, effect, needs_shuffle } = played;
+        if !needs_shuffle {
+            return Ok((state, effect));
+        }
+        Ok(match self.shuffled(&state, limits)? {
+            Some(shuffled) => (shuffled, Effect { rescued: true, ..effect }),
+            None => (state.halted(Ending::WatchdogFailed), effect),
+        })
+    }
+
+    /// The search that follows the kernel's blind shuffles is the one that every game has.
+    #[cold]
+    fn shuffled(&self, packed: &PackedState, limits: &Limits) -> Result<Option<PackedState>> {
+        let ((mut board, state), rules) = (self.kernel.unpack(packed), &self.level.rules);
+        let mut grid = Grid::new(&board).with_walls(&rules.fixtures.walls);
+        let mut rng = Rng::from_state(state.random.unwrap_or(0));
+        let wanted = rules.watchdog.map_or(0, |watchdog| watchdog.min_swaps);
+        if !grid::shuffle::<SwapGame>(&mut grid, wanted, &mut rng, limits)? {
+            return Ok(None);
+        }
+        for place in grid.places_where(|piece| piece.is_candy()) {
+            board.set(grid.cell(place), grid.pieces[place].tile(&rules.parts));
+        }
+        Ok(Some(self.kernel.pack(&board, &GameState { random: Some(rng.state()), ..state })))
+    }
+
+    /// What is wrong with a swap that is not legal.
+    fn refusal(&self, packed: &PackedState, swap: Swap) -> Error {
+        let board = self.kernel.unpack(packed).0;
+        if let Err(illegal) = swap.check_shape(board.rows(), board.columns()) {
+            return illegal.into();
+        }
+        let has = |test: fn(Tile) -> bool| swap.cells().iter().any(|&cell| test(board.get(cell)));
+        let fault = if has(|tile| tile.part().is_some_and(|part| part.is_cover())) {
+            Fault::Locked
+        } else if has(|tile| !tile.is_loose()) {
+            Fault::NoCandy
+        } else if self.level.rules.fixtures.walls.contains(&swap) {
+            Fault::Wall
+        } else {
+            Fault::NoRun
+        };
+        swap.illegal(fault).into()
     }
 
     fn swaps(&self, packed: &PackedState) -> Vec<Swap> {
@@ -99,8 +240,9 @@ impl Backend for PlanesBackend {
     fn observe(&self, position: &Position, seen: &mut Observation) {
         let board = self.level.start.board();
         seen.clear(board.rows() * board.columns());
-        let Observation { colours, tiles, jelly, .. } = seen;
-        let out = ObservationBuffers { colours, tiles, jelly, legal: None };
+        let Observation { colours, tiles, jelly, contents, .. } = seen;
+        contents.resize(if self.has_contents { tiles.len() } else { 0 }, 0);
+        let out = ObservationBuffers { colours, tiles, jelly, contents, legal: None };
         self.kernel.observe(PackedState::of(position), out);
     }
 
@@ -120,12 +262,25 @@ impl Backend for PlanesBackend {
         watch: Option<Watcher>,
         limits: &Limits,
     ) -> Result<Effect> {
-        let packed = PackedState::of_mut(position);
-        let is_legal = |swap: &Swap| packed.halt.is_none() && self.swaps(packed).contains(swap);
-        let (next, effect) = match Swap::try_from(step).ok().filter(is_legal) {
-            Some(swap) if watch.is_none() => self.swap(packed, swap, chance, limits)?,
-            _ => self.on_grid(packed, step, chance, watch, limits)?,
-        };
+        let (packed, swap) = (PackedState::of_mut(position), Swap::try_from(step)?);
+        if let Some(ending) = packed.halt {
+            return Err(ending.before(step));
+        } else if !self.swaps(packed).contains(&swap) {
+            return Err(self.refusal(packed, swap));
+        }
+        let is_biased = self.level.rules.watchdog.is_some_and(|it| it.remedy == Remedy::Bias);
+        let mut bias = Some(Effort::Quick);
+        // A watcher is to see only the try that stands.
+        if watch.is_some() && is_biased {
+            let (tried, _) = self.turn(packed, swap, chance, bias, None, limits)?;
+            if tried.halt == Some(Ending::WatchdogFailed) {
+                bias = self.effort_after_failure(packed, swap, chance, limits)?;
+            }
+        }
+        let (next, effect) = match watch {
+            None => self.swap(packed, swap, chance, limits),
+            watch => self.turn(packed, swap, chance, bias, watch, limits),
+        }?;
         *packed = next;
         Ok(effect)
     }

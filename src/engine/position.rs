@@ -106,7 +106,7 @@ impl Position {
         with_fields!(
             &mut self.0,
             |own| own.supply.determinize(spawner, seed),
-            Any::Planes(own) => own.draw_from(&seed.rng()),
+            Any::Planes(own) => own.determinize(&seed.rng()),
             _ => {}
         );
     }

@@ -2,54 +2,44 @@
 //!
 //! The border is two cells wide, so a look along a line never needs to ask where the edge is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::board::{Board, Cell, Colour, Special, Tile};
+use crate::board::{Board, Candy, Cell, Colour, Part, PartTable, Special, Swap, Tile};
 
 const BORDER: usize = 2;
 
 /// What a cell holds, apart from its colour. Fixed kinds come first, and loose ones last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kind {
-    Locked,
-    Chocolate,
-    FiveLayers,
-    FourLayers,
-    ThreeLayers,
-    TwoLayers,
+    /// A part over a candy.
+    Cover,
+    /// Any other part that does not fall.
+    FixedPart,
     Hole,
-    Blocker,
     Empty,
+    /// A part that falls, and has no colour.
+    LoosePart,
     Plain,
     StripedRow,
     StripedColumn,
     Bomb,
     ColourBomb,
-    Ingredient,
     StripedRising,
     StripedFalling,
 }
 
-/// The blockers, by their layers.
-const BLOCKERS: [Kind; 6] = [
-    Kind::Empty,
-    Kind::Blocker,
-    Kind::TwoLayers,
-    Kind::ThreeLayers,
-    Kind::FourLayers,
-    Kind::FiveLayers,
-];
-
 /// A [`Tile`] that is quick to compare, with room for a round's marks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(align(4))]
 pub(crate) struct Piece {
     /// The colour's number, or 0 for none.
     pub(crate) colour: u16,
     pub(crate) kind: Kind,
     /// The constants below. There are none between rounds.
     pub(crate) marks: u8,
+    /// The code of its part, or 0 for none, and that part's count.
+    pub(crate) part: u8,
+    count: u8,
 }
 
 /// Goes at the end of this round.
@@ -68,46 +58,52 @@ impl Piece {
     pub(crate) const EMPTY: Self = Self::new(0, Kind::Empty);
 
     pub(crate) const fn new(colour: u16, kind: Kind) -> Self {
-        Self { colour, kind, marks: 0 }
+        Self { colour, kind, marks: 0, part: 0, count: 0 }
     }
 
     pub(crate) const fn plain(colour: u16) -> Self {
         Self::new(colour, Kind::Plain)
     }
 
+    /// The same piece, dealt this colour.
+    pub(crate) fn with_colour(self, colour: u16) -> Self {
+        Self {
+            colour,
+            kind: if self.kind == Kind::Empty { Kind::Plain } else { self.kind },
+            ..self
+        }
+    }
+
     /// Whether it falls, and can be swapped.
     pub(crate) fn is_loose(self) -> bool {
-        self.kind >= Kind::Plain
+        self.kind > Kind::Empty
     }
 
     pub(crate) fn is_candy(self) -> bool {
-        self.is_loose() && self.kind != Kind::Ingredient
+        self.kind >= Kind::Plain
     }
 
     pub(crate) fn is_special(self) -> bool {
-        self.kind > Kind::Plain && self.kind != Kind::Ingredient
+        self.kind > Kind::Plain
     }
 
-    /// Whether a run beside it wears it down.
-    pub(crate) fn is_obstacle(self) -> bool {
-        self.is_fixed() && !matches!(self.kind, Kind::Hole | Kind::Locked)
-    }
-
-    pub(crate) fn blocker_layers(self) -> u64 {
-        BLOCKERS.iter().position(|&kind| kind == self.kind).unwrap_or(0) as u64
+    /// Whether it has a built-in part that passes `test`.
+    #[inline]
+    pub(crate) fn has_part(self, test: impl Fn(&Part) -> bool) -> bool {
+        self.part != 0 && PartTable::BUILT_IN.all().any(|row| row.code == self.part && test(row))
     }
 
     /// The hits that it takes before a loose candy can be in its cell.
     pub(crate) fn cover(self) -> u64 {
-        if matches!(self.kind, Kind::Locked | Kind::Chocolate) { 1 } else { self.blocker_layers() }
+        if self.is_fixed() { self.count.into() } else { 0 }
     }
 
     /// What is left of it once it has been marked.
     pub(crate) fn peeled(self) -> Self {
         match self.kind {
-            Kind::Locked => Self::plain(self.colour),
-            _ if self.is_loose() => Self::EMPTY,
-            _ => Self::new(0, BLOCKERS[self.blocker_layers().saturating_sub(1) as usize]),
+            _ if self.count > 1 => Self { count: self.count - 1, marks: 0, ..self },
+            Kind::Cover => Self::plain(self.colour),
+            _ => Self::EMPTY,
         }
     }
 
@@ -119,7 +115,7 @@ impl Piece {
         self.marks & marks != 0
     }
 
-    fn of(tile: Tile) -> Self {
+    pub(crate) fn of(tile: Tile) -> Self {
         let kind = match tile {
             Tile::Empty => Kind::Empty,
             Tile::Candy(_) => Kind::Plain,
@@ -129,29 +125,35 @@ impl Piece {
             Tile::Special(_, Special::StripedFalling) => Kind::StripedFalling,
             Tile::Special(_, Special::Bomb) => Kind::Bomb,
             Tile::ColourBomb => Kind::ColourBomb,
-            Tile::Blocker | Tile::Layered(_) => BLOCKERS[usize::from(tile.blocker_layers())],
-            Tile::Chocolate => Kind::Chocolate,
-            Tile::Ingredient => Kind::Ingredient,
-            Tile::Locked(_) => Kind::Locked,
-            Tile::Hole => Kind::Hole,
+            Tile::Hole | Tile::Vacant => Kind::Hole,
+            Tile::Part { part, .. } => match (part.falls, part.matches) {
+                (true, true) => Kind::Plain,
+                (true, false) => Kind::LoosePart,
+                (false, true) => Kind::Cover,
+                (false, false) => Kind::FixedPart,
+            },
         };
-        Self::new(tile.colour().map_or(0, Colour::number), kind)
+        let piece = Self::new(tile.colour().map_or(0, Colour::number), kind);
+        let Tile::Part { part, count, .. } = tile else { return piece };
+        Self { part: part.code, count, ..piece }
     }
 
-    pub(crate) fn tile(self) -> Tile {
-        match (Colour::new(self.colour), self.kind) {
+    /// The inverse of [`Self::of`], but that a cover keeps only the colour of its candy.
+    pub(crate) fn tile(self, parts: &PartTable) -> Tile {
+        let colour = Colour::new(self.colour);
+        if let Some(part) = (self.part != 0).then(|| parts.with_code(self.part)).flatten() {
+            return Tile::Part { part, count: self.count, candy: colour.map(Candy::Plain) };
+        }
+        match (colour, self.kind) {
             (Some(colour), Kind::StripedRow) => Tile::Special(colour, Special::StripedRow),
             (Some(colour), Kind::StripedColumn) => Tile::Special(colour, Special::StripedColumn),
             (Some(colour), Kind::StripedRising) => Tile::Special(colour, Special::StripedRising),
             (Some(colour), Kind::StripedFalling) => Tile::Special(colour, Special::StripedFalling),
             (Some(colour), Kind::Bomb) => Tile::Special(colour, Special::Bomb),
-            (Some(colour), Kind::Locked) => Tile::Locked(colour),
             (Some(colour), _) => Tile::Candy(colour),
             (None, Kind::ColourBomb) => Tile::ColourBomb,
-            (None, Kind::Chocolate) => Tile::Chocolate,
-            (None, Kind::Ingredient) => Tile::Ingredient,
             (None, Kind::Hole) => Tile::Hole,
-            (None, _) => Tile::blocker(self.blocker_layers() as u8).unwrap_or(Tile::Empty),
+            (None, _) => Tile::Empty,
         }
     }
 }
@@ -162,13 +164,15 @@ pub(crate) struct Grid {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
     pub(crate) pieces: Box<[Piece]>,
+    /// The places on either side of each, in rising order.
+    walls: Box<[[usize; 2]]>,
 }
 
 impl Grid {
     pub(crate) fn new(board: &Board) -> Self {
         let (rows, columns) = (board.rows(), board.columns());
         let pieces = vec![Piece::of(Tile::Hole); (rows + 2 * BORDER) * (columns + BORDER)].into();
-        let mut grid = Self { rows, columns, pieces };
+        let mut grid = Self { rows, columns, pieces, walls: Box::default() };
         for cell in board.cells() {
             let place = grid.place(cell);
             grid.pieces[place] = Piece::of(board.get(cell));
@@ -176,10 +180,21 @@ impl Grid {
         grid
     }
 
+    /// The same grid, on which these swaps are barred.
+    pub(crate) fn with_walls(self, walls: &BTreeSet<Swap>) -> Self {
+        let walls = walls.iter().map(|wall| wall.cells().map(|cell| self.place(cell))).collect();
+        Self { walls, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn has_wall(&self, first: usize, second: usize) -> bool {
+        !self.walls.is_empty() && self.walls.binary_search(&[first, second]).is_ok()
+    }
+
     pub(crate) fn board(&self) -> Board {
         let mut board = Board::empty(self.rows, self.columns).expect("the size of a board");
         for cell in board.cells() {
-            board.set(cell, self.pieces[self.place(cell)].tile());
+            board.set(cell, self.pieces[self.place(cell)].tile(PartTable::BUILT_IN));
         }
         board
     }

@@ -3,6 +3,7 @@
 //! A game of candies that fall down columns states its [`Mechanics`] on the grid. Any other has a
 //! [`Rulebook`](rulebook::Rulebook) and a state of its own. Scoring and goals belong to the engines.
 
+pub(crate) mod bias;
 pub(crate) mod bits;
 pub(crate) mod bubble;
 pub(crate) mod collapse;
@@ -13,7 +14,9 @@ pub(crate) mod rulebook;
 mod runs;
 pub(crate) mod shift;
 pub(crate) mod slide;
+pub(crate) mod supply;
 pub(crate) mod swap;
+pub(crate) mod watcher;
 
 use std::hash::Hash;
 
@@ -31,8 +34,6 @@ pub(crate) struct Marked {
     /// The pieces that appear once the marked ones have gone, with their places.
     pub(crate) made: Vec<(usize, Piece)>,
 }
-
-pub(crate) type MoveTest = Box<dyn Fn(&Grid) -> bool>;
 
 /// The rules of a game on the grid.
 pub(crate) trait Mechanics: Send + Sync + 'static {
@@ -88,11 +89,6 @@ pub(crate) trait Mechanics: Send + Sync + 'static {
 
     fn has_moves(grid: &Grid, wanted: usize) -> bool {
         Self::count_moves(grid) >= wanted
-    }
-
-    /// [`Self::has_moves`], for many boards that differ from `grid` only in the `changing` places.
-    fn move_test(_grid: &Grid, _changing: &[usize], wanted: usize) -> MoveTest {
-        Box::new(move |grid| Self::has_moves(grid, wanted))
     }
 
     /// Counts the legal moves among a fixed set that has all those in which `place` has a say.

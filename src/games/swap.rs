@@ -2,7 +2,7 @@
 
 use super::grid::Grid;
 use super::runs::{self, Axes, Squares};
-use super::{Marked, Mechanics, MoveTest};
+use super::{Marked, Mechanics};
 use crate::Result;
 use crate::board::Swap;
 use crate::rules::{Rules, Scoring};
@@ -57,26 +57,6 @@ impl Mechanics for SwapGame {
         })
     }
 
-    fn move_test(grid: &Grid, changing: &[usize], wanted: usize) -> MoveTest {
-        // Sorting the places would take longer than it saves.
-        if changing.len() > 16 {
-            return Box::new(move |grid| Self::has_moves(grid, wanted));
-        }
-        // A swap reads two cells past its own, in the rows and columns of those.
-        let reads = |place: usize, other: usize| {
-            let (first, other) = (grid.cell(place), grid.cell(other));
-            let down = other.row as isize - first.row as isize;
-            let right = other.column as isize - first.column as isize;
-            matches!((down, right), (-2..=3, 0..=1) | (0..=1, -2..=3))
-        };
-        let (near, far): (Vec<_>, Vec<_>) =
-            grid.places().partition(|&place| changing.iter().any(|&other| reads(place, other)));
-        let steady: usize = far.into_iter().map(|place| swaps_from(grid, place)).sum();
-        Box::new(move |grid| {
-            steady + near.iter().map(|&place| swaps_from(grid, place)).sum::<usize>() >= wanted
-        })
-    }
-
     fn moves_near(grid: &Grid, centre: usize) -> usize {
         grid.around(centre, 3, 3).map(|place| swaps_from(grid, place)).sum()
     }
@@ -93,7 +73,7 @@ fn swaps_from(grid: &Grid, place: usize) -> usize {
 fn is_legal(grid: &Grid, first: usize, step: usize) -> bool {
     let second = first + step;
     let (a, b) = (grid.pieces[first], grid.pieces[second]);
-    if !(a.is_loose() & b.is_loose()) {
+    if !(a.is_loose() & b.is_loose()) || grid.has_wall(first, second) {
         return false;
     }
     let across = Squares::all(grid).as_ref()[usize::from(step == 1)];
@@ -106,33 +86,4 @@ fn is_legal(grid: &Grid, first: usize, step: usize) -> bool {
     runs::are_a_pair(a, b)
         | makes_run(a.colour, second + step, second)
         | makes_run(b.colour, first - 2 * step, first)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Seed;
-    use crate::board::Board;
-    use crate::games::grid::Piece;
-
-    #[test]
-    fn a_prepared_test_counts_as_a_whole_scan_does() {
-        let mut rng = Seed(0).rng();
-        for _ in 0..2000 {
-            let mut grid = Grid::new(&Board::empty(7, 8).unwrap());
-            let places = grid.places_where(|piece| !piece.is_fixed());
-            let changing = [(); 2].map(|()| places[rng.below(places.len())]);
-            let mut recolour = |grid: &mut Grid, places: &[usize]| {
-                for &place in places {
-                    grid.pieces[place] = Piece::plain(1 + rng.below(3) as u16);
-                }
-            };
-            recolour(&mut grid, &places);
-            let before = grid.clone();
-            recolour(&mut grid, &changing);
-            let count = SwapGame::count_moves(&grid);
-            let has = |wanted| SwapGame::move_test(&before, &changing, wanted)(&grid);
-            assert!(has(count) && !has(count + 1));
-        }
-    }
 }

@@ -5,11 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::windows::{CLASSES, Classes, WINDOWS};
 use crate::board::Tile;
 use crate::engine::Observation;
+use crate::rules::Level;
 
 /// A part is anything but a plain candy: a tile by its code, with 0 for a cell that is yet to be
-/// filled, or one to three layers of jelly.
+/// filled, or one to three layers of jelly. Any [further](Shape::further_parts) follow these.
 const PARTS: usize = 19;
 const FIRST_JELLY: usize = 16;
+/// A tile's contents are a part too, and those from this one on are alike.
+const CONTENTS: usize = 7;
 const COLOURS: usize = 16;
 /// The cells that a part is shown to, beside those of its row and its column.
 const NEIGHBOURHOOD: usize = 9;
@@ -31,10 +34,24 @@ pub(super) struct Shape {
     pub(super) staggered: [bool; 2],
     /// What each goal needs at the start.
     pub(super) goals: Vec<u64>,
+    /// If tiles have contents or codes past a blocker's, a part for each of those.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) further_parts: u8,
+}
+
+fn is_zero(count: &u8) -> bool {
+    *count == 0
 }
 
 impl Shape {
     pub(super) const MOST_CELLS: usize = 4096;
+
+    pub(super) fn further_parts_of(level: &Level) -> u8 {
+        match (level.highest_code() + 1 - FIRST_JELLY as u8, level.highest_contents()) {
+            (0, 0) => 0,
+            (codes, _) => codes + CONTENTS as u8,
+        }
+    }
 
     pub(super) fn is_within_limits(&self) -> bool {
         let cells = self.rows.saturating_mul(self.columns);
@@ -56,6 +73,7 @@ pub(super) struct Context {
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
     pub(super) shape: Shape,
+    parts: usize,
     colours: usize,
     near: usize,
     lines: usize,
@@ -75,15 +93,17 @@ impl Layout {
         let (cells, copies) = (rows * columns, if staggered.contains(&true) { 2 } else { 1 });
         let colours = copies * WINDOWS.len() * CLASSES;
         let near = colours + COLOURS;
-        let lines = near + PARTS * NEIGHBOURHOOD;
-        let placed = lines + PARTS * 2;
-        let globals = placed + cells * PARTS * GLOBAL_UNITS;
+        let parts = PARTS + usize::from(shape.further_parts);
+        let lines = near + parts * NEIGHBOURHOOD;
+        let placed = lines + parts * 2;
+        let globals = placed + cells * parts * GLOBAL_UNITS;
         let biases = globals + (FLAGS + (GAUGES + shape.goals.len()) * RAMPS) * GLOBAL_UNITS;
         let outputs = biases + cells;
         let (weights, first_line) = (outputs + cells + GLOBAL_UNITS, (rows + 2) * (columns + 2));
         let first_global = first_line + rows + columns;
         Self {
             shape,
+            parts,
             colours,
             near,
             lines,
@@ -95,6 +115,13 @@ impl Layout {
             first_line,
             first_global,
         }
+    }
+
+    /// The part of a tile with this code. One that has none of its own passes for a blocker.
+    #[inline(always)]
+    fn part_of(&self, code: u8) -> usize {
+        let further = usize::from(code).checked_sub(FIRST_JELLY).map(|it| PARTS + CONTENTS + it);
+        further.filter(|&part| part < self.parts).unwrap_or(usize::from(code).min(FIRST_JELLY - 1))
     }
 
     pub(super) fn units(&self) -> usize {
@@ -147,13 +174,17 @@ impl Features<'_> {
     /// Calls `link` with each other unit, row and factor.
     #[inline(always)]
     pub(super) fn for_each_link(&self, link: &mut impl Link) {
-        let (Observation { colours, tiles, jelly, needed, gauges, .. }, layout) =
+        let (Observation { colours, tiles, contents, jelly, needed, gauges, .. }, layout) =
             (self.seen, self.layout);
         for row in 0..layout.shape.rows {
             for column in 0..layout.shape.columns {
                 let cell = row * layout.shape.columns + column;
                 if (tiles[cell] != 0 || colours[cell] == 0) && tiles[cell] != Tile::Hole.code() {
-                    self.part(usize::from(tiles[cell]).min(FIRST_JELLY - 1), row, column, link);
+                    self.part(layout.part_of(tiles[cell]), row, column, link);
+                }
+                if let Some(&held @ 1..) = contents.get(cell).filter(|_| layout.parts > PARTS) {
+                    let part = PARTS + usize::from(held).min(CONTENTS) - 1;
+                    self.part(part.min(layout.parts - 1), row, column, link);
                 }
                 if jelly[cell] != 0 {
                     self.part(FIRST_JELLY + usize::from(jelly[cell].min(3) - 1), row, column, link);
@@ -190,7 +221,7 @@ impl Features<'_> {
         link.link(of_column, layout.lines + 2 * part + 1, 1.0);
         if part != 0 {
             let cell = row * layout.shape.columns + column;
-            self.global(layout.placed + (cell * PARTS + part) * GLOBAL_UNITS, 1.0, link);
+            self.global(layout.placed + (cell * layout.parts + part) * GLOBAL_UNITS, 1.0, link);
         }
     }
 

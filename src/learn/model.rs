@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::Context;
 use super::network::{Network, Workspace};
-use crate::board::Tile;
+use crate::board::Part;
 use crate::engine::{Observation, Playable};
 use crate::rules::{Effect, Ending};
 
@@ -118,6 +118,6 @@ impl<'a> Evaluator<'a> {
     }
 
     fn count_chocolate(&self) -> usize {
-        self.seen.tiles.iter().filter(|&&tile| tile == Tile::Chocolate.code()).count()
+        self.seen.tiles.iter().filter(|&&tile| tile == Part::CHOCOLATE.code).count()
     }
 }

@@ -196,7 +196,13 @@ mod tests {
 
     #[test]
     fn the_gradient_is_the_slope_of_the_output() {
-        let shape = Shape { rows: 3, columns: 4, staggered: [false, true], goals: vec![9] };
+        let shape = Shape {
+            rows: 3,
+            columns: 4,
+            staggered: [false, true],
+            goals: vec![9],
+            further_parts: 0,
+        };
         let (mut network, mut rng) = (Network::random(Layout::of(shape), Seed(1)), Seed(2).rng());
         let mut seen = Observation::default();
         let mut plane = |bound| (0..12).map(|_| rng.below(bound) as u8).collect();

@@ -105,7 +105,8 @@ fn untrained<G: Playable>(game: &G, seed: Seed, limits: &Limits) -> Result<Model
     game.observe(&start, &mut seen);
     let lattice = game.built_in().map(|game| game.level().rules.game.profile().lattice);
     let staggered = [Lattice::Staggered, Lattice::Hexagonal].map(|kind| lattice == Some(kind));
-    let layout = Layout::of(Shape { rows, columns, staggered, goals: seen.needed });
+    let further_parts = game.built_in().map_or(0, |game| Shape::further_parts_of(game.level()));
+    let layout = Layout::of(Shape { rows, columns, staggered, goals: seen.needed, further_parts });
     // The weights, their gradient, and two copies on the way to a file.
     if 4 * layout.weights * size_of::<Row>() > limits.memory() {
         return Err(Stop::MemoryLimit.into());

@@ -50,7 +50,7 @@ impl Lanes {
             seeds,
             policy: *policy,
             max_swaps,
-            start: &|game| backend.deal_on_grid(seeds[game], limits),
+            start: &|game| backend.deal(seeds[game], limits),
             watch: is_watched.then_some(&mut show),
             limits,
         })?;

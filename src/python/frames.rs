@@ -4,10 +4,9 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::board::Colour;
 use crate::engine::Controller;
 use crate::play::DEFAULT_SWAPS;
-use crate::rules::{Ending, Goal, Level, Spawner, Start, Variant};
+use crate::rules::{Ending, Goal, Level, Variant};
 use crate::{Error, Result};
 
 /// The sizes and bounds of a level's observations.
@@ -15,7 +14,10 @@ use crate::{Error, Result};
 pub(super) struct Shape {
     pub(super) cells: usize,
     pub(super) actions: usize,
+    /// The highest of each.
     pub(super) colours: u8,
+    pub(super) tiles: u8,
+    pub(super) contents: u8,
     pub(super) moves: i64,
     pub(super) gauges: usize,
     /// The most that each goal can need. With no goal there is one that needs nothing.
@@ -24,18 +26,13 @@ pub(super) struct Shape {
 
 impl Shape {
     pub(super) fn of(level: &Level) -> Result<Self> {
-        let (board, spawner) = (level.start.board(), &level.rules.spawner);
+        let (board, highest) = (level.start.board(), level.highest_colour());
         let cells = board.rows() * board.columns();
-        let dealt = if let Start::Random(deal) = &level.start { deal.colours } else { 0 };
-        let streams =
-            if let Spawner::Streams(streams) = spawner { streams.concat() } else { vec![] };
-        let named = streams.into_iter().chain(board.colours()).map(Colour::number);
-        let highest = named.chain(spawner.colours()).fold(dealt, u16::max);
         let colours = highest.try_into().map_err(|_| {
             Error::input(format!("an observation holds colours up to 255, not {highest}"))
         })?;
         let most = |goal| match goal {
-            Goal::ClearChocolate => cells as i64,
+            Goal::Clear(part) if level.spreads(part) => cells as i64 * i64::from(part.layers),
             goal => saturated(level.size_of(goal)),
         };
         let mut needs: Vec<_> = level.goals().map(most).collect();
@@ -44,6 +41,8 @@ impl Shape {
             cells,
             actions: Controller::actions_of(level),
             colours,
+            tiles: level.highest_code(),
+            contents: level.highest_contents(),
             moves: saturated(level.swaps.unwrap_or(DEFAULT_SWAPS)),
             gauges: match level.rules.game {
                 Variant::Drag => 5,
@@ -52,6 +51,10 @@ impl Shape {
             },
             needs,
         })
+    }
+
+    fn cells_with_contents(&self) -> usize {
+        if self.contents > 0 { self.cells } else { 0 }
     }
 }
 
@@ -63,6 +66,7 @@ pub(super) fn saturated(count: u64) -> i64 {
 pub(super) struct Frames {
     colours: Vec<u8>,
     tiles: Vec<u8>,
+    contents: Vec<u8>,
     jelly: Vec<u8>,
     needed: Vec<i64>,
     gauges: Vec<i64>,
@@ -73,6 +77,8 @@ pub(super) struct Frames {
 pub(super) struct Frame<'a> {
     pub(super) colours: &'a mut [u8],
     pub(super) tiles: &'a mut [u8],
+    /// It is empty in a level whose tiles have none.
+    pub(super) contents: &'a mut [u8],
     pub(super) jelly: &'a mut [u8],
     pub(super) needed: &'a mut [i64],
     pub(super) gauges: &'a mut [i64],
@@ -84,6 +90,7 @@ impl Frames {
         Self {
             colours: vec![0; games * shape.cells],
             tiles: vec![0; games * shape.cells],
+            contents: vec![0; games * shape.cells_with_contents()],
             jelly: vec![0; games * shape.cells],
             needed: vec![0; games * shape.needs.len()],
             gauges: vec![0; games * shape.gauges],
@@ -97,6 +104,7 @@ impl Frames {
         Frame {
             colours: &mut self.colours[part(shape.cells)],
             tiles: &mut self.tiles[part(shape.cells)],
+            contents: &mut self.contents[part(shape.cells_with_contents())],
             jelly: &mut self.jelly[part(shape.cells)],
             needed: &mut self.needed[part(shape.needs.len())],
             gauges: &mut self.gauges[part(shape.gauges)],
@@ -107,6 +115,7 @@ impl Frames {
     pub(super) fn append(&mut self, later: Self) {
         self.colours.extend(later.colours);
         self.tiles.extend(later.tiles);
+        self.contents.extend(later.contents);
         self.jelly.extend(later.jelly);
         self.needed.extend(later.needed);
         self.gauges.extend(later.gauges);
@@ -117,6 +126,7 @@ impl Frames {
         let arrays = PyDict::new(py);
         arrays.set_item("colours", self.colours.into_pyarray(py))?;
         arrays.set_item("tiles", self.tiles.into_pyarray(py))?;
+        arrays.set_item("contents", self.contents.into_pyarray(py))?;
         arrays.set_item("jelly", self.jelly.into_pyarray(py))?;
         arrays.set_item("needed", self.needed.into_pyarray(py))?;
         arrays.set_item("gauges", self.gauges.into_pyarray(py))?;
@@ -134,6 +144,9 @@ impl Frame<'_> {
             let tile = board.get(cell);
             self.colours[rank] = tile.colour().map_or(0, |colour| colour.number() as u8);
             self.tiles[rank] = tile.code();
+            if let Some(contents) = self.contents.get_mut(rank) {
+                *contents = tile.contents();
+            }
             self.jelly[rank] = state.jelly.as_ref().map_or(0, |jelly| jelly.at(cell));
         }
         self.show_needs(&state.needed);

@@ -17,6 +17,10 @@ use crate::{Error, Result, Seed};
 /// A game's seed, ending, score and moves, and the other counts that `play` writes for it.
 pub(super) type Row = (u64, &'static str, i128, u64, [u64; 7]);
 
+/// The actions; the highest colour, tile and contents; the most moves; the gauges; and the most that
+/// each goal needs.
+type Bounds = (usize, (u8, u8, u8), i64, usize, Vec<i64>);
+
 pub(super) fn row(seed: Seed, outcome: &Outcome) -> Row {
     (seed.0, outcome.ending.name(), outcome.net().0, outcome.swaps, outcome.counts())
 }
@@ -90,10 +94,27 @@ impl PyLevel {
         self.game.level().goals().map(|goal| goal.to_string()).collect()
     }
 
-    /// The actions, the highest colour, the most moves, the gauges, and the most that each goal needs.
-    fn bounds(&self) -> Result<(usize, u8, i64, usize, Vec<i64>)> {
+    #[getter]
+    fn name(&self) -> Option<String> {
+        self.game.level().name.clone()
+    }
+
+    /// Each part's name, and its code for each number of layers.
+    #[getter]
+    fn parts(&self) -> Vec<(String, Vec<u32>)> {
+        let parts = self.game.level().rules.parts.all();
+        parts.map(|part| (part.to_string(), part.codes().map(u32::from).collect())).collect()
+    }
+
+    fn bounds(&self) -> Result<Bounds> {
         let shape = Shape::of(self.game.level())?;
-        Ok((shape.actions, shape.colours, shape.moves, shape.gauges, shape.needs))
+        Ok((
+            shape.actions,
+            (shape.colours, shape.tiles, shape.contents),
+            shape.moves,
+            shape.gauges,
+            shape.needs,
+        ))
     }
 
     fn require_room(&self) -> Result<()> {
@@ -123,7 +144,7 @@ impl PyLevel {
 }
 
 fn read_board(text: &str, settings: &Settings) -> Result<BoardFile> {
-    let file = settings.read_board(|game| BoardFile::parse_for(text.as_bytes(), game))?;
+    let file = settings.read_board(|dialect| BoardFile::parse_for(text.as_bytes(), dialect))?;
     Resume::require_none(&file).map(|()| file)
 }
 

@@ -133,12 +133,13 @@ impl Team for OnPlanes {
     }
 
     fn show(&mut self, game: usize, frame: &mut Frame) -> Option<Ending> {
-        let (packed, Frame { colours, tiles, jelly, mask, .. }) = (&self.states[game], &mut *frame);
+        let (packed, Frame { colours, tiles, contents, jelly, mask, .. }) =
+            (&self.states[game], &mut *frame);
         let legal = packed.halt.is_none().then_some(&mut **mask);
         let has_swap = self
             .backend
             .kernel
-            .observe(packed, ObservationBuffers { colours, tiles, jelly, legal });
+            .observe(packed, ObservationBuffers { colours, tiles, contents, jelly, legal });
         self.legal.resize(self.states.len() * mask.len(), false);
         self.legal[game * mask.len()..][..mask.len()].copy_from_slice(mask);
         frame.show_needs(packed.needed());

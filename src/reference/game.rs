@@ -1,15 +1,17 @@
 //! A game in progress on the reference: rounds, falls, refills and goals.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::gravity::{self, Falls, Traffic};
 use super::scoring::{add_round, points};
 use super::spawner::Source;
-use super::{Next, PlainRules, Poll, Reference, Removal, Settled, geometry, gravity, is_candy};
+use super::{Next, PlainRules, Poll, Reference, Removal, Settled, is_candy, parts};
 use super::{bubble, collapse, drag, shift, slide, swap};
 use crate::Result;
-use crate::board::{Board, Cell, Layers, Move, Swap, Tile};
+use crate::board::{Board, Cell, Move, Part, Swap, Tile};
 use crate::rules::{
-    Cascade, Effect, Ending, GameState, Gauges, Goal, Level, Round, Spawner, Variant,
+    Cascade, Effect, Ending, GameState, Gauges, Goal, Item, Level, Round, Slide, Spawner, Variant,
 };
 
 /// Past this many cells, a level of the bare rule is played on [`Reference`].
@@ -20,13 +22,16 @@ const LARGE: usize = 1 << 10;
 pub struct ReferenceGame {
     level: Arc<Level>,
     game: &'static dyn PlainRules,
-    /// Whether candies and ingredients come in, and chocolate spreads.
+    /// Whether candies and ingredients come in, and parts spread.
     has_chance: bool,
     source: Source,
+    slides: Option<Arc<[Slide]>>,
     board: Stored,
     needed: Vec<u64>,
     jelly: Vec<Vec<u8>>,
     ingredients_to_come: u16,
+    /// The swaps until each cannon can fire again.
+    cannons: Vec<u16>,
     gauges: Gauges,
     halt: Option<Ending>,
 }
@@ -51,6 +56,7 @@ impl ReferenceGame {
                 Variant::Bubble => &bubble::PlainBubble,
             },
             has_chance: true,
+            slides: gravity::open_slides(&level).map(Arc::from),
             source: Source::new(if is_large_and_bare { 0 } else { board.columns() }, state),
             board: if is_large_and_bare {
                 Stored::Numbers(Reference::new(board)?)
@@ -60,6 +66,7 @@ impl ReferenceGame {
             needed: state.needed.clone(),
             jelly: state.jelly.clone().map(|jelly| jelly.0).unwrap_or_default(),
             ingredients_to_come: level.ingredients.saturating_sub(state.entered.unwrap_or(0)),
+            cannons: state.cannons.clone(),
             gauges: state.gauges.clone(),
             halt: state.halt,
             level,
@@ -135,22 +142,19 @@ impl ReferenceGame {
         let is_over = level.rules.scoring.scores_the_end() && self.ending().is_some();
         let (score, penalty) =
             points(level.rules.scoring, &cascade, multiplier, is_over.then(|| self.board()))?;
-        let count = |counts: &dyn Fn(Tile) -> bool| {
-            losses.hit.iter().filter(|&&tile| counts(tile)).count() as u64
+        let count = |item, tiles: &[Tile]| {
+            tiles.iter().filter(|&&tile| parts::is_one_of(item, tile)).count() as u64
         };
         let mut progress = 0u64;
         for (goal, needed) in level.goals().zip(&mut self.needed) {
             let gained = match goal {
                 Goal::Score(_) => score.0 - penalty.0.min(score.0),
-                Goal::Collect { colour, .. } => {
-                    count(&|tile| is_candy(tile) && tile.colour() == Some(colour))
+                Goal::Collect(item @ Item::Part(part), _) if part.leaves => {
+                    count(item, &losses.left)
                 }
-                Goal::ClearBlockers => {
-                    count(&|tile| matches!(tile, Tile::Blocker | Tile::Layered(_)))
-                }
-                Goal::ClearChocolate => count(&|tile| tile == Tile::Chocolate),
+                Goal::Collect(item, _) => count(item, &losses.hit),
+                Goal::Clear(part) => count(Item::Part(part), &losses.hit),
                 Goal::ClearJelly => losses.jelly,
-                Goal::Ingredients(_) => losses.ingredients,
             };
             progress = progress.saturating_add(gained.min(*needed));
             *needed -= gained.min(*needed);
@@ -158,8 +162,13 @@ impl ReferenceGame {
         if !self.needed.is_empty() && self.needed.iter().all(|&needed| needed == 0) {
             self.halt = Some(Ending::Won);
         }
-        if self.has_chance && self.halt.is_none() && !losses.hit.contains(&Tile::Chocolate) {
-            self.spread_chocolate();
+        if self.halt.is_none() && parts::has_run_out(self.board()) {
+            self.halt = Some(Ending::Lost);
+        }
+        for &part in level.rules.parts.all() {
+            if self.has_chance && self.halt.is_none() && count(Item::Part(part), &losses.hit) == 0 {
+                self.spread(part);
+            }
         }
         Ok(Effect { cascade, score, penalty, progress, rescued: false })
     }
@@ -175,6 +184,9 @@ impl ReferenceGame {
         let (rules, mut cascade) = (&level.rules, Cascade::default());
         let first = self.game.begin(board, step, rules, &self.gauges)?;
         let mut next = Some(first).filter(|removal| !removal.cells.is_empty());
+        let mut have_belts_moved = rules.fixtures.belts.is_empty();
+        parts::count_down(board);
+        self.cannons.iter_mut().for_each(|wait| *wait = wait.saturating_sub(1));
         for is_first in [true].into_iter().chain(std::iter::repeat(false)) {
             while let Some(removal) = next {
                 poll()?;
@@ -183,6 +195,11 @@ impl ReferenceGame {
                     self.fall_and_refill(board, losses);
                 }
                 next = self.game.next_round(board, rules);
+                if next.is_none() && !std::mem::replace(&mut have_belts_moved, true) {
+                    rules.fixtures.belts.iter().for_each(|belt| move_belt(board, belt));
+                    self.fall_and_refill(board, losses);
+                    next = self.game.next_round(board, rules);
+                }
                 let may_be_endless = self.has_chance && rules.spawner.is_random();
                 if next.is_some() && may_be_endless && cascade.rounds == rules.max_rounds {
                     (self.halt, next) = (Some(Ending::EndlessCascade), None);
@@ -213,30 +230,43 @@ impl ReferenceGame {
     }
 
     fn fall_and_refill(&mut self, board: &mut Board, losses: &mut Losses) {
-        let rules = &self.level.rules;
-        let spawner = if self.has_chance { &rules.spawner } else { &Spawner::None };
+        let (level, slides) = (self.level.clone(), self.slides.clone());
+        let falls = Falls::new(&level.rules, slides.as_deref());
+        let spawner = if self.has_chance { &level.rules.spawner } else { &Spawner::None };
         let spawn = |column| self.source.next(spawner, column).map(Tile::Candy);
-        let (left, fed) = gravity::settle(board, rules, spawn);
-        losses.ingredients += left;
-        if let Some(&column) = fed.iter().min() {
-            self.bring_in_ingredient(board, column);
+        let Traffic { left, fed } = falls.settle(board, spawn);
+        losses.left.extend(left);
+        let mut new: Vec<Cell> = fed.iter().map(|&(cell, _)| cell).collect();
+        new.retain(|&cell| board.get(cell) != Tile::Empty);
+        for (cannon, wait) in level.rules.fixtures.cannons.iter().zip(&mut self.cannons) {
+            let alike = board.cells().filter(|&it| parts::is_one_of(cannon.item(), board.get(it)));
+            if *wait == 0 && new.contains(&cannon.cell) && alike.count() < cannon.most.into() {
+                let colour = board.get(cannon.cell).colour().filter(|_| cannon.keeps_colour);
+                board
+                    .set(cannon.cell, colour.map_or(cannon.tile, |it| cannon.tile.with_colour(it)));
+                new.retain(|&cell| cell != cannon.cell);
+                *wait = cannon.every;
+            }
+        }
+        let entrances = fed.iter().map(|&(_, entrance)| entrance);
+        if self.ingredients_to_come > 0
+            && board.cells().all(|cell| board.get(cell) != Part::INGREDIENT.into())
+            && let Some(first) = entrances.min_by_key(|cell| (cell.column, Reverse(cell.row)))
+            && new.contains(&first)
+            && !falls.is_exit(board, first)
+        {
+            board.set(first, Part::INGREDIENT.into());
+            self.ingredients_to_come -= 1;
         }
         self.game.after_refill(board);
     }
 
-    /// Takes a layer, a lock or the whole tile from each marked cell.
+    /// Takes a layer or the whole tile from each marked cell.
     fn remove(&mut self, board: &mut Board, removal: Removal, losses: &mut Losses) -> Round {
         let tiles: Vec<Tile> =
             removal.cells.iter().map(|&cell| board.get(cell)).chain(removal.outside).collect();
         for (&cell, &tile) in removal.cells.iter().zip(&tiles) {
-            let left = match tile {
-                Tile::Locked(colour) => Tile::Candy(colour),
-                Tile::Layered(Layers::Five) => Tile::Layered(Layers::Four),
-                Tile::Layered(Layers::Four) => Tile::Layered(Layers::Three),
-                Tile::Layered(Layers::Three) => Tile::Layered(Layers::Two),
-                Tile::Layered(Layers::Two) => Tile::Blocker,
-                _ => Tile::Empty,
-            };
+            let left = parts::worn(tile);
             board.set(cell, left);
             if left == Tile::Empty
                 && !self.jelly.is_empty()
@@ -249,7 +279,7 @@ impl ReferenceGame {
         removal.made.iter().for_each(|&(cell, special)| board.set(cell, special));
         losses
             .hit
-            .extend(tiles.iter().filter(|tile| self.level.goal.is_some() || !is_candy(**tile)));
+            .extend(tiles.iter().filter(|tile| self.level.goal.is_some() || tile.part().is_some()));
         Round {
             chains: removal.chains.len() as u64,
             candies: tiles.iter().filter(|&&tile| is_candy(tile)).count() as u64,
@@ -257,37 +287,21 @@ impl ReferenceGame {
         }
     }
 
-    fn bring_in_ingredient(&mut self, board: &mut Board, column: usize) {
-        if self.ingredients_to_come > 0
-            && board.cells().all(|cell| board.get(cell) != Tile::Ingredient)
-            && let Some(top) = gravity::highest_open_cell(board, column)
-            && board.get(top) != Tile::Empty
-            && Some(top) != gravity::lowest_cell(board, column)
-        {
-            board.set(top, Tile::Ingredient);
-            self.ingredients_to_come -= 1;
-        }
-    }
-
-    fn spread_chocolate(&mut self) {
+    fn spread(&mut self, part: Part) {
         let Stored::Tiles(board) = &mut self.board else { return };
-        let chocolate = board.cells().filter(|&cell| board.get(cell) == Tile::Chocolate);
-        let lattice = self.level.rules.game.profile().lattice;
-        let beside = chocolate.flat_map(|cell| geometry::touching(board, lattice, cell));
-        let mut prey: Vec<Cell> =
-            beside.filter(|&cell| matches!(board.get(cell), Tile::Candy(_))).collect();
-        prey.sort_unstable();
-        prey.dedup();
-        if prey.is_empty() {
-            return;
-        }
-        board.set(prey[self.source.rng.below(prey.len())], Tile::Chocolate);
-        for (goal, needed) in self.level.goals().zip(&mut self.needed) {
-            if goal == Goal::ClearChocolate {
-                *needed += 1;
+        if parts::spread(board, self.level.rules.game.profile().lattice, part, &mut self.source.rng)
+        {
+            for (goal, needed) in self.level.goals().zip(&mut self.needed) {
+                *needed += u64::from(goal == Goal::Clear(part));
             }
         }
     }
+}
+
+fn move_belt(board: &mut Board, belt: &[Cell]) {
+    let mut tiles: Vec<Tile> = belt.iter().map(|&cell| board.get(cell)).collect();
+    tiles.rotate_right(1);
+    belt.iter().zip(tiles).for_each(|(&cell, tile)| board.set(cell, tile));
 }
 
 /// What a move has taken from the board.
@@ -296,5 +310,6 @@ struct Losses {
     /// Each tile that was marked, as it was before.
     hit: Vec<Tile>,
     jelly: u64,
-    ingredients: u64,
+    /// Each tile that left at an exit.
+    left: Vec<Tile>,
 }

@@ -1,101 +1,189 @@
 //! Falling, one tile and one cell at a time.
 
-use super::geometry::moved;
-use super::{is_candy, upward};
-use crate::board::{Board, Cell, Lattice, Tile};
-use crate::rules::{Gravity, Rules};
+use std::cmp::Reverse;
 
-pub(super) fn is_loose(tile: Tile) -> bool {
-    is_candy(tile) || tile == Tile::Ingredient
-}
+use super::geometry::moved;
+use super::{is_loose, upward};
+use crate::board::{Board, Cell, Lattice, Swap, Tile};
+use crate::rules::{FallGraph, Gravity, Level, Rules, Slide};
 
 fn is_fixed(tile: Tile) -> bool {
     !is_loose(tile) && tile != Tile::Empty
 }
 
-/// Brings the board to rest, with new tiles from `spawn`. Gives the ingredients that left, and the
-/// columns that were given a tile.
-pub(super) fn settle(
-    board: &mut Board,
-    rules: &Rules,
-    mut spawn: impl FnMut(usize) -> Option<Tile>,
-) -> (u64, Vec<usize>) {
-    let (gravity, mut left, mut fed) = (rules.gravity, 0, Vec::new());
-    loop {
-        (0..board.columns()).for_each(|column| stack(board, column, gravity));
-        let exits = (0..board.columns()).filter_map(|column| lowest_cell(board, column));
-        let leaving: Vec<Cell> =
-            exits.filter(|&cell| board.get(cell) == Tile::Ingredient).collect();
-        leaving.iter().for_each(|&cell| board.set(cell, Tile::Empty));
-        left += leaving.len() as u64;
-        if !leaving.is_empty() {
-            continue;
-        }
-        for column in 0..board.columns() {
-            for cell in upward(board, column) {
-                let is_open = board.get(cell) == Tile::Empty
-                    && (gravity == Gravity::Past || !is_sheltered(board, cell));
-                if let Some(tile) = is_open.then(|| spawn(column)).flatten() {
+/// How a level's tiles fall.
+pub(super) struct Falls<'a> {
+    rules: &'a Rules,
+    /// The slides that are open, where portals may close some.
+    slides: Option<&'a [Slide]>,
+}
+
+/// What came and went in a fall.
+#[derive(Default)]
+pub(super) struct Traffic {
+    pub(super) left: Vec<Tile>,
+    /// The cells that were given a new candy, each with its entrance.
+    pub(super) fed: Vec<(Cell, Cell)>,
+}
+
+/// Which slides would close a loop is part of a level's description, and is worked out once.
+pub(super) fn open_slides(level: &Level) -> Option<Vec<Slide>> {
+    (!level.rules.fixtures.portals.is_empty()).then(|| FallGraph::of(level).slides())
+}
+
+impl<'a> Falls<'a> {
+    pub(super) fn new(rules: &'a Rules, slides: Option<&'a [Slide]>) -> Self {
+        Self { rules, slides }
+    }
+
+    /// Brings the board to rest. `spawn` gives the next tile for an entrance in some column.
+    pub(super) fn settle(
+        &self,
+        board: &mut Board,
+        mut spawn: impl FnMut(usize) -> Option<Tile>,
+    ) -> Traffic {
+        let mut traffic = Traffic::default();
+        loop {
+            self.drop_all(board, &mut traffic.left);
+            for (cell, entrance) in self.open_cells(board) {
+                if let Some(tile) =
+                    (board.get(cell) == Tile::Empty).then(|| spawn(entrance.column)).flatten()
+                {
                     board.set(cell, tile);
-                    fed.push(column);
+                    traffic.fed.push((cell, entrance));
+                }
+            }
+            if self.rules.gravity == Gravity::Past || !self.slide(board) {
+                return traffic;
+            }
+        }
+    }
+
+    pub(super) fn is_exit(&self, board: &Board, cell: Cell) -> bool {
+        let fixtures = &self.rules.fixtures;
+        if let Some(exits) = &fixtures.exits {
+            return exits.contains(&cell);
+        }
+        upward(board, cell.column).find(|&cell| board.get(cell) != Tile::Hole) == Some(cell)
+            && fixtures.portals.iter().all(|portal| portal.from != cell)
+    }
+
+    /// Takes each tile as far as it goes, and off the board if it comes to an exit.
+    fn drop_all(&self, board: &mut Board, left: &mut Vec<Tile>) {
+        let mut has_moved = true;
+        while std::mem::take(&mut has_moved) {
+            for column in 0..board.columns() {
+                for mut cell in upward(board, column) {
+                    let tile = board.get(cell);
+                    let leaves = tile.part().is_some_and(|part| part.leaves);
+                    while is_loose(tile) {
+                        if leaves && self.is_exit(board, cell) {
+                            board.set(cell, Tile::Empty);
+                            left.push(tile);
+                            has_moved = true;
+                            break;
+                        }
+                        let next = self.next(board, cell);
+                        let Some(next) = next.filter(|&next| board.get(next) == Tile::Empty) else {
+                            break;
+                        };
+                        board.set(cell, Tile::Empty);
+                        board.set(next, tile);
+                        (cell, has_moved) = (next, true);
+                    }
                 }
             }
         }
-        if gravity == Gravity::Past || !slide(board, rules.game.profile().lattice) {
-            return (left, fed);
-        }
     }
-}
 
-pub(super) fn lowest_cell(board: &Board, column: usize) -> Option<Cell> {
-    upward(board, column).find(|&cell| board.get(cell) != Tile::Hole)
-}
-
-/// The highest cell of a column that a loose tile can be in.
-pub(super) fn highest_open_cell(board: &Board, column: usize) -> Option<Cell> {
-    upward(board, column).filter(|&cell| !is_fixed(board.get(cell))).last()
-}
-
-/// Stacks the loose tiles of a column, or of each stretch of it between fixed cells.
-fn stack(board: &mut Board, column: usize, gravity: Gravity) {
-    let mut stretches = vec![Vec::new()];
-    for cell in upward(board, column) {
-        match (is_fixed(board.get(cell)), gravity) {
-            (false, _) => stretches.last_mut().into_iter().for_each(|stretch| stretch.push(cell)),
-            (true, Gravity::Around) => stretches.push(Vec::new()),
-            (true, Gravity::Past) => {}
+    /// Where a tile that falls out of `cell` comes to, unless something fixed stops it.
+    fn next(&self, board: &Board, cell: Cell) -> Option<Cell> {
+        let fixtures = &self.rules.fixtures;
+        let (mut over, mut below) = (cell, Cell::new(cell.row + 1, cell.column));
+        if let Some(portal) = fixtures.portals.iter().find(|portal| portal.from == cell) {
+            return Some(portal.to).filter(|&to| !is_fixed(board.get(to)));
         }
-    }
-    for cells in stretches {
-        let tiles: Vec<Tile> =
-            cells.iter().map(|&cell| board.get(cell)).filter(|&tile| is_loose(tile)).collect();
-        for (height, cell) in cells.into_iter().enumerate() {
-            board.set(cell, tiles.get(height).copied().unwrap_or(Tile::Empty));
+        while board.contains(below) && !self.has_wall(over, below) && self.takes_from_above(below) {
+            if !is_fixed(board.get(below)) {
+                return Some(below);
+            } else if self.rules.gravity == Gravity::Around {
+                break;
+            }
+            (over, below) = (below, Cell::new(below.row + 1, below.column));
         }
+        None
     }
-}
 
-/// Whether a fixed cell stands between `cell` and the top of its column.
-fn is_sheltered(board: &Board, cell: Cell) -> bool {
-    let above = (0..cell.row).map(|row| board.get(Cell::new(row, cell.column)));
-    above.skip_while(|&tile| tile == Tile::Hole).any(is_fixed)
-}
+    fn has_wall(&self, one: Cell, other: Cell) -> bool {
+        self.rules.fixtures.walls.contains(&Swap::new(one, other))
+    }
 
-fn slide(board: &mut Board, lattice: Lattice) -> bool {
-    let before = board.clone();
-    for row in (0..board.rows()).rev() {
-        for cell in (0..board.columns()).map(|column| Cell::new(row, column)) {
-            let loose = |above: &Cell| is_loose(board.get(*above));
-            let loose_above = |right| moved(board, lattice, cell, (-1, right)).filter(loose);
-            if board.get(cell) == Tile::Empty
-                && moved(board, Lattice::Square, cell, (-1, 0)).filter(loose).is_none()
-                && let Some(from) = loose_above(-1).or(loose_above(1))
-                && is_sheltered(board, cell)
-            {
-                board.set(cell, board.get(from));
-                board.set(from, Tile::Empty);
+    fn takes_from_above(&self, cell: Cell) -> bool {
+        let fixtures = &self.rules.fixtures;
+        fixtures.portals.iter().all(|portal| portal.to != cell)
+            && fixtures.entrances.iter().flatten().all(|&entrance| entrance != cell)
+    }
+
+    /// The cells that new candies can reach, each with its entrance, in the order of a refill.
+    fn open_cells(&self, board: &Board) -> Vec<(Cell, Cell)> {
+        let (fixtures, mut open) = (&self.rules.fixtures, Vec::new());
+        let columns = (0..board.columns()).map(|column| upward(board, column));
+        if self.rules.gravity == Gravity::Past {
+            for column in columns {
+                let cells: Vec<Cell> = column.filter(|&cell| !is_fixed(board.get(cell))).collect();
+                open.extend(cells.iter().map(|&cell| (cell, cells[cells.len() - 1])));
+            }
+            return open;
+        }
+        let tops = columns.filter_map(|it| it.filter(|&cell| board.get(cell) != Tile::Hole).last());
+        let entrances: Vec<Cell> = match &fixtures.entrances {
+            Some(given) => given.iter().copied().collect(),
+            None => tops.filter(|&top| self.takes_from_above(top)).collect(),
+        };
+        let mut ranked = Vec::new();
+        for entrance in entrances {
+            let (mut next, mut portals) =
+                (Some(entrance).filter(|&it| !is_fixed(board.get(it))), 0);
+            while let Some(cell) = next {
+                ranked.push(((Reverse(portals), cell.column, Reverse(cell.row)), (cell, entrance)));
+                portals += fixtures.portals.iter().filter(|portal| portal.from == cell).count();
+                next = self.next(board, cell);
             }
         }
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, cell)| cell).collect()
     }
-    *board != before
+
+    fn slide(&self, board: &mut Board) -> bool {
+        let (lattice, before) = (self.rules.game.profile().lattice, board.clone());
+        let mut open: Vec<Cell> = self.open_cells(board).into_iter().map(|it| it.0).collect();
+        open.sort_unstable();
+        for row in (0..board.rows()).rev() {
+            for cell in (0..board.columns()).map(|column| Cell::new(row, column)) {
+                let loose = |above: &Cell| is_loose(board.get(*above));
+                let comes = |above: &Cell| loose(above) && self.next(board, *above) == Some(cell);
+                let loose_above = |right| {
+                    let from = moved(board, lattice, cell, (-1, right));
+                    from.filter(|from| loose(from) && self.may_slide(*from, cell))
+                };
+                if board.get(cell) == Tile::Empty
+                    && open.binary_search(&cell).is_err()
+                    && moved(board, Lattice::Square, cell, (-1, 0)).filter(comes).is_none()
+                    && let Some(from) = loose_above(-1).or(loose_above(1))
+                {
+                    board.set(cell, board.get(from));
+                    board.set(from, Tile::Empty);
+                }
+            }
+        }
+        *board != before
+    }
+
+    fn may_slide(&self, from: Cell, to: Cell) -> bool {
+        let is_barred = |corner| self.has_wall(from, corner) || self.has_wall(corner, to);
+        self.takes_from_above(to)
+            && !(is_barred(Cell::new(from.row, to.column))
+                && is_barred(Cell::new(to.row, from.column)))
+            && self.slides.is_none_or(|open| open.contains(&Slide { from, to }))
+    }
 }

@@ -10,6 +10,7 @@ mod game;
 mod geometry;
 mod gravity;
 mod large;
+mod parts;
 mod playout;
 mod scoring;
 mod shift;
@@ -100,7 +101,18 @@ pub(crate) enum Next {
 }
 
 fn is_candy(tile: Tile) -> bool {
-    matches!(tile, Tile::Candy(_) | Tile::Special(..) | Tile::ColourBomb)
+    match tile {
+        Tile::Part { part, .. } => part.falls && part.matches,
+        _ => matches!(tile, Tile::Candy(_) | Tile::Special(..) | Tile::ColourBomb),
+    }
+}
+
+fn is_loose(tile: Tile) -> bool {
+    is_candy(tile) || tile.part().is_some_and(|part| part.falls)
+}
+
+fn is_covered(tile: Tile) -> bool {
+    tile.part().is_some_and(|part| part.matches && !part.falls)
 }
 
 /// A column's cells, from the bottom up.

@@ -1,7 +1,6 @@
 //! Shift, plainly.
 
-use super::gravity::is_loose;
-use super::{PlainRules, Removal, swap};
+use super::{PlainRules, Removal, is_loose, swap};
 use crate::Result;
 use crate::board::{Board, Cell, Fault, Move, Shift, Tile};
 use crate::rules::{Gauges, Rules};

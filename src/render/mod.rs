@@ -11,11 +11,13 @@
 //! ```
 
 mod canvas;
+mod fixtures;
 mod key;
 mod labels;
 mod markup;
 mod page;
 mod palette;
+mod part_sprite;
 mod parts;
 mod picture;
 mod playback;

@@ -8,11 +8,11 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use serde_json::{Value, json};
 
+use super::fixtures::overlays;
 use super::key::{goal_words, meaning, tile_words};
 use super::markup::escape;
 use super::palette::{LAST_BACKGROUND, Tone};
 use super::parts::{Part, Role};
-use super::playback::is_fixed;
 use super::recording::Tally;
 use super::sprite::{Look, Polygon, backdrop};
 use super::still::require_step;
@@ -86,7 +86,7 @@ fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
             "written": Look { tone: Tone::Written, ..look }.sprite(palette),
             "flat": palette.flat(look.tile, Tone::Filler),
             "flatWritten": palette.flat(look.tile, Tone::Written),
-            "isFixed": is_fixed(look.tile),
+            "isFixed": look.tile.is_fixed(),
             "isHole": look.tile == Tile::Hole,
         })
     };
@@ -97,10 +97,7 @@ fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
         let needed: Vec<_> = needed.iter().map(u64::to_string).collect();
         json!({ "score": score.to_string(), "needed": needed, "gauges": gauges, "waiting": waiting })
     };
-    let goal = |&goal: &Goal| {
-        let colour = if let Goal::Collect { colour, .. } = goal { Some(colour) } else { None };
-        json!({ "words": goal_words(goal, *skin, palette), "colour": colour })
-    };
+    let goal = |&goal: &Goal| json!({ "words": goal_words(goal, *skin, palette), "colour": goal.colour() });
     let noun = rules.game.profile().noun;
     let ending = |ending: Ending| json!({ "name": ending.name(), "words": ending.described(noun) });
     let Window { top_left, rows, columns } = picture.window;
@@ -115,6 +112,7 @@ fn data(picture: &Picture, recording: &Recording) -> Result<Value> {
         "key": key(picture, recording),
         "jelly": recording.jelly,
         "backdrops": ([0, 1, 2].map(|layers| backdrop(*skin, layers, palette))),
+        "overlays": overlays(&rules.fixtures, palette),
         "isBare": recording.is_bare,
         "noun": noun,
         "goals": recording.goals.iter().map(goal).collect::<Vec<_>>(),
@@ -146,7 +144,7 @@ fn play(Recording { rules, .. }: &Recording) -> Value {
     json!({ "crush": rules.crush.to_string(), "scoring": scoring, "base": base.to_string() })
 }
 
-/// Each colour that the game shows, one tile of each other kind, the jelly, and the marks.
+/// Each colour that the game shows, one tile of each other kind, the fixtures, the jelly, and the marks.
 fn key(picture: &Picture, recording: &Recording) -> Vec<Value> {
     let (spell, palette, skin) = (picture.file.speller(), &picture.palette, recording.skin);
     let entry = |sprite: Vec<Polygon>, words: &str| json!({ "sprite": sprite, "words": words });
@@ -164,10 +162,14 @@ fn key(picture: &Picture, recording: &Recording) -> Vec<Value> {
         let words = format!("{} more colours: point at a cell", colours.len() - KEY_COLOURS);
         key.push(entry(Vec::new(), &words));
     }
-    let mut explained = BTreeSet::new();
-    for look in looks() {
-        let words = meaning(look).filter(|&words| explained.insert(words));
-        key.extend(words.map(|words| entry(look.sprite(palette), words)));
+    let (rules, mut explained) = (&recording.rules, BTreeSet::new());
+    for look in looks().chain(rules.fixtures.cannons.iter().map(|cannon| skin.look(cannon.tile))) {
+        let words = meaning(look, &rules.parts).filter(|words| explained.insert(words.clone()));
+        key.extend(words.map(|words| entry(look.sprite(palette), &words)));
+    }
+    for overlay in overlays(&rules.fixtures, palette) {
+        let is_new = explained.insert(overlay.meaning.into());
+        key.extend(is_new.then(|| entry(overlay.sprite, overlay.meaning)));
     }
     let deepest = recording.jelly.iter().flat_map(|jelly| jelly.0.concat()).max().unwrap_or(0);
     let jellies = ["Jelly: a match on it clears it", "Jelly of two layers"];

@@ -1,5 +1,6 @@
 //! The hue of each colour, which every kind of picture shares.
 
+use super::part_sprite;
 use super::rgb::Rgb;
 use super::theme::{HUE_NAMES, Inks, Theme};
 use crate::board::{BoardFile, Colour, Tile};
@@ -63,17 +64,12 @@ impl Palette {
 
     /// The one colour that stands for a tile too small to have a shape.
     pub fn flat(&self, tile: Tile, tone: Tone) -> Rgb {
-        match tile {
-            Tile::Candy(colour) | Tile::Special(colour, _) | Tile::Locked(colour) => {
-                self.faded(colour, [0.07, 0.28, 1.0][tone as usize])
-            }
-            Tile::Empty => self.inks.board,
-            Tile::ColourBomb => self.inks.text,
-            Tile::Blocker => self.inks.faint,
-            Tile::Layered(_) => self.inks.icing,
-            Tile::Chocolate => self.inks.chocolate,
-            Tile::Ingredient => self.inks.nut,
-            Tile::Hole => self.inks.page,
+        match (tile.colour(), tile) {
+            (Some(colour), _) => self.faded(colour, [0.07, 0.28, 1.0][tone as usize]),
+            (_, Tile::Part { part, count, .. }) => part_sprite::ink(part, count, self),
+            (_, Tile::ColourBomb) => self.inks.text,
+            (_, Tile::Hole) => self.inks.page,
+            _ => self.inks.board,
         }
     }
 }

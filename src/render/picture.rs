@@ -10,7 +10,7 @@ use super::trail::{Trail, Waiting};
 use super::{Theme, Window};
 use crate::board::{Board, BoardFile, Cell, Tile};
 use crate::reduction::Reduction;
-use crate::rules::{Jelly, Variant};
+use crate::rules::{Fixtures, Jelly, Variant};
 use crate::{Error, Result};
 
 /// The cells shown on each side of a landmark by [`Picture::around`].
@@ -24,6 +24,7 @@ pub struct Picture {
     pub(super) file: BoardFile,
     pub(super) skin: Skin,
     pub(super) jelly: Option<Jelly>,
+    pub(super) fixtures: Fixtures,
     pub(super) title: String,
     pub(super) window: Window,
     pub(super) cell_size: Option<u16>,
@@ -50,6 +51,7 @@ impl Picture {
         Self {
             skin: if file.board.is_staggered() { Skin::Bubbles } else { Skin::Candies },
             jelly: None,
+            fixtures: Fixtures::default(),
             title: "Board".into(),
             window: Window::whole(&file.board),
             cell_size: None,
@@ -133,9 +135,9 @@ impl Picture {
         Ok(Self { focus: Some(focus), ..self.crop(Window::spanning(top_left, bottom_right))? })
     }
 
-    /// Draws jelly, of the board's size, behind the tiles.
-    pub(crate) fn over(self, jelly: Option<Jelly>) -> Self {
-        Self { jelly, ..self }
+    /// Draws jelly, of the board's size, behind the tiles, and its fixtures in front.
+    pub(crate) fn between(self, jelly: Option<Jelly>, fixtures: &Fixtures) -> Self {
+        Self { jelly, fixtures: fixtures.clone(), ..self }
     }
 
     /// Draws the cells and the tiles as that game has them.

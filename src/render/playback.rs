@@ -15,7 +15,7 @@ pub(super) enum Event<'a> {
     Move(&'a [Cell], Option<&'a Trail>),
     /// These cells are cleared, and the rest fall.
     Round(&'a [Cell]),
-    /// The board changes with nothing cleared, as when chocolate spreads or a row rises.
+    /// The board changes with nothing cleared, as when belts move or a row rises.
     AfterRounds,
 }
 
@@ -176,8 +176,7 @@ impl Step<'_> {
                 let is_new = |tile: &Tile| !tile.is_plain() && Some(*tile) != next_survivor;
                 if survivors.next_if_eq(&cell).is_some() {
                     landed.next();
-                } else if landed.next_if(|tile| is_new(tile) && *tile != Tile::Ingredient).is_some()
-                {
+                } else if landed.next_if(|tile| is_new(tile) && tile.part().is_none()).is_some() {
                     kept.push(cell);
                 }
             }
@@ -189,9 +188,5 @@ impl Step<'_> {
 /// The cells of a column whose tiles can fall, from the bottom.
 fn loose_upward(board: &Board, column: usize) -> impl Iterator<Item = Cell> {
     let cells = (0..board.rows()).rev().map(move |row| Cell::new(row, column));
-    cells.filter(|&cell| board.get(cell) != Tile::Empty && !is_fixed(board.get(cell)))
-}
-
-pub(super) fn is_fixed(tile: Tile) -> bool {
-    matches!(tile, Tile::Hole | Tile::Locked(_)) || tile.is_obstacle()
+    cells.filter(|&cell| board.get(cell).is_loose())
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::fixtures::{Overlay, overlays};
 use super::rgb::Rgb;
 use super::skin::Point;
 use super::sprite::{Polygon, SHAPES};
@@ -195,6 +196,7 @@ impl<'a> Scene<'a> {
         }
         if let Some(size) = shape_size {
             scene.make_room_for_tiles(size);
+            scene.add_fixtures(size);
             scene.add_shots_and_trail(size as f32);
         }
         if picture.has_labels {
@@ -252,6 +254,19 @@ impl<'a> Scene<'a> {
         let corner = Window::spanning(before_last, last).overlap(window);
         for cell in corner.into_iter().flat_map(Window::cells).chain([window.top_left]) {
             self.bounds = self.bounds.joined(self.tile_area(cell, size).grown(overhang));
+        }
+    }
+
+    fn add_fixtures(&mut self, size: usize) {
+        let Picture { fixtures, palette, window, .. } = self.picture;
+        for Overlay { cell, mut sprite, .. } in overlays(fixtures, palette) {
+            if Window::spanning(cell, cell).overlap(*window).is_some() {
+                let Area { x, y, .. } = self.tile_area(cell, size);
+                for point in sprite.iter_mut().flat_map(|polygon| &mut polygon.points) {
+                    *point = [x as f32 + point[0] * size as f32, y as f32 + point[1] * size as f32];
+                }
+                self.add(Mark::Shapes(sprite));
+            }
         }
     }
 

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use serde::Serialize;
 
 use super::palette::{Palette, Tone};
+use super::part_sprite;
 use super::rgb::Rgb;
 use super::skin::Skin;
 use crate::board::{Board, Cell, Colour, Special, Tile};
@@ -61,7 +62,7 @@ impl Look {
     }
 
     /// The shape of the cell, at a share of its size.
-    fn outline(self, share: f32) -> Vec<[f32; 2]> {
+    pub fn outline(self, share: f32) -> Vec<[f32; 2]> {
         match self.skin {
             Skin::Candies => rectangle(0.5, 0.5, share, share),
             Skin::Hexagons => radial(6, &[0.577 * share], 0.25),
@@ -91,15 +92,13 @@ impl Look {
 fn sprite(look: Look, palette: &Palette) -> Vec<Polygon> {
     let (inks, filled) = (palette.inks, |points, fill| Polygon { points, fill });
     let candy = |colour| look.candy(colour, palette);
-    // What fills a square must be smaller to fit another shape.
-    let fitted = |points| if look.skin.is_square() { points } else { shrunk(points, 0.72) };
     // A dark edge keeps a white mark visible on a pale candy.
     let bar = |x: f32, y: f32, width: f32, height: f32| {
         let edge = rectangle(x, y, width + 0.05, height + 0.05);
         [filled(edge, Rgb::DARK), filled(rectangle(x, y, width, height), Rgb::WHITE)]
     };
     match look.tile {
-        Tile::Empty => Vec::new(),
+        Tile::Empty | Tile::Vacant => Vec::new(),
         Tile::Candy(colour) => candy(colour),
         Tile::Special(colour, special) => {
             let marks = match special {
@@ -133,40 +132,9 @@ fn sprite(look: Look, palette: &Palette) -> Vec<Polygon> {
             let wedges = (1..=6).flat_map(Colour::new).enumerate().map(wedge);
             [filled(radial(24, &[0.42], 0.0), inks.text)].into_iter().chain(wedges).collect()
         }
-        Tile::Blocker => vec![
-            filled(look.outline(0.94), inks.faint),
-            filled(fitted(radial(8, &[0.5, 0.06], 0.125)), inks.board),
-        ],
-        Tile::Layered(layers) => {
-            // The layers are counted in pips, as on a die.
-            let corners = [[0.28, 0.28], [0.72, 0.72], [0.72, 0.28], [0.28, 0.72]];
-            let layers = layers as usize;
-            let pips = corners[..layers / 2 * 2].iter().chain(&[[0.5, 0.5]][..layers % 2]);
-            let pips = pips.map(|&[x, y]| filled(fitted(rectangle(x, y, 0.17, 0.17)), inks.board));
-            [filled(look.outline(0.94), inks.icing)].into_iter().chain(pips).collect()
-        }
-        Tile::Chocolate => {
-            let squares = [[0.27, 0.27], [0.73, 0.27], [0.27, 0.73], [0.73, 0.73]];
-            squares.map(|[x, y]| filled(fitted(rectangle(x, y, 0.42, 0.42)), inks.chocolate)).into()
-        }
-        Tile::Ingredient => {
-            let arrow = [
-                [0.42, 0.22],
-                [0.58, 0.22],
-                [0.58, 0.5],
-                [0.73, 0.5],
-                [0.5, 0.8],
-                [0.27, 0.5],
-                [0.42, 0.5],
-            ];
-            vec![filled(radial(24, &[0.44], 0.0), inks.nut), filled(arrow.into(), Rgb::DARK)]
-        }
-        Tile::Locked(colour) => {
-            let frame = ring(look.outline(0.94), look.outline(0.8));
-            let straps = [[[0.1, 0.1], [0.9, 0.9]], [[0.9, 0.1], [0.1, 0.9]]];
-            let bars =
-                straps.map(|[from, to]| fitted(stroke(from, to, 0.08))).into_iter().chain([frame]);
-            candy(colour).into_iter().chain(bars.map(|bar| filled(bar, inks.faint))).collect()
+        Tile::Part { part, count, candy } => {
+            let held = candy.map(|candy| sprite(Look { tile: candy.tile(), ..look }, palette));
+            [held.unwrap_or_default(), part_sprite::sprite(look, part, count, palette)].concat()
         }
         Tile::Hole if look.skin.is_square() => vec![filled(look.outline(1.0), inks.page)],
         Tile::Hole => Vec::new(),
@@ -189,7 +157,7 @@ pub(super) fn shape_name(colour: Colour) -> &'static str {
     NAMES[usize::from((colour.number() - 1) % SHAPES)]
 }
 
-fn shape(colour: Colour) -> Vec<[f32; 2]> {
+pub(super) fn shape(colour: Colour) -> Vec<[f32; 2]> {
     let lowered = |points: Vec<[f32; 2]>, by| points.iter().map(|&[x, y]| [x, y + by]).collect();
     match (colour.number() - 1) % SHAPES {
         0 => radial(32, &[0.38], 0.0),
@@ -217,12 +185,12 @@ pub(super) fn radial(corners: u8, radii: &[f32], start: f32) -> Vec<[f32; 2]> {
     (0..corners).zip(radii.iter().cycle()).map(corner).collect()
 }
 
-fn shrunk(points: Vec<[f32; 2]>, share: f32) -> Vec<[f32; 2]> {
+pub(super) fn shrunk(points: Vec<[f32; 2]>, share: f32) -> Vec<[f32; 2]> {
     points.into_iter().map(|point| point.map(|part| 0.5 + (part - 0.5) * share)).collect()
 }
 
 /// What lies between two outlines, as one polygon: round the outer, and back round the inner.
-fn ring(outer: Vec<[f32; 2]>, inner: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
+pub(super) fn ring(outer: Vec<[f32; 2]>, inner: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
     let seam = [outer[0], inner[0]];
     outer.into_iter().chain(seam).chain(inner.into_iter().rev()).collect()
 }
@@ -237,7 +205,7 @@ pub(super) fn stroke(from: [f32; 2], to: [f32; 2], width: f32) -> Vec<[f32; 2]> 
 }
 
 /// The rectangle centred on `x`, `y`.
-fn rectangle(x: f32, y: f32, width: f32, height: f32) -> Vec<[f32; 2]> {
+pub(super) fn rectangle(x: f32, y: f32, width: f32, height: f32) -> Vec<[f32; 2]> {
     let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
     corners.map(|[across, down]| [x + across * width, y + down * height]).into()
 }

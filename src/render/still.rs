@@ -35,7 +35,7 @@ impl Picture {
         let noun = rules.game.profile().noun;
         self = self.in_game(rules.game);
         let mut playback = Playback::start(level, seed, wanted)?;
-        self.jelly = playback.session.state().jelly;
+        self = self.between(playback.session.state().jelly, &rules.fixtures);
         if playback.is_rearranged() {
             self.parts = Parts::default();
         }
@@ -73,7 +73,7 @@ impl Picture {
     /// Shows the picture's board as a position of a game in progress.
     #[cfg(feature = "python")]
     pub(crate) fn of_position(mut self, rules: &Rules, state: crate::rules::GameState) -> Self {
-        self = self.in_game(rules.game).over(state.jelly);
+        self = self.in_game(rules.game).between(state.jelly, &rules.fixtures);
         self.show_gauges(&state.gauges, rules);
         self
     }

@@ -28,6 +28,8 @@ pub(super) struct Inks {
     pub icing: Rgb,
     pub chocolate: Rgb,
     pub nut: Rgb,
+    pub marmalade: Rgb,
+    pub wall: Rgb,
     /// The first layer, and the second.
     pub jelly: [Rgb; 2],
     /// In the order of [`HUE_NAMES`].
@@ -45,6 +47,8 @@ const DARK: Inks = Inks {
     icing: Rgb::hex(0xcfd8e8),
     chocolate: Rgb::hex(0x7a4a2b),
     nut: Rgb::hex(0xe8c9a0),
+    marmalade: Rgb::hex(0xd9822b),
+    wall: Rgb::hex(0xe6e9f0),
     jelly: [Rgb::hex(0x5c3d63), Rgb::hex(0x96608f)],
     hues: [
         0xf0524f, 0x4d9bff, 0xff9433, 0xb57bff, 0x35cf6b, 0xffe234, 0x3fdde0, 0xff7ad0, 0xb5835a,
@@ -62,6 +66,8 @@ const LIGHT: Inks = Inks {
     icing: Rgb::hex(0x8794ad),
     chocolate: Rgb::hex(0x5a341c),
     nut: Rgb::hex(0xc9a06a),
+    marmalade: Rgb::hex(0xc06a10),
+    wall: Rgb::hex(0x000000),
     jelly: [Rgb::hex(0xd8c0e0), Rgb::hex(0xc49ece)],
     hues: [
         0xdc3c34, 0x5ca4f8, 0xff9c40, 0x6a30b0, 0x05500f, 0xb08400, 0x0e8c94, 0xc83c9c, 0x96693c,

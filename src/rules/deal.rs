@@ -1,6 +1,6 @@
 //! A kind of random board.
 
-use crate::board::Board;
+use crate::board::{Board, Cell, Colour, Tile};
 use crate::{Error, Result};
 
 /// The most cells on a board that is dealt, or played by more than the bare rule.
@@ -38,6 +38,20 @@ impl Deal {
     #[must_use]
     pub fn with_min_swaps(self, min_swaps: usize) -> Self {
         Self { min_swaps, ..self }
+    }
+
+    /// The layout, with the colour that `deal` gives each cell that is dealt one, in reading order.
+    pub(crate) fn board_with(&self, mut deal: impl FnMut(Cell) -> u16) -> Board {
+        let mut board = self.layout.clone();
+        for cell in board.cells() {
+            let tile = board.get(cell);
+            if let Some(colour) = tile.is_undealt().then(|| deal(cell)).and_then(Colour::new) {
+                board.set(cell, tile.with_colour(colour));
+            } else if tile == Tile::Vacant {
+                board.set(cell, Tile::Empty);
+            }
+        }
+        board
     }
 
     pub(crate) fn check_size(rows: usize, columns: usize) -> Result<()> {

@@ -44,7 +44,7 @@ pub enum Ending {
     EndlessCascade,
     /// The watchdog found no way to keep enough legal swaps.
     WatchdogFailed,
-    /// A piece was pushed over the top, or a bubble stuck below the last row.
+    /// A countdown reached 0, a piece was pushed over the top, or a bubble stuck below the last row.
     Lost,
     /// The clock has too few ticks left for a move.
     OutOfTime,
@@ -96,7 +96,7 @@ impl Ending {
             Self::OutOfSwaps => format!("the limit on {noun}s was reached"),
             Self::NoLegalSwap => format!("no legal {noun} was left"),
             Self::EndlessCascade => "a cascade was stopped at the limit on rounds".into(),
-            Self::Lost => "the board overflowed".into(),
+            Self::Lost => "the board overflowed or a countdown ran out".into(),
             Self::OutOfTime => "the clock ran out".into(),
             Self::WatchdogFailed => {
                 format!("the watchdog found no way to keep enough legal {noun}s")

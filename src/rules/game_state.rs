@@ -19,6 +19,9 @@ pub(crate) struct GameState {
     /// How many of the level's ingredients have come in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) entered: Option<u16>,
+    /// The swaps until each cannon can fire again.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) cannons: Vec<u16>,
     /// An ending that the board does not show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) halt: Option<Ending>,

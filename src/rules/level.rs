@@ -1,7 +1,9 @@
 //! A board to start from, rules, a limit on swaps and a goal.
 
-use super::{Crush, Deal, GameState, Goal, Jelly, Rules, Variant};
-use crate::board::{Board, Tile};
+use std::collections::BTreeSet;
+
+use super::{Crush, Deal, GameState, Goal, Item, Jelly, Rules, Variant};
+use crate::board::{Board, Part, Tile};
 
 /// The board on which a game begins.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +51,8 @@ impl From<Deal> for Start {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
+    /// What its author calls it. This has no effect on play.
+    pub name: Option<String>,
     /// The first board.
     pub start: Start,
     /// How the board behaves and scores.
@@ -66,9 +70,13 @@ pub struct Level {
 }
 
 impl Level {
+    /// Vectors compare counts as signed numbers, with room to spare.
+    pub(crate) const LARGE_GOAL: u64 = 1 << 62;
+
     /// A level with no goal and no limit on swaps, which starts from a [`Board`] or a [`Deal`].
     pub fn new(start: impl Into<Start>, rules: Rules) -> Self {
         Self {
+            name: None,
             start: start.into(),
             rules,
             swaps: None,
@@ -106,8 +114,65 @@ impl Level {
 
     /// Whether what follows a move can depend on the seed.
     pub(crate) fn is_random(&self) -> bool {
-        self.rules.is_random()
-            || self.start.board().unusual_tiles().any(|tile| tile == Tile::Chocolate)
+        let spreads = |tile: Tile| tile.part().is_some_and(|part| part.spreads.is_some());
+        self.rules.is_random() || self.tiles_in_play().any(spreads)
+    }
+
+    pub(crate) fn cannon_tiles(&self) -> impl Iterator<Item = Tile> {
+        self.rules.fixtures.cannons.iter().map(|cannon| cannon.tile)
+    }
+
+    /// The tiles of the first board that are not plain, and those that cannons drop.
+    pub(crate) fn tiles_in_play(&self) -> impl Iterator<Item = Tile> {
+        self.start.board().unusual_tiles().chain(self.cannon_tiles())
+    }
+
+    /// The parts that can ever be on the board, in the order of their codes.
+    pub(crate) fn parts_in_play(&self) -> BTreeSet<Part> {
+        let mut waiting: BTreeSet<Part> = self.tiles_in_play().filter_map(Tile::part).collect();
+        waiting.extend((self.ingredients > 0).then_some(Part::INGREDIENT));
+        let mut parts = BTreeSet::new();
+        while let Some(part) = waiting.pop_first() {
+            if parts.insert(part) {
+                waiting.extend(part.spreads.and_then(|code| self.rules.parts.with_code(code)));
+            }
+        }
+        parts
+    }
+
+    /// Whether `part` can spread in this level.
+    pub(crate) fn spreads(&self, part: Part) -> bool {
+        self.parts_in_play().iter().any(|source| source.spreads == Some(part.code))
+    }
+
+    /// The highest [`Tile::code`] that the level can show, or that of a blocker if that is higher.
+    pub(crate) fn highest_code(&self) -> u8 {
+        let parts = self.parts_in_play().into_iter().chain([Part::BLOCKER]);
+        parts.map(|part| part.codes().end - 1).max().unwrap_or(0)
+    }
+
+    /// The highest [`Tile::contents`] that the level can show.
+    pub(crate) fn highest_contents(&self) -> u8 {
+        self.tiles_in_play().map(Tile::contents).max().unwrap_or(0)
+    }
+
+    /// The highest colour that the level or its saved state names.
+    pub(crate) fn highest_colour(&self) -> u16 {
+        let dealt = if let Start::Random(deal) = &self.start { deal.colours } else { 0 };
+        let dropped = self.cannon_tiles().filter_map(Tile::colour);
+        let named = dropped.chain(self.goals().filter_map(Goal::colour)).map(|it| it.number());
+        let spawned = self.resumed.spawned.iter().map(|history| history.last_colour);
+        let given = self.start.board().numbers().iter().copied();
+        given
+            .chain(named)
+            .chain(spawned)
+            .fold(dealt.max(self.rules.spawner.highest_colour()), u16::max)
+    }
+
+    /// Whether every goal needs less than [`Self::LARGE_GOAL`].
+    pub(crate) fn has_small_goals(&self) -> bool {
+        let sizes = self.goals().map(|goal| self.size_of(goal));
+        sizes.chain(self.resumed.needed.iter().copied()).all(|size| size < Self::LARGE_GOAL)
     }
 
     pub(crate) fn goals(&self) -> impl Iterator<Item = Goal> {
@@ -118,20 +183,22 @@ impl Level {
 
     /// The points, candies, layers or tiles that a goal asks of the first board.
     pub(crate) fn size_of(&self, goal: Goal) -> u64 {
-        let tiles = self.start.board().unusual_tiles();
-        match goal {
-            Goal::Score(score) => score.0,
-            Goal::Collect { candies: count, .. } | Goal::Ingredients(count) => count,
-            Goal::ClearBlockers => tiles.map(|tile| u64::from(tile.blocker_layers())).sum(),
-            Goal::ClearChocolate => tiles.filter(|&tile| tile == Tile::Chocolate).count() as u64,
-            Goal::ClearJelly => self.jelly.as_ref().map_or(0, Jelly::layers),
-        }
+        size_on(goal, self.start.board(), self.jelly.as_ref())
+    }
+
+    /// What each goal needs when play starts on `board`. Those that it shows are counted on it.
+    pub(crate) fn needs_on(&self, board: &Board) -> Vec<u64> {
+        let need = |(index, goal)| match (goal, self.resumed.needed.get(index)) {
+            (Goal::Score(_) | Goal::Collect(..), Some(&saved)) => saved,
+            _ => size_on(goal, board, self.first_jelly()),
+        };
+        self.goals().enumerate().map(need).collect()
     }
 
     /// Whether progress alone is a poor guide: goals differ in scale, or a move can help unseen.
     pub(crate) fn needs_heuristic(&self) -> bool {
         self.goals().count() > 1
-            || matches!(self.goal, Some(Goal::ClearJelly | Goal::Ingredients(_)))
+            || self.goal.is_some_and(|goal| goal == Goal::ClearJelly || goal.counts_exits())
     }
 
     /// The jelly under the first board.
@@ -147,6 +214,18 @@ impl Level {
     /// Whether a game can end in a win.
     pub(crate) fn can_be_won(&self) -> bool {
         self.goal.is_some() || self.rules.game == Variant::Bubble
+    }
+}
+
+fn size_on(goal: Goal, board: &Board, jelly: Option<&Jelly>) -> u64 {
+    match goal {
+        Goal::Score(score) => score.0,
+        Goal::Collect(_, count) => count,
+        Goal::Clear(part) => {
+            let tiles = board.unusual_tiles().filter(|&tile| Item::Part(part).includes(tile));
+            tiles.map(|tile| u64::from(tile.layers())).sum()
+        }
+        Goal::ClearJelly => jelly.map_or(0, Jelly::layers),
     }
 }
 

@@ -1,14 +1,18 @@
 //! What each key of a level means.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
+use serde::de::DeserializeOwned;
+use toml::Value;
+
 use super::{
-    Choice, Crush, Deal, Dragging, Goal, Gravity, Invalid, Level, Remedy, Resume, Rules, Scoring,
-    Settings, Spawner, Start, Variant, Watchdog, require,
+    Cannon, Choice, Crush, Deal, Dragging, Fixtures, Goal, Gravity, Invalid, Level, Remedy, Resume,
+    Rules, Scoring, Settings, Spawner, Start, Variant, Watchdog, require,
 };
 use crate::Error;
-use crate::board::{self, Board, BoardFile, Colour};
+use crate::board::{self, Board, BoardFile, Colour, Dialect, PartDefinition, PartTable};
 
 type Result<T> = std::result::Result<T, Invalid>;
 
@@ -44,12 +48,17 @@ impl Settings {
         level.check().map(|()| level).map_err(|invalid| self.blame(invalid))
     }
 
-    /// Reads a board file with `read`, which is given the game that these settings name.
+    /// Reads a board file with `read`, which is given the game and the parts of these settings.
     pub(crate) fn read_board(
         &self,
-        read: impl FnOnce(Option<&str>) -> crate::Result<BoardFile>,
+        read: impl FnOnce(&Dialect) -> crate::Result<BoardFile>,
     ) -> crate::Result<BoardFile> {
-        read(self.parsed::<Variant>("game")?.map(Variant::name))
+        let game = self.parsed::<Variant>("game")?.map(Variant::name);
+        read(&Dialect { game, parts: self.parts()? })
+    }
+
+    pub(super) fn parts(&self) -> crate::Result<PartTable> {
+        parts(self).map_err(|invalid| self.blame(invalid))
     }
 
     /// The level's own board for the game of swaps, with its names for colours.
@@ -87,6 +96,7 @@ fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
         let highest = || highest().filter(|_| game != Variant::Slide);
         stated.or(weighted).or_else(highest).unwrap_or(game.profile().deal.2)
     };
+    let parts = parts(settings)?;
     let rules = Rules {
         game,
         scoring: scoring(settings, game)?,
@@ -99,6 +109,8 @@ fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
         specials: settings.get("specials")?.unwrap_or(false),
         watchdog: watchdog(settings)?,
         max_rounds: settings.get("max-rounds")?.unwrap_or(Rules::default().max_rounds),
+        fixtures: fixtures(settings, &parts)?,
+        parts,
         dragging: if game.takes("steps") { dragging(settings)? } else { Dragging::USUAL },
         ceiling: settings.get("ceiling")?.filter(|_| game.takes("ceiling")),
     };
@@ -106,8 +118,9 @@ fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
         Some(board) => Start::Board(board),
         None => Start::Random(deal(settings, game, colours())?),
     };
-    let mut goals = goals(settings)?.into_iter();
+    let mut goals = goals(settings, &rules.parts)?.into_iter();
     Ok(Level {
+        name: settings.get("name")?,
         swaps: settings.get("swaps")?,
         goal: goals.next(),
         other_goals: goals.collect(),
@@ -117,7 +130,40 @@ fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
     })
 }
 
-fn goals(settings: &Settings) -> Result<Vec<Goal>> {
+fn parts(settings: &Settings) -> Result<PartTable> {
+    let tables: BTreeMap<String, Value> = settings.get("parts")?.unwrap_or_default();
+    let mut definitions = BTreeMap::<_, PartDefinition>::new();
+    for (place, (name, table)) in tables.into_iter().enumerate() {
+        let blame = |why| Invalid::new("parts", format_args!("{name:.40?}: {why}")).of(place);
+        let definition = typed(table).map_err(blame)?;
+        definitions.insert(name, definition);
+    }
+    PartTable::new(&definitions).map_err(|bad| Invalid::new("parts", bad.reason).of(bad.place))
+}
+
+fn fixtures(settings: &Settings, parts: &PartTable) -> Result<Fixtures> {
+    let cannons: Vec<Value> = settings.get("cannons")?.unwrap_or_default();
+    let cannon = |(place, table)| {
+        let cannon = typed(table).and_then(|definition| Cannon::new(definition, parts));
+        cannon.map_err(|why| Invalid::new("cannons", why).of(place))
+    };
+    Ok(Fixtures {
+        entrances: settings.get("entrances")?,
+        exits: settings.get("exits")?,
+        walls: settings.get("walls")?.unwrap_or_default(),
+        portals: settings.get("portals")?.unwrap_or_default(),
+        belts: settings.get("belts")?.unwrap_or_default(),
+        cannons: cannons.into_iter().enumerate().map(cannon).collect::<Result<_>>()?,
+    })
+}
+
+/// A table as a type, or on one line why it is not one.
+fn typed<T: DeserializeOwned>(table: Value) -> std::result::Result<T, String> {
+    let flattened = |why: toml::de::Error| why.to_string().trim().replace('\n', " ");
+    table.try_into().map_err(|why| format!("{:.300}", flattened(why)))
+}
+
+fn goals(settings: &Settings, parts: &PartTable) -> Result<Vec<Goal>> {
     const MOST: usize = 64;
     let texts: Vec<String> = settings.get("goal")?.unwrap_or_else(|| vec!["none".into()]);
     require(
@@ -129,7 +175,7 @@ fn goals(settings: &Settings) -> Result<Vec<Goal>> {
         [text] if text.eq_ignore_ascii_case("none") => Ok(Vec::new()),
         texts => texts
             .iter()
-            .map(|text| text.parse().map_err(|error| Invalid::new("goal", error)))
+            .map(|text| Goal::parse(text, parts).map_err(|error| Invalid::new("goal", error)))
             .collect(),
     }
 }
@@ -148,13 +194,16 @@ fn own_board(settings: &Settings, game: Variant) -> Result<Option<Board>> {
 /// The board or the layout that a level holds as text.
 fn board_file(settings: &Settings, key: &'static str, game: Variant) -> Result<Option<BoardFile>> {
     let crush = parsed(settings, "crush")?.unwrap_or_default();
+    let dialect = Dialect { game: Some(game.name()), parts: parts(settings)? };
     read(settings, key, |text| {
-        let file = BoardFile::parse_for(text.as_bytes(), Some(game.name()))?;
+        let file = BoardFile::parse_for(text.as_bytes(), &dialect)?;
         let differs = |key, differs| differs && !settings.is_flag(key);
         let stray = if differs("game", Variant::stated_by(&file)?.is_some_and(|own| own != game)) {
             "game"
         } else if differs("crush", Crush::stated_by(&file)?.is_some_and(|own| own != crush)) {
             "crush"
+        } else if file.parts()?.is_some_and(|own| own != dialect.parts) {
+            "parts"
         } else {
             return Resume::require_none(&file).map(|()| file);
         };

@@ -6,6 +6,9 @@ mod deal;
 mod directions;
 mod dragging;
 mod effect;
+mod fall_graph;
+mod feasibility;
+mod fixtures;
 mod game_state;
 mod goal;
 mod jelly;
@@ -28,7 +31,7 @@ pub use crush::Crush;
 pub use deal::Deal;
 pub use effect::{Effect, Ending};
 pub use game_state::Gauges;
-pub use goal::Goal;
+pub use goal::{Goal, Item};
 pub use level::{Level, Start};
 pub use registry::Variant;
 pub use ruleset::{Gravity, Rules};
@@ -41,6 +44,8 @@ pub use watchdog::{Remedy, Watchdog};
 
 pub(crate) use directions::DIRECTIONS;
 pub(crate) use dragging::Dragging;
+pub(crate) use fall_graph::{FallGraph, Slide};
+pub(crate) use fixtures::{Cannon, Fixtures, Portal};
 pub(crate) use game_state::{GameState, History};
 pub(crate) use jelly::Jelly;
 pub(crate) use options::{Kind, OPTIONS, OptionSpec, Scope};
@@ -53,6 +58,8 @@ pub(crate) use validation::not_at_rest;
 #[derive(Debug)]
 struct Invalid {
     key: &'static str,
+    /// Which of the key's tables is to blame, if it has several.
+    table: Option<usize>,
     reason: String,
 }
 
@@ -70,7 +77,11 @@ fn choice_named(text: &str, names: &[&str], what: &str) -> crate::Result<usize> 
 
 impl Invalid {
     fn new(key: &'static str, reason: impl ToString) -> Self {
-        Self { key, reason: reason.to_string() }
+        Self { key, table: None, reason: reason.to_string() }
+    }
+
+    fn of(self, table: usize) -> Self {
+        Self { table: Some(table), ..self }
     }
 }
 

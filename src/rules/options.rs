@@ -17,6 +17,8 @@ pub(crate) struct OptionSpec {
 pub(crate) enum Kind {
     /// A whole number from 1 to this.
     Count(i64),
+    /// A whole number from 0 to this.
+    Amount(i64),
     Switch,
     Choice(&'static [&'static str]),
     Numbers,
@@ -27,6 +29,8 @@ pub(crate) enum Kind {
     Texts,
     /// A small number for each cell, as lines of text or as lists.
     Rows,
+    /// Lists or tables, which these words describe. As text they are JSON.
+    Nested(&'static str),
 }
 
 /// Which commands have a flag for an option.
@@ -41,6 +45,9 @@ pub(crate) enum Scope {
 const UNBOUNDED: Kind = Kind::Count(i64::MAX);
 const SIDE: Kind = Kind::Count(Board::MAX_SIDE as i64);
 const TICKS: Kind = Kind::Count(u32::MAX as i64);
+const CELLS: Kind = Kind::Nested("a list of cells, as in [[0, 1], [0, 2]]");
+const PAIRS: Kind = Kind::Nested("a list of pairs of cells, as in [[[0, 1], [0, 2]]]");
+const BELTS: Kind = Kind::Nested("a list of lists of cells, as in [[[4, 0], [4, 1], [4, 2]]]");
 const SCORINGS: Kind = Kind::Choice(&["chains", "candies", "run-length", "combo", "samegame"]);
 const REFILLS: Kind = Kind::Choice(&["none", "uniform", "throttled", "weighted", "streams"]);
 const WATCHDOGS: Kind = Kind::Choice(&["none", "bias", "shuffle"]);
@@ -54,6 +61,7 @@ macro_rules! options {
 
 options! {
     "game", Flag, Kind::Choice(Variant::NAMES), "Which game to play [default: the board file's, or swap]";
+    "name", Level, Kind::Text, "What the level is called";
     "board", Level, Kind::Text, "The first board";
     "layout", Level, Kind::Text, "A board whose empty cells are dealt at random";
     "rows", Flag, SIDE, "The rows of a random board, or in bubble of any, which gets empty ones [default: 8, or the game's own]";
@@ -61,14 +69,21 @@ options! {
     "colours", Flag, Kind::Count(u16::MAX as i64), "New candies have the colours 1 to N [default: the board's highest, or 6]";
     "swaps", Level, UNBOUNDED, "The most moves in a game";
     "jelly", Level, Kind::Rows, "The layers of jelly under each cell";
-    "goal", Flag, Kind::Texts, "What wins, all of them if several: \"500 points\", \"20 of colour 3\", \"3 ingredients\", blockers, jelly, chocolate or none";
+    "parts", Level, Kind::Nested("a table for each part, as in [parts.crate]"), "The level's own parts";
+    "entrances", Level, CELLS, "Where new candies come in";
+    "exits", Level, CELLS, "Where ingredients leave";
+    "walls", Level, PAIRS, "Neighbours between which nothing is swapped or falls";
+    "portals", Level, PAIRS, "What falls out of the first cell lands in the second";
+    "belts", Level, BELTS, "Cells along which tiles move after each swap";
+    "cannons", Level, Kind::Nested("a table for each cannon, as in [[cannons]]"), "Entrances that drop other tiles";
+    "goal", Flag, Kind::Texts, "What wins, all of them if several: \"500 points\", \"20 of colour 3\", \"3 striped\", \"12 swirls\", blockers, jelly or none";
     "scoring", Flag, SCORINGS, "What a move is worth [default: chains; samegame in collapse; candies in bubble]";
     "base", Flag, UNBOUNDED, "Combo scoring gives a candy N x 2^(k-1) in round k [default: 1]";
     "penalty", Flag, Kind::Switch, "Samegame scoring takes points for the candies left at the end [default: true]";
     "refill", Flag, REFILLS, "Where new candies come from [default: none]";
     "weights", Flag, Kind::Numbers, "Refill with a weight for each colour: 2,1,1,0.5";
     "streams", Flag, Kind::Streams, "Refill each column from its own list of colours: 1,2,3/2,2/4";
-    "ingredients", Flag, Kind::Count(u16::MAX as i64), "So many more ingredients come in with the refill, one at a time";
+    "ingredients", Flag, Kind::Amount(u16::MAX as i64), "So many more ingredients come in with the refill, one at a time";
     "gravity", Flag, Kind::Choice(&["past", "around"]), "Whether candies fall past fixed cells, or slide around them [default: past]";
     "crush", Flag, Kind::Choice(Crush::NAMES), "Whether a round removes every run, or only the lowest chain [default: the board file's, or together]";
     "specials", Flag, Kind::Switch, "Long and crossing runs make special candies";
@@ -101,7 +116,8 @@ impl Kind {
         }
         let whole = |text: &str| text.parse().ok().map(Value::Integer);
         let spelled = match self {
-            Self::Count(_) => whole(text),
+            Self::Count(_) | Self::Amount(_) => whole(text),
+            Self::Nested(_) => serde_json::from_str(text).ok(),
             Self::Switch => match text.to_ascii_lowercase().as_str() {
                 "true" | "on" => Some(true.into()),
                 "false" | "off" => Some(false.into()),
@@ -126,6 +142,9 @@ impl Kind {
             Self::Count(most) => {
                 value.as_integer().filter(|count| (1..=most).contains(count)).map(Into::into)
             }
+            Self::Amount(most) => {
+                value.as_integer().filter(|count| (0..=most).contains(count)).map(Into::into)
+            }
             Self::Choice(names) => {
                 let given = value.as_str()?;
                 names.iter().find(|name| name.eq_ignore_ascii_case(given)).map(|&name| name.into())
@@ -140,6 +159,8 @@ impl Kind {
         match self {
             Self::Count(i64::MAX) => "a whole number above 0".into(),
             Self::Count(most) => format!("a whole number from 1 to {most}"),
+            Self::Amount(most) => format!("a whole number from 0 to {most}"),
+            Self::Nested(shape) => shape.into(),
             Self::Switch => "true or false".into(),
             Self::Choice(names) => format!("one of {}", names.join(", ")),
             Self::Numbers => "a list of numbers".into(),

@@ -1,11 +1,14 @@
 //! The rules that can be switched on.
 
-use super::{Crush, Dragging, Invalid, Remedy, Scoring, Spawner, Variant, Watchdog, require};
+use super::{
+    Crush, Dragging, Fixtures, Invalid, Remedy, Scoring, Spawner, Variant, Watchdog, require,
+};
+use crate::board::PartTable;
 
 /// The library can play a move under no time limit, so a cascade's length is bounded.
 const MOST_ROUNDS: u64 = 1_000_000;
 
-/// What falling tiles do at holes, blockers, chocolate and locks.
+/// What falling tiles do at holes, and at parts that do not fall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Gravity {
@@ -36,6 +39,8 @@ pub struct Rules {
     pub watchdog: Option<Watchdog>,
     /// Under a random spawner, a run that still stands after this many rounds ends the game.
     pub max_rounds: u64,
+    pub(crate) parts: PartTable,
+    pub(crate) fixtures: Fixtures,
     pub(crate) dragging: Dragging,
     /// In bubble, the shots after which the ceiling comes down.
     pub(crate) ceiling: Option<u32>,
@@ -59,6 +64,8 @@ impl Rules {
             specials: false,
             watchdog: None,
             max_rounds: 10_000,
+            parts: PartTable::default(),
+            fixtures: Fixtures::default(),
             dragging: Dragging::USUAL,
             ceiling: None,
         }
@@ -102,6 +109,14 @@ impl Rules {
             && self.crush == Crush::Together
             && !self.specials
             && self.watchdog.is_none()
+            && self.fixtures.is_empty()
+    }
+
+    /// The watchdog as it acts. Belts move after the last refill, so with them it shuffles.
+    pub(crate) fn acting_watchdog(&self) -> Option<Watchdog> {
+        let has_belts = !self.fixtures.belts.is_empty();
+        self.watchdog
+            .map(|own| if has_belts { Watchdog { remedy: Remedy::Shuffle, ..own } } else { own })
     }
 
     /// Whether what follows a swap can depend on the seed.

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
 use super::Invalid;
@@ -33,6 +34,8 @@ pub struct Settings {
 struct Entry {
     value: Value,
     origin: Origin,
+    /// In a level file, the line of each table that the value holds.
+    table_lines: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +61,7 @@ impl Settings {
     fn with_entry(mut self, key: &str, value: &dyn Display, origin: Origin) -> Result<Self> {
         let option = OptionSpec::find(key).map_err(Error::input)?;
         let value = option.kind.read(&value.to_string());
-        self.entries.insert(option.key, Entry { value, origin });
+        self.entries.insert(option.key, Entry { value, origin, table_lines: Vec::new() });
         Ok(self)
     }
 
@@ -102,7 +105,8 @@ impl Settings {
             }
             let line = line_at(text, key.span().start);
             let option = OptionSpec::find(key.get_ref()).map_err(|why| at_line(line, &why))?;
-            entries.insert(option.key, Entry { value, origin: Origin::Line(line) });
+            let table_lines = table_lines(text, option.key, &value);
+            entries.insert(option.key, Entry { value, origin: Origin::Line(line), table_lines });
         }
         Ok(Self { file: None, entries })
     }
@@ -114,7 +118,10 @@ impl Settings {
             Some(Origin::Flag) => {
                 return Error::input(invalid.reason).at(format_args!("--{}", invalid.key));
             }
-            Some(Origin::Line(line)) => line,
+            Some(Origin::Line(line)) => {
+                let lines = &self.entries[invalid.key].table_lines;
+                invalid.table.and_then(|table| lines.get(table).copied()).unwrap_or(line)
+            }
         };
         let error = Error::from(invalid).at(format_args!("line {line}"));
         match &self.file {
@@ -166,6 +173,20 @@ pub(crate) fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         at_line(line_at(text, error.span().map_or(0, |span| span.start)), error.message())
     })
+}
+
+/// The line on which each table in the `value` of `key` starts. Named ones are in sorted order.
+fn table_lines(text: &str, key: &str, value: &Value) -> Vec<usize> {
+    /// No level may have more tables under one key.
+    const MOST: usize = 65;
+    let has_tables = value.is_table() || value.get(0).is_some_and(Value::is_table);
+    let Some(Ok(file)) = has_tables.then(|| DeTable::parse(text)) else { return Vec::new() };
+    let starts: Vec<usize> = match file.get_ref().get(key).map(Spanned::get_ref) {
+        Some(DeValue::Array(tables)) => tables.iter().map(|table| table.span().start).collect(),
+        Some(DeValue::Table(tables)) => tables.keys().map(|name| name.span().start).collect(),
+        _ => Vec::new(),
+    };
+    starts.into_iter().take(MOST).map(|start| line_at(text, start)).collect()
 }
 
 fn line_at(text: &str, offset: usize) -> usize {

@@ -2,14 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::{Gravity, Level, Remedy, Rules, Scoring, Spawner};
+use serde_json::json;
+
+use super::{Fixtures, Gravity, Level, Remedy, Rules, Scoring, Spawner};
 
 /// The options of `level` that are not at their defaults, each spelled as after its flag. Those of
 /// its first board are left out.
 pub(crate) fn options_of(level: &Level) -> BTreeMap<String, String> {
     // With no `..`, a new rule cannot be forgotten here.
-    let Level { start: _, rules, swaps, goal: _, other_goals: _, jelly, ingredients, resumed: _ } =
-        level;
+    let Level {
+        name: _,
+        start: _,
+        rules,
+        swaps,
+        goal: _,
+        other_goals: _,
+        jelly,
+        ingredients,
+        resumed: _,
+    } = level;
     let Rules {
         game,
         scoring,
@@ -19,6 +30,8 @@ pub(crate) fn options_of(level: &Level) -> BTreeMap<String, String> {
         specials,
         watchdog,
         max_rounds,
+        parts,
+        fixtures: Fixtures { entrances, exits, walls, portals, belts, cannons },
         dragging,
         ceiling,
     } = rules;
@@ -36,6 +49,14 @@ pub(crate) fn options_of(level: &Level) -> BTreeMap<String, String> {
     set("frenzy-window", dragging.window != usual.dragging.window, &dragging.window);
     set("ingredients", *ingredients > 0, ingredients);
     set("goal", level.goal.is_some(), &join(level.goals(), ","));
+    set("parts", !parts.own().is_empty(), parts);
+    set("entrances", entrances.is_some(), &json!(entrances));
+    set("exits", exits.is_some(), &json!(exits));
+    set("walls", !walls.is_empty(), &json!(walls));
+    set("portals", !portals.is_empty(), &json!(portals));
+    set("belts", !belts.is_empty(), &json!(belts));
+    let definitions: Vec<_> = cannons.iter().map(|cannon| &cannon.definition).collect();
+    set("cannons", !cannons.is_empty(), &json!(definitions));
     swaps.inspect(|swaps| set("swaps", true, swaps));
     ceiling.inspect(|shots| set("ceiling", true, shots));
     dragging.clock.inspect(|ticks| set("clock", true, ticks));

@@ -1,4 +1,4 @@
-//! The rules that a board carries with it: its game, and how its runs are crushed.
+//! The rules that a board carries with it: its game, how its runs are crushed, and its own parts.
 
 use std::fmt::Display;
 use std::io::Write;
@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use super::{Crush, Rules, Settings, Variant};
-use crate::board::{Board, BoardFile};
+use crate::board::{Board, BoardFile, PartTable};
 use crate::{Error, Result};
 
 /// Those of a board's rules that do not go without saying. In a file they are lines such as
@@ -18,6 +18,8 @@ pub(crate) struct StatedRules {
     game: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     crush: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parts: Option<PartTable>,
 }
 
 impl StatedRules {
@@ -25,6 +27,7 @@ impl StatedRules {
         Self {
             game: (rules.game != Variant::Swap).then(|| rules.game.to_string()),
             crush: (rules.crush != Crush::Together).then(|| rules.crush.to_string()),
+            parts: (!rules.parts.own().is_empty()).then(|| rules.parts.clone()),
         }
     }
 
@@ -35,6 +38,7 @@ impl StatedRules {
         }
         state::<Variant>(file, self.game.as_deref());
         state::<Crush>(file, self.crush.as_deref());
+        self.parts.iter().for_each(|parts| file.set_vital_metadata("parts", parts));
     }
 
     /// Prints the lines by which the board that follows states these rules.
@@ -117,7 +121,14 @@ fn is_near(value: &str, names: &[&str]) -> bool {
 impl Settings {
     /// Lays the rules that a board file states over these settings, unless flags overrule them.
     pub(crate) fn following(self, file: &BoardFile) -> Result<Self> {
-        self.following_line::<Variant>(file)?.following_line::<Crush>(file)
+        let settings = self.following_line::<Variant>(file)?.following_line::<Crush>(file)?;
+        match file.parts()? {
+            Some(own) if !settings.has("parts") => settings.with("parts", own),
+            Some(own) if own != settings.parts()? => {
+                Err(Error::input("the board's `# parts:` line is not the level's `parts`"))
+            }
+            _ => Ok(settings),
+        }
     }
 
     fn following_line<T: Choice>(self, file: &BoardFile) -> Result<Self> {

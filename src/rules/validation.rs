@@ -1,8 +1,15 @@
-//! Whether a level can be played, and its goals met.
+//! Whether a level can be played.
 
-use super::{Deal, GameState, Goal, Invalid, Level, Spawner, Start, require};
-use crate::board::{Board, Cell, Colour, Lattice, Special, Tile};
+use super::feasibility::check_goal;
+use super::{
+    Deal, FallGraph, GameState, Gravity, Invalid, Level, Spawner, Start, Variant, require,
+};
+use crate::board::{Candy, Cell, Lattice, Part, Special, Swap, Tile};
 use crate::{Error, Result};
+
+/// The longest side, and the highest colour, at which a level can have all that a level can.
+const MOST_SIDE: usize = 16;
+const MOST_COLOURS: u16 = 15;
 
 impl Level {
     /// Fails, naming the setting, if the level cannot be played or its goal cannot be met.
@@ -23,6 +30,10 @@ impl Level {
             ("layout", !self.rules.game.takes("layout") && is_laid_out()),
         ])?;
         self.check_tiles()?;
+        self.check_parts()?;
+        if !self.rules.fixtures.is_empty() {
+            self.rules.fixtures.check(self)?;
+        }
         self.check_layout()?;
         self.jelly.iter().chain(&self.resumed.jelly).try_for_each(|jelly| jelly.check(board))?;
         let can_enter = self.rules.spawner != Spawner::None && self.rules.game.profile().has_runs;
@@ -31,9 +42,10 @@ impl Level {
             "ingredients",
             "needs a refill, in a game with runs",
         )?;
-        let GameState { needed, spawned, .. } = &self.resumed;
+        let GameState { needed, spawned, cannons, .. } = &self.resumed;
         let fits = |length, wanted| length == 0 || length == wanted;
         let is_whole = fits(needed.len(), self.goals().count())
+            && fits(cannons.len(), self.rules.fixtures.cannons.len())
             && fits(spawned.len(), self.rules.feeds(board.columns()));
         require(is_whole, "resume", "the saved game does not fit the board")?;
         // Part of a saved game's goal is met already.
@@ -43,19 +55,103 @@ impl Level {
         self.goals().try_for_each(|goal| check_goal(self, goal))
     }
 
-    /// Fails if an ingredient would leave every board that is dealt, before the first move.
+    /// The key of the first board.
+    fn board_key(&self) -> &'static str {
+        if matches!(self.start, Start::Random(_)) { "layout" } else { "board" }
+    }
+
+    /// The first thing in the level that only bit planes can play, with its key.
+    pub(crate) fn needs_planes(&self) -> Option<(&'static str, String)> {
+        let is_on_grid = |tile: &Tile| match *tile {
+            Tile::Part { part: Part::LOCK, candy, .. } => matches!(candy, Some(Candy::Plain(_))),
+            Tile::Part { part, .. } => {
+                [Part::BLOCKER, Part::CHOCOLATE, Part::INGREDIENT].contains(&part)
+            }
+            tile => tile != Tile::Vacant,
+        };
+        let cell = self.start.board().unusual().find(|(_, tile)| !is_on_grid(tile));
+        let tile = cell.map(|(cell, _)| (self.board_key(), format!("the tile at {cell} needs")));
+        tile.or_else(|| Some((self.rules.fixtures.first_key()?, "they need".into())))
+    }
+
+    /// Fails if a tile is none of this level's, or the level is past the limits of bit planes.
+    fn check_parts(&self) -> Result<(), Invalid> {
+        let (board, key) = (self.start.board(), self.board_key());
+        for (cell, tile) in board.unusual() {
+            let fault = match tile {
+                _ if key == "board" && (tile.is_undealt() || tile == Tile::Vacant) => {
+                    "is for a `layout` alone"
+                }
+                Tile::Part { part, .. } if !self.rules.parts.has(part) => {
+                    "is of a part that the level does not define"
+                }
+                Tile::Part { count: 0, .. } if key == "layout" => "has no swap left",
+                Tile::Part { part, count, candy } if !part.admits(count, candy) => {
+                    "has a count or a candy that its part cannot have"
+                }
+                _ => continue,
+            };
+            return Err(Invalid::new(key, format_args!("the tile at {cell} {fault}")));
+        }
+        let Some((key, subject)) = self.needs_planes() else { return Ok(()) };
+        let lacks = if self.rules.game != Variant::Swap {
+            format!("the game swap, not {}", self.rules.game)
+        } else if board.rows().max(board.columns()) > MOST_SIDE {
+            format!("a board of at most {MOST_SIDE}x{MOST_SIDE}, not {}", board.size())
+        } else if self.highest_colour() > MOST_COLOURS {
+            format!("colours of at most {MOST_COLOURS}, not {}", self.highest_colour())
+        } else if !self.has_small_goals() {
+            "goals below 2^62".into()
+        } else {
+            return Ok(());
+        };
+        Err(Invalid::new(key, format_args!("{subject} {lacks}")))
+    }
+
+    /// Fails if a tile would move on every board that is dealt, before the first move.
     fn check_layout(&self) -> Result<(), Invalid> {
         let Start::Random(Deal { layout, .. }) = &self.start else { return Ok(()) };
-        let is_at_exit = |&(Cell { row, column }, tile): &(Cell, Tile)| {
-            let is_hole = |row| layout.get(Cell::new(row, column)) == Tile::Hole;
-            tile == Tile::Ingredient && (row + 1..layout.rows()).all(is_hole)
+        let graph = FallGraph::of(self);
+        for (cell, tile) in layout.unusual() {
+            if let Some(part) = tile.part().filter(|part| part.leaves && graph.is_exit(cell)) {
+                let remedy = "put it in a higher row";
+                let reason = format_args!(
+                    "the {part} at {cell} would leave before the first move: {remedy}"
+                );
+                return Err(Invalid::new("layout", reason));
+            }
+        }
+        let vacant = layout.unusual().filter(|&(_, tile)| tile == Tile::Vacant);
+        for (cell, _) in vacant {
+            if let Some(source) = self.tile_that_would_enter(cell) {
+                return Err(Invalid::new(
+                    "layout",
+                    format_args!(
+                        "cell {cell} cannot start empty: the tile at {source} would fill it"
+                    ),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The cell of a dealt board whose tile would fall or slide into `vacant`.
+    fn tile_that_would_enter(&self, vacant: Cell) -> Option<Cell> {
+        let (layout, graph) = (self.start.board(), FallGraph::of(self));
+        let is_fixed = |cell: &Cell| layout.get(*cell).is_fixed();
+        let is_loose = |cell: &Cell| !is_fixed(cell) && layout.get(*cell) != Tile::Vacant;
+        if self.rules.gravity == Gravity::Past {
+            let above = (0..vacant.row).rev().map(|row| Cell::new(row, vacant.column));
+            let is_open = |cell: &Cell| !self.rules.fixtures.walls.contains(&Swap::below(*cell));
+            return above.take_while(is_open).find(is_loose);
+        }
+        let upstream = layout.cells().find(|&cell| graph.downstream(cell) == Some(vacant));
+        let feeds = |entrance| {
+            graph.chute(entrance).take_while(|cell| !is_fixed(cell)).any(|cell| cell == vacant)
         };
-        layout.unusual().find(is_at_exit).map_or(Ok(()), |(cell, _)| {
-            let reason = format_args!(
-                "the ingredient at {cell} would leave before the first move: put it in a higher row"
-            );
-            Err(Invalid::new("layout", reason))
-        })
+        let is_sheltered = !graph.entrances().into_iter().any(feeds);
+        let slides = graph.slides().into_iter().filter(|slide| is_sheltered && slide.to == vacant);
+        upstream.into_iter().chain(slides.map(|slide| slide.from)).find(is_loose)
     }
 
     /// Fails if the board is one of another game.
@@ -83,9 +179,14 @@ impl Level {
             }
             _ => None,
         };
+        let fault = |tile: Tile| fault(tile).or_else(|| fault(tile.candy()?.tile()));
         let first = board
             .unusual()
             .find_map(|(cell, tile)| Some(fault(tile)?.replace('@', &cell.to_string())));
+        if let Some(fault) = self.cannon_tiles().find_map(fault) {
+            let fault = fault.replace("at @", "of a cannon").replace("cell @", "a cannon");
+            return Err(Invalid::new("cannons", format_args!("{game} {fault}")));
+        }
         first.map_or(Ok(()), |fault| Err(Invalid::new("game", format_args!("{game} {fault}"))))
     }
 }
@@ -100,79 +201,4 @@ pub(crate) fn not_at_rest(noun: &str, cell: Cell, fault: &str, may_be_colour: bo
         "the {noun} at {cell} {fault}, but play starts from a board at rest: {zero}settle it \
          before play, with --settle-first"
     ))
-}
-
-/// Fails if the level plainly cannot meet `goal`.
-fn check_goal(level: &Level, goal: Goal) -> Result<(), Invalid> {
-    let size = level.size_of(goal);
-    match goal {
-        Goal::Score(_) => require(size >= 1, "goal", "must be at least 1 point"),
-        Goal::ClearBlockers => require(size >= 1, "goal", "there is no blocker"),
-        Goal::ClearChocolate => require(size >= 1, "goal", "there is no chocolate"),
-        Goal::ClearJelly => {
-            require(size >= 1, "goal", "there is no jelly")?;
-            let stuck = jelly_out_of_reach(level);
-            let reason = stuck.map(|cell| {
-                format!("no run can pass through cell {cell}, and no blast can be made")
-            });
-            reason.map_or(Ok(()), |reason| Err(Invalid::new("jelly", reason)))
-        }
-        Goal::Ingredients(_) => {
-            require(size >= 1, "goal", "must be at least 1 ingredient")?;
-            let most = count(level, |tile| tile == Tile::Ingredient) + u64::from(level.ingredients);
-            require(size <= most, "goal", format_args!("at most {most} ingredients can appear"))
-        }
-        Goal::Collect { colour, .. } => {
-            require(size >= 1, "goal", "must be at least 1 candy")?;
-            let most = supply_of(level, colour);
-            require(
-                size <= most,
-                "goal",
-                format_args!("at most {most} candies of colour {colour} can appear"),
-            )
-        }
-    }
-}
-
-fn count(level: &Level, is_wanted: impl Fn(Tile) -> bool) -> u64 {
-    let board = level.start.board();
-    board.cells().filter(|&cell| is_wanted(board.get(cell))).count() as u64
-}
-
-fn supply_of(level: &Level, colour: Colour) -> u64 {
-    let dealt = match &level.start {
-        Start::Random(deal) => Spawner::Uniform { colours: deal.colours },
-        _ => Spawner::None,
-    };
-    let most = count(level, |tile| tile == Tile::Empty)
-        .min(dealt.supply_of(colour))
-        .saturating_add(count(level, |tile| tile.colour() == Some(colour)))
-        .saturating_add(level.rules.spawner.supply_of(colour));
-    if most > 0 && level.rules.draws_at_random() && level.rules.spawner == Spawner::None {
-        // Shots come in the colours of the board.
-        return u64::MAX;
-    }
-    // A special candy is one more of its colour, and takes at least four to make.
-    most.saturating_add(if level.rules.specials { most / 3 } else { 0 })
-}
-
-/// A cell whose jelly only a blast could clear, in a level that has none.
-fn jelly_out_of_reach(level: &Level) -> Option<Cell> {
-    let (board, jelly) = (level.start.board(), level.jelly.as_ref()?);
-    let has_blasts = level.rules.specials
-        || count(level, |tile| matches!(tile, Tile::Special(..) | Tile::ColourBomb)) > 0;
-    let profile = level.rules.game.profile();
-    if has_blasts || !profile.has_runs || profile.lattice != Lattice::Square {
-        return None;
-    }
-    // A run beside an obstacle takes one layer with it.
-    let free = |cell| u8::from(board.get(cell).is_obstacle());
-    board.cells().find(|&cell| jelly.at(cell) > free(cell) && !is_in_a_line_of_three(board, cell))
-}
-
-fn is_in_a_line_of_three(board: &Board, Cell { row, column }: Cell) -> bool {
-    let is_open = |cell| board.contains(cell) && board.get(cell) != Tile::Hole;
-    let lines = |middle: usize| (middle.saturating_sub(2)..=middle).map(|first| first..first + 3);
-    lines(row).any(|mut rows| rows.all(|row| is_open(Cell::new(row, column))))
-        || lines(column).any(|mut columns| columns.all(|column| is_open(Cell::new(row, column))))
 }

@@ -99,7 +99,7 @@ pub fn random_level(game: Variant, rng: &mut Rng) -> Option<Level> {
 }
 
 /// The same level with its first board given, so that the kernels may take it.
-fn on_first_board(mut level: Level, seed: Seed) -> Option<Level> {
+pub fn on_first_board(mut level: Level, seed: Seed) -> Option<Level> {
     level.start = Session::start(level.clone(), seed, &Limits::default()).ok()?.board().into();
     Session::start(level.clone(), seed, &Limits::default()).ok()?;
     Some(level)
@@ -134,7 +134,7 @@ fn enumerate(session: &Session) -> ([[u64; 2]; 2], NetScore) {
 }
 
 /// Plays some moves, legal or not, and says how many were legal.
-fn play_beside_the_reference(mut session: Session, level: &Level, mut rng: Rng) -> usize {
+pub fn play_beside_the_reference(mut session: Session, level: &Level, mut rng: Rng) -> usize {
     let (mut reference, mut played) = (session.reference().unwrap(), 0);
     for _ in 0..12 {
         let (board, moves) = (session.board(), session.moves());

@@ -1,6 +1,6 @@
 //! Any board reads back as it was written, and no bytes make a reader panic.
 
-use match3_lab::board::{Board, BoardFile, Colour, Special, Tile, parse_swaps};
+use match3_lab::board::{Board, BoardFile, Colour, Part, Special, Tile, parse_swaps};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -26,17 +26,23 @@ fn boards(tiles: impl Strategy<Value = Tile> + Clone) -> impl Strategy<Value = B
     )
 }
 
+fn part() -> impl Strategy<Value = Tile> {
+    let tiles: Board = "~ = =5 & % ! 1m 2hl 3vm *l 1t1 2t99 @3".parse().unwrap();
+    select(Vec::from_iter(tiles.cells().map(|cell| tiles.get(cell))))
+}
+
 fn any_board() -> impl Strategy<Value = Board> {
     let plain = |highest: u16| (0..=highest).prop_map(Tile::from_number);
     let special = (1..12u16, select(&[Special::StripedRow, Special::StripedColumn, Special::Bomb]))
         .prop_map(|(number, special)| Tile::Special(Colour::new(number).unwrap(), special));
-    let colourless = select(&[Tile::ColourBomb, Tile::Blocker, Tile::Hole]);
+    let colourless = select(vec![Tile::ColourBomb, Part::BLOCKER.into(), Tile::Hole]);
     prop_oneof![
         boards(plain(3)),
         boards(plain(12)),
         boards(plain(u16::MAX)),
         boards(prop_oneof![plain(3), colourless.clone()]),
         boards(prop_oneof![plain(3), special, colourless]),
+        boards(prop_oneof![plain(3), part()]),
     ]
 }
 

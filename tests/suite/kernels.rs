@@ -21,7 +21,7 @@ fn the_other_instruction_sets_agree() {
             tests.env("MATCH3_SIMD", set.to_string()).arg("the_reference_on_kernels").output();
         let report = String::from_utf8(run.unwrap().stdout).unwrap();
         assert!(
-            report.contains("ok. 7 passed"),
+            report.contains("ok. 8 passed"),
             "{set}: {}",
             report.replace("test result", "result")
         );

@@ -28,7 +28,7 @@ fn trained(game: &Game, moves: u64) -> Values {
 #[test]
 fn a_seed_gives_one_file_on_any_threads_and_instruction_set() {
     let folder = Folder::with(&[]);
-    for rules in [SMALL, "--level 10-everything.toml"] {
+    for rules in [SMALL, "--level 10-everything.toml", "--level 13-short-fuse.toml"] {
         let file = |simd: &str, flags: &str| {
             let line = format!("train {rules} --moves 2100 -o values {flags}");
             let mut command = Command::new(env!("CARGO_BIN_EXE_match3"));
@@ -253,7 +253,8 @@ fn neither_a_fair_choice_nor_training_depends_on_the_streams() {
 #[test]
 fn every_engine_shows_what_its_board_has() {
     let limits = &Limits::default();
-    let levels = ["02-jelly-patch", "05-under-lock", "06-chocolate", "10-everything", "jewels"];
+    let levels =
+        ["02-jelly-patch", "06-chocolate", "10-everything", "13-short-fuse", "14-vault", "jewels"];
     let games = Variant::ALL.iter().map(|game| format!("tests/data/games/{game}.toml"));
     for name in games.chain(levels.map(|name| format!("data/levels/{name}.toml"))) {
         let level = Level::read(name.as_ref()).unwrap();
@@ -269,10 +270,11 @@ fn every_engine_shows_what_its_board_has() {
                 game.observe(&game.afterstate(&hidden, &step, limits).unwrap().0, &mut seen);
                 let board = game.board(&afterstate);
                 for (place, tile) in board.cells().map(|cell| board.get(cell)).enumerate() {
-                    let shown = (seen.colours[place].into(), seen.tiles[place]);
+                    let contents = seen.contents.get(place).copied().unwrap_or(0);
+                    let shown = (seen.colours[place].into(), seen.tiles[place], contents);
                     assert_eq!(
                         shown,
-                        (tile.colour().map_or(0, Colour::number), tile.code()),
+                        (tile.colour().map_or(0, Colour::number), tile.code(), tile.contents()),
                         "{name}"
                     );
                 }

@@ -13,10 +13,7 @@ use serde_json::json;
 use crate::folder::Folder;
 
 fn is_fixed(tile: Tile) -> bool {
-    matches!(
-        tile,
-        Tile::Hole | Tile::Blocker | Tile::Layered(_) | Tile::Chocolate | Tile::Locked(_)
-    )
+    tile == Tile::Hole || tile.part().is_some()
 }
 
 /// A board with gaps, whose candies all differ, and what it settles to under `around`.

@@ -25,12 +25,11 @@ fn random_levels(seed: Seed) -> impl Iterator<Item = Level> {
         .filter(move |level| on_both(level, seed).is_some_and(|[_, grid]| grid.ending().is_none()))
 }
 
-/// Checks that the games of `player` are the same in lanes as one by one on the grid, and gives
-/// their moves.
-fn agreed_games(level: &Level, player: Player, seeds: &[Seed]) -> Vec<Vec<(Move, Effect)>> {
+/// Checks that the games of `player` are the same in lanes as one by one, on the grid if that takes
+/// the level, and gives their moves.
+pub fn agreed_games(level: &Level, player: Player, seeds: &[Seed]) -> Vec<Vec<(Move, Effect)>> {
     let (game, limits) = (Game::new(level.clone()).unwrap(), Limits::default());
     let grid = Game::on_every_engine(level).unwrap().pop().unwrap();
-    assert_eq!(grid.engine(), "grid");
     let parts = |ply: &Ply| (ply.index, ply.choices, (ply.step.clone(), ply.effect));
     let (mut in_lanes, mut on_grid) = (vec![Vec::new(); seeds.len()], Vec::new());
     let watched = play::watch_games(&game, player, seeds, &limits, |number, ply| {

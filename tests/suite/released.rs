@@ -20,7 +20,8 @@ fn stdout_of(line: &str) -> String {
 
 #[test]
 fn a_seed_gives_the_game_that_it_always_gave() {
-    let transcript = fs::read_to_string(format!("{DATA}/commands.txt")).unwrap().replace('\r', "");
+    let read = |name| fs::read_to_string(format!("{DATA}/{name}.txt")).unwrap().replace('\r', "");
+    let transcript = read("commands") + read("around/commands").split_once('\n').unwrap().1;
     let runs: Vec<_> = transcript.split("\n$ ").skip(1).collect();
     assert!(runs.len() > 100);
     for run in runs {

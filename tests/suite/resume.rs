@@ -28,9 +28,18 @@ fn a_game_in_two_parts_equals_the_whole() {
         ),
         ("taps", "game = 'collapse'\nweights = [1, 2, 3]\ngoal = '40 of colour 1'"),
     ]);
-    for level in
-        ["blockers.toml", "collect.toml", "puzzle.toml", "10-everything.toml", "sparse", "taps"]
-    {
+    for level in [
+        "blockers.toml",
+        "collect.toml",
+        "puzzle.toml",
+        "10-everything.toml",
+        "11-two-towers.toml",
+        "12-assembly-line.toml",
+        "13-short-fuse.toml",
+        "14-vault.toml",
+        "sparse",
+        "taps",
+    ] {
         let games =
             folder.out(&format!("play --level {level} --games 1 --swaps 3 --per-swap rows"));
         let seed = games.lines().nth(1).unwrap().split(',').nth(1).unwrap();

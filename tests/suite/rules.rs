@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use match3_lab::board::{Board, Cell, Colour, Move, Special, Swap, Tile};
+use match3_lab::board::{Board, Cell, Colour, Move, Part, Special, Swap, Tile};
 use match3_lab::engine::Session;
 use match3_lab::game::{self, Ending, Game};
 use match3_lab::play::{self, Player};
@@ -56,14 +56,15 @@ fn has_run(board: &Board) -> bool {
 
 #[test]
 fn the_examples_in_the_manual_hold() {
-    let pages = ["rules", "collapse", "hex", "shift", "slide", "drag", "bubble"]
+    let pages = ["rules", "levels", "collapse", "hex", "shift", "slide", "drag", "bubble"]
         .map(|page| fs::read_to_string(format!("docs/{page}.md")).unwrap());
     let manual = pages.concat().replace('\r', "");
     let blocks = |fence| manual.split(fence).skip(1).map(|rest| rest.split("```").next().unwrap());
     assert!(blocks("```text\n").count() >= 40);
     for example in blocks("```text\n") {
         let lines = || example.lines();
-        let settings: Vec<_> = lines().filter(|line| line.contains('=')).collect();
+        let settings: Vec<_> =
+            lines().filter(|line| line.contains('=') && !line.contains('|')).collect();
         let (before, after): (Vec<_>, Vec<_>) = lines().filter_map(|l| l.split_once('|')).unzip();
         let (named, claims) = lines().last().unwrap().split_once(": ").unwrap();
         let step: Move = match named.split_once(' ').unwrap() {
@@ -138,7 +139,7 @@ fn rough_deal(seed: Seed) -> Deal {
     let mut rng = seed.named("layout").rng();
     let mut layout = Board::empty(1 + rng.below(8), 1 + rng.below(8)).unwrap();
     for cell in layout.cells() {
-        let tile = [Tile::Hole, Tile::Blocker].get(rng.below(16)).copied();
+        let tile = [Tile::Hole, Part::BLOCKER.into()].get(rng.below(16)).copied();
         layout.set(cell, tile.unwrap_or(Tile::Empty));
     }
     Deal::on_layout(layout, 4).unwrap()

@@ -66,7 +66,7 @@ fn a_part_is_found_where_it_has_fallen_to_under_any_rules() {
 
 #[test]
 fn each_step_shows_the_board_and_the_cells_that_the_trace_does() {
-    for level in ["puzzle.toml", "10-everything.toml", "bare.toml"] {
+    for level in ["puzzle.toml", "10-everything.toml", "12-assembly-line.toml", "bare.toml"] {
         let folder = Folder::with(&[("bare.toml", "rows = 7\ncolumns = 7\ncolours = 4")]);
         let game = format!("--level {level} --game-number 0");
         folder.out(&format!("play --level {level} --swaps 3 --games 1 --per-swap moves"));

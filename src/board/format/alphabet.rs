@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::notation::{Token, is_symbol, parse_number, split_suffix};
+use super::notation::{Token, is_symbol, parse_number, readings};
 use super::text::{Source, is_separator, quoted};
 use crate::Result;
+use crate::board::{Part, PartTable};
 
-/// The names of colours 1, 2 and so on. It is empty if a file states none.
+/// The names that a file's cells may use.
 #[derive(Default)]
 pub(super) struct Alphabet<'a> {
+    pub parts: PartTable,
+    /// Those of colours 1, 2 and so on. There are none if the file states none.
     pub names: Vec<&'a str>,
     /// The numbers and words, which are names only because they are listed.
     listed: BTreeSet<&'a str>,
@@ -23,7 +26,7 @@ impl<'a> Alphabet<'a> {
         let listed: BTreeSet<&str> =
             names.iter().copied().filter(|name| !is_symbol(name)).collect();
         let has_words = listed.iter().any(|name| !is_number(name));
-        Self { names, listed, has_words }
+        Self { parts: PartTable::default(), names, listed, has_words }
     }
 
     /// Reads the value of an `# alphabet:` line.
@@ -41,8 +44,11 @@ impl<'a> Alphabet<'a> {
         if distinct.len() < alphabet.names.len() {
             return Err(source.error(value, "the alphabet repeats a symbol"));
         }
-        let is_special =
-            |name: &&&str| matches!(split_suffix(name), (stem, Some(_)) if distinct.contains(stem));
+        // A name that ends like any other part is read whole.
+        let is_special = |name: &&&str| {
+            let stem = name.strip_suffix(['h', 'v', 'b', '+', '-', Part::LOCK.symbol()]);
+            stem.is_some_and(|stem| distinct.contains(stem))
+        };
         if let Some(name) = alphabet.names.iter().find(is_special) {
             let fault = "names a colour, but also spells a special or locked candy of another";
             return Err(source.error(name, format_args!("{} {fault}", quoted(name))));
@@ -60,7 +66,7 @@ impl<'a> Alphabet<'a> {
     where
         'a: 't,
     {
-        self.candy(text).map_or_else(|| Token::parse(text), Ok)
+        self.candy(text).map_or_else(|| Token::parse(text, &self.parts), Ok)
     }
 
     /// Whether `text` can be a cell of a board whose colours are numbers, or are not.
@@ -74,14 +80,17 @@ impl<'a> Alphabet<'a> {
             && matches!(self.candy(text), Some(Token::Symbol(name, _)) if !is_number(name))
     }
 
-    fn candy(&self, text: &str) -> Option<Token<'a>> {
+    fn candy<'t>(&self, text: &'t str) -> Option<Token<'t>>
+    where
+        'a: 't,
+    {
         if self.is_symbols() {
             return None;
         }
-        [(text, None), split_suffix(text)].into_iter().find_map(|(name, special)| {
+        readings(text, &self.parts).find_map(|(name, suffix)| {
             // Adding zero turns -0 into 0.
             let as_number = || self.listed.get((parse_number(name)? + 0.0).to_string().as_str());
-            Some(Token::Symbol(self.listed.get(name).or_else(as_number)?, special))
+            Some(Token::Symbol(self.listed.get(name).or_else(as_number)?, suffix))
         })
     }
 }

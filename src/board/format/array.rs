@@ -19,6 +19,7 @@ pub(super) struct Report<'a> {
     board: Option<&'a RawValue>,
     pub game: Value,
     pub crush: Value,
+    pub parts: Value,
 }
 
 /// The rows of a list.

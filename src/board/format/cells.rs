@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::alphabet::Alphabet;
-use super::notation::{Notation, Token, candy};
+use super::notation::{Notation, Token};
 use super::row::Row;
 use super::text::{Source, quoted};
 use crate::Result;
-use crate::board::{Board, Cell, Colour, Tile};
+use crate::board::{Board, Candy, Cell, Colour, Tile};
 
 /// Turns cells into colour numbers, and notes how the file spells them.
 pub(super) struct CellReader<'a> {
@@ -81,9 +81,9 @@ impl<'a> CellReader<'a> {
                 }
                 tile
             }
-            Token::Symbol(symbol, special) => {
+            Token::Symbol(symbol, suffix) => {
                 self.first_symbol.get_or_insert(text);
-                candy(self.stand_in(symbol)?, special)
+                suffix.on(text, Some(Candy::Plain(self.stand_in(symbol)?)))?
             }
         };
         match (self.first_number, self.first_symbol) {
@@ -122,6 +122,15 @@ impl<'a> CellReader<'a> {
             return Err(self.source.error(zero, message));
         }
         let has_names = !self.symbols.is_empty() || !self.alphabet.is_symbols();
+        let own = self.alphabet.parts.own();
+        let lettered = own.iter().find(|part| !part.matches && part.symbol().is_alphabetic());
+        if let Some((part, place)) = lettered.zip(self.first_symbol) {
+            let message = format_args!(
+                "the letter {} spells the part {part}, so colours must be numbers",
+                part.symbol()
+            );
+            return Err(self.source.error(place, message));
+        }
         let dots = self.dots || self.dashes || (has_names && self.first_zero.is_none());
         let mut alphabet: Vec<String> = stated.iter().map(|&symbol| symbol.into()).collect();
         if self.first_number.is_some() || stated.is_empty() {
@@ -142,12 +151,7 @@ impl<'a> CellReader<'a> {
             }
         }
         for (cell, tile) in self.unusual {
-            let tile = match (tile, board.get(cell)) {
-                (Tile::Special(_, special), Tile::Candy(colour)) => Tile::Special(colour, special),
-                (Tile::Locked(_), Tile::Candy(colour)) => Tile::Locked(colour),
-                _ => tile,
-            };
-            board.set(cell, tile);
+            board.set(cell, board.get(cell).colour().map_or(tile, |it| tile.with_colour(it)));
         }
         Ok(Notation { alphabet, dots, packed: false })
     }

@@ -5,12 +5,14 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::metadata::{FORMAT_VERSION, STAGGERED_GAME, Stated, value_of, values};
+use super::metadata::{
+    Dialect, FORMAT_VERSION, STAGGERED_GAME, Stated, parts_in, value_of, values,
+};
 use super::notation::{Notation, is_symbol};
 use super::reader::read_board;
 use super::text::{Source, is_separator, quoted, read_text};
 use super::writer::{Writer, staggered_comment};
-use crate::board::{Board, Special, Tile};
+use crate::board::{Board, Part, PartTable, Special, Tile};
 use crate::{Error, Result, files};
 
 /// A board, the comments above it, and the way in which its file spells colours.
@@ -34,26 +36,26 @@ impl BoardFile {
 
     /// Reads a board in any supported form. The path `-` is standard input.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::read_for(path, None)
+        Self::read_for(path, &Dialect::default())
     }
 
-    /// As [`Self::read`], for the game of this name, whichever the file names.
-    pub(crate) fn read_for(path: &Path, game: Option<&str>) -> Result<Self> {
-        read_text(path, |text| Self::from_text(text, game))
+    /// As [`Self::read`], for a level's game and parts.
+    pub(crate) fn read_for(path: &Path, dialect: &Dialect) -> Result<Self> {
+        read_text(path, |text| Self::from_text(text, dialect))
     }
 
     /// As [`Self::read`], from a file's contents.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Self::parse_for(bytes, None)
+        Self::parse_for(bytes, &Dialect::default())
     }
 
-    /// As [`Self::parse`], for the game of this name.
-    pub(crate) fn parse_for(bytes: &[u8], game: Option<&str>) -> Result<Self> {
-        files::with_text(bytes, |text| Self::from_text(text, game))
+    /// As [`Self::parse`], for a level's game and parts.
+    pub(crate) fn parse_for(bytes: &[u8], dialect: &Dialect) -> Result<Self> {
+        files::with_text(bytes, |text| Self::from_text(text, dialect))
     }
 
-    fn from_text(text: &str, game: Option<&str>) -> Result<Self> {
-        let stated = Stated::read(Source(text), game)?;
+    fn from_text(text: &str, dialect: &Dialect) -> Result<Self> {
+        let stated = Stated::read(Source(text), dialect)?;
         let (board, notation) = read_board(Source(text), &stated)?;
         Ok(Self { board, comments: stated.comments, notation })
     }
@@ -84,6 +86,11 @@ impl BoardFile {
     /// The text after `# key:` on each such line.
     pub(crate) fn values<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
         values(&self.comments, key)
+    }
+
+    /// The parts that the file defines.
+    pub(crate) fn parts(&self) -> Result<Option<PartTable>> {
+        parts_in(&self.comments).map_err(Error::input)
     }
 
     pub(crate) fn is_format_2(&self) -> bool {
@@ -136,12 +143,11 @@ impl BoardFile {
     pub fn write_to(&self, out: &mut dyn Write) -> Result<()> {
         let writer = Writer::new(&self.board, &self.notation);
         let has_new_names = writer.notation.needs_format_2();
-        let is_new = |tile| {
-            matches!(tile, Tile::Layered(_) | Tile::Chocolate | Tile::Ingredient | Tile::Locked(_))
-                || matches!(
-                    tile,
-                    Tile::Special(_, Special::StripedRising | Special::StripedFalling)
-                )
+        let is_new = |tile| match tile {
+            Tile::Special(_, special) => {
+                matches!(special, Special::StripedRising | Special::StripedFalling)
+            }
+            _ => ![Tile::ColourBomb, Tile::Hole, Part::BLOCKER.into()].contains(&tile),
         };
         let is_staggered = self.board.is_staggered();
         let needs_format_2 =

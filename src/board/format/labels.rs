@@ -8,7 +8,7 @@ use super::alphabet::Alphabet;
 use super::notation::{Token, parse_number};
 use super::row::{Row, Separator};
 use super::text::{Source, is_separator, quoted};
-use crate::board::BoardSize;
+use crate::board::{BoardSize, PartTable};
 use crate::{Error, Result};
 
 pub(super) const MAX_TITLE_LINES: usize = 16;
@@ -117,7 +117,7 @@ pub(super) fn drop_to_shape(rows: &mut Vec<Row>, shape: BoardSize, body: &Body) 
             || body.is_size(row.text, shape.rows)
             || (is_prose(fields) && (!is_packed_row || is_capitalised(row.text)))
             || (!body.is_packed && is_count)
-            || row.is_dashes()
+            || row.is_rule()
     };
     // One line may hold the whole board.
     let needed = if body.width > shape.columns + 1 { 1 } else { shape.rows.max(1) };
@@ -189,7 +189,7 @@ fn require_none(source: Source, rows: &[Row], body: &Body, title: Option<Row>) -
         return Err(title_or_row(source, top.text, body, lower));
     } else if is_one_word && is_capitalised(top.text) && !rows[1..].iter().any(has_both_cases) {
         ("line may be a title", lower)
-    } else if title.is_some() && top.is_dashes() {
+    } else if title.is_some() && top.is_rule() {
         ("row may underline the title", lower)
     } else if !body.is_packed && may_be_labels(top.cells(), below, top) {
         ("row may number the columns (a header)", lower)
@@ -261,7 +261,7 @@ fn is_index(rows: &[Row]) -> bool {
 fn is_name(text: &str) -> bool {
     let missing = ["nan", "na", "n/a", "null", "none", "inf", "#n/a"];
     text.contains(char::is_alphabetic)
-        && Token::parse(text).is_err()
+        && Token::parse(text, PartTable::BUILT_IN).is_err()
         && parse_number(text).is_none()
         && !missing.iter().any(|word| text.eq_ignore_ascii_case(word))
 }

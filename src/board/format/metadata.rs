@@ -3,8 +3,8 @@
 use super::alphabet::Alphabet;
 use super::array::Report;
 use super::text::{Source, comment_of, content, is_separator, lines, quoted};
-use crate::Result;
-use crate::board::BoardSize;
+use crate::board::{BoardSize, PartTable};
+use crate::{Error, Result};
 
 /// The newest `# format:` that can be read.
 pub(super) const FORMAT_VERSION: u64 = 2;
@@ -16,6 +16,15 @@ pub(super) const ONE_LINE_GAME: &str = "drag";
 /// The keys that decide how a board is read or played. They count wherever they stand.
 const KEYS: [&str; 9] =
     ["alphabet", "game", "crush", "swaps", "target", "lemon", "resume", "shape", "format"];
+
+/// What a reader is told from outside the file.
+#[derive(Default)]
+pub(crate) struct Dialect {
+    /// This takes the place of any game that the file names.
+    pub game: Option<&'static str>,
+    /// These serve unless the file has a `# parts:` line.
+    pub parts: PartTable,
+}
 
 /// What a file's comments state.
 #[derive(Default)]
@@ -29,14 +38,14 @@ pub(super) struct Stated<'a> {
 }
 
 impl<'a> Stated<'a> {
-    /// `game` takes the place of any that the file names.
-    pub fn read(source: Source<'a>, game: Option<&str>) -> Result<Self> {
+    pub fn read(source: Source<'a>, dialect: &Dialect) -> Result<Self> {
         let (mut stated, mut names, mut is_at_top) = (Self::default(), None, true);
         let is_newer = |format: &&str| format.parse().unwrap_or(0) > FORMAT_VERSION;
         for line in lines(source.0) {
             let content = content(line).unwrap_or_default();
             if content.starts_with('{') {
-                let Report { game, crush, .. } = source.json(content).unwrap_or_default();
+                let Report { game, crush, parts, .. } = source.json(content).unwrap_or_default();
+                stated.comments.extend(parts.is_object().then(|| format!("parts: {parts}")));
                 for (key, value) in [("game", game), ("crush", crush)] {
                     let value = value.as_str().map(|value| value.replace(char::is_control, " "));
                     stated.comments.extend(value.map(|value| format!("{key}: {value}")));
@@ -63,15 +72,17 @@ impl<'a> Stated<'a> {
                     return refuse("two `# alphabet:` lines disagree");
                 }
                 stated.alphabet = Alphabet::parse(source, text)?;
-            } else if is_at_top || has_key(comment) {
+            } else if is_at_top || has_key(comment) || value("parts").is_some_and(is_table) {
                 stated.comments.push(comment.into());
             }
         }
-        let is_game = |name: &str| match game {
+        let is_game = |name: &str| match dialect.game {
             Some(game) => game == name,
             None => values(&stated.comments, "game").any(|own| own.eq_ignore_ascii_case(name)),
         };
         let (is_staggered, is_one_line_game) = (is_game(STAGGERED_GAME), is_game(ONE_LINE_GAME));
+        let parts = parts_in(&stated.comments).map_err(Error::input)?;
+        stated.alphabet.parts = parts.unwrap_or_else(|| dialect.parts.clone());
         Ok(Self { is_staggered, is_one_line_game, ..stated })
     }
 
@@ -79,6 +90,21 @@ impl<'a> Stated<'a> {
     pub fn widths(&self, columns: usize) -> impl Iterator<Item = usize> + use<> {
         [columns, columns.saturating_sub(self.is_staggered.into())].into_iter().cycle()
     }
+}
+
+/// Any other value of `# parts:` is a remark.
+fn is_table(value: &str) -> bool {
+    value.starts_with("{\"")
+}
+
+/// The table in the line `# parts:`.
+pub(super) fn parts_in(comments: &[String]) -> Result<Option<PartTable>, String> {
+    let mut tables = values(comments, "parts").filter(|value| is_table(value));
+    let Some(table) = tables.next() else { return Ok(None) };
+    if tables.any(|other| other != table) {
+        return Err("two `# parts:` lines disagree".into());
+    }
+    PartTable::from_json(table).map(Some).map_err(|why| format!("the line `# parts:`: {why:.200}"))
 }
 
 /// The text after `key:` in each such comment. A spreadsheet pads it to the width of the board.

@@ -5,63 +5,106 @@ use std::collections::BTreeSet;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::text::quoted;
-use crate::board::{Colour, Special, Tile};
+use crate::board::{Candy, Colour, Part, PartTable, Special, Tile};
 
-/// What a mark after a colour makes of its candy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Suffix {
-    Special(Special),
-    Lock,
+const SPECIALS: [(char, Special); 5] = [
+    ('h', Special::StripedRow),
+    ('v', Special::StripedColumn),
+    ('b', Special::Bomb),
+    ('+', Special::StripedRising),
+    ('-', Special::StripedFalling),
+];
+
+/// What the marks after a colour make of its candy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Suffix<'a> {
+    special: Option<Special>,
+    /// A part that matches, and the digits after its symbol.
+    part: Option<(Part, &'a str)>,
 }
 
-const SUFFIXES: [(char, Suffix); 6] = [
-    ('h', Suffix::Special(Special::StripedRow)),
-    ('v', Suffix::Special(Special::StripedColumn)),
-    ('b', Suffix::Special(Special::Bomb)),
-    ('+', Suffix::Special(Special::StripedRising)),
-    ('-', Suffix::Special(Special::StripedFalling)),
-    ('l', Suffix::Lock),
-];
+impl Suffix<'_> {
+    /// The tile of `text`, in which this follows a colour, a `*`, or a `.` for no candy yet.
+    pub fn on(self, text: &str, candy: Option<Candy>) -> Result<Tile, String> {
+        let candy = match (candy, self.special) {
+            (Some(Candy::Plain(colour)), Some(special)) => Some(Candy::Special(colour, special)),
+            (_, Some(_)) => {
+                return Err(format!("{} is a special candy with no colour", quoted(text)));
+            }
+            (candy, None) => candy,
+        };
+        let Some((part, digits)) = self.part else {
+            return Ok(candy.map_or(Tile::Empty, Candy::tile));
+        };
+        let count = count_of(part, digits, text)?;
+        if !part.admits(count, candy) {
+            return Err(format!("{} is not a cell: a {part} cannot be special", quoted(text)));
+        }
+        Ok(Tile::Part { part, count, candy })
+    }
+}
+
+/// The layers or the countdown that the `digits` of `text` give a part.
+fn count_of(part: Part, digits: &str, text: &str) -> Result<u8, String> {
+    let (symbol, longest) = (part.symbol(), Part::LONGEST_COUNTDOWN);
+    let count = if digits.is_empty() && !part.counts_down { Ok(1) } else { digits.parse() };
+    count.ok().filter(|count| part.counts().contains(count)).ok_or_else(|| {
+        let expected = match part.layers {
+            _ if part.counts_down => format!("{symbol}1 to {symbol}{longest}, for the swaps left"),
+            1 => format!("{symbol}, with no number"),
+            most => format!("{symbol}, or {symbol}2 to {symbol}{most}"),
+        };
+        format!("{} is not a {part}: expected {expected}", quoted(text))
+    })
+}
 
 /// A cell as a file spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
-    /// A tile that means the same in every file.
+    /// A tile whose colour, if it has one, is a number.
     Tile(Tile),
     /// A candy whose colour is a letter, an emoji or a name in the alphabet.
-    Symbol(&'a str, Option<Suffix>),
+    Symbol(&'a str, Suffix<'a>),
 }
 
 impl<'a> Token<'a> {
     /// Fails with the reason why `text` is no cell.
-    pub fn parse(text: &'a str) -> Result<Self, String> {
+    pub fn parse(text: &'a str, parts: &PartTable) -> Result<Self, String> {
         let tile = match text {
             "." | "-" => Tile::Empty,
             "*" => Tile::ColourBomb,
-            "@" => Tile::Blocker,
             "_" => Tile::Hole,
-            "%" => Tile::Chocolate,
-            "!" => Tile::Ingredient,
-            _ if text.starts_with('@') => (text[1..].parse().ok().and_then(Tile::blocker))
-                .ok_or_else(|| {
-                    format!("{} is not a blocker: expected @, or @2 to @5", quoted(text))
-                })?,
+            ":" => Tile::Vacant,
             "" => return Err("the cell is blank: write 0 or . for an empty cell".into()),
             "..." => return Err("\"...\" hides cells: save the array with numpy.savetxt".into()),
             _ => match text.parse() {
                 Ok(number) => Tile::from_number(number),
-                Err(_) => return Self::parse_candy(text),
+                Err(_) => return Self::parse_compound(text, parts),
             },
         };
         Ok(Self::Tile(tile))
     }
 
-    fn parse_candy(text: &'a str) -> Result<Self, String> {
-        let (name, special) = split_suffix(text);
-        if is_symbol(name) {
-            return Ok(Self::Symbol(name, special));
+    fn parse_compound(text: &'a str, parts: &PartTable) -> Result<Self, String> {
+        let (stem, digits) = split_digits(text);
+        if let [symbol] = *stem.as_bytes()
+            && let Some(&part) = parts.all().find(|part| !part.matches && part.symbol == symbol)
+        {
+            let count = count_of(part, digits, text)?;
+            return Ok(Self::Tile(Tile::Part { part, count, candy: None }));
         }
+        let mut last = (text, Suffix::default());
+        for (name, suffix) in readings(text, parts) {
+            if is_symbol(name) {
+                return Ok(Self::Symbol(name, suffix));
+            }
+            last = (name, suffix);
+        }
+        let (name, suffix) = last;
+        let on = |candy| suffix.on(text, candy).map(Self::Tile);
         let fault = match parse_number(name) {
+            None if name == "." => return on(None),
+            None if name == "*" => return on(Some(Candy::ColourBomb)),
             None if name.starts_with('#') => "is not a cell",
             None if name.contains(char::is_alphabetic) => {
                 "is not a cell: expected a number, a letter, an emoji or a word that an \
@@ -72,8 +115,8 @@ impl<'a> Token<'a> {
             Some(number) if number > 65535.0 => "is too large: colours run from 1 to 65535",
             Some(number) if number.fract() != 0.0 => "is not a whole number",
             Some(number) => match Colour::new(number as u16) {
-                Some(colour) => return Ok(Self::Tile(candy(colour, special))),
-                None if special.is_none() => return Ok(Self::Tile(Tile::Empty)),
+                Some(colour) => return on(Some(Candy::Plain(colour))),
+                None if suffix == Suffix::default() => return on(None),
                 None => "is a special or locked candy with no colour",
             },
         };
@@ -81,21 +124,34 @@ impl<'a> Token<'a> {
     }
 }
 
-/// Splits `3h` into the name of a colour and its suffix.
-pub(super) fn split_suffix(text: &str) -> (&str, Option<Suffix>) {
-    SUFFIXES
-        .iter()
-        .find_map(|&(suffix, special)| Some((text.strip_suffix(suffix)?, Some(special))))
-        .filter(|(name, _)| !name.is_empty())
-        .unwrap_or((text, None))
+/// One tile whose colour, if it has one, is a number.
+pub(crate) fn parse_tile(text: &str, parts: &PartTable) -> Result<Tile, String> {
+    match Token::parse(text, parts)? {
+        Token::Tile(tile) => Ok(tile),
+        Token::Symbol(..) => Err(format!("{} is no part, and a colour is a number", quoted(text))),
+    }
 }
 
-pub(super) fn candy(colour: Colour, special: Option<Suffix>) -> Tile {
-    match special {
-        None => Tile::Candy(colour),
-        Some(Suffix::Special(special)) => Tile::Special(colour, special),
-        Some(Suffix::Lock) => Tile::Locked(colour),
-    }
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.trim_end_matches(|mark: char| mark.is_ascii_digit()).len())
+}
+
+/// The ways to read `3hl` as the name of a colour and a suffix, from the longest name.
+pub(super) fn readings<'a>(
+    text: &'a str,
+    parts: &PartTable,
+) -> impl Iterator<Item = (&'a str, Suffix<'a>)> + use<'a> {
+    let (stem, digits) = split_digits(text);
+    let held = parts.all().filter(|part| part.matches).find_map(|&part| {
+        let name = stem.strip_suffix(part.symbol())?;
+        Some((name, Suffix { special: None, part: Some((part, digits)) }))
+    });
+    let (rest, suffix) = held.unwrap_or((text, Suffix::default()));
+    let special = SPECIALS.iter().find_map(|&(mark, special)| {
+        Some((rest.strip_suffix(mark)?, Suffix { special: Some(special), ..suffix }))
+    });
+    let shorter = [held, special].into_iter().flatten().filter(|(name, _)| !name.is_empty());
+    [(text, Suffix::default())].into_iter().chain(shorter)
 }
 
 /// A number as programs and spreadsheets write them: `3`, `3.`, `3.0e+00` or `3,0`.
@@ -145,8 +201,10 @@ impl Notation {
         let lacking = usize::from(highest).saturating_sub(alphabet.len());
         if !alphabet.is_empty() && lacking > 0 {
             let names = || self.alphabet.iter().map(String::as_str);
-            let taken: BTreeSet<&str> =
-                names().flat_map(|name| [name, split_suffix(name).0]).collect();
+            let taken: BTreeSet<&str> = names()
+                .flat_map(|name| readings(name, PartTable::BUILT_IN))
+                .map(|it| it.0)
+                .collect();
             let is_spare = |name: &String| !taken.contains(name.as_str());
             if names().all(|name| parse_number(name).is_some()) {
                 let numbers = (1..=u16::MAX).map(|number| number.to_string());
@@ -177,17 +235,20 @@ impl Notation {
         match tile {
             Tile::Empty => if self.dots { "." } else { "0" }.into(),
             Tile::Candy(colour) => name(colour),
-            Tile::Special(colour, _) | Tile::Locked(colour) => {
-                let suffix =
-                    SUFFIXES.iter().filter(|(_, suffix)| candy(colour, Some(*suffix)) == tile);
-                name(colour).chars().chain(suffix.map(|&(letter, _)| letter)).collect()
+            Tile::Special(colour, special) => {
+                let marks = SPECIALS.iter().filter(|&&(_, known)| known == special);
+                name(colour).chars().chain(marks.map(|&(mark, _)| mark)).collect()
             }
-            Tile::Layered(layers) => format!("@{}", layers as u8),
-            Tile::Chocolate => "%".into(),
-            Tile::Ingredient => "!".into(),
+            Tile::Part { part, count, candy } => {
+                let undealt = if part.matches { "." } else { "" };
+                let candy = candy.map_or(undealt.into(), |candy| self.spell(candy.tile()));
+                let count = Some(count).filter(|&count| count > 1 || part.counts_down);
+                let count = count.map(|count| count.to_string()).unwrap_or_default();
+                format!("{candy}{}{count}", part.symbol())
+            }
             Tile::ColourBomb => "*".into(),
-            Tile::Blocker => "@".into(),
             Tile::Hole => "_".into(),
+            Tile::Vacant => ":".into(),
         }
     }
 }

@@ -95,6 +95,11 @@ impl<'a> Row<'a> {
         self.cells().all(|cell| cell == "-")
     }
 
+    /// Whether it may be a line under a title.
+    pub fn is_rule(self) -> bool {
+        ["-", "=", "~"].iter().any(|&mark| self.cells().all(|cell| cell == mark))
+    }
+
     /// Whether marks or tabs part the cells, as programs write tables. This one writes spaces.
     pub fn is_delimited(self) -> bool {
         matches!(self.separator, Separator::Mark(_)) || self.text.contains('\t')

@@ -1,7 +1,7 @@
 //! Cutting a file of several boards into the text of each.
 
 use super::BoardFile;
-use super::metadata::{ONE_LINE_GAME, has_key, states};
+use super::metadata::{Dialect, ONE_LINE_GAME, has_key, states};
 use super::reader::is_whole_board;
 use super::row::Row;
 use super::text::{Source, comment_of, content, lines};
@@ -17,13 +17,13 @@ pub(crate) struct Section<'a> {
 }
 
 impl Section<'_> {
-    /// The board, for the game of this name. An error counts lines from the section's first.
-    pub fn read(&self, game: Option<&str>) -> Result<BoardFile> {
+    /// The board. An error counts lines from the section's first.
+    pub fn read(&self, dialect: &Dialect) -> Result<BoardFile> {
         let text = match self.text.starts_with('{') {
             true => [self.shared, self.text].concat(),
             false => [self.text, self.shared].join("\n"),
         };
-        let file = BoardFile::parse_for(text.as_bytes(), game).map_err(|error| {
+        let file = BoardFile::parse_for(text.as_bytes(), dialect).map_err(|error| {
             let message = error.to_string();
             match message.split_once(", ").filter(|_| lines(self.text).nth(1).is_none()) {
                 Some((_line, rest)) => Error::input(rest),

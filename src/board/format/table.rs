@@ -91,7 +91,7 @@ fn drop_margin(rows: &mut [Row]) {
     }
 }
 
-/// Fails if tabs or dashes may be either layout or empty cells.
+/// Fails if tabs, dashes or ampersands may be either layout or cells.
 fn require_plain_spacing(source: Source, rows: &[Row]) -> Result<()> {
     let indent =
         |row: &Row| source.before(row.text).bytes().rev().take_while(|&byte| byte == b'\t').count();
@@ -100,14 +100,18 @@ fn require_plain_spacing(source: Source, rows: &[Row]) -> Result<()> {
         let is_tabbed = row.separator == Separator::Space && row.text.contains('\t');
         is_tabbed && (row.text.contains("\t\t") || indent(row) != usual)
     };
-    let is_parted = |(at, cell): (usize, &str)| (cell == "-") == (at % 2 == 1);
-    let is_dashed = |row: &Row| row.cells().enumerate().all(is_parted) && row.width() > 2;
+    let is_parted_by = |mark: &str| {
+        let is_parted = |(at, cell): (usize, &str)| (cell == mark) == (at % 2 == 1);
+        rows.iter().all(|row| row.cells().enumerate().all(is_parted) && row.width() > 2)
+    };
     let divider =
         || rows.array_windows().find(|[above, row, _]| row.is_dashes() && !above.is_dashes());
     let (row, doubt) = if let Some(row) = rows.iter().find(hides_blanks) {
         (row, "the tabs in this row may be padding or blank cells")
-    } else if rows.iter().all(is_dashed) {
+    } else if is_parted_by("-") {
         (&rows[0], "the dashes may part the cells or be empty ones")
+    } else if is_parted_by("&") {
+        (&rows[0], "each & may part the cells or be a fountain")
     } else if let Some([_, row, _]) = divider() {
         (row, "these dashes may part two boards, underline a header or be an empty row")
     } else {

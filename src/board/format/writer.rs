@@ -12,7 +12,7 @@ use super::notation::{Notation, is_symbol};
 use super::reader::{band_height, read_board};
 use super::text::Source;
 use crate::Result;
-use crate::board::{Board, Cell, Colour, Tile};
+use crate::board::{Board, Cell, Colour, PartTable, Tile};
 
 /// Past this many cells a board is for programs, not eyes, and is packed if it can be.
 const SMALL_CELLS: usize = 10_000;
@@ -32,7 +32,7 @@ impl<'a> Writer<'a> {
         let is_short = |name: &String| name.len() == 1 || is_symbol(name);
         let can_pack = (highest < 10 || !notation.alphabet.is_empty())
             && notation.alphabet.iter().all(is_short)
-            && !has_suffix(board);
+            && longest_suffix(board) == 0;
         notation.packed = can_pack && (notation.packed || board.numbers().len() > SMALL_CELLS);
         let names = (0..=highest).map(|number| notation.spell(Tile::from_number(number))).collect();
         Self { board, notation, names }
@@ -62,8 +62,10 @@ impl<'a> Writer<'a> {
     fn reads_back(&self, comments: &[String], heading: &str) -> Result<bool> {
         let mut text = heading.as_bytes().to_vec();
         self.write_rows(&mut text)?;
+        let mut alphabet = Alphabet::new(self.notation.alphabet.iter().map(String::as_str));
+        alphabet.parts = PartTable::seen_on(self.board);
         let stated = Stated {
-            alphabet: Alphabet::new(self.notation.alphabet.iter().map(String::as_str)),
+            alphabet,
             is_staggered: self.board.is_staggered(),
             is_one_line_game: values(comments, "game")
                 .any(|it| it.eq_ignore_ascii_case(ONE_LINE_GAME)),
@@ -75,7 +77,7 @@ impl<'a> Writer<'a> {
 
     fn write_rows(&self, out: &mut dyn Write) -> Result<()> {
         let width = self.names.iter().map(|name| name.width()).max().unwrap_or(1);
-        let width = width + usize::from(has_suffix(self.board));
+        let width = width + longest_suffix(self.board);
         let mut line = String::new();
         for row in 0..self.board.rows() {
             line.clear();
@@ -125,11 +127,11 @@ pub(super) fn staggered_comment() -> String {
     format!("game: {STAGGERED_GAME}")
 }
 
-/// Whether some cell needs a suffix.
-fn has_suffix(board: &Board) -> bool {
-    board
-        .unusual_tiles()
-        .any(|tile| matches!(tile, Tile::Special(..) | Tile::Locked(_) | Tile::Layered(_)))
+/// The most marks that any cell has after its colour or its symbol.
+fn longest_suffix(board: &Board) -> usize {
+    let spell = |tile: Tile| Notation::default().spell(tile);
+    let stem = |tile: Tile| tile.colour().map_or(1, |colour| spell(Tile::Candy(colour)).len());
+    board.unusual_tiles().map(|tile| spell(tile).len() - stem(tile)).max().unwrap_or(0)
 }
 
 /// One row a line, each ending in a newline: the text that [`str::parse`] reads back.

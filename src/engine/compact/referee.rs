@@ -1,10 +1,10 @@
 //! A move's score and its progress.
 
 use crate::board::{Board, Cell, Tile};
-use crate::engine::grid::Supply;
-use crate::engine::watcher::Watcher;
 use crate::games::rulebook::{Cleared, MoveContext, Rulebook, Source, Viewer};
-use crate::rules::{Effect, Ending, Goal, Level, Round, Spawner};
+use crate::games::supply::Supply;
+use crate::games::watcher::Watcher;
+use crate::rules::{Effect, Ending, Goal, Item, Level, Round, Spawner};
 use crate::{Limits, Result, Rng};
 
 /// All that decides how a game can go on.
@@ -83,7 +83,7 @@ impl<R: Rulebook> Referee<'_, R> {
         for (needed, goal) in position.needed.iter_mut().zip(level.goals()) {
             let gained = (*needed).min(match goal {
                 Goal::Score(_) => score.0,
-                Goal::Collect { colour, .. } => {
+                Goal::Collect(Item::Colour(colour), _) => {
                     colours_cleared.iter().filter(|&&it| it == colour.number()).count() as u64
                 }
                 _ => 0,
@@ -97,8 +97,7 @@ impl<R: Rulebook> Referee<'_, R> {
 
     #[inline]
     fn collects(&self, position: &CompactPosition<R::State>) -> bool {
-        !position.needed.is_empty()
-            && self.level.goals().any(|goal| matches!(goal, Goal::Collect { .. }))
+        !position.needed.is_empty() && self.level.goals().any(|goal| goal.colour().is_some())
     }
 
     /// Ends the game if it is over. Meeting the goals comes before any other ending.

@@ -2,8 +2,9 @@
 
 use super::referee::{CompactPosition, Referee, Spawning};
 use crate::board::Board;
-use crate::engine::grid::{RandomBoard, Supply};
+use crate::engine::grid::RandomBoard;
 use crate::games::rulebook::{MoveContext, Rulebook, Standalone};
+use crate::games::supply::Supply;
 use crate::rules::{Cascade, Deal, Ending, GameState, Level, Rules, Start, Variant, not_at_rest};
 use crate::{Error, Limits, Result, Seed};
 

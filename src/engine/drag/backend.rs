@@ -8,12 +8,12 @@ use crate::engine::compact::{CompactBackend, CompactPosition};
 use crate::engine::grid;
 use crate::engine::objective::Chance;
 use crate::engine::position::{Form, Position};
-use crate::engine::watcher::Watcher;
 use crate::games::bits::{Chain, members};
 use crate::games::drag::{DragGame, State};
 use crate::games::rulebook::{MoveContext, Rulebook, Standalone};
 use crate::games::swap;
-use crate::rules::{Deal, Effect, GameState, PerftCount, Score, Scoring, Variant};
+use crate::games::watcher::Watcher;
+use crate::rules::{Deal, Effect, GameState, PerftCount, Rules, Score, Scoring};
 use crate::search::{Algorithm, Answer, Query, Recommendation};
 use crate::{Limits, Result, Rng, Seed};
 
@@ -26,7 +26,8 @@ impl Standalone for DragGame {
     /// The boards are those of the game of swaps.
     fn deal(deal: &Deal, rng: &mut Rng, limits: &Limits) -> Result<(Board, bool)> {
         let deal = deal.clone().with_min_swaps(0);
-        let dealt = grid::deal_board::<swap::SwapGame>(Variant::Swap, &deal, rng.seed(), limits)?;
+        let dealt =
+            grid::deal_board::<swap::SwapGame>(&Rules::default(), &deal, rng.seed(), limits)?;
         Ok((dealt.board, dealt.is_uniform))
     }
 

@@ -12,8 +12,8 @@ use super::objective::{Chance, Gain};
 use super::observation::Observation;
 use super::position::Position;
 use super::verify::Replay;
-use super::watcher::Watcher;
 use crate::board::{Board, Motion, Move};
+use crate::games::watcher::Watcher;
 use crate::reference::ReferenceGame;
 use crate::rules::{Effect, Ending, GameState, Goal, Level, PerftCount, Score, Spawner, Start};
 use crate::search::stream::{self, Streaming};
@@ -61,6 +61,8 @@ struct Compiled {
     engine: Engine,
     backend: Box<dyn Backend>,
     distance: Option<GoalDistance>,
+    /// Whether a goal is to clear a part that spreads.
+    may_grow: bool,
 }
 
 impl Game {
@@ -83,7 +85,9 @@ impl Game {
     fn on(engine: Engine, level: Arc<Level>) -> Result<Self> {
         let backend = engine.backend(&level)?;
         let distance = GoalDistance::of(&level).filter(|_| engine != Engine::Compact);
-        let compiled = Arc::new(Compiled { level, engine, backend, distance });
+        let may_grow =
+            level.goals().any(|goal| matches!(goal, Goal::Clear(part) if level.spreads(part)));
+        let compiled = Arc::new(Compiled { level, engine, backend, distance, may_grow });
         Ok(Self { compiled, gain: Gain::Score, chance: Chance::Real, farthest: None })
     }
 
@@ -354,10 +358,9 @@ impl search::Game for Game {
     }
 
     fn upper_bound(&self, position: &Position) -> Option<Score> {
-        // No line makes more progress than one that meets the goal, unless chocolate spreads.
-        let may_grow = self.level().goals().any(|goal| goal == Goal::ClearChocolate);
+        // No line makes more progress than one that meets the goal, unless that can grow.
         match self.gain {
-            Gain::Progress => position.needed().map(Score).filter(|_| !may_grow),
+            Gain::Progress => position.needed().map(Score).filter(|_| !self.compiled.may_grow),
             _ => self.backend().upper_bound(self.root(position)),
         }
     }

@@ -99,7 +99,7 @@ impl Game {
         // A player's legal swaps do not run out, so each further one is worth less. Each candy that
         // has gone brings a new one, which may start a cascade or be of a colour to collect.
         let (ample, plain_swap) = (scoring.mobility(10), scoring.mobility(4));
-        let collects = level.goals().any(|goal| matches!(goal, Goal::Collect { .. }));
+        let collects = level.goals().any(|goal| goal.colour().is_some());
         let new_candy = plain_swap * if collects { 0.4 } else { 0.1 };
         let candies = backend.remaining(position).unwrap_or_else(|| backend.candies(position));
         2.0 * guess * ample / (guess + ample) - new_candy * candies as f64

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::position::GridPosition;
 use super::referee::Referee;
-use crate::board::{Board, Cell, Move};
+use crate::board::{Board, Cell, Move, PartTable};
 use crate::engine::backend::Backend;
 use crate::engine::objective::Chance;
 use crate::engine::observation::Observation;
 use crate::engine::position::{Form, Position};
-use crate::engine::watcher::Watcher;
 use crate::games::Mechanics;
 use crate::games::grid::{Grid, Kind, Piece};
+use crate::games::watcher::Watcher;
 use crate::rules::{Cascade, Effect, Ending, GameState, Level, Round, Score, Scoring};
 use crate::{Error, Limits, Result, Seed};
 
@@ -68,7 +68,7 @@ impl<G: Mechanics> Backend for GridBackend<G> {
             for (rank, piece) in (to..).zip(&grid.pieces[from..][..grid.columns]) {
                 seen.colours[rank] = Observation::narrow(piece.colour);
                 if piece.kind != Kind::Plain {
-                    seen.tiles[rank] = piece.tile().code();
+                    seen.tiles[rank] = piece.tile(PartTable::BUILT_IN).code();
                 }
             }
             if !jelly.is_empty() {
@@ -111,7 +111,7 @@ impl<G: Mechanics> Backend for GridBackend<G> {
     fn remaining(&self, position: &Position) -> Option<u64> {
         // A move may only free locked candies, and put a special one in place of the one it moved.
         let weight =
-            |piece: &Piece| u64::from(piece.is_candy()) + 2 * u64::from(piece.kind == Kind::Locked);
+            |piece: &Piece| u64::from(piece.is_candy()) + 2 * u64::from(piece.kind == Kind::Cover);
         Some(grid(position).pieces.iter().map(weight).sum())
     }
 

@@ -16,7 +16,7 @@ fn patience(candies: usize) -> usize {
 /// Tries changes to `places` on a board with no run until it has `wanted` legal moves, and says
 /// whether it got there. A change is kept if it makes no run and loses no move.
 ///
-/// `propose` is given two random places, and says what each is to hold.
+/// `propose` is given what two random places hold, and says what each is to hold.
 pub(super) fn to_moves<G: Mechanics>(
     grid: &mut Grid,
     places: &[usize],

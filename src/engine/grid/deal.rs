@@ -4,12 +4,12 @@
 //! success falls exponentially with the board's area. Past that, a board is built and then stirred.
 
 use super::climb;
-use super::supply::uniform;
-use crate::board::{Board, Lattice, Tile};
-use crate::games::grid::{Grid, Kind, Piece};
+use crate::board::{Board, Lattice};
+use crate::games::grid::{Grid, Kind};
+use crate::games::supply::uniform;
 use crate::games::{Mechanics, swap};
 use crate::limits::Pacer;
-use crate::rules::{Deal, Variant};
+use crate::rules::{Deal, Rules};
 use crate::{Error, Limits, Result, Rng, Seed, Stop};
 
 /// Rejection is tried if a board drawn blindly has at most this many lines of three on average.
@@ -30,13 +30,8 @@ pub struct RandomBoard {
 /// A random board in which every candy is drawn on its own, so that it may have runs. The deal's
 /// least number of swaps plays no part.
 pub fn random_board_with_runs(deal: &Deal, seed: Seed) -> Board {
-    let (mut board, mut rng) = (deal.layout.clone(), seed.rng());
-    for cell in board.cells() {
-        if board.get(cell) == Tile::Empty {
-            board.set(cell, Tile::from_number(uniform(&mut rng, deal.colours)));
-        }
-    }
-    board
+    let mut rng = seed.rng();
+    deal.board_with(|_| uniform(&mut rng, deal.colours))
 }
 
 /// A random board with no run. Fails if none is found, as with one colour or too many swaps.
@@ -49,31 +44,33 @@ pub fn random_board_with_runs(deal: &Deal, seed: Seed) -> Board {
 /// # Ok::<(), match3_lab::Error>(())
 /// ```
 pub fn random_board(deal: &Deal, seed: Seed) -> Result<RandomBoard> {
-    deal_board::<swap::SwapGame>(Variant::Swap, deal, seed, Limits::none())
+    deal_board::<swap::SwapGame>(&Rules::default(), deal, seed, Limits::none())
 }
 
 /// As [`random_board`], for any game.
 pub(crate) fn deal_board<G: Mechanics>(
-    game: Variant,
+    rules: &Rules,
     deal: &Deal,
     seed: Seed,
     limits: &Limits,
 ) -> Result<RandomBoard> {
-    let (grid, is_uniform) = random_grid::<G>(game, deal, seed, limits)?;
-    Ok(RandomBoard { board: grid.board(), is_uniform })
+    let (grid, is_uniform) = random_grid::<G>(rules, deal, seed, limits)?;
+    let board = deal.board_with(|cell| grid.pieces[grid.place(cell)].colour);
+    Ok(RandomBoard { board, is_uniform })
 }
 
 pub(super) fn random_grid<G: Mechanics>(
-    game: Variant,
+    rules: &Rules,
     deal: &Deal,
     seed: Seed,
     limits: &Limits,
 ) -> Result<(Grid, bool)> {
-    let grid = Grid::new(&deal.layout);
+    let grid = Grid::new(&deal.layout).with_walls(&rules.fixtures.walls);
     if let Some(place) = G::first_run(&grid) {
         return Err(Error::input(format!("the layout has a run at {}", grid.cell(place))));
     }
-    let (places, profile) = (grid.places_where(|piece| piece.kind == Kind::Empty), game.profile());
+    let undealt = deal.layout.cells().filter(|&cell| deal.layout.get(cell).is_undealt());
+    let (places, profile) = (undealt.map(|cell| grid.place(cell)).collect(), rules.game.profile());
     let mut dealer =
         Dealer { deal, lattice: profile.lattice, grid, places, rng: seed.rng(), limits };
     let is_feasible = !profile.has_runs || rejection_is_feasible(deal, profile.lattice);
@@ -123,7 +120,8 @@ impl Dealer<'_> {
         let (mut draws, mut boards, mut pacer) = (0, 0, Pacer::new(self.limits));
         while draws < Deal::MOST_DRAWS && boards < Deal::MOST_BOARDS {
             let run = self.places.iter().position(|&place| {
-                self.grid.pieces[place] = Piece::plain(uniform(&mut self.rng, self.deal.colours));
+                let colour = uniform(&mut self.rng, self.deal.colours);
+                self.grid.pieces[place] = self.grid.pieces[place].with_colour(colour);
                 G::is_in_run(&self.grid, place)
             });
             if run.is_none() && G::has_moves(&self.grid, self.deal.min_swaps) {
@@ -151,13 +149,13 @@ impl Dealer<'_> {
         for &place in (0..STIRS).flat_map(|_| places.iter()) {
             pacer.spend(1)?;
             let before = grid.pieces[place];
-            grid.pieces[place] = Piece::plain(uniform(rng, deal.colours));
+            grid.pieces[place] = before.with_colour(uniform(rng, deal.colours));
             if G::is_in_run(grid, place) {
                 grid.pieces[place] = before;
             }
         }
-        climb::to_moves::<G>(grid, places, deal.min_swaps, rng, limits, |[kept, _], rng| {
-            [kept, Piece::plain(uniform(rng, deal.colours))]
+        climb::to_moves::<G>(grid, places, deal.min_swaps, rng, limits, |[kept, other], rng| {
+            [kept, other.with_colour(uniform(rng, deal.colours))]
         })
     }
 
@@ -184,7 +182,7 @@ impl Dealer<'_> {
             };
             let colours = self.deal.colours;
             std::iter::once(preferred.min(colours)).chain(1..=colours).any(|colour| {
-                self.grid.pieces[place] = Piece::plain(colour);
+                self.grid.pieces[place] = self.grid.pieces[place].with_colour(colour);
                 !G::is_in_run(&self.grid, place)
             })
         })
@@ -192,7 +190,7 @@ impl Dealer<'_> {
 
     fn clear(&mut self, places: usize) {
         for &place in &self.places[..places] {
-            self.grid.pieces[place] = Piece::EMPTY;
+            self.grid.pieces[place].colour = 0;
         }
     }
 }

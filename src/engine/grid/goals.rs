@@ -4,30 +4,33 @@ use smallvec::SmallVec;
 
 use super::position::GridPosition;
 use crate::Rng;
-use crate::board::Cell;
+use crate::board::{Cell, Part, PartTable};
 use crate::games::grid::{CRUSHED, Grid, Kind, Piece};
 use crate::games::{Marked, Mechanics};
-use crate::rules::{Cascade, Goal, Level, Round};
+use crate::rules::{Cascade, Goal, Item, Level, Round};
 
 /// What a cascade did, before it is scored.
 #[derive(Default)]
 pub(super) struct Tally {
     pub(super) cascade: Cascade,
-    /// The candies crushed of each colour that a goal asks for.
-    collected: SmallVec<[(u16, u64); 2]>,
-    blocker_layers: u64,
+    /// Each item that a goal asks to be hit, and how often it was.
+    collected: SmallVec<[(Item, u64); 2]>,
     jelly_layers: u64,
-    pub(super) chocolate: u64,
-    pub(super) ingredients: u64,
+    /// A bit for the code of each part that lost a layer.
+    worn_parts: u64,
+    /// The tiles that left at an exit.
+    pub(super) left: u64,
     pub(super) biased_refills: u64,
 }
 
 impl Tally {
     pub(super) fn new(level: &Level) -> Self {
-        let wanted = |goal| {
-            if let Goal::Collect { colour, .. } = goal { Some((colour.number(), 0)) } else { None }
-        };
-        Self { collected: level.goals().filter_map(wanted).collect(), ..Self::default() }
+        let items = level.goals().filter_map(Goal::item);
+        Self { collected: items.map(|item| (item, 0)).collect(), ..Self::default() }
+    }
+
+    pub(super) fn has_worn(&self, part: &Part) -> bool {
+        self.worn_parts >> part.code & 1 == 1
     }
 
     /// Takes all that is marked at once, and lists the cells that this clears. Nothing falls yet.
@@ -44,17 +47,13 @@ impl Tally {
                 continue;
             }
             grid.pieces[place] = piece.peeled();
-            if piece.is_candy() {
-                round.candies += 1;
-                for (colour, count) in &mut self.collected {
-                    *count += u64::from(*colour == piece.colour);
-                }
-            } else {
-                self.blocker_layers += u64::from(piece.blocker_layers() > 0);
-                self.chocolate += u64::from(piece.kind == Kind::Chocolate);
-                if grid.pieces[place].kind != Kind::Empty {
-                    continue;
-                }
+            round.candies += u64::from(piece.is_candy());
+            self.worn_parts |= 1 << piece.part;
+            for (item, count) in &mut self.collected {
+                *count += u64::from(item.includes(piece.tile(PartTable::BUILT_IN)));
+            }
+            if grid.pieces[place].kind != Kind::Empty {
+                continue;
             }
             if let Some(layers @ 1..) = jelly.get_mut(place) {
                 *layers -= 1;
@@ -77,15 +76,12 @@ impl Tally {
         for (goal, needed) in level.goals().zip(needed) {
             let gained = (*needed).min(match goal {
                 Goal::Score(_) => points,
-                Goal::Collect { colour, .. } => self
-                    .collected
-                    .iter()
-                    .find(|(wanted, _)| *wanted == colour.number())
-                    .map_or(0, |found| found.1),
-                Goal::ClearBlockers => self.blocker_layers,
                 Goal::ClearJelly => self.jelly_layers,
-                Goal::ClearChocolate => self.chocolate,
-                Goal::Ingredients(_) => self.ingredients,
+                _ if goal.counts_exits() => self.left,
+                _ => {
+                    let is_wanted = |(item, _): &&(Item, u64)| Some(*item) == goal.item();
+                    self.collected.iter().find(is_wanted).map_or(0, |found| found.1)
+                }
             });
             *needed -= gained;
             progress = progress.saturating_add(gained);
@@ -94,28 +90,15 @@ impl Tally {
     }
 }
 
-/// What each goal needs at the start. Those that the board shows are counted on it.
-pub(super) fn needs(level: &Level, GridPosition { grid, jelly, .. }: &GridPosition) -> Box<[u64]> {
-    let total = |count: fn(Piece) -> u64| grid.pieces.iter().copied().map(count).sum();
-    let need = |(index, goal): (usize, Goal)| match goal {
-        Goal::ClearBlockers => total(Piece::blocker_layers),
-        Goal::ClearChocolate => total(|piece| (piece.kind == Kind::Chocolate).into()),
-        Goal::ClearJelly => jelly.iter().map(|&layers| u64::from(layers)).sum(),
-        _ => level.resumed.needed.get(index).copied().unwrap_or_else(|| level.size_of(goal)),
-    };
-    level.goals().enumerate().map(need).collect()
-}
-
-/// Turns a random plain candy beside chocolate into chocolate, and says whether there was one.
-pub(super) fn spread_chocolate<G: Mechanics>(grid: &mut Grid, rng: &mut Rng) -> bool {
-    let is_chocolate = |place: usize| grid.pieces[place].kind == Kind::Chocolate;
+/// Turns a random plain candy beside `part` into more of it, and says whether there was one.
+pub(super) fn spread<G: Mechanics>(grid: &mut Grid, part: Part, rng: &mut Rng) -> bool {
+    let is_source = |place: usize| grid.pieces[place].part == part.code;
     let is_exposed = |&place: &usize| {
-        grid.pieces[place].kind == Kind::Plain
-            && G::beside(grid, place).into_iter().any(is_chocolate)
+        grid.pieces[place].kind == Kind::Plain && G::beside(grid, place).into_iter().any(is_source)
     };
     let exposed: Vec<usize> = grid.places().filter(is_exposed).collect();
     if !exposed.is_empty() {
-        grid.pieces[exposed[rng.below(exposed.len())]] = Piece::new(0, Kind::Chocolate);
+        grid.pieces[exposed[rng.below(exposed.len())]] = Piece::of(part.into());
     }
     !exposed.is_empty()
 }

@@ -1,6 +1,6 @@
 //! What follows a crush: tiles fall, ingredients leave, and new candies come in.
 
-use crate::board::Lattice;
+use crate::board::{Lattice, Part};
 use crate::games::grid::{Grid, Kind, Piece};
 use crate::limits::Pacer;
 use crate::rules::Gravity;
@@ -132,7 +132,7 @@ fn take_out_ingredients(grid: &mut Grid) -> u64 {
     let mut left = 0;
     for column in 0..grid.columns {
         if let Some(place) =
-            exit(grid, column).filter(|&place| grid.pieces[place].kind == Kind::Ingredient)
+            exit(grid, column).filter(|&place| grid.pieces[place].has_part(|part| part.leaves))
         {
             grid.pieces[place] = Piece::EMPTY;
             left += 1;
@@ -145,8 +145,8 @@ fn take_out_ingredients(grid: &mut Grid) -> u64 {
 fn bring_in_ingredient(grid: &mut Grid, column: usize) -> bool {
     let top = grid.column(column).rev().find(|&place| !grid.pieces[place].is_fixed());
     let top = top.filter(|&top| grid.pieces[top].is_candy() && Some(top) != exit(grid, column));
-    let is_clear = || grid.pieces.iter().all(|piece| piece.kind != Kind::Ingredient);
+    let is_clear = || grid.pieces.iter().all(|piece| piece.part != Part::INGREDIENT.code);
     let Some(top) = top.filter(|_| is_clear()) else { return false };
-    grid.pieces[top] = Piece::new(0, Kind::Ingredient);
+    grid.pieces[top] = Piece::of(Part::INGREDIENT.into());
     true
 }

@@ -30,10 +30,10 @@ pub(super) struct Question {
 }
 
 impl Question {
-    /// `None` if the board is too large to remember, or has locks, whose colours matter.
+    /// `None` if the board is too large to remember, or has covers, whose colours matter.
     pub(super) fn of<G: Mechanics>(grid: &Grid, places: &[usize], wanted: usize) -> Option<Self> {
         if grid.pieces.len() > MOST_PLACES
-            || grid.pieces.iter().any(|piece| piece.kind == Kind::Locked)
+            || grid.pieces.iter().any(|piece| piece.kind == Kind::Cover)
         {
             return None;
         }

@@ -1,4 +1,4 @@
-//! The grid engine: one small value a cell. It plays every game of falling columns under every rule.
+//! The grid engine: one small value a cell. It plays every game of falling columns, at any size.
 
 mod backend;
 mod climb;
@@ -8,11 +8,10 @@ mod gravity;
 mod hopeless;
 mod position;
 mod referee;
-mod supply;
 mod watchdog;
 
 pub(super) use backend::{GridBackend, settle};
 pub use deal::{RandomBoard, random_board, random_board_with_runs};
 pub(super) use deal::{deal_board, rejection_is_feasible};
 pub(super) use position::GridPosition;
-pub(super) use supply::Supply;
+pub(super) use watchdog::shuffle;

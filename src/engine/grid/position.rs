@@ -1,9 +1,8 @@
 //! The state of a game between moves.
 
-use super::supply::Supply;
-use crate::Rng;
 use crate::board::{Board, Cell};
 use crate::games::grid::{Grid, Kind};
+use crate::games::supply::Supply;
 use crate::rules::{Ending, GameState, Jelly};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -23,19 +22,6 @@ pub(in crate::engine) struct GridPosition {
 impl GridPosition {
     pub(super) fn new(grid: Grid, supply: Supply) -> Self {
         Self { grid, supply, needed: Box::default(), jelly: Box::default(), entered: 0, halt: None }
-    }
-
-    /// The inverse of [`Self::board`] and [`Self::state`].
-    pub(crate) fn from_parts(board: &Board, state: GameState) -> Self {
-        let GameState { needed, jelly, entered, halt, spawned, random, .. } = state;
-        let supply =
-            Supply { rng: Rng::from_state(random.unwrap_or(0)), histories: spawned.into() };
-        let (needed, entered) = (needed.into(), entered.unwrap_or(0));
-        let mut position = Self { needed, entered, halt, ..Self::new(Grid::new(board), supply) };
-        if let Some(jelly) = jelly {
-            position.lay(&jelly);
-        }
-        position
     }
 
     /// All that it holds besides its board.
@@ -89,7 +75,7 @@ impl GridPosition {
             let upward = grid.column(column).map(|place| grid.pieces[place]);
             let mut height = 1;
             for piece in upward.filter(|piece| piece.kind != Kind::Hole) {
-                if piece.kind == Kind::Ingredient {
+                if piece.has_part(|part| part.leaves) {
                     heights.push(height);
                 }
                 height += piece.cover().max(1);

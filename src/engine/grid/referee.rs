@@ -4,20 +4,21 @@ use std::marker::PhantomData;
 
 use super::deal;
 use super::goals::{self, Tally};
-use super::gravity::Fall;
+use super::gravity::{Fall, Traffic};
 use super::position::GridPosition;
-use super::supply::Supply;
-use super::watchdog::{self, Bias, Effort};
-use crate::board::{Cell, Move};
+use super::watchdog;
+use crate::board::{Cell, Move, Part, PartTable};
 use crate::engine::objective::Chance;
 use crate::games::Mechanics;
-use crate::games::grid::{Grid, Kind};
+use crate::games::bias::{Bias, Draw, Effort, Verdict};
+use crate::games::grid::Grid;
+use crate::games::supply::Supply;
 use crate::limits::Pacer;
 use crate::rules::{
     Cascade, Deal, Effect, Ending, GameState, Goal, Gravity, Level, Remedy, Round, Score, Spawner,
     Start, Watchdog, not_at_rest,
 };
-use crate::{Limits, Result, Seed};
+use crate::{Limits, Result, Seed, Stop};
 
 /// Sees the position after each round's fall and refill, with the cells that the round cleared.
 pub(super) type Watcher<'a> = &'a mut dyn FnMut(&GridPosition, Round, &[Cell]) -> Result<()>;
@@ -61,7 +62,9 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         if let Some(jelly) = self.level.first_jelly() {
             position.lay(jelly);
         }
-        position.needed = goals::needs(self.level, &position);
+        if self.level.goal.is_some() {
+            position.needed = self.level.needs_on(&position.board()).into();
+        }
         position.note_win();
         self.conclude(&mut position, true)?;
         Ok(position)
@@ -71,8 +74,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
     pub(super) fn lay_out(&self, seed: Seed) -> Result<GridPosition> {
         let grid = match &self.level.start {
             Start::Random(deal) => {
-                deal::random_grid::<G>(self.level.rules.game, deal, seed.for_board(), self.limits)?
-                    .0
+                deal::random_grid::<G>(&self.level.rules, deal, seed.for_board(), self.limits)?.0
             }
             Start::Board(board) | Start::Settled(board) => {
                 Deal::check_size(board.rows(), board.columns())?;
@@ -152,7 +154,7 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         let progress =
             tally.credit(self.level, &mut position.needed, score.0.saturating_sub(penalty.0));
         position.note_win();
-        let has_spread = tally.chocolate == 0 && self.spread_chocolate(position);
+        let has_spread = self.spread(position, &tally);
         let rescued = self.conclude(position, has_spread)? || tally.biased_refills > 0;
         Ok(Effect { cascade: tally.cascade, score, penalty, progress, rescued })
     }
@@ -202,15 +204,38 @@ impl<'a, G: Mechanics> Referee<'a, G> {
             (Some(Watchdog { remedy: Remedy::Bias, min_swaps }), Some(effort))
                 if tally.biased_refills < Watchdog::MOST_BIASED_REFILLS =>
             {
-                Bias { spawner, wanted: min_swaps, effort, fall }.refill::<G>(grid, supply)?
+                let bias = Bias { spawner, effort, cells: grid.pieces.len(), limits: self.limits };
+                let ((filled, traffic), is_biased) =
+                    bias.refill(supply, |draw| Self::try_refill(grid, fall, draw, min_swaps))?;
+                *grid = filled;
+                (traffic, is_biased)
             }
             _ => (fall.fill(grid, |column| supply.draw(spawner, column))?, false),
         };
         G::close_up(grid);
         *entered += u16::from(traffic.has_entered);
-        tally.ingredients += traffic.left;
+        tally.left += traffic.left;
         tally.biased_refills += u64::from(is_biased);
         Ok(())
+    }
+
+    /// A copy of `unfilled`, refilled, and whether that leaves the `wanted` moves.
+    fn try_refill(
+        unfilled: &Grid,
+        fall: Fall,
+        draw: Draw,
+        wanted: usize,
+    ) -> Result<((Grid, Traffic), Verdict), Stop> {
+        let mut grid = unfilled.clone();
+        let traffic = fall.fill(&mut grid, draw)?;
+        let is_old =
+            |&place: &usize| unfilled.pieces[place].colour != 0 && G::is_in_run(&grid, place);
+        let verdict = match G::first_run(&grid) {
+            Some(_) => Verdict::Runs(grid.places().filter(is_old).count()),
+            None if G::has_moves(&grid, wanted) => Verdict::EnoughMoves,
+            None => Verdict::TooFewMoves,
+        };
+        Ok(((grid, traffic), verdict))
     }
 
     /// How tiles fall where nothing comes in.
@@ -220,13 +245,20 @@ impl<'a, G: Mechanics> Referee<'a, G> {
         Fall { gravity, lattice, refills: false, has_ingredient: false, limits: self.limits }
     }
 
-    fn spread_chocolate(&self, position: &mut GridPosition) -> bool {
+    /// Lets each part that spreads from itself do so, unless it lost a layer. Says whether any did.
+    fn spread(&self, position: &mut GridPosition, tally: &Tally) -> bool {
         let GridPosition { grid, supply, needed, halt, .. } = position;
         let may_spread =
             halt.is_none() && self.chance != Chance::None && !self.level.start.board().is_plain();
-        let has_spread = may_spread && goals::spread_chocolate::<G>(grid, &mut supply.rng);
-        for (goal, needed) in self.level.goals().zip(needed) {
-            *needed += u64::from(has_spread && goal == Goal::ClearChocolate);
+        let is_due = |part: &Part| part.spreads == Some(part.code) && !tally.has_worn(part);
+        let mut has_spread = false;
+        for part in Part::BUILT_IN.into_iter().filter(|part| may_spread && is_due(part)) {
+            if goals::spread::<G>(grid, part, &mut supply.rng) {
+                has_spread = true;
+                for (goal, needed) in self.level.goals().zip(&mut *needed) {
+                    *needed += u64::from(goal == Goal::Clear(part));
+                }
+            }
         }
         has_spread
     }
@@ -276,8 +308,8 @@ impl<'a, G: Mechanics> Referee<'a, G> {
                 .map(|place| (place, "would fall, slide or leave")));
         }
         let Some((place, fault)) = fault else { return Ok(()) };
-        let noun = if grid.pieces[place].kind == Kind::Ingredient { "ingredient" } else { "candy" };
-        let may_be_colour = noun == "candy" && G::first_run(grid).is_none();
-        Err(not_at_rest(noun, grid.cell(place), fault, may_be_colour))
+        let tile = grid.pieces[place].tile(PartTable::BUILT_IN);
+        let may_be_colour = tile.candy().is_some() && G::first_run(grid).is_none();
+        Err(not_at_rest(&tile.noun(), grid.cell(place), fault, may_be_colour))
     }
 }

@@ -6,7 +6,7 @@ use crate::board::{Board, Move};
 use crate::engine::backend::{Backend, Root};
 use crate::engine::objective::{Chance, Gain};
 use crate::engine::position::{Form, Position};
-use crate::engine::watcher::Watcher;
+use crate::games::watcher::Watcher;
 use crate::kernels::packed::{Bitboard, Layout};
 use crate::rules::{Effect, Level, PerftCount, Score, Scoring};
 use crate::search::stream::Keys;

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::board::{Cell, Fault};
 use crate::engine::objective::Gain;
 use crate::engine::position::{Form, Position};
-use crate::engine::watcher::Watcher;
+use crate::games::watcher::Watcher;
 use crate::kernels::packed::{Bitboard, Layout, WORTH_SAVING};
 use crate::rules::{Cascade, Effect, Round, Score, Scoring};
 use crate::search::stream::{Child, Keyed, Keys, Successors};

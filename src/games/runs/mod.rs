@@ -11,7 +11,7 @@ use specials::Blasts;
 pub(super) use specials::are_a_pair;
 
 use super::Marked;
-use super::grid::{Grid, IN_RUN, Kind};
+use super::grid::{CRUSHED, Grid, IN_RUN, Kind};
 use crate::Result;
 use crate::board::{Fault, Swap};
 use crate::rules::{Crush, Rules};
@@ -58,7 +58,7 @@ pub(super) fn exchange(
 ) -> Result<()> {
     let places = swap.cells().map(|cell| grid.place(cell));
     let pieces = places.map(|place| grid.pieces[place]);
-    let fault = if pieces.iter().any(|piece| piece.kind == Kind::Locked) {
+    let fault = if pieces.iter().any(|piece| piece.kind == Kind::Cover) {
         Fault::Locked
     } else if pieces.iter().any(|piece| !piece.is_loose()) {
         Fault::NoCandy
@@ -148,8 +148,8 @@ impl Marker {
             grid.pieces[place].marks |= axis.mark;
             self.blasts.hit(grid, place);
             for beside in A::beside(grid, place) {
-                if grid.pieces[beside].is_obstacle() {
-                    self.blasts.hit(grid, beside);
+                if grid.pieces[beside].has_part(|part| part.is_hit_beside) {
+                    grid.pieces[beside].marks |= CRUSHED;
                 }
             }
         }

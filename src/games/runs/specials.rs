@@ -87,14 +87,17 @@ fn special_of<A: Axes>(grid: &Grid, group: &[usize]) -> Option<(usize, Piece)> {
 #[derive(Default)]
 pub(super) struct Blasts {
     waiting: Vec<usize>,
+    /// The plain candies that a colour bomb made special. Once they have fired they count as plain.
+    converted: Vec<usize>,
 }
 
 impl Blasts {
-    /// Marks a candy, a lock or an obstacle as crushed.
+    /// Marks a candy or a part as crushed.
     #[inline]
     pub(super) fn hit(&mut self, grid: &mut Grid, place: usize) {
         let piece = &mut grid.pieces[place];
-        if !piece.has(CRUSHED) && (piece.is_candy() || piece.cover() > 0) {
+        if !piece.has(CRUSHED) && (piece.is_candy() || piece.has_part(|part| part.is_hit_by_blast))
+        {
             piece.marks |= CRUSHED;
             if piece.is_special() {
                 self.waiting.push(place);
@@ -118,6 +121,7 @@ impl Blasts {
                 stripe => self.hit_all(A::band(grid, place, stripe, 0), grid),
             }
         }
+        self.converted.iter().for_each(|&place| grid.pieces[place].kind = Kind::Plain);
     }
 
     /// Sets off two candies that were just swapped, if they combine.
@@ -165,6 +169,7 @@ impl Blasts {
                 let in_turn = axes.as_ref()[(cell.row + cell.column) % axes.as_ref().len()];
                 grid.pieces[place].kind =
                     if matches!(kind, Kind::Plain | Kind::Bomb) { kind } else { in_turn.stripe };
+                self.converted.push(place);
             }
             self.hit(grid, place);
         }

@@ -80,16 +80,29 @@ impl Layout {
         (column & (self.words - 1), (column >> self.words.ilog2()) * self.stride as usize)
     }
 
-    /// The cells that pass `test`.
-    pub(super) fn mask<const W: usize>(&self, test: impl Fn(Cell) -> bool) -> [u64; W] {
+    /// The word of a cell times 64, plus its bit.
+    pub(super) fn place(&self, cell: Cell) -> usize {
+        let (word, bottom) = self.locate(cell.column);
+        64 * word + bottom + self.rows - 1 - cell.row
+    }
+
+    /// Some cells of the board.
+    pub(super) fn mask_of<const W: usize>(
+        &self,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> [u64; W] {
         let mut mask = [0; W];
-        for column in 0..self.columns {
-            let (word, bottom) = self.locate(column);
-            for row in (0..self.rows).filter(|&row| test(Cell::new(row, column))) {
-                mask[word] |= 1 << (bottom + self.rows - 1 - row);
-            }
+        for place in cells.into_iter().map(|cell| self.place(cell)) {
+            mask[place / 64] |= 1 << (place % 64);
         }
         mask
+    }
+
+    /// The cells that pass `test`.
+    pub(super) fn mask<const W: usize>(&self, test: impl Fn(Cell) -> bool) -> [u64; W] {
+        let cells = (0..self.columns)
+            .flat_map(|column| (0..self.rows).map(move |row| Cell::new(row, column)));
+        self.mask_of(cells.filter(|&cell| test(cell)))
     }
 
     /// The cell that lies at a bit of a word.

@@ -91,13 +91,8 @@ impl<V: Lanes, const W: usize, const P: usize> Planes<V, W, P> {
     #[inline(always)]
     fn cut(&mut self, layout: &Layout, marks: &mut Words<V, W>, from: Words<V, W>, length: u32) {
         let cut = Cut::new(layout, from, length);
-        self.follow(cut);
-        *marks = cut.close(*marks);
-    }
-
-    #[inline(always)]
-    pub(super) fn follow(&mut self, cut: Cut<V, W>) {
         unrolled!(P, |plane| self.0[plane] = cut.close(self.0[plane]));
+        *marks = cut.close(*marks);
     }
 
     /// Empties all cells but `kept`.

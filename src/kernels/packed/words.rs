@@ -94,6 +94,12 @@ impl<V: Lanes, const W: usize> Words<V, W> {
         any
     }
 
+    /// All ones in the lanes that have any cell.
+    #[inline(always)]
+    pub(super) fn has_any(self) -> V {
+        !self.any().is_zero()
+    }
+
     /// The number of cells in each lane.
     #[inline(always)]
     pub(super) fn ones(self) -> V {
@@ -149,6 +155,36 @@ impl<V: Lanes, const W: usize> Words<V, W> {
     #[inline(always)]
     pub(super) fn raised(self, layout: &Layout) -> Self {
         (self & Self::each(V::splat(layout.under[1]))).at(-UP, layout)
+    }
+
+    /// The cells so many rows under these, which all have that many under them.
+    #[inline(always)]
+    pub(super) fn sunk(mut self, rows: u32) -> Self {
+        unrolled!(W, |word| self.0[word] = self.0[word].right(rows));
+        self
+    }
+
+    /// Those of these cells that are in an unbroken stack on one of `bases`. None of them is in the
+    /// bottom row, or is itself a base.
+    #[inline(always)]
+    pub(super) fn stacked_on(mut self, bases: Self) -> Self {
+        // The addition carries up through a stack.
+        unrolled!(W, |word| {
+            let cells = self.0[word];
+            self.0[word] = cells & !cells.plus(bases.0[word].left(1) & cells);
+        });
+        self
+    }
+
+    /// All cells in the rows of these.
+    #[inline(always)]
+    pub(super) fn whole_rows(self, layout: &Layout) -> Self {
+        let (mut cells, mut distance) = (self.any(), layout.stride);
+        while distance < 64 {
+            cells = cells | cells.left(distance) | cells.right(distance);
+            distance *= 2;
+        }
+        Self::each(cells)
     }
 
     /// The cells that share an edge with one of these.
@@ -245,9 +281,7 @@ impl<const W: usize> Words<u64, W> {
 
     /// One cell of the board.
     pub(super) fn only(layout: &Layout, cell: Cell) -> Self {
-        let ((word, bottom), mut cells) = (layout.locate(cell.column), Self::none());
-        cells.0[word] = 1 << (bottom + layout.rows - 1 - cell.row);
-        cells
+        Self::single(layout.place(cell))
     }
 
     /// The place of each cell.

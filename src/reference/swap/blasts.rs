@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::board::{Board, Cell, Colour, Lattice, Special, Swap, Tile};
 use crate::reference::geometry::point;
+use crate::reference::is_candy;
 
 pub(super) fn is_pair(a: Tile, b: Tile) -> bool {
-    ![a, b].contains(&Tile::Ingredient)
+    is_candy(a)
+        && is_candy(b)
         && matches!(
             (a, b),
             (Tile::ColourBomb, _) | (_, Tile::ColourBomb) | (Tile::Special(..), Tile::Special(..))
@@ -41,13 +43,16 @@ pub(super) fn spread(
     while let Some(cell) = unfired.pop() {
         let blast = match board.get(cell) {
             Tile::Special(_, Special::Bomb) => within(&board, lattice, cell, stripes(lattice), 1),
-            Tile::Special(_, stripe) => within(&board, lattice, cell, &[stripe], 0),
+            Tile::Special(_, stripe) => striped(&board, lattice, cell, stripe, 0),
             Tile::ColourBomb => commonest(&board),
             _ => Vec::new(),
         };
         unfired.extend(blast.into_iter().filter(|&hit| marked.insert(hit)));
     }
-    marked.retain(|&cell| !matches!(board.get(cell), Tile::Empty | Tile::Hole | Tile::Ingredient));
+    marked.retain(|&cell| match board.get(cell) {
+        Tile::Part { part, .. } => part.is_hit_by_blast,
+        tile => is_candy(tile),
+    });
     marked
 }
 
@@ -55,7 +60,7 @@ pub(super) fn spread(
 fn pair_blast(board: &mut Board, lattice: Lattice, first: Cell, second: Cell) -> Vec<Cell> {
     let all = stripes(lattice);
     let cross = |reach| {
-        all.iter().flat_map(|&stripe| within(board, lattice, first, &[stripe], reach)).collect()
+        all.iter().flat_map(|&stripe| striped(board, lattice, first, stripe, reach)).collect()
     };
     match (board.get(first), board.get(second)) {
         (Tile::ColourBomb, Tile::ColourBomb) => board.cells().collect(),
@@ -89,6 +94,29 @@ fn stripes(lattice: Lattice) -> &'static [Special] {
         }
         _ => &[Special::StripedRow, Special::StripedColumn],
     }
+}
+
+/// What a stripe at `centre` hits, with `reach` more lines on either side. Each line goes outward
+/// from the cell that is level with the centre, and only squares have parts that stop it.
+fn striped(
+    board: &Board,
+    lattice: Lattice,
+    centre: Cell,
+    stripe: Special,
+    reach: usize,
+) -> Vec<Cell> {
+    let is_row = stripe == Special::StripedRow;
+    let [line, along] =
+        [is_row, !is_row].map(|by_row| move |it: Cell| if by_row { it.row } else { it.column });
+    let stops = board.unusual().filter(|(_, tile)| tile.part().is_some_and(|it| it.stops_stripes));
+    let stops: Vec<Cell> = stops.map(|(cell, _)| cell).collect();
+    let is_behind = |cell: Cell, stop: Cell| {
+        let [from, at, to] = [centre, stop, cell].map(along);
+        line(stop) == line(cell) && ((from <= at && at < to) || (to < at && at <= from))
+    };
+    let mut hit = within(board, lattice, centre, &[stripe], reach);
+    hit.retain(|&cell| !stops.iter().any(|&stop| is_behind(cell, stop)));
+    hit
 }
 
 /// The cells that are at most `reach` lines away from the line of each of `stripes` through `centre`.

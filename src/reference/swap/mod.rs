@@ -7,10 +7,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::geometry::{point, touching};
-use super::gravity::is_loose;
-use super::{PlainRules, Removal};
+use super::{PlainRules, Removal, is_covered, is_loose};
 use crate::Result;
-use crate::board::{Board, Cell, Fault, Lattice, Move, Swap, Tile};
+use crate::board::{Board, Cell, Fault, Lattice, Move, Swap};
 use crate::rules::{Crush, Gauges, Rules};
 
 pub(crate) struct PlainSwap;
@@ -22,7 +21,7 @@ impl PlainRules for PlainSwap {
         let swaps =
             board.cells().flat_map(|cell| later(cell).map(move |other| Swap::new(cell, other)));
         let mut legal: Vec<Move> = swaps
-            .filter(|&swap| fault(&mut scratch, lattice, swap).is_none())
+            .filter(|&swap| fault(&mut scratch, rules, swap).is_none())
             .map(Move::from)
             .collect();
         legal.sort();
@@ -31,7 +30,7 @@ impl PlainRules for PlainSwap {
 
     fn begin(&self, board: &mut Board, step: &Move, rules: &Rules, _: &Gauges) -> Result<Removal> {
         let swap = Swap::try_from(step)?;
-        if let Some(fault) = fault(board, rules.game.profile().lattice, swap) {
+        if let Some(fault) = fault(board, rules, swap) {
             return Err(fault.in_move(swap));
         }
         exchange(board, swap);
@@ -56,16 +55,20 @@ pub(super) fn fault_of_shape(board: &Board, lattice: Lattice, swap: Swap) -> Opt
 }
 
 /// What is wrong with a swap, which is found by trying it. The board is left as it was.
-fn fault(board: &mut Board, lattice: Lattice, swap: Swap) -> Option<Fault> {
+fn fault(board: &mut Board, rules: &Rules, swap: Swap) -> Option<Fault> {
+    let lattice = rules.game.profile().lattice;
     if let Some(fault) = fault_of_shape(board, lattice, swap) {
         return Some(fault);
     }
     let [a, b] = swap.cells().map(|cell| board.get(cell));
-    if matches!((a, b), (Tile::Locked(_), _) | (_, Tile::Locked(_))) {
+    if is_covered(a) || is_covered(b) {
         return Some(Fault::Locked);
     }
     if !is_loose(a) || !is_loose(b) {
         return Some(Fault::NoCandy);
+    }
+    if rules.fixtures.walls.contains(&swap) {
+        return Some(Fault::Wall);
     }
     exchange(board, swap);
     let makes_run = swap.cells().iter().any(|&cell| runs::passes_through(board, lattice, cell));
@@ -94,14 +97,13 @@ pub(super) fn round(board: &Board, swap: Option<Swap>, rules: &Rules) -> Removal
         });
         runs.truncate(1);
     }
-    let mut marked: BTreeSet<Cell> = runs.iter().flatten().copied().collect();
-    let beside = runs.iter().flatten().flat_map(|&cell| touching(board, lattice, cell));
-    marked.extend(beside.filter(|&cell| {
-        matches!(board.get(cell), Tile::Blocker | Tile::Layered(_) | Tile::Chocolate)
-    }));
+    let in_runs: BTreeSet<Cell> = runs.iter().flatten().copied().collect();
+    let mut cells = blasts::spread(board, lattice, in_runs.clone(), swap);
+    let beside = in_runs.iter().flat_map(|&cell| touching(board, lattice, cell));
+    cells.extend(beside.filter(|&cell| board.get(cell).part().is_some_and(|it| it.is_hit_beside)));
     Removal {
         outside: None,
-        cells: blasts::spread(board, lattice, marked, swap),
+        cells,
         chains: runs.iter().map(Vec::len).collect(),
         made: if rules.specials { runs::specials(board, lattice, &runs, swap) } else { Vec::new() },
     }

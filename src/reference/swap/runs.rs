@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::board::{Board, Cell, Lattice, Special, Swap, Tile};
 use crate::reference::geometry::{Offset, directions, moved, point};
+use crate::reference::is_covered;
 
 /// Three or more cells of one colour in a line, from the left or the top, that cannot be extended.
 pub(super) type Run = Vec<Cell>;
@@ -84,7 +85,7 @@ pub(super) fn specials(
             (middle, Tile::Special(colour, stripe))
         };
         let swapped = cells().filter(|cell| swap.is_some_and(|swap| swap.cells().contains(cell)));
-        let is_free = |cell: &Cell| !matches!(board.get(*cell), Tile::Locked(_));
+        let is_free = |cell: &Cell| !is_covered(board.get(*cell));
         let cell = swapped.min().or(Some(usual).filter(is_free)).or(cells().filter(is_free).min());
         made.extend(cell.map(|cell| (cell, tile)));
     }

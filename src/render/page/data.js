@@ -73,6 +73,7 @@
  * @property {{sprite: Sprite, words: string}[]} key
  * @property {number[][] | null} jelly
  * @property {Sprite[]} backdrops What lies behind a tile, by its layers of jelly.
+ * @property {{cell: [number, number], sprite: Sprite}[]} overlays What lies over tiles, such as walls.
  * @property {boolean} isBare
  * @property {string} noun What the game calls a move.
  * @property {{words: string, colour: number | null}[]} goals

@@ -100,6 +100,7 @@ export class Tiles {
         if (look.isFixed === isFixed) this.stamp(look[isMarked ? "marked" : isWritten ? "written" : "sprite"], at, size);
       }
     }
+    for (const { cell, sprite } of data.overlays) this.stamp(sprite, camera.middleOf(...cell));
   }
 
   drawFlat() {

@@ -4,7 +4,7 @@ use super::super::planes::Swaps;
 use super::PackedState;
 use super::compiled::Compiled;
 use super::state::{Scalar, State, Tally};
-use super::turn::ROUNDS_A_CHECK;
+use super::turn::{Conclusion, ROUNDS_A_CHECK};
 use crate::board::Swap;
 use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
 use crate::rules::{Cascade, Effect, Ending};
@@ -43,7 +43,7 @@ impl<const W: usize, const P: usize> Kernel for BatchedStep<'_, W, P> {
         let Self { level, states, statuses, limits } = self;
         for (states, statuses) in states.chunks_mut(V::COUNT).zip(statuses.chunks_mut(V::COUNT)) {
             // A lane that sits out holds an empty board.
-            let (mut state, mut opening) = (State::<V, W, P>::empty(), Swaps::<V, W>::none());
+            let (mut state, mut opening) = (State::<V, W, P>::empty(level), Swaps::<V, W>::none());
             let mut due = V::zero();
             for (lane, (packed, status)) in states.iter().zip(&*statuses).enumerate() {
                 let SwapStatus::Due(swap) = *status else { continue };
@@ -61,7 +61,7 @@ impl<const W: usize, const P: usize> Kernel for BatchedStep<'_, W, P> {
                 for lane in active.lanes() {
                     cascades[lane].add(crushed.lane(lane));
                 }
-                active = !state.colours.runs(&level.layout).is_zero();
+                active = state.goes_on(level, due, &mut tally);
                 (opening, rounds) = (Swaps::none(), rounds + 1);
                 if rounds % ROUNDS_A_CHECK == 0 {
                     limits.check()?;
@@ -69,17 +69,23 @@ impl<const W: usize, const P: usize> Kernel for BatchedStep<'_, W, P> {
             }
             for lane in due.lanes() {
                 let mut one = state.lane(level, lane);
-                let mut halt = (active.lane(lane) != 0).then_some(Ending::EndlessCascade);
                 let own = Tally {
                     progress: tally.progress.lane(lane),
-                    chocolate: tally.chocolate.lane(lane),
+                    worn: tally.worn.lane(lane),
                     biased_refills: tally.biased_refills.lane(lane),
+                    ..Tally::new()
                 };
-                if let Some(effect) =
-                    level.finish(&mut one, own, cascades[lane], &mut halt, false)?
-                {
-                    one.store(level, halt, &mut states[lane]);
-                    statuses[lane] = SwapStatus::Played(effect);
+                match level.finish(
+                    &mut one,
+                    own,
+                    (cascades[lane], active.lane(lane) != 0),
+                    false,
+                )? {
+                    (_, Conclusion::NeedsShuffle | Conclusion::Halts(Ending::WatchdogFailed)) => {}
+                    (effect, conclusion) => {
+                        one.store(level, conclusion.halt(), &mut states[lane]);
+                        statuses[lane] = SwapStatus::Played(effect);
+                    }
                 }
             }
         }

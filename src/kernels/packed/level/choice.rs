@@ -2,7 +2,7 @@
 
 use super::super::planes::Swaps;
 use super::super::words::Words;
-use super::compiled::ReadingOrder;
+use super::order::ReadingOrder;
 use crate::kernels::lanes::Lanes;
 
 /// The chosen swap is in `region`, and `rank` others there come before it.

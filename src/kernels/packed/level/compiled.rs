@@ -1,33 +1,21 @@
 //! A level as masks and flags.
 
 use super::super::Layout;
-use super::super::words::Words;
-use super::masks::{self, Contents};
+use super::graph::Graph;
+use super::masks::{COUNTS, JELLY, LAST, MaskSet, PartMasks};
 use super::odds::Odds;
-use crate::board::{Board, Cell, Swap, Tile};
-use crate::rules::{
-    Crush, GameState, Goal, Gravity, Level, Remedy, Scoring, Spawner, Start, Variant, Watchdog,
-};
+use super::order::ReadingOrder;
+use crate::board::{Candy, Tile};
+use crate::rules::{Cannon, Crush, Goal, Level, Remedy, Scoring, Spawner, Variant, Watchdog};
 
-pub(super) const MOST_GOALS: usize = 4;
-/// Lanes compare counts as signed numbers, and multiply only 32 bits.
-pub(super) const MOST_POINTS: u64 = 1 << 62;
-const MOST_BASE: u64 = 1 << 30;
+/// Lanes multiply only 32 bits.
+pub(super) const MOST_BASE: u64 = 1 << 30;
 /// The combo score of a longer cascade might not fit a lane.
 pub(super) const MOST_DOUBLINGS: u32 = 22;
 
 /// Whether the kernel plays this level.
 pub(crate) fn suits(level: &Level) -> bool {
-    let rules = &level.rules;
-    rules.game == Variant::Swap
-        && rules.gravity == Gravity::Past
-        && rules.crush == Crush::Together
-        && !matches!(rules.spawner, Spawner::Streams(_))
-        && !matches!(rules.scoring, Scoring::Combo { base: MOST_BASE.. })
-        && level.resumed == GameState::default()
-        && layout(level).is_some()
-        && level.goals().count() <= MOST_GOALS
-        && level.goals().all(|goal| level.size_of(goal) < MOST_POINTS)
+    level.rules.game == Variant::Swap && layout(level).is_some() && level.has_small_goals()
 }
 
 /// The layout in which every colour that the level names is its own code.
@@ -36,34 +24,47 @@ pub(super) fn layout(level: &Level) -> Option<Layout> {
     let with = |highest| Layout::new(board.rows(), board.columns(), highest);
     // The size comes first, since listing the colours of a huge board takes time.
     with(0)?;
-    let dealt = if let Start::Random(deal) = &level.start { deal.colours } else { 0 };
-    let given = board.cells().filter_map(|cell| board.get(cell).colour());
-    let wanted = level.goals().filter_map(|goal| match goal {
-        Goal::Collect { colour, .. } => Some(colour),
-        _ => None,
-    });
-    let named = given.chain(wanted).map(|colour| colour.number());
-    with(named.chain(level.rules.spawner.colours()).fold(dealt, u16::max))
+    with(level.highest_colour())
+}
+
+/// What a level can have. Steps of play skip the rest.
+#[derive(Clone, Copy)]
+pub(super) struct Features {
+    /// Special candies.
+    pub(super) kinds: bool,
+    pub(super) jelly: bool,
+    /// More to a round than that its runs go and their columns fall.
+    pub(super) full_rounds: bool,
+    /// More to a refill than that each gap gets a candy.
+    pub(super) full_refills: bool,
+    /// Countdowns, cannons or belts.
+    pub(super) clocks: bool,
 }
 
 /// A level, compiled for one packing.
 pub(super) struct Compiled<const W: usize, const P: usize> {
     pub(super) layout: Layout,
-    pub(super) has: Contents,
+    pub(super) has: Features,
+    pub(super) parts: PartMasks,
     /// Which of a state's masks are in use.
-    pub(super) masks: Vec<usize>,
-    /// All but the holes.
+    pub(super) masks: MaskSet,
+    /// The whole board, then all but its holes, and then those whose row plus column is even.
+    pub(super) rectangle: [u64; W],
     pub(super) cells: [u64; W],
-    pub(super) holes: [u64; W],
-    /// The cells from which ingredients leave.
-    pub(super) exits: [u64; W],
+    pub(super) even: [u64; W],
+    pub(super) graph: Graph<W>,
+    pub(super) spawner: Spawner,
     pub(super) odds: Odds,
+    pub(super) crush: Crush,
     pub(super) makes_specials: bool,
     pub(super) watchdog: Option<Watchdog>,
     pub(super) scoring: Scoring,
-    /// Without a refill there is no limit.
+    /// Without a random refill there is no limit.
     pub(super) max_rounds: u64,
     pub(super) goals: Vec<Goal>,
+    pub(super) cannons: Vec<Cannon>,
+    /// The columns that have a stream of given candies.
+    pub(super) streams: usize,
     /// The ingredients that are to come in with the refill.
     pub(super) ingredients: u64,
     pub(super) order: ReadingOrder<W>,
@@ -72,37 +73,60 @@ pub(super) struct Compiled<const W: usize, const P: usize> {
 impl<const W: usize, const P: usize> Compiled<W, P> {
     pub(super) fn new(level: &Level, layout: Layout) -> Self {
         let (board, rules) = (level.start.board(), &level.rules);
-        let any = |test: fn(Tile) -> bool| board.unusual_tiles().any(test);
-        let ingredients = level.ingredients > 0 || any(|tile| tile == Tile::Ingredient);
-        let covers = any(|tile| tile.is_obstacle() || matches!(tile, Tile::Locked(_)));
-        let has = Contents {
-            kinds: rules.specials
-                || ingredients
-                || any(|tile| matches!(tile, Tile::Special(..) | Tile::ColourBomb)),
-            ingredients,
-            covers,
-            chocolate: any(|tile| tile == Tile::Chocolate),
-            fixed: covers || any(|tile| tile == Tile::Hole),
-            jelly: level.jelly.is_some(),
+        let (parts, odds) = (PartMasks::of(level), Odds::of(&rules.spawner));
+        let graph = Graph::of(level, &layout, &parts);
+        let is_special = |tile: Tile| !matches!(tile.candy(), None | Some(Candy::Plain(_)));
+        let (kinds, jelly) = (
+            rules.specials || level.tiles_in_play().any(is_special),
+            level.first_jelly().is_some(),
+        );
+        let has_cannons = !rules.fixtures.cannons.is_empty();
+        let has = Features {
+            kinds,
+            jelly,
+            full_rounds: kinds
+                || jelly
+                || !parts.all.is_empty()
+                || graph.is_obstructed
+                || rules.crush != Crush::Together,
+            full_refills: !parts.leaving.is_empty() || graph.has_slides || has_cannons,
+            clocks: !parts.counting_down.is_empty() || has_cannons || !graph.belts.is_empty(),
         };
-        let odds = Odds::of(&rules.spawner);
-        let is_hole = |cell| board.get(cell) == Tile::Hole;
+        let jelly = (JELLY..LAST).filter(|_| jelly);
+        let histories = (LAST..COUNTS).filter(|_| matches!(odds, Odds::Throttled(_)));
         Self {
             layout,
             has,
-            masks: masks::in_use(has, matches!(odds, Odds::Throttled(_))),
-            cells: layout.mask(|cell| !is_hole(cell)),
-            holes: layout.mask(is_hole),
-            exits: layout.mask(|cell| ingredients && is_exit(board, cell)),
+            masks: MaskSet::of(jelly.chain(histories)) | parts.counts | parts.all,
+            parts,
+            rectangle: layout.mask(|_| true),
+            cells: layout.mask(|cell| board.get(cell) != Tile::Hole),
+            even: layout.mask(|cell| (cell.row + cell.column) % 2 == 0),
+            graph,
+            spawner: rules.spawner.clone(),
+            streams: if matches!(odds, Odds::Given) { board.columns() } else { 0 },
             odds,
+            crush: rules.crush,
             makes_specials: rules.specials,
-            watchdog: rules.watchdog,
+            watchdog: rules.acting_watchdog(),
             scoring: rules.scoring,
             max_rounds: if rules.spawner.is_random() { rules.max_rounds } else { u64::MAX },
             goals: level.goals().collect(),
+            cannons: rules.fixtures.cannons.clone(),
             ingredients: level.ingredients.into(),
             order: ReadingOrder::of(&layout),
         }
+    }
+
+    /// A state's counters are one for each goal, then for each stream, and then for each cannon.
+    #[inline(always)]
+    pub(super) fn counters(&self) -> usize {
+        self.first_cannon() + self.cannons.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn first_cannon(&self) -> usize {
+        self.goals.len() + self.streams
     }
 
     /// The legal swaps that a watchdog keeps, as far as a board could have them.
@@ -114,87 +138,5 @@ impl<const W: usize, const P: usize> Compiled<W, P> {
     #[inline(always)]
     pub(super) fn has_remedy(&self, remedy: Remedy) -> bool {
         self.watchdog.is_some_and(|watchdog| watchdog.remedy == remedy)
-    }
-}
-
-fn is_exit(board: &Board, Cell { row, column }: Cell) -> bool {
-    (0..board.rows()).rfind(|&row| board.get(Cell::new(row, column)) != Tile::Hole) == Some(row)
-}
-
-/// The way between places in a plane and the order in which a board is read.
-pub(super) struct ReadingOrder<const W: usize> {
-    /// How many cells come before each place.
-    pub(super) ranks: [[u8; 64]; W],
-    /// The place and the cell of each rank.
-    pub(super) places: Vec<u8>,
-    pub(super) cells: Vec<Cell>,
-    /// For each bit of the row, highest first, the cells where it is 0. Then likewise the column.
-    pub(super) row_halves: Vec<[u64; W]>,
-    pub(super) column_halves: Vec<[u64; W]>,
-    /// The cells before each row or column, and then all.
-    above: Vec<Words<u64, W>>,
-    left_of: Vec<Words<u64, W>>,
-}
-
-impl<const W: usize> ReadingOrder<W> {
-    fn of(layout: &Layout) -> Self {
-        let (rows, columns) = (layout.rows, layout.columns);
-        let cells: Vec<_> =
-            (0..rows * columns).map(|n| Cell::new(n / columns, n % columns)).collect();
-        let (mut ranks, mut places) = ([[0; 64]; W], Vec::with_capacity(cells.len()));
-        let (mut in_row, mut in_column) = (vec![Words::none(); rows], vec![Words::none(); columns]);
-        for (rank, cell) in cells.iter().enumerate() {
-            let (word, bottom) = layout.locate(cell.column);
-            let place = 64 * word + bottom + rows - 1 - cell.row;
-            ranks.as_flattened_mut()[place] = rank as u8;
-            places.push(place as u8);
-            in_row[cell.row] = in_row[cell.row] | Words::single(place);
-            in_column[cell.column] = in_column[cell.column] | Words::single(place);
-        }
-        let union = |lines: &[Words<u64, W>], test: &dyn Fn(usize) -> bool| {
-            (0..lines.len())
-                .filter(|&line| test(line))
-                .fold(Words::none(), |all, line| all | lines[line])
-        };
-        let halves = |lines: &[_]| {
-            let bits = (0..lines.len().next_power_of_two().ilog2()).rev();
-            bits.map(|bit| union(lines, &|line| line >> bit & 1 == 0).0).collect()
-        };
-        let before =
-            |lines: &[_]| (0..=lines.len()).map(|end| union(lines, &|line| line < end)).collect();
-        Self {
-            ranks,
-            places,
-            cells,
-            row_halves: halves(&in_row),
-            column_halves: halves(&in_column),
-            above: before(&in_row),
-            left_of: before(&in_column),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn rank(&self, place: usize) -> usize {
-        self.ranks[place / 64 % W][place % 64].into()
-    }
-
-    /// The first of `cells`, if there is one.
-    pub(super) fn first(&self, cells: Words<u64, W>) -> Words<u64, W> {
-        cells.places().min_by_key(|&place| self.rank(place)).map_or(Words::none(), Words::single)
-    }
-
-    /// The cells within so many rows and columns of the one at `place`.
-    pub(super) fn around(&self, place: usize, rows: usize, columns: usize) -> Words<u64, W> {
-        let Cell { row, column } = self.cells[self.rank(place)];
-        let band = |before: &[Words<u64, W>], line: usize, reach: usize| {
-            before[(line + reach + 1).min(before.len() - 1)] ^ before[line.saturating_sub(reach)]
-        };
-        band(&self.above, row, rows) & band(&self.left_of, column, columns)
-    }
-
-    /// The swap of the cell of this rank with the next one to the right, or below.
-    #[inline(always)]
-    pub(super) fn swap(&self, rank: usize, is_downward: bool) -> Swap {
-        if is_downward { Swap::below(self.cells[rank]) } else { Swap::right_of(self.cells[rank]) }
     }
 }

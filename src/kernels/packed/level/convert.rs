@@ -6,10 +6,12 @@ use super::super::planes::Planes;
 use super::super::words::Words;
 use super::PackedState;
 use super::compiled::Compiled;
-use super::masks::{CHOCOLATE, JELLY, LAST, LAYERS, LOCKS, THRICE, TWICE};
+use super::masks::{COUNTS, JELLY, LAST, PARTS, THRICE, TWICE};
 use super::odds::Odds;
 use super::state::{COLUMN, ROW, Scalar};
-use crate::board::{Board, Colour, Special, Tile};
+use crate::Rng;
+use crate::board::{Board, Candy, Colour, Special, Tile};
+use crate::games::supply::Supply;
 use crate::kernels::lanes::Ones;
 use crate::rules::{Ending, GameState, History, Jelly};
 
@@ -65,21 +67,31 @@ impl<const W: usize> Codes<W> {
     }
 }
 
+/// The bits of a tile in the planes of kinds.
+pub(super) fn kind_of(tile: Tile) -> u64 {
+    match tile.candy() {
+        Some(Candy::Special(_, Special::StripedRow) | Candy::ColourBomb) => 1,
+        Some(Candy::Special(_, Special::StripedColumn)) => 2,
+        Some(Candy::Special(_, Special::Bomb)) => 3,
+        _ => 0,
+    }
+}
+
 impl<const W: usize, const P: usize> Scalar<W, P> {
     #[inline(always)]
     pub(super) fn of(level: &Compiled<W, P>, packed: &PackedState) -> Self {
-        let mut state = Self::empty();
-        let (counts, planes) = packed.words.split_at(1 + level.goals.len());
+        let mut state = Self::empty(level);
+        let (counts, planes) = packed.words.split_at(1 + level.counters());
         let (colours, mut rest) = planes.as_chunks::<W>().0.split_at(P);
         (state.streams.0, state.entered) = (counts[0], packed.entered.into());
-        for (goal, needed) in state.needed.iter_mut().enumerate() {
-            *needed = counts.get(1 + goal).copied().unwrap_or(0);
+        for (counter, &count) in state.counters.iter_mut().zip(&counts[1..]) {
+            *counter = count;
         }
         unrolled!(P, |plane| state.colours.0[plane] = Words(colours[plane]));
         if level.has.kinds {
             (state.kinds.0, rest) = ([Words(rest[ROW]), Words(rest[COLUMN])], &rest[2..]);
         }
-        for (&mask, &words) in level.masks.iter().zip(rest) {
+        for (mask, &words) in level.masks.zip(rest) {
             state.masks[mask] = Words(words);
         }
         state
@@ -87,11 +99,12 @@ impl<const W: usize, const P: usize> Scalar<W, P> {
 
     #[inline(always)]
     pub(super) fn packed(&self, level: &Compiled<W, P>, halt: Option<Ending>) -> PackedState {
-        let (goals, kinds) = (level.goals.len(), if level.has.kinds { 2 } else { 0 });
-        let length = 1 + goals + W * (P + kinds + level.masks.len());
+        let kinds = if level.has.kinds { 2 } else { 0 };
+        let length = 1 + level.counters() + W * (P + kinds + level.masks.size());
         let mut words = SmallVec::from_buf_and_len([0; 11], length.min(11));
         words.resize(length, 0);
-        let mut packed = PackedState { words, goals: goals as u8, entered: 0, halt };
+        let (goals, streams) = (level.goals.len() as u8, level.streams as u8);
+        let mut packed = PackedState { words, goals, streams, entered: 0, halt };
         self.store(level, halt, &mut packed);
         packed
     }
@@ -105,53 +118,77 @@ impl<const W: usize, const P: usize> Scalar<W, P> {
         packed: &mut PackedState,
     ) {
         let kinds = if level.has.kinds { 2 } else { 0 };
-        let (counts, planes) = packed.words.split_at_mut(1 + level.goals.len());
+        let (counts, planes) = packed.words.split_at_mut(1 + level.counters());
         let (colours, rest) = planes.as_chunks_mut::<W>().0.split_at_mut(P);
         counts[0] = self.streams.0;
-        for (goal, &needed) in self.needed.iter().enumerate() {
-            if let Some(count) = counts.get_mut(1 + goal) {
-                *count = needed;
-            }
+        for (count, &counter) in counts[1..].iter_mut().zip(&self.counters) {
+            *count = counter;
         }
         unrolled!(P, |plane| colours[plane] = self.colours.0[plane].0);
         if level.has.kinds {
             (rest[ROW], rest[COLUMN]) = (self.kinds.0[ROW].0, self.kinds.0[COLUMN].0);
         }
-        for (&mask, words) in level.masks.iter().zip(&mut rest[kinds..]) {
+        for (mask, words) in level.masks.zip(&mut rest[kinds..]) {
             *words = self.masks[mask].0;
         }
         (packed.entered, packed.halt) = (self.entered as u16, halt);
     }
 
     pub(super) fn pack(level: &Compiled<W, P>, board: &Board, game_state: &GameState) -> Self {
-        let mut state = Self::empty();
+        let mut state = Self::empty(level);
         for (&cell, &place) in level.order.cells.iter().zip(&level.order.places) {
-            let (tile, here) = (board.get(cell), Words::single(place.into()));
-            write(&mut state.colours.0, here, tile.colour().map_or(0, Colour::number));
-            write(
-                &mut state.kinds.0,
-                here,
-                match tile {
-                    Tile::Special(_, Special::StripedRow) | Tile::ColourBomb => 1,
-                    Tile::Special(_, Special::StripedColumn) | Tile::Ingredient => 2,
-                    Tile::Special(_, Special::Bomb) => 3,
-                    _ => 0,
-                },
-            );
-            let cover = u16::from(matches!(tile, Tile::Locked(_))) << LOCKS
-                | u16::from(tile == Tile::Chocolate) << CHOCOLATE
-                | u16::from(tile.blocker_layers()) << LAYERS;
+            let here = Words::single(place.into());
+            write(&mut state.colours.0, here, board.numbers()[board.index(cell)]);
             let jelly = game_state.jelly.as_ref().map_or(0, |jelly| (1 << jelly.at(cell)) - 1);
-            write(&mut state.masks, here, cover | jelly << JELLY);
+            write(&mut state.masks, here, jelly << JELLY);
         }
-        for (column, History { last_colour, count }) in game_state.spawned.iter().enumerate() {
-            let streak = u16::from(*count >= 2) << TWICE | u16::from(*count >= 3) << THRICE;
-            write(&mut state.masks, slot(level, column), last_colour << LAST | streak);
+        for (cell, tile) in board.unusual() {
+            state.put(level, Words::only(&level.layout, cell), tile, true);
         }
-        state.needed[..game_state.needed.len()].copy_from_slice(&game_state.needed);
-        state.streams.0 = game_state.random.unwrap_or(0);
-        state.entered = game_state.entered.unwrap_or(0).into();
+        let GameState { needed, cannons, spawned, random, entered, .. } = game_state;
+        state.counters[..needed.len()].copy_from_slice(needed);
+        for (counter, &wait) in state.counters[level.first_cannon()..].iter_mut().zip(cannons) {
+            *counter = wait.into();
+        }
+        let rng = Rng::from_state(random.unwrap_or(0));
+        state.set_supply(level, &Supply { rng, histories: spawned[..].into() });
+        state.entered = entered.unwrap_or(0).into();
         state
+    }
+
+    pub(super) fn set_supply(&mut self, level: &Compiled<W, P>, supply: &Supply) {
+        self.streams.0 = supply.rng.state();
+        self.masks[LAST..COUNTS].fill(Words::none());
+        for (column, &History { last_colour, count }) in supply.histories.iter().enumerate() {
+            match level.odds {
+                Odds::Given => self.counters[level.goals.len() + column] = count as u64,
+                Odds::Throttled(_) => {
+                    let streak = u16::from(count >= 2) << TWICE | u16::from(count >= 3) << THRICE;
+                    write(&mut self.masks, slot(level, column), last_colour << LAST | streak);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn supply(&self, level: &Compiled<W, P>) -> Supply {
+        let history = |column| match level.odds {
+            Odds::Given => {
+                let used = self.counters[level.goals.len() + column];
+                Some(History { last_colour: 0, count: used as usize })
+            }
+            Odds::Throttled(_) => {
+                let last_colour = read(&self.masks[LAST..TWICE], slot(level, column));
+                let repeats = read(&self.masks[TWICE..COUNTS], slot(level, column)).count_ones();
+                Some(History {
+                    last_colour,
+                    count: usize::from(last_colour != 0) + repeats as usize,
+                })
+            }
+            _ => None,
+        };
+        let histories = (0..level.layout.columns).map_while(history).collect();
+        Supply { rng: Rng::from_state(self.streams.0), histories }
     }
 
     pub(super) fn board(&self, level: &Compiled<W, P>) -> Board {
@@ -163,19 +200,24 @@ impl<const W: usize, const P: usize> Scalar<W, P> {
         board
     }
 
+    #[inline]
     pub(super) fn tile(&self, level: &Compiled<W, P>, here: Words<u64, W>) -> Tile {
-        let has = |cells| read(&[cells], here) == 1;
-        match (Colour::new(read(&self.colours.0, here)), read(&self.kinds.0, here)) {
-            (Some(colour), 1) => Tile::Special(colour, Special::StripedRow),
-            (Some(colour), 2) => Tile::Special(colour, Special::StripedColumn),
-            (Some(colour), 3) => Tile::Special(colour, Special::Bomb),
-            (Some(colour), _) if has(self.masks[LOCKS]) => Tile::Locked(colour),
-            (Some(colour), _) => Tile::Candy(colour),
-            (None, 1) => Tile::ColourBomb,
-            (None, 2) => Tile::Ingredient,
-            _ if has(self.masks[CHOCOLATE]) => Tile::Chocolate,
-            _ if has(Words(level.holes)) => Tile::Hole,
-            _ => Tile::blocker(read(&self.masks[LAYERS..JELLY], here) as u8).unwrap_or(Tile::Empty),
+        let has = |cells: Words<u64, W>| !(cells & here).is_empty();
+        let candy = match (Colour::new(read(&self.colours.0, here)), read(&self.kinds.0, here)) {
+            (Some(colour), 1) => Some(Candy::Special(colour, Special::StripedRow)),
+            (Some(colour), 2) => Some(Candy::Special(colour, Special::StripedColumn)),
+            (Some(colour), 3) => Some(Candy::Special(colour, Special::Bomb)),
+            (Some(colour), _) => Some(Candy::Plain(colour)),
+            (None, 1) => Some(Candy::ColourBomb),
+            (None, _) => None,
+        };
+        match level.parts.rows.iter().zip(&self.masks[PARTS..]).find(|(_, cells)| has(**cells)) {
+            Some((&part, _)) => {
+                let stored = read(&self.masks[COUNTS..][..level.parts.counts.size()], here) as u8;
+                Tile::Part { part, count: stored + u8::from(!part.counts_down), candy }
+            }
+            None if has(Words(level.cells)) => candy.map_or(Tile::Empty, Candy::tile),
+            None => Tile::Hole,
         }
     }
 
@@ -184,20 +226,15 @@ impl<const W: usize, const P: usize> Scalar<W, P> {
             read(&self.masks[JELLY..LAST], Words::single(place.into())).count_ones() as u8
         };
         let rows = level.order.places.chunks(level.layout.columns);
-        let history = |column| {
-            let last_colour = read(&self.masks[LAST..TWICE], slot(level, column));
-            let repeats = read(&self.masks[TWICE..], slot(level, column)).count_ones() as usize;
-            History { last_colour, count: usize::from(last_colour != 0) + repeats }
-        };
-        let is_throttled = matches!(level.odds, Odds::Throttled(_));
         GameState {
-            needed: self.needed[..level.goals.len()].to_vec(),
+            needed: self.counters[..level.goals.len()].to_vec(),
             jelly: level
                 .has
                 .jelly
                 .then(|| Jelly(rows.map(|row| row.iter().map(layers).collect()).collect())),
             entered: Some(self.entered as u16),
-            spawned: (0..level.layout.columns).filter(|_| is_throttled).map(history).collect(),
+            cannons: self.counters[level.first_cannon()..].iter().map(|&it| it as u16).collect(),
+            spawned: self.supply(level).histories.into(),
             random: Some(self.streams.0),
             ..GameState::default()
         }

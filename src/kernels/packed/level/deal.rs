@@ -11,7 +11,7 @@ use super::super::words::Words;
 use super::compiled::Compiled;
 use super::convert::Codes;
 use super::state::Scalar;
-use crate::board::{Board, Cell, Colour, Tile};
+use crate::board::{Board, Cell, Colour};
 use crate::kernels::lanes::{Kernel, Lanes, dispatch};
 use crate::limits::Pacer;
 use crate::rules::{Deal, GameState, Level, Start};
@@ -44,7 +44,7 @@ struct Line {
 impl<const W: usize, const P: usize> Dealer<W, P> {
     pub(super) fn of(level: &Level, compiled: &Compiled<W, P>) -> Option<Self> {
         let Start::Random(Deal { layout, colours, min_swaps }) = &level.start else { return None };
-        let needed = level.goals().map(|goal| level.size_of(goal)).collect();
+        let needed = level.needs_on(layout);
         let game_state = GameState { needed, jelly: level.jelly.clone(), ..GameState::default() };
         let blank = Scalar::pack(compiled, layout, &game_state);
         if layout.columns() > MOST_COLUMNS || blank.colours.runs(&compiled.layout) != 0 {
@@ -52,7 +52,7 @@ impl<const W: usize, const P: usize> Dealer<W, P> {
         }
         let (open, places): (Vec<Cell>, _) =
             (compiled.order.cells.iter().zip(&compiled.order.places))
-                .filter(|&(&cell, _)| layout.get(cell) == Tile::Empty)
+                .filter(|&(&cell, _)| layout.get(cell).is_undealt())
                 .unzip();
         let mut lines = BTreeMap::new();
         for (&first, [down, right]) in
@@ -150,7 +150,7 @@ impl<const W: usize, const P: usize> Kernel for Dealing<'_, W, P> {
             for (draw, &place) in (start..).zip(&dealer.places) {
                 *codes.at(place) = stream.colours.as_flattened()[draw % (64 * BLOCKS)] as u8 + 1;
             }
-            let mut dealt = dealer.blank;
+            let mut dealt = dealer.blank.clone();
             dealt.colours.replace(Words::none(), codes.planes(0));
             if dealer.min_swaps == 0 || dealt.swaps(level).count() >= dealer.min_swaps {
                 dealt.streams.0 = seed.for_candies().rng().state();

@@ -2,13 +2,13 @@
 
 use super::super::planes::{Crushed, Swaps};
 use super::choice::Choice;
-use super::compiled::{Compiled, MOST_DOUBLINGS, MOST_POINTS};
+use super::compiled::{Compiled, MOST_BASE, MOST_DOUBLINGS};
 use super::policy::LanePolicy;
 use super::request::{Games, PlayedSwap, Totals};
 use super::state::{Scalar, State, Tally};
 use crate::kernels::lanes::{Lanes, MAX_LANES, Ones};
 use crate::kernels::packed::streams::Streams;
-use crate::rules::{Cascade, Effect, Ending, Remedy, Round, Score, Scoring};
+use crate::rules::{Cascade, Effect, Ending, Level, Remedy, Round, Score, Scoring};
 use crate::{Result, Seed};
 
 /// A mask of lanes has all ones in each, so that taking it from a count adds one.
@@ -28,7 +28,7 @@ pub(super) struct GameVector<V, const W: usize, const P: usize> {
     /// What a candy scored in the last round, under combo scoring.
     multiplier: V,
     /// Its progress is that of the whole game.
-    tally: Tally<V>,
+    tally: Tally<V, W>,
     counts: Counts<V>,
     lanes: [LaneGame<W>; MAX_LANES],
 }
@@ -75,14 +75,14 @@ impl<V: Lanes> Counts<V> {
 
 impl<V: Lanes, const W: usize, const P: usize> GameVector<V, W, P> {
     #[inline(always)]
-    pub(super) fn empty() -> Self {
+    pub(super) fn empty(level: &Compiled<W, P>) -> Self {
         let zero = V::zero();
         let [swaps, points, chains, candies, triples, rounds, deepest, rescues, choices] =
             [zero; 9];
         let counts =
             Counts { swaps, points, chains, candies, triples, rounds, deepest, rescues, choices };
         Self {
-            state: State::empty(),
+            state: State::empty(level),
             players: Streams(zero),
             live: zero,
             pending: zero,
@@ -117,6 +117,7 @@ impl<V: Lanes, const W: usize, const P: usize> GameVector<V, W, P> {
             *count = *count & !here;
         }
         (self.depth, self.tally.progress) = (self.depth & !here, self.tally.progress & !here);
+        self.tally.awaits_belts = self.tally.awaits_belts & !here;
         (self.live, self.pending) = (self.live | here, self.pending | here);
         self.lanes[lane] = LaneGame::new(game);
     }
@@ -126,22 +127,25 @@ impl<V: Lanes, const W: usize, const P: usize> GameVector<V, W, P> {
     #[inline(always)]
     pub(super) fn choose(&mut self, games: &mut Games<W, P>) -> Result<()> {
         let (level, policy) = (games.level, games.request.policy);
-        let resting = self.state.colours.runs(&level.layout).is_zero();
+        let resting = !self.state.goes_on(level, !V::zero(), &mut self.tally);
         let endless = !resting & self.depth.is_equal(V::splat(level.max_rounds));
         let over = self.live & self.pending & (resting | endless);
         self.pending = self.pending & !over;
-        let is_simple =
-            level.watchdog.is_none() && !level.has.chocolate && games.request.watch.is_none();
+        let is_simple = level.watchdog.is_none()
+            && level.parts.spreading.is_empty()
+            && games.request.watch.is_none();
         let legal =
             if is_simple { self.state.swaps(level) } else { self.conclude(games, over, endless)? };
         let (choices, won) = (legal.count(), self.state.has_won(level));
         let at_limit = self.counts.swaps.is_equal(V::splat(games.request.max_swaps));
-        let ended = self.live & over & (won | endless | at_limit | choices.is_zero());
+        let lost = self.state.has_run_out(level);
+        let ended = self.live & over & (won | endless | lost | at_limit | choices.is_zero());
         for lane in ended.lanes() {
-            let ending = match (won.lane(lane), endless.lane(lane), at_limit.lane(lane)) {
+            let ending = match (won.lane(lane), endless.lane(lane), lost.lane(lane)) {
                 (1.., _, _) => Ending::Won,
                 (_, 1.., _) => Ending::EndlessCascade,
-                (_, _, 1..) => Ending::OutOfSwaps,
+                (_, _, 1..) => Ending::Lost,
+                _ if at_limit.lane(lane) != 0 => Ending::OutOfSwaps,
                 _ => Ending::NoLegalSwap,
             };
             games.totals[self.lanes[lane].game] = Some(self.totals(lane, ending));
@@ -175,11 +179,12 @@ impl<V: Lanes, const W: usize, const P: usize> GameVector<V, W, P> {
         apart!(V, {
             let (level, dealt) = (games.level, self.depth.is_zero());
             let played = over & !dealt;
-            let going_on = over & !endless & !self.state.has_won(level);
+            let going_on =
+                over & !endless & !self.state.has_won(level) & !self.state.has_run_out(level);
             let mut may_shuffle = if level.has_remedy(Remedy::Shuffle) { over } else { dealt };
-            if level.has.chocolate {
-                let spreading = going_on & played & self.tally.chocolate.is_zero();
-                may_shuffle = may_shuffle | self.state.spread_chocolate(level, spreading);
+            if !level.parts.spreading.is_empty() {
+                may_shuffle =
+                    may_shuffle | self.state.spread(level, going_on & played, self.tally.worn);
             }
             let mut legal = self.state.swaps(level);
             let starved = going_on & legal.count().is_less(V::splat(level.fewest_swaps()));
@@ -196,7 +201,7 @@ impl<V: Lanes, const W: usize, const P: usize> GameVector<V, W, P> {
             let rescued = played & (starved | !self.tally.biased_refills.is_zero());
             self.counts.rescues = self.counts.rescues.minus(rescued);
             self.tally.biased_refills = self.tally.biased_refills & !over;
-            self.tally.chocolate = self.tally.chocolate & !over;
+            self.tally.worn = self.tally.worn & !over;
             if games.request.watch.is_some() {
                 for lane in (played & self.live).lanes() {
                     self.report(games, lane, rescued.lane(lane) != 0)?;
@@ -241,7 +246,8 @@ impl<V: Lanes, const W: usize, const P: usize> GameVector<V, W, P> {
             self.multiplier = is_first.choose(V::splat(base), self.multiplier.left(1));
             points = points.times(self.multiplier);
             let may_overflow = !self.depth.is_less(V::splat(MOST_DOUBLINGS.into()))
-                | !self.counts.points.is_less(V::splat(MOST_POINTS));
+                | !self.counts.points.is_less(V::splat(Level::LARGE_GOAL))
+                | if base < MOST_BASE { V::zero() } else { !V::zero() };
             self.live = self.live & !(may_overflow & self.active);
         }
         self.counts.points = self.counts.points.plus(points);

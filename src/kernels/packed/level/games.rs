@@ -43,8 +43,10 @@ impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
     #[inline(always)]
     fn run<V: Lanes>(mut self) -> Self::Output {
         let (level, mut waiting) = (self.level, 0..self.totals.len());
-        let mut vectors =
-            vec![GameVector::<V, W, P>::empty(); VECTORS.min(waiting.len().div_ceil(V::COUNT))];
+        let mut vectors = vec![
+            GameVector::<V, W, P>::empty(level);
+            VECTORS.min(waiting.len().div_ceil(V::COUNT))
+        ];
         let mut pacer = Pacer::new(self.request.limits);
         // In each step a lane makes a swap and plays its first round, or plays the next round.
         while !vectors.is_empty() {

@@ -2,19 +2,22 @@
 
 use super::super::Layout;
 use super::super::planes::Swaps;
+use super::super::view::View;
 use super::super::words::Words;
 use super::PackedState;
 #[cfg(feature = "python")]
 use super::SwapStatus;
 use super::compiled::{self, Compiled};
 use super::deal::Dealer;
-use super::masks::{CHOCOLATE, JELLY, LAYERS, LOCKS};
+use super::masks::{COUNTS, JELLY};
 use super::observe::ObservationBuffers;
 use super::request::{Games, GamesRequest, Totals};
 use super::state::{Scalar, Tally};
-use super::turn::ROUNDS_A_CHECK;
-use crate::board::{Board, Swap};
+use super::turn::{Conclusion, Played, Turn};
+use crate::board::{Board, Cell, Swap};
+use crate::games::bias::Effort;
 use crate::kernels::lanes::Ones;
+use crate::kernels::pattern::Neighbourhood;
 use crate::rules::{Cascade, Effect, Ending, GameState, Level};
 use crate::{Limits, Result, Seed};
 
@@ -25,25 +28,36 @@ pub(crate) trait LevelKernel: Send + Sync {
 
     fn unpack(&self, packed: &PackedState) -> (Board, GameState);
 
-    /// The first position of a seed's game, if it can be dealt here.
-    fn start(&self, seed: Seed, limits: &Limits) -> Result<Option<PackedState>>;
+    /// The first board of a seed's game, if it can be dealt here.
+    fn deal(&self, seed: Seed, limits: &Limits) -> Result<Option<PackedState>>;
+
+    /// Notes whether a first board has already ended the game, or else lets the watchdog see it.
+    fn begin(&self, packed: &PackedState) -> Played;
+
+    /// Plays rounds until one finds no run. With `falls`, a board that has none falls first.
+    fn settle(
+        &self,
+        packed: &PackedState,
+        falls: bool,
+        limits: &Limits,
+    ) -> Result<(PackedState, Cascade)>;
+
+    /// The first cell that is in a run.
+    fn first_run(&self, packed: &PackedState) -> Option<Cell>;
+
+    /// The position once its tiles have fallen, slid and left, with no refill.
+    fn fallen(&self, packed: &PackedState) -> PackedState;
 
     /// Appends the legal swaps in reading order, whether or not the game has halted.
     fn swaps(&self, packed: &PackedState, swaps: &mut Vec<Swap>);
 
-    /// Whether a position with no fixed cell has no run and no floating candy.
+    /// Whether a position of plain candies has no run and no floating candy.
     fn is_at_rest(&self, packed: &PackedState) -> bool;
 
     fn count_swaps(&self, packed: &PackedState) -> usize;
 
-    /// Plays a legal swap, unless it is declined. In a `preview`, nothing is left to chance.
-    fn play(
-        &self,
-        packed: &PackedState,
-        swap: Swap,
-        is_preview: bool,
-        limits: &Limits,
-    ) -> Result<Option<(PackedState, Effect)>>;
+    /// Plays a legal swap.
+    fn play(&self, packed: &PackedState, swap: Swap, turn: Turn) -> Result<Played>;
 
     /// Plays the swap that is due in each position, a vector at a time. One that is declined stays
     /// due.
@@ -61,14 +75,14 @@ pub(crate) trait LevelKernel: Send + Sync {
     /// Plays each seed's game to its end, or until it is declined.
     fn games(&self, request: GamesRequest) -> Result<Vec<Option<Totals>>>;
 
-    /// The loose candies, and twice the locked ones.
+    /// The candies, and the layers of their covers.
     fn candies_left(&self, packed: &PackedState) -> u64;
 
     /// The hits that it takes to lay all jelly bare.
     fn jelly_cover(&self, packed: &PackedState) -> u64;
 
-    /// For each ingredient, one more than the cells under it. A cell counts once for each hit that
-    /// it takes.
+    /// For each tile that can leave, one more than the cells on its way out. A cell counts once for
+    /// each hit that it takes.
     fn ingredient_heights(&self, packed: &PackedState) -> Vec<u64>;
 }
 
@@ -107,12 +121,51 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
         (state.board(&self.level), GameState { halt: packed.halt, ..state.game_state(&self.level) })
     }
 
-    fn start(&self, seed: Seed, limits: &Limits) -> Result<Option<PackedState>> {
+    fn deal(&self, seed: Seed, limits: &Limits) -> Result<Option<PackedState>> {
         let Some(dealer) = &self.dealer else { return Ok(None) };
-        let Some(mut state) = dealer.deal(&self.level, seed, limits)? else { return Ok(None) };
-        let is_going =
-            state.has_won(&self.level) == 0 && self.level.conclude(&mut state, true).is_some();
-        Ok(is_going.then(|| state.packed(&self.level, None)))
+        Ok(dealer.deal(&self.level, seed, limits)?.map(|state| state.packed(&self.level, None)))
+    }
+
+    fn begin(&self, packed: &PackedState) -> Played {
+        let (level, mut state) = (&self.level, Scalar::of(&self.level, packed));
+        let conclusion = match level.ending(&state, packed.halt) {
+            Some(ending) => Conclusion::Halts(ending),
+            None => level.guard(&mut state, true),
+        };
+        level.played(&state, Effect::default(), conclusion)
+    }
+
+    fn settle(
+        &self,
+        packed: &PackedState,
+        falls: bool,
+        limits: &Limits,
+    ) -> Result<(PackedState, Cascade)> {
+        let (level, mut state, mut tally) =
+            (&self.level, Scalar::of(&self.level, packed), Tally::new());
+        if falls && state.colours.runs(&level.layout) == 0 {
+            state.drop_loose(level);
+            state.refill(level, u64::MAX, &mut tally);
+        }
+        let mut turn = Turn { is_preview: false, bias: Some(Effort::Quick), watch: None, limits };
+        let (cascade, is_endless) = match state.colours.runs(&level.layout) {
+            0 => Default::default(),
+            _ => level.cascade(&mut state, None, &mut Tally::new(), &mut turn)?,
+        };
+        Ok((state.packed(level, is_endless.then_some(Ending::EndlessCascade)), cascade))
+    }
+
+    fn first_run(&self, packed: &PackedState) -> Option<Cell> {
+        let (order, colours) = (&self.level.order, Scalar::of(&self.level, packed).colours);
+        let runs = View::of_runs(colours, &self.level.layout).crushed();
+        runs.places().map(|place| order.cells[order.rank(place)]).min()
+    }
+
+    fn fallen(&self, packed: &PackedState) -> PackedState {
+        let mut state = Scalar::of(&self.level, packed);
+        state.drop_loose(&self.level);
+        state.fill(&self.level, 0, &mut Tally::new(), None);
+        state.packed(&self.level, packed.halt)
     }
 
     fn swaps(&self, packed: &PackedState, swaps: &mut Vec<Swap>) {
@@ -143,35 +196,12 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
         Scalar::of(&self.level, packed).swaps(&self.level).count() as usize
     }
 
-    fn play(
-        &self,
-        packed: &PackedState,
-        swap: Swap,
-        is_preview: bool,
-        limits: &Limits,
-    ) -> Result<Option<(PackedState, Effect)>> {
-        let (mut state, mut tally, mut cascade) =
-            (Scalar::of(&self.level, packed), Tally::new(), Cascade::default());
-        let (mut opening, mut halt) = (self.level.layout.pack_swap(swap).alone(), None);
-        loop {
-            cascade.add(state.round(&self.level, &opening, &mut tally).lane(0));
-            if !is_preview {
-                state.refill(&self.level, u64::MAX, &mut tally);
-            } else if self.level.has.ingredients {
-                state.take_out_ingredients(&self.level, &mut tally);
-            }
-            if state.colours.runs(&self.level.layout) == 0 {
-                break;
-            } else if cascade.rounds == self.level.max_rounds && !is_preview {
-                halt = Some(Ending::EndlessCascade);
-                break;
-            } else if cascade.rounds % ROUNDS_A_CHECK == 0 {
-                limits.check()?;
-            }
-            opening = Swaps::none();
-        }
-        let effect = self.level.finish(&mut state, tally, cascade, &mut halt, is_preview)?;
-        Ok(effect.map(|effect| (state.packed(&self.level, halt), effect)))
+    fn play(&self, packed: &PackedState, swap: Swap, mut turn: Turn) -> Result<Played> {
+        let (level, mut state, mut tally) =
+            (&self.level, Scalar::of(&self.level, packed), Tally::new());
+        let rounds = level.cascade(&mut state, Some(swap), &mut tally, &mut turn)?;
+        let (effect, conclusion) = level.finish(&mut state, tally, rounds, turn.is_preview)?;
+        Ok(level.played(&state, effect, conclusion))
     }
 
     #[cfg(feature = "python")]
@@ -200,28 +230,33 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
 
     fn candies_left(&self, packed: &PackedState) -> u64 {
         let state = Scalar::of(&self.level, packed);
-        state.candies().ones() + 2 * state.masks[LOCKS].ones()
+        let covers = state.union(self.level.parts.covers);
+        (state.candies(&self.level) | covers).ones() + hits_to_open(&self.level, &state, covers)
     }
 
     fn jelly_cover(&self, packed: &PackedState) -> u64 {
         let state = Scalar::of(&self.level, packed);
-        cover(&state, state.masks[JELLY])
+        hits_to_open(&self.level, &state, state.masks[JELLY])
     }
 
     fn ingredient_heights(&self, packed: &PackedState) -> Vec<u64> {
-        let state = Scalar::of(&self.level, packed);
+        let (level, state) = (&self.level, Scalar::of(&self.level, packed));
         let height = |place| {
-            let under =
-                Words::single(place).under_lowest(&self.level.layout) & Words(self.level.cells);
-            let under = under & self.level.order.around(place, self.level.layout.rows, 0);
-            1 + (under & !state.covers()).ones() + cover(&state, under)
+            let descent = level.graph.descents.get(level.order.rank(place))?;
+            let (cells, fixed) = (Words(descent.cells), state.union(level.parts.fixed));
+            Some(1 + descent.detour + (cells & !fixed).ones() + hits_to_open(level, &state, cells))
         };
-        state.ingredients().places().map(height).collect()
+        state.union(level.parts.leaving).places().filter_map(height).collect()
     }
 }
 
-/// The hits that it takes to uncover `cells`.
-fn cover<const W: usize, const P: usize>(state: &Scalar<W, P>, cells: Words<u64, W>) -> u64 {
-    let layers: u64 = (0..3).map(|bit| (state.masks[LAYERS + bit] & cells).ones() << bit).sum();
-    layers + ((state.masks[LOCKS] | state.masks[CHOCOLATE]) & cells).ones()
+/// The layers of the fixed parts in `cells`.
+fn hits_to_open<const W: usize, const P: usize>(
+    level: &Compiled<W, P>,
+    state: &Scalar<W, P>,
+    cells: Words<u64, W>,
+) -> u64 {
+    let fixed = cells & state.union(level.parts.fixed);
+    let further = level.parts.counts.map(|bit| (state.masks[bit] & fixed).ones() << (bit - COUNTS));
+    fixed.ones() + further.sum::<u64>()
 }

@@ -10,6 +10,8 @@ use super::state::Scalar;
 pub(crate) struct ObservationBuffers<'a> {
     pub(crate) colours: &'a mut [u8],
     pub(crate) tiles: &'a mut [u8],
+    /// It may be empty in a level whose tiles have none.
+    pub(crate) contents: &'a mut [u8],
     pub(crate) jelly: &'a mut [u8],
     /// For each cell, its swap to the right and then its swap down.
     pub(crate) legal: Option<&'a mut [bool]>,
@@ -20,9 +22,14 @@ impl<const W: usize, const P: usize> Scalar<W, P> {
     #[inline(always)]
     pub(super) fn observe(&self, level: &Compiled<W, P>, out: ObservationBuffers) -> bool {
         let (order, layout) = (&level.order, &level.layout);
-        if level.has.kinds | level.has.fixed {
-            for place in (self.kinds.occupied() | self.covers() | Words(level.holes)).places() {
-                out.tiles[order.rank(place)] = self.tile(level, Words::single(place)).code();
+        if level.has.full_rounds {
+            let holes = Words(level.rectangle) ^ Words(level.cells);
+            for place in (self.kinds.occupied() | self.union(level.parts.all) | holes).places() {
+                let (tile, rank) = (self.tile(level, Words::single(place)), order.rank(place));
+                out.tiles[rank] = tile.code();
+                if let Some(contents) = out.contents.get_mut(rank) {
+                    *contents = tile.contents();
+                }
             }
         }
         if level.has.jelly {

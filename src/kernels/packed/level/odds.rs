@@ -7,6 +7,8 @@ const FRACTIONS: u64 = 1 << 53;
 
 pub(super) enum Odds {
     None,
+    /// The spawner's streams.
+    Given,
     Uniform(u16),
     Throttled(u16),
     /// For each colour after the first, the least fraction that gives it or a higher one.
@@ -36,14 +38,15 @@ impl Odds {
                 };
                 Self::Weighted((2..=colour_at(FRACTIONS - 1)).map(threshold).collect())
             }
-            Spawner::None | Spawner::Streams(_) => Self::None,
+            Spawner::Streams(_) => Self::Given,
+            Spawner::None => Self::None,
         }
     }
 
     /// The draws that a candy takes.
     pub(super) fn draws(&self) -> usize {
         match self {
-            Self::None => 0,
+            Self::None | Self::Given => 0,
             Self::Uniform(_) | Self::Throttled(_) => 1,
             Self::Weighted(_) => 2,
         }

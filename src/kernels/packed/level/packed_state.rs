@@ -8,9 +8,10 @@ use crate::rules::Ending;
 /// A position, as those words of its planes and counts that its level uses.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PackedState {
-    /// The random numbers' state, what each goal needs, and then the planes.
+    /// The random numbers' state, the counters, and then the planes.
     pub(super) words: SmallVec<[u64; 11]>,
     pub(super) goals: u8,
+    pub(super) streams: u8,
     pub(super) entered: u16,
     pub(crate) halt: Option<Ending>,
 }
@@ -26,5 +27,15 @@ impl PackedState {
 
     pub(crate) fn draw_from(&mut self, rng: &Rng) {
         self.words[0] = rng.state();
+    }
+
+    /// Replaces what a player cannot know. Given streams have no odds to go by, so they run dry.
+    pub(crate) fn determinize(&mut self, rng: &Rng) {
+        self.draw_from(rng);
+        self.words[1 + usize::from(self.goals)..][..self.streams.into()].fill(u64::MAX);
+    }
+
+    pub(crate) fn halted(self, ending: Ending) -> Self {
+        Self { halt: Some(ending), ..self }
     }
 }

@@ -1,7 +1,6 @@
 //! The players that can choose in every lane at once.
 
 use super::super::planes::Swaps;
-use super::super::words::Words;
 use super::compiled::{Compiled, MOST_DOUBLINGS};
 use super::state::{State, Tally};
 use crate::kernels::lanes::Lanes;
@@ -16,7 +15,7 @@ pub(crate) enum LanePolicy {
     Highest,
     /// Those whose lower cell is nearest the bottom.
     Lowest,
-    /// Those that make most progress, and then most points, if nothing refills.
+    /// Those that make most progress without losing, and then most points, if nothing refills.
     Greedy,
 }
 
@@ -34,11 +33,11 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             match policy {
                 LanePolicy::Any => legal,
                 LanePolicy::Highest => {
-                    let row = outermost(level, across | upward.at(-UP, layout), 0);
+                    let row = level.order.highest(across | upward.at(-UP, layout));
                     Swaps { across: across & row, upward: upward & row.at(UP, layout) }
                 }
                 LanePolicy::Lowest => {
-                    let row = outermost(level, across | upward, u64::MAX);
+                    let row = level.order.lowest(across | upward);
                     Swaps { across: across & row, upward: upward & row }
                 }
                 LanePolicy::Greedy => self.greediest(level, legal),
@@ -49,13 +48,10 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     #[inline(always)]
     fn greediest(&self, level: &Compiled<W, P>, mut untried: Swaps<V, W>) -> Swaps<V, W> {
         let (mut best, mut most_progress, mut most_points) = (Swaps::none(), V::zero(), V::zero());
-        let mut after = *self;
+        let mut after = self.clone();
         while untried.any().nonzero() != 0 {
             let swap = untried.take_one();
-            (after.colours, after.kinds, after.needed) = (self.colours, self.kinds, self.needed);
-            if level.has.covers | level.has.jelly {
-                after.masks = self.masks;
-            }
+            after.restore(level, self);
             let Some([progress, points]) = after.preview(level, swap) else { return Swaps::none() };
             let is_level = progress.is_equal(most_progress);
             let is_better =
@@ -68,18 +64,17 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
         best
     }
 
-    /// Plays `swap` with no refill, and gives its progress and its points. A lane with no swap
-    /// must be at rest, and gets none of either.
+    /// Plays `swap` with no refill, and gives one more than its progress, and its points. A lane
+    /// with no swap must be at rest, and gets none of either.
     #[inline(always)]
     fn preview(&mut self, level: &Compiled<W, P>, mut swap: Swaps<V, W>) -> Option<[V; 2]> {
+        let is_tried = !swap.any().is_zero();
         let (mut tally, mut points, mut doublings) = (Tally::new(), V::zero(), 0);
         loop {
             let gained = self.round(level, &swap, &mut tally).points(level.scoring);
             points = points.plus(gained.left(doublings));
-            if level.has.ingredients {
-                self.take_out_ingredients(level, &mut tally);
-            }
-            if self.colours.runs(&level.layout).nonzero() == 0 {
+            self.fill(level, V::zero(), &mut tally, None);
+            if self.goes_on(level, V::zero(), &mut tally).nonzero() == 0 {
                 break;
             }
             swap = Swaps::none();
@@ -92,20 +87,8 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             points = points.times_low(V::splat(base));
         }
         self.credit_points(level, points, &mut tally);
-        Some([tally.progress, points])
+        // Any swap is better than one that loses.
+        let is_lost = self.has_run_out(level) & !self.has_won(level);
+        Some([tally.progress.plus(V::splat(1)) & !is_lost & is_tried, points])
     }
-}
-
-/// Those of `cells` in the top row that has any, or in the bottom one if `flip` is all ones.
-#[inline(always)]
-fn outermost<V: Lanes, const W: usize, const P: usize>(
-    level: &Compiled<W, P>,
-    mut cells: Words<V, W>,
-    flip: u64,
-) -> Words<V, W> {
-    for &half in &level.order.row_halves {
-        let outer = cells & (Words::splat(half) ^ Words::each(V::splat(flip)));
-        cells = outer | cells.within(outer.any().is_zero());
-    }
-    cells
 }

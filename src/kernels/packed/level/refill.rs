@@ -1,34 +1,24 @@
-//! New candies and ingredients come in.
+//! The end of a round: tiles leave, and new ones come in and slide until the board is at rest.
 
 use super::super::words::Words;
 use super::compiled::Compiled;
-use super::masks::{LAST, THRICE, TWICE};
-use super::odds::Odds;
-use super::state::{COLUMN, State, Tally};
+use super::convert::kind_of;
+use super::state::{State, Tally};
+use crate::board::{Colour, Part, Tile};
+use crate::games::bias::Draw;
 use crate::kernels::lanes::Lanes;
 use crate::rules::{Remedy, Watchdog};
 
 impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     /// Ends a round in the `active` lanes, as the watchdog would have it.
     #[inline(always)]
-    pub(super) fn refill(&mut self, level: &Compiled<W, P>, active: V, tally: &mut Tally<V>) {
-        if level.has.ingredients | level.has_remedy(Remedy::Bias) {
-            self.refill_with_care(level, active, tally);
-        } else {
-            self.fill(level, active);
+    pub(super) fn refill(&mut self, level: &Compiled<W, P>, active: V, tally: &mut Tally<V, W>) {
+        if !level.has_remedy(Remedy::Bias) {
+            return self.fill(level, active, tally, None);
         }
-    }
-
-    #[inline(always)]
-    fn refill_with_care(&mut self, level: &Compiled<W, P>, active: V, tally: &mut Tally<V>) {
         apart!(V, {
-            let old = self.colours.occupied();
-            self.take_out_ingredients(level, tally);
-            if !level.has_remedy(Remedy::Bias) {
-                return self.fill(level, active);
-            }
-            let unfilled = *self;
-            self.fill(level, active);
+            let unfilled = self.clone();
+            self.fill(level, active, tally, None);
             let is_starved = self.colours.runs(&level.layout).is_zero()
                 & self.swaps(level).count().is_less(V::splat(level.fewest_swaps()))
                 & tally.biased_refills.is_less(V::splat(Watchdog::MOST_BIASED_REFILLS))
@@ -37,91 +27,106 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             for lane in is_starved.lanes() {
                 let mut one = unfilled.lane(level, lane);
                 one.streams.0 = self.streams.0.lane(lane);
-                self.set(level, V::only(lane), &one.redrawn::<V>(level, old.lane(lane)));
+                self.set(level, V::only(lane), &one.redrawn::<V>(level));
             }
         });
     }
 
-    /// Fills the gaps of the `active` lanes: column by column, each from the bottom up.
+    /// Brings a board to rest whose tiles have fallen. Only the `active` lanes get new ones, in the
+    /// colours that `draw` gives, or else the spawner.
     #[inline(always)]
-    pub(super) fn fill(&mut self, level: &Compiled<W, P>, active: V) {
+    pub(super) fn fill(
+        &mut self,
+        level: &Compiled<W, P>,
+        active: V,
+        tally: &mut Tally<V, W>,
+        mut draw: Option<Draw>,
+    ) {
+        if !level.has.full_refills && draw.is_none() {
+            if active.nonzero() != 0 {
+                self.spawn(level, self.gaps(level).within(active));
+            }
+            return;
+        }
         apart!(V, {
-            let gaps = self.gaps(level).within(active);
-            match &level.odds {
-                Odds::None => return,
-                Odds::Uniform(colours) => {
-                    let (mut streams, mut planes) = (self.streams, self.colours);
-                    streams.fill(&level.layout, &mut planes, gaps, *colours);
-                    (self.streams, self.colours) = (streams, planes);
+            let graph = &level.graph;
+            let open = if graph.has_slides { self.open_cells(level) } else { !Words::none() };
+            let mut fed = Words::none();
+            loop {
+                self.take_out(level, tally);
+                let gaps = (self.gaps(level) & open).within(active);
+                for &stage in &graph.stages {
+                    let gaps = gaps & Words::splat(stage);
+                    fed = fed
+                        | match &mut draw {
+                            _ if gaps.is_empty() => continue,
+                            Some(draw) => self.spawn_one_by_one(level, gaps, Some(draw)),
+                            None => self.spawn(level, gaps),
+                        };
                 }
-                Odds::Throttled(colours) => self.fill_throttled(level, gaps, *colours),
-                Odds::Weighted(thresholds) => self.fill_weighted(level, gaps, thresholds),
+                if !graph.has_slides || !self.slide(level, !open) {
+                    break;
+                }
+                self.drop_loose(level);
             }
-            if level.ingredients > 0 {
-                self.bring_in_ingredient(level, gaps);
+            if !level.cannons.is_empty() || level.ingredients > 0 {
+                self.replace_new_candies(level, fed);
             }
         });
     }
 
+    /// Puts each cannon's tile, and then an ingredient, in an entrance that has been `fed`.
     #[inline(always)]
-    fn fill_weighted(&mut self, level: &Compiled<W, P>, mut gaps: Words<V, W>, thresholds: &[u64]) {
-        let (mut streams, mut planes) = (self.streams, self.colours);
-        while !gaps.is_empty() {
-            let fraction = streams.fraction(gaps.any().is_zero());
-            let mut code = V::splat(thresholds.len() as u64 + 1);
-            for &threshold in thresholds {
-                code = code.plus(fraction.is_less(V::splat(threshold)));
+    fn replace_new_candies(&mut self, level: &Compiled<W, P>, fed: Words<V, W>) {
+        apart!(V, {
+            let mut new = fed & self.colours.occupied();
+            for (counter, cannon) in (level.first_cannon()..).zip(&level.cannons) {
+                let cell = Words::splat(Words::only(&level.layout, cannon.cell).0);
+                let loaded = (new & cell).within(self.counters[counter].is_zero());
+                if loaded.is_empty() {
+                    continue;
+                }
+                let alike = self.tiles_of(level, &cannon.item()).ones();
+                let cell = loaded.within(alike.is_less(V::splat(cannon.most.into())));
+                self.put(level, cell, cannon.tile, cannon.keeps_colour);
+                self.counters[counter] =
+                    self.counters[counter] | (cell.has_any() & V::splat(cannon.every.into()));
+                new = new ^ cell;
             }
-            let cell = gaps.first_by_column(&level.layout);
-            gaps = gaps ^ cell;
-            planes.plant(cell, code);
-        }
-        (self.streams, self.colours) = (streams, planes);
+            let mut is_due = self.entered.is_less(V::splat(level.ingredients))
+                & !self.union(level.parts.mask_of(&Part::INGREDIENT)).has_any();
+            if is_due.nonzero() == 0 {
+                return;
+            }
+            let mut head = Words::none();
+            for chute in &level.graph.chutes {
+                let is_first = is_due & (fed & Words::splat(chute.cells)).has_any();
+                (head, is_due) =
+                    (head | Words::splat(chute.head).within(is_first), is_due & !is_first);
+            }
+            let entrance = level.order.highest(head & !self.union(level.parts.fixed));
+            let cell = entrance & new & !Words::splat(level.graph.exits);
+            self.put(level, cell, Part::INGREDIENT.into(), false);
+            self.entered = self.entered.minus(cell.has_any());
+        });
     }
 
+    /// Puts `tile` in cells that are empty or hold a plain candy.
     #[inline(always)]
-    fn fill_throttled(&mut self, level: &Compiled<W, P>, mut gaps: Words<V, W>, colours: u16) {
-        let (mut streams, mut planes, masks) = (self.streams, self.colours, &mut self.masks);
-        while !gaps.is_empty() {
-            let cell = gaps.first_by_column(&level.layout);
-            let slot = cell.slots(&level.layout);
-            let is_barred = !(masks[THRICE] & slot).any().is_zero();
-            let choices = V::splat(colours.into()).plus(is_barred);
-            let mut code = streams.below(choices, gaps.any().is_zero()).plus(V::splat(1));
-            let mut last = V::zero();
-            unrolled!(P, |bit| {
-                last = last | (!(masks[LAST + bit] & slot).any().is_zero() & V::splat(1 << bit));
-            });
-            code = code.minus(is_barred & !code.is_less(last));
-
-            let again = slot.within(code.is_equal(last));
-            masks[THRICE] = (masks[THRICE] & !slot) | (masks[TWICE] & again);
-            masks[TWICE] = (masks[TWICE] & !slot) | again;
-            unrolled!(P, |bit| {
-                let is_set = !(code & V::splat(1 << bit)).is_zero();
-                masks[LAST + bit] = (masks[LAST + bit] & !slot) | slot.within(is_set);
-            });
-            planes.plant(cell, code);
-            gaps = gaps ^ cell;
+    pub(super) fn put(
+        &mut self,
+        level: &Compiled<W, P>,
+        cells: Words<V, W>,
+        tile: Tile,
+        keeps_colour: bool,
+    ) {
+        if !keeps_colour {
+            self.colours.keep(!cells);
+            self.colours.plant(cells, V::splat(tile.colour().map_or(0, Colour::number).into()));
         }
-        (self.streams, self.colours) = (streams, planes);
-    }
-
-    /// Where one is due, an ingredient replaces the top candy of the first column that was `fed`.
-    #[inline(always)]
-    fn bring_in_ingredient(&mut self, level: &Compiled<W, P>, fed: Words<V, W>) {
-        let layout = &level.layout;
-        let is_due =
-            self.entered.is_less(V::splat(level.ingredients)) & self.ingredients().any().is_zero();
-        let mut cell = fed.within(is_due).first_by_column(layout);
-        let mut top = cell;
-        while !cell.is_empty() {
-            top = (cell & fed) | top.within((cell & fed).any().is_zero());
-            cell = cell.raised(layout);
+        self.kinds.plant(cells, V::splat(kind_of(tile)));
+        for mask in level.parts.masks_of(tile) {
+            self.masks[mask] = self.masks[mask] | cells;
         }
-        top = top & !Words::splat(level.exits);
-        self.colours.keep(!top);
-        self.kinds.0[COLUMN] = self.kinds.0[COLUMN] | top;
-        self.entered = self.entered.minus(!top.any().is_zero());
     }
 }

@@ -1,16 +1,16 @@
 //! One round in each lane: runs and blasts are marked, and all that is marked goes at once.
 
-use super::super::planes::{Crushed, Swaps};
+use super::super::planes::{Crushed, Planes, Swaps};
 use super::super::view::View;
 use super::super::words::Words;
-use super::choice::Choice;
 use super::compiled::Compiled;
-use super::masks::{CHOCOLATE, JELLY, LAYERS, LOCKS};
-use super::specials::Blast;
+use super::masks::JELLY;
+use super::runs::Runs;
+use super::shapes::Made;
 use super::state::{COLUMN, ROW, State, Tally};
 use crate::kernels::lanes::Lanes;
 use crate::kernels::pattern::{Neighbourhood, Step};
-use crate::rules::{Goal, Scoring};
+use crate::rules::{Crush, Goal, Item, Scoring};
 
 impl<V: Lanes> Crushed<V> {
     /// The points, or under combo scoring the candies that have yet to be multiplied.
@@ -32,8 +32,11 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
         &mut self,
         level: &Compiled<W, P>,
         swap: &Swaps<V, W>,
-        tally: &mut Tally<V>,
+        tally: &mut Tally<V, W>,
     ) -> Crushed<V> {
+        if level.has.full_rounds {
+            return self.full_round(level, swap, tally);
+        }
         apart!(V, {
             let layout = &level.layout;
             self.colours.exchange(layout, *swap);
@@ -41,128 +44,138 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             let (runs, upright) = (view.crushed(), view.triples(Step::UP));
             let chains = view.chains(Step::RIGHT).ones().plus(view.chains(Step::UP).ones());
             let triples = view.triples(Step::RIGHT).ones().plus(upright.ones());
-            if !(level.has.kinds | level.has.fixed | level.has.jelly) {
-                self.collect(level, runs, tally);
-                self.colours.drop_runs(layout, runs, upright);
-                return Crushed { chains, candies: runs.ones(), triples };
-            }
-            // Lines of three that share no cell make nothing.
-            let has_shapes = !runs.ones().is_equal(triples.plus(triples).plus(triples));
-            Crushed { chains, triples, candies: self.crush(level, swap, runs, has_shapes, tally) }
+            self.collect(level, runs, tally);
+            self.colours.drop_runs(layout, runs, upright);
+            tally.cleared = runs;
+            Crushed { chains, candies: runs.ones(), triples }
         })
     }
 
-    /// Removes `runs` and all that they set off, lets the rest fall, and counts the candies.
+    #[inline(always)]
+    fn full_round(
+        &mut self,
+        level: &Compiled<W, P>,
+        swap: &Swaps<V, W>,
+        tally: &mut Tally<V, W>,
+    ) -> Crushed<V> {
+        apart!(V, {
+            let layout = &level.layout;
+            if swap.any().nonzero() != 0 {
+                move_planes!(self, level, level.parts.moving, |plane| {
+                    let mut plane = Planes([plane]);
+                    plane.exchange(layout, *swap);
+                    plane.0[0]
+                });
+                if level.has.clocks {
+                    self.tick(level, !swap.any().is_zero(), tally);
+                }
+            }
+            let mut runs = Runs::of(&View::of_runs(self.colours, layout));
+            if level.crush == Crush::LowestFirst {
+                runs = runs.lowest(layout, &level.order);
+            }
+            let [in_row, in_column] = runs.cells(layout);
+            let (mut marked, mut made) = (in_row | in_column, Made::none());
+            if level.makes_specials {
+                made = self.make_specials(level, runs, swap.cells(layout));
+            }
+            if level.has.kinds {
+                marked = self.blast(level, swap, marked);
+            }
+            let beside = (in_row | in_column).beside(layout);
+            let candies = self.crush(level, marked, beside, &made, tally).ones();
+            self.fall(level, tally.cleared & !(made.row | made.column));
+            Crushed {
+                chains: runs.starts(layout).count(),
+                triples: runs.shortened(layout).count(),
+                candies,
+            }
+        })
+    }
+
+    /// Takes all that is `marked` by a run or a blast, or is `beside` a run. Gives the candies.
     #[inline(always)]
     fn crush(
         &mut self,
         level: &Compiled<W, P>,
-        swap: &Swaps<V, W>,
-        runs: Words<V, W>,
-        has_shapes: V,
-        tally: &mut Tally<V>,
-    ) -> V {
-        apart!(V, {
-            let mut blast = Blast::of(runs);
-            if level.has.kinds {
-                self.kinds.exchange(&level.layout, *swap);
-                let [first, second] = swap.cells(&level.layout);
-                let mut is_eventful = ((runs | first | second) & self.specials()).any();
-                if level.makes_specials {
-                    is_eventful = is_eventful | has_shapes;
-                }
-                for lane in is_eventful.lanes() {
-                    blast.set(V::only(lane), &self.lane(level, lane).blast(level, swap.lane(lane)));
-                }
-            }
-            if level.has.covers {
-                let obstacles = self.blockers() | self.masks[CHOCOLATE];
-                blast.hit = blast.hit | (runs.beside(&level.layout) & obstacles);
-            }
-            let crushed = blast.hit & self.candies();
-            self.collect(level, crushed, tally);
-            if level.has.covers | level.has.jelly {
-                self.peel(level, blast.hit, crushed, tally);
-            }
-            let gone = crushed & !(blast.row | blast.column);
-            self.colours.keep(!(gone | blast.colourless));
-            self.kinds.keep(!crushed);
-            self.kinds.0[ROW] = self.kinds.0[ROW] | blast.row;
-            self.kinds.0[COLUMN] = self.kinds.0[COLUMN] | blast.column;
-            self.fall(level, gone);
-            crushed.ones()
-        })
+        marked: Words<V, W>,
+        beside: Words<V, W>,
+        made: &Made<V, W>,
+        tally: &mut Tally<V, W>,
+    ) -> Words<V, W> {
+        let parts = &level.parts;
+        let worn =
+            (marked & self.union(parts.hit_by_blast)) | (beside & self.union(parts.hit_beside));
+        let crushed = (marked | worn) & self.candies(level);
+        self.collect(level, crushed | worn, tally);
+        let mut cleared = crushed;
+        if !worn.is_empty() {
+            let covers = self.union(parts.covers);
+            cleared = cleared | (self.wear(level, worn, tally) & !covers);
+        }
+        if level.has.jelly {
+            self.clear_jelly(level, cleared, tally);
+        }
+        self.colours.keep(!((crushed & !(made.row | made.column)) | made.colourless));
+        self.kinds.0[ROW] = (self.kinds.0[ROW] & !crushed) | made.row;
+        self.kinds.0[COLUMN] = (self.kinds.0[COLUMN] & !crushed) | made.column;
+        tally.cleared = cleared;
+        crushed
     }
 
+    /// Credits the goals with the tiles that are `hit`.
     #[inline(always)]
-    fn collect(&mut self, level: &Compiled<W, P>, crushed: Words<V, W>, tally: &mut Tally<V>) {
+    fn collect(&mut self, level: &Compiled<W, P>, hit: Words<V, W>, tally: &mut Tally<V, W>) {
         for (number, goal) in level.goals.iter().enumerate() {
-            if let Goal::Collect { colour, .. } = goal {
-                self.credit(
-                    number,
-                    (crushed & self.colours.of_code(colour.number())).ones(),
-                    tally,
-                );
-            }
+            let wanted = match goal {
+                Goal::Collect(Item::Part(part), _) if part.leaves => continue,
+                Goal::Collect(item, _) => self.tiles_of(level, item),
+                Goal::Clear(part) => self.union(level.parts.mask_of(part)),
+                _ => continue,
+            };
+            self.credit(number, (hit & wanted).ones(), tally);
         }
     }
 
-    /// Takes a layer off each cover that is `hit`, and off the jelly in each cell that is cleared.
     #[inline(always)]
-    fn peel(
+    fn clear_jelly(
         &mut self,
         level: &Compiled<W, P>,
-        hit: Words<V, W>,
-        crushed: Words<V, W>,
-        tally: &mut Tally<V>,
+        cleared: Words<V, W>,
+        tally: &mut Tally<V, W>,
     ) {
-        let (worn, chocolate) = (hit & self.blockers(), hit & self.masks[CHOCOLATE]);
-        let mut borrowed = worn;
-        for bit in &mut self.masks[LAYERS..JELLY] {
-            *bit = *bit ^ borrowed;
-            borrowed = borrowed & *bit;
-        }
-        self.masks[LOCKS] = self.masks[LOCKS] & !hit;
-        self.masks[CHOCOLATE] = self.masks[CHOCOLATE] & !hit;
-        tally.chocolate = tally.chocolate | chocolate.any();
-
-        let jelly = self.masks[JELLY] & (crushed | chocolate | (worn & !self.blockers()));
+        let jelly = self.masks[JELLY] & cleared;
         self.masks[JELLY] = self.masks[JELLY] & (!jelly | self.masks[JELLY + 1]);
         self.masks[JELLY + 1] = self.masks[JELLY + 1] & !jelly;
         for (number, goal) in level.goals.iter().enumerate() {
-            let layers = match goal {
-                Goal::ClearBlockers => worn,
-                Goal::ClearChocolate => chocolate,
-                Goal::ClearJelly => jelly,
-                _ => continue,
-            };
-            self.credit(number, layers.ones(), tally);
+            if let Goal::ClearJelly = goal {
+                self.credit(number, jelly.ones(), tally);
+            }
         }
     }
 
-    /// In each of `lanes`, turns a random plain candy beside chocolate into chocolate. Gives the
-    /// lanes that had one.
+    /// All ones in the lanes whose swap has another round to come. Where a swap's own cascade has
+    /// just ended, the belts move first, and the lanes that have a `refill` get it.
     #[inline(always)]
-    pub(super) fn spread_chocolate(&mut self, level: &Compiled<W, P>, lanes: V) -> V {
+    pub(super) fn goes_on(
+        &mut self,
+        level: &Compiled<W, P>,
+        refill: V,
+        tally: &mut Tally<V, W>,
+    ) -> V {
+        let has_run = !self.colours.runs(&level.layout).is_zero();
+        if level.graph.belts.is_empty() || (tally.awaits_belts & !has_run).nonzero() == 0 {
+            return has_run;
+        }
         apart!(V, {
-            let plain = self.candies() & !self.kinds.occupied();
-            let exposed = self.masks[CHOCOLATE].within(lanes).beside(&level.layout) & plain;
-            if exposed.is_empty() {
-                return V::zero();
-            }
-            let spreading = !exposed.any().is_zero();
-            let rank = self.streams.below(exposed.ones(), !spreading);
-            let mut choice = Choice::new(Swaps { across: exposed, ..Swaps::none() }, rank);
-            choice.settle(&level.order);
-            let cell = choice.swap().across;
-            self.colours.keep(!cell);
-            self.masks[CHOCOLATE] = self.masks[CHOCOLATE] | cell;
-            for (needed, goal) in self.needed.iter_mut().zip(&level.goals) {
-                if *goal == Goal::ClearChocolate {
-                    *needed = needed.minus(spreading);
-                }
-            }
-            spreading
+            let (belts, lanes) = (&level.graph.belts, tally.awaits_belts & !has_run);
+            let moving = Words::splat(belts.sources).within(lanes);
+            move_planes!(self, level, level.parts.all | level.parts.counts, |plane| belts
+                .apply(plane, moving));
+            tally.awaits_belts = tally.awaits_belts & has_run;
+            self.drop_loose(level);
+            self.fill(level, lanes & refill, tally, None);
+            !self.colours.runs(&level.layout).is_zero()
         })
     }
 }

@@ -7,21 +7,21 @@ use crate::{Rng, Seed};
 const LONGEST_STREAK: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(in crate::engine) struct Supply {
-    pub(in crate::engine) rng: Rng,
+pub(crate) struct Supply {
+    pub(crate) rng: Rng,
     /// Empty unless the spawner needs it.
-    pub(in crate::engine) histories: Box<[History]>,
+    pub(crate) histories: Box<[History]>,
 }
 
 impl Supply {
-    pub(in crate::engine) fn new(spawner: &Spawner, columns: usize, seed: Seed) -> Self {
+    pub(crate) fn new(spawner: &Spawner, columns: usize, seed: Seed) -> Self {
         let remembers = matches!(spawner, Spawner::Throttled { .. } | Spawner::Streams(_));
         let histories = vec![History::default(); if remembers { columns } else { 0 }].into();
         Self { rng: seed.for_candies().rng(), histories }
     }
 
     /// The same supply, as far on as a saved game's was.
-    pub(in crate::engine) fn resuming(mut self, saved: &GameState) -> Self {
+    pub(crate) fn resuming(mut self, saved: &GameState) -> Self {
         self.rng = saved.random.map_or(self.rng, Rng::from_state);
         if saved.spawned.len() == self.histories.len() {
             self.histories.copy_from_slice(&saved.spawned);
@@ -30,7 +30,7 @@ impl Supply {
     }
 
     /// Replaces what a player cannot know. Given streams have no odds to go by, so they run dry.
-    pub(in crate::engine) fn determinize(&mut self, spawner: &Spawner, seed: Seed) {
+    pub(crate) fn determinize(&mut self, spawner: &Spawner, seed: Seed) {
         self.rng = seed.rng();
         if matches!(spawner, Spawner::Streams(_)) {
             self.histories.fill(History { last_colour: 0, count: usize::MAX });
@@ -46,7 +46,7 @@ impl Supply {
     }
 
     #[inline]
-    pub(in crate::engine) fn draw(&mut self, spawner: &Spawner, column: usize) -> Option<u16> {
+    pub(crate) fn draw(&mut self, spawner: &Spawner, column: usize) -> Option<u16> {
         match spawner {
             Spawner::None => None,
             Spawner::Uniform { colours } => Some(uniform(&mut self.rng, *colours)),
@@ -81,7 +81,7 @@ fn extend(history: &mut History, colour: u16) -> usize {
 
 /// One of the colours 1 to `colours`.
 #[inline]
-pub(super) fn uniform(rng: &mut Rng, colours: u16) -> u16 {
+pub(crate) fn uniform(rng: &mut Rng, colours: u16) -> u16 {
     1 + rng.below(colours.into()) as u16
 }
 
