@@ -114,7 +114,7 @@ impl PlanesBackend {
         let [board, fallen] = [packed, &fallen].map(|it| self.kernel.unpack(it).0);
         let has_moved =
             |&cell: &Cell| board.get(cell).is_loose() && board.get(cell) != fallen.get(cell);
-        let cell = board.cells().filter(has_moved).last().expect("a tile has moved");
+        let cell = board.cells().find(has_moved).expect("a tile has moved");
         let tile = board.get(cell);
         Err(not_at_rest(&tile.noun(), cell, "would fall, slide or leave", tile.candy().is_some()))
     }

@@ -43,7 +43,7 @@ pub fn random_games(boards: &[Board], seeds: &[Seed], play: RandomPlay) -> Resul
         colours = board.numbers().iter().copied().fold(colours, u16::max);
     }
     // Between them, the boards are like random ones of that many colours.
-    let level = Level::new(Deal { layout, colours, min_swaps: 0 }, rules.clone());
+    let level = Level::new(Deal { layout, colours, min_swaps: 0, by_rows: false }, rules.clone());
     if !packed::suits(&level) {
         let one = |(board, &seed): (&Board, _)| {
             Simulator::new(board)?;

@@ -12,6 +12,10 @@ pub struct Deal {
     pub(crate) layout: Board,
     pub(crate) colours: u16,
     pub(crate) min_swaps: usize,
+    /// Whether a run along a row has only that row drawn again. No two rows share such a run, so
+    /// boards are still uniform, and in four colours they come ten times sooner. But a seed gives
+    /// another board, so it is only for levels that no release has dealt.
+    pub(crate) by_rows: bool,
 }
 
 impl Deal {
@@ -31,7 +35,7 @@ impl Deal {
         if colours == 0 {
             return Err(Error::input("a random board needs at least one colour"));
         }
-        Ok(Self { layout, colours, min_swaps: 0 })
+        Ok(Self { layout, colours, min_swaps: 0, by_rows: false })
     }
 
     /// Only those boards that have at least `min_swaps` legal swaps.

@@ -46,9 +46,10 @@ fn count(level: &Level, is_wanted: impl Fn(Tile) -> bool) -> u64 {
     board.cells().filter(|&cell| is_wanted(board.get(cell))).count() as u64
 }
 
-/// The most of `item` that a game can count.
+/// The most of `item` that a game can count. Its limit on swaps is left out, as a user may cut any
+/// game short.
 fn supply_of(level: &Level, item: Item) -> u64 {
-    let (board, swaps) = (level.start.board(), level.swaps.unwrap_or(u64::MAX));
+    let board = level.start.board();
     let leaves = matches!(item, Item::Part(part) if part.leaves);
     let near_exits = (leaves && !level.rules.fixtures.is_empty()).then(|| joined_to_exits(level));
     let worth = |cell: Cell, tile: Tile| match item {
@@ -57,12 +58,8 @@ fn supply_of(level: &Level, item: Item) -> u64 {
         _ => tile.candy().is_some_and(|candy| item.includes(candy.tile())).into(),
     };
     let given = board.cells().map(|cell| worth(cell, board.get(cell)));
-    // Settling a first board may fire a cannon once more.
-    let extra = u64::from(matches!(level.start, Start::Settled(_)));
-    let dropped = level.rules.fixtures.cannons.iter().map(|cannon| {
-        let shots = swaps.div_ceil(cannon.every.into()).saturating_add(extra);
-        shots.saturating_mul(worth(cannon.cell, cannon.tile))
-    });
+    let cannons = level.rules.fixtures.cannons.iter();
+    let dropped = cannons.map(|cannon| worth(cannon.cell, cannon.tile).saturating_mul(u64::MAX));
     let known = given.chain(dropped).fold(0, u64::saturating_add);
     match item {
         Item::Colour(colour) => supply_of_colour(level, colour, known),
@@ -73,7 +70,7 @@ fn supply_of(level: &Level, item: Item) -> u64 {
                 if near_exits.as_ref().is_none_or(can_leave) { level.ingredients } else { 0 };
             known.saturating_add(more.into())
         }
-        Item::Part(part) if level.spreads(part) => known.saturating_add(swaps),
+        Item::Part(part) if level.spreads(part) => u64::MAX,
         Item::Part(_) => known,
         _ if level.rules.specials => u64::MAX,
         _ => known,

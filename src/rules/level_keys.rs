@@ -119,7 +119,7 @@ fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
         None => Start::Random(deal(settings, game, colours())?),
     };
     let mut goals = goals(settings, &rules.parts)?.into_iter();
-    Ok(Level {
+    let mut level = Level {
         name: settings.get("name")?,
         swaps: settings.get("swaps")?,
         goal: goals.next(),
@@ -127,7 +127,12 @@ fn level(settings: &Settings, given: Option<Board>) -> Result<Level> {
         jelly: settings.get("jelly")?,
         ingredients: settings.get("ingredients")?.unwrap_or(0),
         ..Level::new(start, rules)
-    })
+    };
+    let by_rows = level.needs_planes().is_some();
+    if let Start::Random(deal) = &mut level.start {
+        deal.by_rows = by_rows;
+    }
+    Ok(level)
 }
 
 fn parts(settings: &Settings) -> Result<PartTable> {

@@ -49,7 +49,7 @@ fn a_board_file_keeps_its_rule_and_commands_follow_it() {
 
     assert_eq!(
         folder.json("play --refill uniform --swaps 3 --crush lowest-first")["engine"],
-        "grid"
+        "planes"
     );
     folder.assert_fails("settle odd.txt", 2, "`# crush:` has a bad value");
     folder.assert_fails("settle stated.txt --level level.toml", 2, "choose with --crush");

@@ -5,8 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use match3_lab::board::{Board, BoardFile, Cell};
 use match3_lab::engine::{Observation, Playable, Session};
+use match3_lab::game::{self, Game};
 use match3_lab::play::Player;
-use match3_lab::rules::{Ending, Level};
+use match3_lab::rules::{Ending, Level, Start};
 use match3_lab::{Limits, Seed};
 use serde_json::json;
 
@@ -31,6 +32,10 @@ fn mixes_of_every_part_match_the_reference_on_kernels() {
             ["entrances", "exits", "walls", "portals", "belts", "cannons", "parts.", "streams"];
         keys.into_iter().for_each(|key| note(key, text.contains(key).into()));
         let compare = AssertUnwindSafe(|| {
+            if let (Start::Random(deal), None) = (&level.start, level.rules.watchdog) {
+                let plainly = game::random_board(deal, seed.child(2)).unwrap().board;
+                assert_eq!(sessions[0].board(), plainly);
+            }
             for session in sessions {
                 note("swaps", play_beside_the_reference(session, &level, seed.rng()));
             }
@@ -116,6 +121,21 @@ fn a_layout_keeps_its_covers_its_empty_cells_and_a_colour_that_is_never_spawned(
             "0 0 0 cm 9 ct5 c c c".split(' ').collect::<Vec<_>>()
         );
     }
+}
+
+#[test]
+fn boards_that_are_dealt_by_rows_are_uniform() {
+    let level: Level =
+        "rows = 3\ncolumns = 3\ncolours = 2\nwalls = [[[0, 0], [0, 1]]]".parse().unwrap();
+    let (game, mut counts) = (Game::new(level).unwrap(), BTreeMap::new());
+    for seed in (0..20_400).map(Seed) {
+        let board = sessions::session_of(&game, seed).unwrap().board();
+        *counts.entry(Vec::from_iter(board.cells().map(|cell| board.get(cell)))).or_insert(0.0) +=
+            1.0;
+    }
+    // 102 of the 512 boards have no run, and chi-squared passes 150 about once in a thousand.
+    let chi_squared: f64 = counts.values().map(|count: &f64| (count - 200.0).powi(2) / 200.0).sum();
+    assert!(counts.len() == 102 && chi_squared < 150.0, "{} {chi_squared}", counts.len());
 }
 
 #[test]
@@ -211,10 +231,7 @@ fn a_level_that_cannot_work_is_refused_by_key_and_line() {
         (cannon("[0, 0]", "~") + "every = 0", "line 3: cannons: `every` and `most`"),
         (cannon("[0, 0]", "~") + "evry = 2", "line 3: cannons: unknown field `evry`"),
         ("goal = '1 swirl'".into(), "line 3: goal: at most 0 swirls can appear"),
-        (
-            format!("swaps = 5\ngoal = '4 swirls'\n{}every = 2", cannon("[0, 0]", "~")),
-            "line 4: goal: at most 3 swirls",
-        ),
+        ("layout = '. =2 = ~'\ngoal = '4 waffles'".into(), "line 4: goal: at most 3 waffles"),
         (format!("goal = 'swirls'\n{}", cannon("[0, 0]", "~")), "line 3: goal: say how many"),
         ("goal = '1 striped'".into(), "line 3: goal: at most 0 striped"),
         (

@@ -5,7 +5,7 @@
 
 use super::climb;
 use crate::board::{Board, Lattice};
-use crate::games::grid::{Grid, Kind};
+use crate::games::grid::{Grid, Kind, Piece};
 use crate::games::supply::uniform;
 use crate::games::{Mechanics, swap};
 use crate::limits::Pacer;
@@ -78,7 +78,7 @@ pub(super) fn random_grid<G: Mechanics>(
     if is_uniform || (profile.has_runs && dealer.by_construction::<G>()?) {
         return Ok((dealer.grid, is_uniform));
     }
-    let Deal { layout, colours, min_swaps } = deal;
+    let Deal { layout, colours, min_swaps, .. } = deal;
     let wants = [
         profile.has_runs.then(|| "no run".into()),
         (*min_swaps > 0).then(|| format!("{min_swaps} legal {}s", profile.noun)),
@@ -101,6 +101,7 @@ pub(crate) fn rejection_is_feasible(deal: &Deal, lattice: Lattice) -> bool {
     };
     // Each slanting axis of hexagons has about as many lines as the rows of squares.
     let sideways = if lattice == Lattice::Hexagonal { 2 } else { 1 };
+    let sideways = if deal.by_rows { 0 } else { sideways };
     sideways * lines(1) + lines(grid.down())
         <= MOST_EXPECTED_TRIPLES * u64::from(deal.colours).pow(2)
 }
@@ -118,20 +119,43 @@ struct Dealer<'a> {
 impl Dealer<'_> {
     fn by_rejection<G: Mechanics>(&mut self) -> Result<bool, Stop> {
         let (mut draws, mut boards, mut pacer) = (0, 0, Pacer::new(self.limits));
-        while draws < Deal::MOST_DRAWS && boards < Deal::MOST_BOARDS {
-            let run = self.places.iter().position(|&place| {
-                let colour = uniform(&mut self.rng, self.deal.colours);
-                self.grid.pieces[place] = self.grid.pieces[place].with_colour(colour);
-                G::is_in_run(&self.grid, place)
-            });
-            if run.is_none() && G::has_moves(&self.grid, self.deal.min_swaps) {
-                return Ok(true);
+        let Self { deal, grid, places, rng, .. } = self;
+        let down = grid.down();
+        let stretches: Vec<_> =
+            places.chunk_by(|a, b| !deal.by_rows || a / down == b / down).collect();
+        let is_in_own_run = |grid: &Grid, place: usize| {
+            let is_alike =
+                |line: &[Piece]| line.iter().all(|it| it.colour == grid.pieces[place].colour);
+            match deal.by_rows {
+                true => grid.pieces[place - 2..=place + 2].windows(3).any(is_alike),
+                false => G::is_in_run(grid, place),
             }
-            let drawn = run.map_or(self.places.len(), |last| last + 1);
-            self.clear(drawn);
+        };
+        let mut done = 0;
+        while draws < Deal::MOST_DRAWS && boards < Deal::MOST_BOARDS {
+            let stretch = stretches.get(done).copied().unwrap_or_default();
+            let run = stretch.iter().position(|&place| {
+                grid.pieces[place] = grid.pieces[place].with_colour(uniform(rng, deal.colours));
+                is_in_own_run(grid, place)
+            });
+            let drawn = run.map_or(stretch.len(), |last| last + 1);
             pacer.spend(drawn)?;
             draws += drawn;
-            boards += usize::from(run.is_none());
+            if run.is_some() {
+                clear(grid, &stretch[..drawn]);
+                continue;
+            }
+            done += 1;
+            if !(deal.by_rows && stretch.iter().any(|&place| G::is_in_run(grid, place))) {
+                if done < stretches.len() {
+                    continue;
+                } else if G::has_moves(grid, deal.min_swaps) {
+                    return Ok(true);
+                }
+                boards += 1;
+            }
+            clear(grid, places);
+            done = 0;
         }
         Ok(false)
     }
@@ -163,7 +187,7 @@ impl Dealer<'_> {
     /// or on hexagons three so that no neighbours are alike. Only the layout's own candies can force
     /// another colour, or make it fail.
     fn lay_pattern<G: Mechanics>(&mut self) -> bool {
-        self.clear(self.places.len());
+        clear(&mut self.grid, &self.places);
         let [rows, columns] = [self.grid.rows, self.grid.columns].map(|length| {
             let mut bits: Vec<bool> = Vec::with_capacity(length);
             for _ in 0..length {
@@ -187,10 +211,8 @@ impl Dealer<'_> {
             })
         })
     }
+}
 
-    fn clear(&mut self, places: usize) {
-        for &place in &self.places[..places] {
-            self.grid.pieces[place].colour = 0;
-        }
-    }
+fn clear(grid: &mut Grid, places: &[usize]) {
+    places.iter().for_each(|&place| grid.pieces[place].colour = 0);
 }

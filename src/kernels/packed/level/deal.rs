@@ -1,10 +1,10 @@
 //! Random boards, drawn blindly until one has no run.
 //!
 //! Every try reads on in one stream of colours, from just after the candy that ended the last. So
-//! the stream is drawn a vector at a time and kept as bit planes, in which a try finds its first
-//! run by a few shifts.
+//! the stream is drawn a vector at a time, and kept as bit planes in which a few shifts find where
+//! it would make each kind of run. A try then only has to look up its first.
 
-use std::collections::BTreeMap;
+use smallvec::SmallVec;
 
 use super::super::streams::{Jump, Streams};
 use super::super::words::Words;
@@ -17,24 +17,35 @@ use crate::limits::Pacer;
 use crate::rules::{Deal, GameState, Level, Start};
 use crate::{Limits, Seed, Stop};
 
-/// The blocks of 64 draws that are remembered: more than any board spans.
-const BLOCKS: usize = 8;
+/// The most blocks of 64 draws that are made at once. Stopping to make each would mispredict.
+const BATCH: usize = 24;
+/// The blocks that are remembered: a batch, and more than any board spans.
+const BLOCKS: usize = 32;
 /// A line looks two rows back within a word.
 const MOST_COLUMNS: usize = 31;
 
 pub(super) struct Dealer<const W: usize, const P: usize> {
     colours: u16,
     min_swaps: u64,
-    /// Where each draw of a try goes.
-    places: Vec<u8>,
-    /// Each kind of line, and the draws that end one.
-    lines: Vec<(Line, [u64; W])>,
+    /// Each kind of line that lies within a stretch.
+    lines: Vec<Line>,
+    stretches: Vec<Stretch<W>>,
     /// The first position, but for its new candies and its random numbers.
     blank: Scalar<W, P>,
 }
 
+/// Cells that are drawn again until they hold no run: the whole board, or [a row](Deal::by_rows).
+struct Stretch<const W: usize> {
+    /// Where each of its draws goes.
+    places: Vec<u8>,
+    /// For each of the dealer's lines, the draws that end one.
+    ends: Vec<[u64; W]>,
+    /// The lines whose run starts the whole board again, and the draws that end each.
+    crossing: Vec<(Line, u64)>,
+}
+
 /// Three cells that could hold a run, as seen from the last to be drawn.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Line {
     /// How many draws earlier each of the others came, or 0 if the layout gives its candy.
     back: [u32; 2],
@@ -43,29 +54,51 @@ struct Line {
 
 impl<const W: usize, const P: usize> Dealer<W, P> {
     pub(super) fn of(level: &Level, compiled: &Compiled<W, P>) -> Option<Self> {
-        let Start::Random(Deal { layout, colours, min_swaps }) = &level.start else { return None };
-        let needed = level.needs_on(layout);
+        let Start::Random(deal @ Deal { layout, .. }) = &level.start else { return None };
+        let (needed, order) = (level.needs_on(layout), &compiled.order);
         let game_state = GameState { needed, jelly: level.jelly.clone(), ..GameState::default() };
         let blank = Scalar::pack(compiled, layout, &game_state);
         if layout.columns() > MOST_COLUMNS || blank.colours.runs(&compiled.layout) != 0 {
             return None;
         }
-        let (open, places): (Vec<Cell>, _) =
-            (compiled.order.cells.iter().zip(&compiled.order.places))
-                .filter(|&(&cell, _)| layout.get(cell).is_undealt())
-                .unzip();
-        let mut lines = BTreeMap::new();
-        for (&first, [down, right]) in
-            compiled.order.cells.iter().flat_map(|cell| [(cell, [0, 1]), (cell, [1, 0])])
-        {
-            let cells =
-                [0, 1, 2].map(|n| Cell::new(first.row + n * down, first.column + n * right));
-            if let Some((line, last)) = Line::through(cells, layout, &open) {
-                lines.entry(line).or_insert([0; W])[last / 64] |= 1 << (last % 64);
+        let open: Vec<Cell> =
+            layout.cells().filter(|&cell| layout.get(cell).is_undealt()).collect();
+        let (mut lines, mut stretches, mut first_draw) = (Vec::new(), Vec::new(), 0);
+        let every_line = order.cells.iter().flat_map(|first| {
+            [[0, 1], [1, 0]].into_iter().filter_map(|[down, right]| {
+                let cells =
+                    [0, 1, 2].map(|n| Cell::new(first.row + n * down, first.column + n * right));
+                Some((Line::through(cells, layout, &open)?, deal.by_rows && down == 1))
+            })
+        });
+        let every_line: Vec<_> = every_line.collect();
+        for cells in open.chunk_by(|one, next| !deal.by_rows || one.row == next.row) {
+            let places = cells.iter().map(|&cell| compiled.layout.place(cell) as u8).collect();
+            let mut stretch = Stretch { places, ends: Vec::new(), crossing: Vec::new() };
+            for &((line, last), is_crossing) in &every_line {
+                let Some(last) = last.checked_sub(first_draw).filter(|&last| last < cells.len())
+                else {
+                    continue;
+                };
+                if is_crossing {
+                    let kind = place_of(&mut stretch.crossing, |it| it.0 == line, (line, 0));
+                    stretch.crossing[kind].1 |= 1 << last;
+                } else {
+                    let kind = place_of(&mut lines, |&it| it == line, line);
+                    stretch.ends.resize(lines.len(), [0; W]);
+                    stretch.ends[kind][last / 64] |= 1 << (last % 64);
+                }
             }
+            stretches.push(stretch);
+            first_draw += cells.len();
         }
-        let (colours, min_swaps) = (*colours, *min_swaps as u64);
-        Some(Self { colours, min_swaps, places, lines: lines.into_iter().collect(), blank })
+        Some(Self {
+            colours: deal.colours,
+            min_swaps: deal.min_swaps as u64,
+            lines,
+            stretches,
+            blank,
+        })
     }
 
     /// The first position of a seed's game, before any watchdog has seen it. `None` is declined.
@@ -77,6 +110,14 @@ impl<const W: usize, const P: usize> Dealer<W, P> {
     ) -> Result<Option<Scalar<W, P>>, Stop> {
         dispatch(Dealing { level, dealer: self, seed, limits })
     }
+}
+
+/// Where the wanted one of `items` is. If there is none, `new` is added.
+fn place_of<T>(items: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool, new: T) -> usize {
+    items.iter().position(is_wanted).unwrap_or_else(|| {
+        items.push(new);
+        items.len() - 1
+    })
 }
 
 impl Line {
@@ -100,10 +141,10 @@ impl Line {
 
     /// Which of 64 draws would end a run, given their planes and those of the 64 `before`.
     #[inline(always)]
-    fn runs<const W: usize, const P: usize>(self, now: [u64; P], before: [u64; P]) -> u64 {
+    fn runs<const P: usize>(self, now: [u64; P], before: [u64; P]) -> u64 {
         let mut differs = 0;
         unrolled!(P, |plane| for back in self.back {
-            let carried = if W == 1 { 0 } else { before[plane] >> 1 >> (63 - back) };
+            let carried = before[plane] >> 1 >> (63 - back);
             differs |= now[plane] ^ (now[plane] << back | carried);
         });
         if let Some(colour) = self.given {
@@ -127,39 +168,80 @@ impl<const W: usize, const P: usize> Kernel for Dealing<'_, W, P> {
     #[inline(always)]
     fn run<V: Lanes>(self) -> Self::Output {
         let Self { level, dealer, seed, limits } = self;
-        let mut stream = Stream::<V, P>::new(seed.for_board());
+        let mut stream = Stream::<V, P>::new(seed.for_board(), dealer.lines.len());
         let (mut start, mut boards, mut pacer) = (0, 0, Pacer::new(limits));
-        'tries: while start < Deal::MOST_DRAWS && boards < Deal::MOST_BOARDS {
+        // The planes of each 64 draws of each stretch.
+        let mut drawn = SmallVec::<[[u64; P]; 16]>::new();
+        'boards: while boards < Deal::MOST_BOARDS {
             let mut before = [0; P];
-            for (word, first) in (start..start + dealer.places.len()).step_by(64).enumerate() {
-                while 64 * stream.blocks < first + 64 {
-                    pacer.spend(1)?;
-                    stream.extend(dealer.colours);
+            drawn.clear();
+            for stretch in &dealer.stretches {
+                let length = stretch.places.len();
+                'tries: loop {
+                    while 64 * stream.blocks < start + length {
+                        pacer.spend(BATCH)?;
+                        if start >= Deal::MOST_DRAWS {
+                            return Ok(None);
+                        }
+                        // A stream that has needed many is likely to need many more.
+                        for _ in 0..(stream.blocks / 4).clamp(1, BATCH) {
+                            stream.extend(dealer.colours, &dealer.lines);
+                        }
+                    }
+                    unrolled!(W, |word| if 64 * word < length {
+                        let (first, mut runs) = (start + 64 * word, 0);
+                        for (all, ends) in stream.runs.iter().zip(&stretch.ends) {
+                            runs |= window(all, first) & ends[word];
+                        }
+                        if runs != 0 {
+                            start = first + runs.trailing_zeros() as usize + 1;
+                            continue 'tries;
+                        }
+                    });
+                    break;
                 }
-                let (now, mut runs) = (stream.window(first), 0);
-                for (line, ends) in &dealer.lines {
-                    runs |= line.runs::<W, P>(now, before) & ends[word % W];
+                for first in (start..start + length).step_by(64) {
+                    drawn.push(stream.planes_from(first));
                 }
+                let (now, mut runs) = (stream.planes_from(start), 0);
+                for (line, ends) in &stretch.crossing {
+                    runs |= line.runs(now, before) & ends;
+                }
+                start += length;
                 if runs != 0 {
-                    start = first + runs.trailing_zeros() as usize + 1;
-                    continue 'tries;
+                    continue 'boards;
                 }
-                before = now;
+                let shift = length.min(63);
+                unrolled!(P, |plane| before[plane] =
+                    before[plane] >> shift | now[plane] << (64 - shift));
             }
-            let mut codes = Codes::new();
-            for (draw, &place) in (start..).zip(&dealer.places) {
-                *codes.at(place) = stream.colours.as_flattened()[draw % (64 * BLOCKS)] as u8 + 1;
+            let (mut codes, mut colours) = (Codes::new(), [0; 64]);
+            let places = dealer.stretches.iter().flat_map(|stretch| stretch.places.chunks(64));
+            for (&planes, places) in drawn.iter().zip(places) {
+                V::from_planes(planes, &mut colours);
+                for (&colour, &place) in colours.iter().zip(places) {
+                    *codes.at(place) = colour as u8 + 1;
+                }
             }
             let mut dealt = dealer.blank.clone();
             dealt.colours.replace(Words::none(), codes.planes(0));
-            if dealer.min_swaps == 0 || dealt.swaps(level).count() >= dealer.min_swaps {
+            if start > Deal::MOST_DRAWS {
+                break;
+            } else if dealer.min_swaps == 0 || dealt.swaps(level).count() >= dealer.min_swaps {
                 dealt.streams.0 = seed.for_candies().rng().state();
                 return Ok(Some(dealt));
             }
-            (start, boards) = (start + dealer.places.len(), boards + 1);
+            boards += 1;
         }
         Ok(None)
     }
+}
+
+/// The 64 bits from `first` on, of a sequence whose latest blocks these are.
+#[inline(always)]
+fn window(blocks: &[u64; BLOCKS], first: usize) -> u64 {
+    let [low, high] = [blocks[first / 64 % BLOCKS], blocks[(first / 64 + 1) % BLOCKS]];
+    ((u128::from(high) << 64 | u128::from(low)) >> (first % 64)) as u64
 }
 
 /// The latest blocks of a seed's colours, counted from 0.
@@ -167,24 +249,26 @@ struct Stream<V, const P: usize> {
     /// Lane `l` of vector `v` makes draw `4l + v` of each `4 * V::COUNT`.
     streams: [Streams<V>; 4],
     blocks: usize,
-    colours: [[u16; 64]; BLOCKS],
-    planes: [[u64; P]; BLOCKS],
+    planes: [[u64; BLOCKS]; P],
+    /// For each kind of line, the draws that would end a run along it.
+    runs: SmallVec<[[u64; BLOCKS]; 2]>,
 }
 
 impl<V: Lanes, const P: usize> Stream<V, P> {
     #[inline(always)]
-    fn new(seed: Seed) -> Self {
+    fn new(seed: Seed, lines: usize) -> Self {
         let mut streams = [Streams(V::splat(seed.rng().state())).staggered(); 4];
         for next in 1..4 {
             streams[next] = streams[next - 1].after(Jump::ONE);
         }
-        Self { streams, blocks: 0, colours: [[0; 64]; BLOCKS], planes: [[0; P]; BLOCKS] }
+        let runs = SmallVec::from_elem([0; BLOCKS], lines);
+        Self { streams, blocks: 0, planes: [[0; BLOCKS]; P], runs }
     }
 
     #[inline(always)]
-    fn extend(&mut self, colours: u16) {
-        let block = self.blocks % BLOCKS;
-        for draws in self.colours[block].chunks_exact_mut(4 * V::COUNT) {
+    fn extend(&mut self, colours: u16, lines: &[Line]) {
+        let mut block = [0; 64];
+        for draws in block.chunks_exact_mut(4 * V::COUNT) {
             let mut fours = V::zero();
             for (index, stream) in self.streams.iter_mut().enumerate() {
                 let colour = stream.peek().times_low(V::splat(colours.into())).right(32);
@@ -196,17 +280,22 @@ impl<V: Lanes, const P: usize> Stream<V, P> {
                     [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16];
             }
         }
-        self.planes[block] = V::to_planes::<P>(&self.colours[block]);
+        let (now, mut before) = (V::to_planes::<P>(&block), [0; P]);
+        unrolled!(P, |plane| {
+            before[plane] = self.planes[plane][(self.blocks + BLOCKS - 1) % BLOCKS];
+            self.planes[plane][self.blocks % BLOCKS] = now[plane];
+        });
+        for (runs, line) in self.runs.iter_mut().zip(lines) {
+            runs[self.blocks % BLOCKS] = line.runs(now, before);
+        }
         self.blocks += 1;
     }
 
     /// The planes of the 64 draws from `first` on.
     #[inline(always)]
-    fn window(&self, first: usize) -> [u64; P] {
-        let (mut low, high) =
-            (self.planes[first / 64 % BLOCKS], self.planes[(first / 64 + 1) % BLOCKS]);
-        let shift = first % 64;
-        unrolled!(P, |plane| low[plane] = low[plane] >> shift | high[plane] << 1 << (63 - shift));
-        low
+    fn planes_from(&self, first: usize) -> [u64; P] {
+        let mut planes = [0; P];
+        unrolled!(P, |plane| planes[plane] = window(&self.planes[plane], first));
+        planes
     }
 }
