@@ -2,7 +2,6 @@
 
 use super::super::planes::Swaps;
 use super::super::words::Words;
-use super::order::ReadingOrder;
 use crate::kernels::lanes::Lanes;
 
 /// The chosen swap is in `region`, and `rank` others there come before it.
@@ -20,17 +19,6 @@ impl<V: Lanes, const W: usize> Choice<V, W> {
     pub(super) fn new(Swaps { across, upward: mut downward }: Swaps<V, W>, rank: V) -> Self {
         unrolled!(W, |word| downward.0[word] = downward.0[word].left(1));
         Self { across, downward, rank, region: !Words::none() }
-    }
-
-    /// Narrows the region to one cell.
-    #[inline(always)]
-    pub(super) fn settle(&mut self, order: &ReadingOrder<W>) {
-        for &half in &order.row_halves {
-            self.narrow_rows(half);
-        }
-        for &half in &order.column_halves {
-            self.narrow_columns(half);
-        }
     }
 
     #[inline(always)]

@@ -21,6 +21,8 @@ pub(super) struct Graph<const W: usize> {
     pub(super) linked: [u64; W],
     pub(super) entrances: [u64; W],
     pub(super) exits: [u64; W],
+    /// The cell of each cannon.
+    pub(super) cannons: Vec<[u64; W]>,
     /// The cells into which a tile can slide from the left, and from the right.
     pub(super) slides: [[u64; W]; 2],
     /// The cells that have no wall on their right, and those that have none above.
@@ -112,6 +114,7 @@ impl<const W: usize> Graph<W> {
             linked: layout.mask(is_linked),
             entrances: layout.mask_of(entrances.iter().copied()),
             exits: layout.mask_of(exits.iter().copied()),
+            cannons: fixtures.cannons.iter().map(|cannon| layout.mask_of([cannon.cell])).collect(),
             slides: [true, false].map(slides_from),
             unwalled: (!fixtures.walls.is_empty()).then(unwalled),
             portals: Permutation::of(layout, portals().map(|&Portal { from, to }| [from, to])),

@@ -63,6 +63,7 @@ impl Iterator for MaskSet {
 pub(super) struct PartMasks {
     /// Their masks are those from [`PARTS`] on.
     pub(super) rows: Vec<Part>,
+    by_code: [MaskSet; 256],
     pub(super) all: MaskSet,
     pub(super) falling: MaskSet,
     pub(super) fixed: MaskSet,
@@ -104,6 +105,7 @@ impl PartMasks {
         });
         let falling = with(&|part| part.falls);
         Self {
+            by_code: std::array::from_fn(|code| with(&|part| usize::from(part.code) == code)),
             all: with(&|_| true),
             falling,
             fixed: with(&|part| !part.falls),
@@ -124,11 +126,11 @@ impl PartMasks {
     /// The mask of a part, or none if it is not in play.
     #[inline(always)]
     pub(super) fn mask_of(&self, part: &Part) -> MaskSet {
-        let row = self.rows.iter().position(|row| row.code == part.code);
-        MaskSet(row.map_or(0, |row| 1 << (PARTS + row)))
+        self.by_code[usize::from(part.code)]
     }
 
     /// The masks that have the cell of `tile`.
+    #[inline]
     pub(super) fn masks_of(&self, tile: Tile) -> MaskSet {
         let part = tile.part().map(|part| self.mask_of(&part)).unwrap_or_default();
         part | MaskSet(u32::from(stored_count(tile)) << COUNTS)

@@ -82,6 +82,22 @@ impl<const W: usize> ReadingOrder<W> {
         if others.is_empty() { cells } else { self.highest(cells).first_by_column(layout) }
     }
 
+    /// The one of `cells` that `rank` others come before. Few lanes have any, so they take turns.
+    #[inline(always)]
+    pub(super) fn nth<V: Lanes>(&self, cells: Words<V, W>, rank: V) -> Words<V, W> {
+        let mut chosen = Words::none();
+        for lane in cells.any().lanes() {
+            let (mut cells, mut rank) = (cells.lane(lane), rank.lane(lane));
+            for &half in self.row_halves.iter().chain(&self.column_halves) {
+                let first = cells & Words(half);
+                let is_later = !rank.is_less(first.ones());
+                (cells, rank) = (first ^ cells.within(is_later), rank - (first.ones() & is_later));
+            }
+            chosen.set(V::only(lane), cells);
+        }
+        chosen
+    }
+
     /// The swap of the cell of this rank with the next one to the right, or below.
     #[inline(always)]
     pub(super) fn swap(&self, rank: usize, is_downward: bool) -> Swap {

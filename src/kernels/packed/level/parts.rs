@@ -1,8 +1,6 @@
 //! What parts do: they wear away, count down and spread.
 
-use super::super::planes::Swaps;
 use super::super::words::Words;
-use super::choice::Choice;
 use super::compiled::Compiled;
 use super::masks::Spreading;
 use super::state::{State, Tally};
@@ -75,9 +73,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
                 }
                 let spreads = exposed.has_any();
                 let rank = self.streams.below(exposed.ones(), !spreads);
-                let mut choice = Choice::new(Swaps { across: exposed, ..Swaps::none() }, rank);
-                choice.settle(&level.order);
-                let cell = choice.swap().across;
+                let cell = level.order.nth(exposed, rank);
                 self.colours.keep(!cell);
                 self.masks[mask] = self.masks[mask] | cell;
                 for (needed, goal) in self.counters.iter_mut().zip(&level.goals) {

@@ -80,18 +80,24 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     fn replace_new_candies(&mut self, level: &Compiled<W, P>, fed: Words<V, W>) {
         apart!(V, {
             let mut new = fed & self.colours.occupied();
-            for (counter, cannon) in (level.first_cannon()..).zip(&level.cannons) {
-                let cell = Words::splat(Words::only(&level.layout, cannon.cell).0);
-                let loaded = (new & cell).within(self.counters[counter].is_zero());
+            let cannons = level.cannons.iter().zip(&level.graph.cannons);
+            for (counter, (cannon, &cell)) in (level.first_cannon()..).zip(cannons) {
+                let loaded = (new & Words::splat(cell)).within(self.counters[counter].is_zero());
                 if loaded.is_empty() {
                     continue;
                 }
                 let alike = self.tiles_of(level, &cannon.item()).ones();
                 let cell = loaded.within(alike.is_less(V::splat(cannon.most.into())));
+                if cell.is_empty() {
+                    continue;
+                }
                 self.put(level, cell, cannon.tile, cannon.keeps_colour);
                 self.counters[counter] =
                     self.counters[counter] | (cell.has_any() & V::splat(cannon.every.into()));
                 new = new ^ cell;
+            }
+            if level.ingredients == 0 {
+                return;
             }
             let mut is_due = self.entered.is_less(V::splat(level.ingredients))
                 & !self.union(level.parts.mask_of(&Part::INGREDIENT)).has_any();
