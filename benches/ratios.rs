@@ -93,7 +93,7 @@ impl Saved {
 }
 
 /// Flags of `match3 play`, and the least ratio that each should reach.
-const PLAYS: [(&str, f64); 10] = [
+const PLAYS: [(&str, f64); 17] = [
     ("--refill uniform --swaps 100", 20.0),
     ("--refill uniform --swaps 100 --scoring combo", 10.0),
     ("--refill uniform --swaps 100 --goal '100 of colour 1'", 10.0),
@@ -104,6 +104,13 @@ const PLAYS: [(&str, f64); 10] = [
     ("--refill uniform --swaps 100 --player greedy", 1.5),
     ("--level data/levels/blockers.toml", 1.5),
     ("--level data/levels/dessert.toml", 1.0),
+    ("--level data/levels/07-overhang.toml", 1.0),
+    ("--level data/levels/09-bottleneck.toml", 1.0),
+    ("--level data/levels/10-everything.toml", 1.0),
+    ("--level data/levels/11-two-towers.toml", 1.0),
+    ("--level data/levels/12-assembly-line.toml", 1.0),
+    ("--level data/levels/13-short-fuse.toml", 1.0),
+    ("--level data/levels/14-vault.toml", 1.0),
 ];
 
 /// Runs `match3 play` on one thread, and gives its time and its rows.
