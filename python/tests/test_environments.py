@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
-from match3_lab import Level, Match3VectorEnv, Tile
+from match3_lab import Level, Match3Env, Match3VectorEnv, Tile
 
 GAMES = ["Swap", "Collapse", "Hex", "Shift", "Slide", "Drag", "Bubble"]
 LEVELS = sorted((Path(__file__).parents[2] / "data/levels").glob("*.toml"))
@@ -81,6 +81,29 @@ def test_the_observation_shows_every_part():
     ]
     assert observation["colours"][:2].tolist() == [[1, 2, 3, 0, 0], [4, 0, 0, 0, 0]]
     assert observation["jelly"][2].tolist() == [2, 1, 0, 0, 0] and observation["needed"] == 3
+
+
+def test_a_levels_own_part_is_observed_and_its_fixtures_work():
+    level = Level(
+        name="Crates",
+        board="1  1 2 3t7\n$2 4 1 2hm",
+        parts={"crate": {"symbol": "$", "layers": 2}},
+        gravity="around",
+        walls=np.array([[[0, 2], [0, 3]]]),
+        cannons=[{"cell": (0, 0), "tile": "~"}],
+        streams=[[5], [6], [7], []],
+        goal="crates",
+    )
+    level = pickle.loads(pickle.dumps(level))
+    one, two = level.parts["crate"]
+    env = Match3Env(level)
+    before, _ = env.reset(seed=0)
+    assert level.name == "Crates" and before in env.observation_space
+    assert before["tiles"].tolist() == [[0, 0, 0, Tile.TIME_BOMB], [two, 0, 0, Tile.MARMALADE]]
+    assert before["contents"][:, 3].tolist() == [7, Tile.STRIPED_ROW] and before["needed"] == 2
+    after, *_ = env.step(5)
+    assert after["tiles"][:, 0].tolist() == [Tile.SWIRL, one]
+    assert after["contents"][0, 3] == 6 and after["needed"] == 1
 
 
 def test_a_drag_is_a_pick_steps_and_a_release():

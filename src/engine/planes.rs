@@ -1,5 +1,6 @@
 //! Swaps under a level's rules, on the packed kernel.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::backend::Backend;
@@ -114,7 +115,8 @@ impl PlanesBackend {
         let [board, fallen] = [packed, &fallen].map(|it| self.kernel.unpack(it).0);
         let has_moved =
             |&cell: &Cell| board.get(cell).is_loose() && board.get(cell) != fallen.get(cell);
-        let cell = board.cells().find(has_moved).expect("a tile has moved");
+        let lowest = board.cells().filter(has_moved).min_by_key(|cell| Reverse(cell.row));
+        let cell = lowest.expect("a tile has moved");
         let tile = board.get(cell);
         Err(not_at_rest(&tile.noun(), cell, "would fall, slide or leave", tile.candy().is_some()))
     }

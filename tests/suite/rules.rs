@@ -72,7 +72,11 @@ fn the_examples_in_the_manual_hold() {
             (_, cells) => Move::through(cells.split(' ').map(|cell| cell.parse().unwrap())),
         };
         let seed = lines().find_map(|line| line.strip_prefix("seed ")).unwrap_or("0");
+        let own = settings.iter().find(|line| line.starts_with("parts."));
+        let own = own.map(|part| game(part, &after.join("/")).level().start.board().clone());
         let game = game(&settings.join("\n"), &before.join("/"));
+        let named = format!("# game: {}/{}", game.level().rules.game, after.join("/"));
+        let expected = own.unwrap_or_else(|| board(&named));
         for mut session in sessions::on_every_engine(game.level(), seed.parse().unwrap()).unwrap() {
             let effect = session.play(&step).unwrap();
             let facts = [
@@ -90,12 +94,7 @@ fn the_examples_in_the_manual_hold() {
                 format!("shots {}", serde_json::json!(session.gauges().shots)),
             ];
             let found = format!("\n{example}gave\n{}{facts:?}", session.board());
-            let shown = session.board().to_string();
-            let header =
-                shown.lines().filter(|line| line.starts_with("# parts")).collect::<String>();
-            let named =
-                format!("# game: {}\n{header}\n{}", game.level().rules.game, after.join("\n"));
-            assert_eq!(session.board(), named.parse().unwrap(), "{found}");
+            assert_eq!(session.board(), expected, "{found}");
             assert!(claims.split(", ").all(|claim| facts.contains(&claim.into())), "{found}");
         }
     }
