@@ -12,7 +12,7 @@ use super::search_report;
 use super::setup::{Setup, is_on_given_board};
 use crate::board::{Board, Section};
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::rules::{Settings, Start};
+use crate::rules::{Settings, Start, StatedRules};
 use crate::sat::ProofFolder;
 use crate::search::{Report, Request};
 use crate::{Limits, Result, Seed};
@@ -50,6 +50,8 @@ struct Dealt {
     board: Board,
     #[serde(serialize_with = "Seed::serialize_exactly")]
     seed: Seed,
+    #[serde(flatten)]
+    stated: StatedRules,
 }
 
 impl Search {
@@ -78,7 +80,7 @@ impl Search {
         if self.json {
             console::print_json(out, &to_json(&report, start))?;
         } else {
-            if let Some(Dealt { board, seed }) = start {
+            if let Some(Dealt { board, seed, .. }) = start {
                 writeln!(out, "# with seed {seed}, play starts from:")?;
                 board.to_string().lines().try_for_each(|row| writeln!(out, "#   {row}"))?;
             }
@@ -93,9 +95,14 @@ impl Search {
         let given = serde_json::from_str(section.text)
             .map(|mut line: serde_json::Map<_, _>| line.remove("board"));
         let board = given.ok().flatten().unwrap_or_else(|| json!(file.board));
-        let (report, start) = self.find(self.game.setup_given(file, settings.clone())?, limits)?;
+        let setup = self.game.setup_given(file, settings.clone())?;
+        let stated = json!(StatedRules::of(&setup.level.rules));
+        let (report, start) = self.find(setup, limits)?;
         let mut fields = to_json(&report, start);
         fields["board"] = board;
+        for (key, value) in stated.as_object().into_iter().flatten() {
+            fields[key] = value.clone();
+        }
         Ok(Outcome { fields, stop: report.stop(), settled: report.require_settled() })
     }
 
@@ -110,7 +117,11 @@ impl Search {
         // Under the bare rule a board settles the same for every seed.
         let goes_without_saying = is_on_given_board(&session)
             || (level.is_bare_but_for_crush() && !matches!(level.start, Start::Random(_)));
-        let start = (!goes_without_saying).then(|| Dealt { board: session.board(), seed });
+        let start = (!goes_without_saying).then(|| Dealt {
+            board: session.board(),
+            seed,
+            stated: StatedRules::of(&level.rules),
+        });
         Ok((session.search(&request, limits)?, start))
     }
 }

@@ -60,7 +60,7 @@ impl Encoding {
         {
             return Err(Error::input(
                 "a formula can state only the bare rule: swaps of plain candies that score chains, \
-                 with no refill and no goal",
+                 with no refill, goal, wall, belt or other gravity",
             ));
         }
         Ok(())

@@ -115,7 +115,8 @@ impl Recording {
         if !playback::is_bare(&level) {
             return Err(Error::input(
                 "--play knows only the bare rule: swaps of plain candies, with no refill, specials, \
-                 jelly, watchdog or other gravity. A page can replay any game, with --moves",
+                 jelly, watchdog, wall, belt or other gravity. A page can replay any game, with \
+                 --moves",
             ));
         }
         Ok(Self { is_playable: true, ..Self::of(level, seed, moves)? })

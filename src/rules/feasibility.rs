@@ -21,7 +21,9 @@ pub(super) fn check_goal(level: &Level, goal: Goal) -> Result<(), Invalid> {
             let reason =
                 format_args!("say how many, as in \"{}\"", Goal::Collect(Item::Part(part), 3));
             require(!part.leaves && !is_dropped, "goal", reason)?;
-            require(size >= 1, "goal", format_args!("there is no {part}"))
+            let when =
+                if level.spreads(part) { " at the start: say how many to clear" } else { "" };
+            require(size >= 1, "goal", format_args!("there is no {part}{when}"))
         }
         Goal::ClearJelly => {
             require(size >= 1, "goal", "there is no jelly")?;
@@ -64,8 +66,10 @@ fn supply_of(level: &Level, item: Item) -> u64 {
     match item {
         Item::Colour(colour) => supply_of_colour(level, colour, known),
         Item::Part(Part::INGREDIENT) => {
-            let entrances = || FallGraph::of(level).entrances();
-            let can_leave = |cells: &BTreeSet<_>| entrances().iter().any(|it| cells.contains(it));
+            let graph = FallGraph::of(level);
+            let can_leave = |cells: &BTreeSet<_>| {
+                graph.entrances().iter().any(|&it| cells.contains(&it) && !graph.is_exit(it))
+            };
             let more =
                 if near_exits.as_ref().is_none_or(can_leave) { level.ingredients } else { 0 };
             known.saturating_add(more.into())
@@ -135,25 +139,25 @@ fn has_blasts(level: &Level) -> bool {
 /// Why some cell's jelly can never be cleared.
 fn jelly_out_of_reach(level: &Level) -> Option<String> {
     let (board, jelly) = (level.start.board(), level.jelly.as_ref()?);
-    let belts = &level.rules.fixtures.belts;
-    let is_on_belt = |cell| belts.iter().any(|belt| belt.contains(&cell));
-    let buried = board.unusual().find(|&(cell, tile)| {
-        let stays = tile.part().is_some_and(|part| !part.falls && !part.can_be_hit());
-        stays && jelly.at(cell) > 0 && !is_on_belt(cell)
-    });
+    let fixtures = &level.rules.fixtures;
+    let is_buried = |cell| jelly.at(cell) > 0 && fixtures.is_blocked_for_ever(board, cell);
+    let buried = board.unusual().find(|&(cell, _)| is_buried(cell));
     if let Some((cell, tile)) = buried {
         return Some(format!("nothing can remove the {} at {cell}", tile.part()?));
     }
     let profile = level.rules.game.profile();
     let is_hit_beside = |tile: Tile| tile.part().is_some_and(|part| part.is_hit_beside);
-    let may_come = level.tiles_in_play().any(|tile| is_hit_beside(tile) && tile.is_loose());
+    let parts = level.parts_in_play();
+    let may_come = parts.iter().any(|&it| it.is_hit_beside && (it.falls || level.spreads(it)));
     if has_blasts(level) || may_come || !profile.has_runs || profile.lattice != Lattice::Square {
         return None;
     }
     // A run beside an obstacle takes one layer with it.
     let free = |cell| u8::from(is_hit_beside(board.get(cell)));
     let is_stuck = |&cell: &Cell| {
-        jelly.at(cell) > free(cell) && !is_in_a_line_of_three(board, cell) && !is_on_belt(cell)
+        jelly.at(cell) > free(cell)
+            && !is_in_a_line_of_three(board, cell)
+            && !fixtures.is_on_belt(cell)
     };
     let cell = board.cells().find(is_stuck)?;
     Some(format!("no run can pass through cell {cell}, and no blast can be made"))

@@ -103,6 +103,16 @@ impl Fixtures {
         self.first_key().is_none()
     }
 
+    pub(super) fn is_on_belt(&self, cell: Cell) -> bool {
+        self.belts.iter().any(|belt| belt.contains(&cell))
+    }
+
+    /// Whether a cell holds a part that nothing can move or remove.
+    pub(super) fn is_blocked_for_ever(&self, board: &Board, cell: Cell) -> bool {
+        let stays = board.get(cell).part().is_some_and(|part| !part.falls && !part.can_be_hit());
+        stays && !self.is_on_belt(cell)
+    }
+
     /// The first key in use that needs [`Gravity::Around`].
     fn first_key_of_graph(&self) -> Option<&'static str> {
         let keys = [
@@ -150,6 +160,8 @@ impl Fixtures {
                 "needs a refill"
             } else if !entrances.contains(&cell) {
                 "is not on an entrance"
+            } else if self.is_blocked_for_ever(board, cell) {
+                "is on a part that nothing can remove, so it could never fire"
             } else if tile.part().is_some_and(|part| part.leaves) && graph.is_exit(cell) {
                 "is on an exit, where its tile would leave at once"
             } else {

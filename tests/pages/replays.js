@@ -45,7 +45,7 @@ export const replays = {
     assert.deepEqual(await tab.lines("goals"), ["Jelly 22 to go", "Chocolate 6 to go", "Ingredients 2 to go"]);
     assert.equal(await tab.text("left"), "28 swaps left");
     const key = (await tab.lines("key")).join("\n");
-    for (const words of ["1: red circle", "Layered", "Chocolate", "Ingredient", "Lock", "Hole", "Jelly of two"]) {
+    for (const words of ["1: red circle", "Blocker", "Chocolate", "Ingredient", "Lock", "Hole", "Jelly of two"]) {
       assert.ok(key.includes(words), words);
     }
     assert.ok((await tab.pixels(0x96608f)).count > 0, "deep jelly is drawn");

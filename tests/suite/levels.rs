@@ -124,6 +124,29 @@ fn a_layout_keeps_its_covers_its_empty_cells_and_a_colour_that_is_never_spawned(
 }
 
 #[test]
+fn jelly_that_only_spreading_chocolate_can_clear_is_a_goal() {
+    let level = r#"layout = "_ & . _ _\n. . . . ."
+jelly = [[0, 0, 1, 0, 0], [0, 0, 0, 0, 0]]
+goal = "jelly""#;
+    let folder = Folder::with(&[("level", level)]);
+    let rows = folder.out("play --level level --colours 3 --refill uniform --swaps 9 --games 500");
+    assert!(rows.contains("won"));
+}
+
+#[test]
+fn a_searchs_boards_are_read_back_with_their_rules() {
+    let folder = Folder::with(&[("crates", CRATES), ("hex", "game = 'hex'")]);
+    for (level, key) in [("crates", "parts"), ("hex", "game")] {
+        let settled = folder.json(&format!("settle --level {level}"));
+        folder.write("boards", &settled.to_string());
+        folder.write("found", &folder.out("search --batch boards --swaps 1"));
+        assert_eq!(folder.json("settle found")[key], settled[key]);
+        assert!(!settled[key].is_null());
+    }
+    assert_eq!(folder.json("search --level hex --swaps 1")["start"]["game"], "hex");
+}
+
+#[test]
 fn boards_that_are_dealt_by_rows_are_uniform() {
     let level: Level =
         "rows = 3\ncolumns = 3\ncolours = 2\nwalls = [[[0, 0], [0, 1]]]".parse().unwrap();
@@ -230,6 +253,18 @@ fn a_level_that_cannot_work_is_refused_by_key_and_line() {
         (cannon("[0, 0]", "1+"), "line 3: cannons: swap has no slanting lines"),
         (cannon("[0, 0]", "~") + "every = 0", "line 3: cannons: `every` and `most`"),
         (cannon("[0, 0]", "~") + "evry = 2", "line 3: cannons: unknown field `evry`"),
+        (
+            format!("layout = '& . .'\n{}", cannon("[0, 0]", "~")),
+            "line 4: cannons: the one at 0,0 is on a part that nothing can remove",
+        ),
+        (
+            "layout = '& . .'\ngoal = 'chocolate'".into(),
+            "line 4: goal: there is no chocolate at the",
+        ),
+        (
+            "columns = 1\ningredients = 1\nexits = [[0, 0]]\ngoal = '1 ingredient'".into(),
+            "line 6: goal: at most 0 ingredients",
+        ),
         ("goal = '1 swirl'".into(), "line 3: goal: at most 0 swirls can appear"),
         ("layout = '. =2 = ~'\ngoal = '4 waffles'".into(), "line 4: goal: at most 3 waffles"),
         (format!("goal = 'swirls'\n{}", cannon("[0, 0]", "~")), "line 3: goal: say how many"),

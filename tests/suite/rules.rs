@@ -73,7 +73,8 @@ fn the_examples_in_the_manual_hold() {
         };
         let seed = lines().find_map(|line| line.strip_prefix("seed ")).unwrap_or("0");
         let own = settings.iter().find(|line| line.starts_with("parts."));
-        let own = own.map(|part| game(part, &after.join("/")).level().start.board().clone());
+        let own =
+            own.map(|part| session_of(&game(part, &after.join("/")), Seed(0)).unwrap().board());
         let game = game(&settings.join("\n"), &before.join("/"));
         let named = format!("# game: {}/{}", game.level().rules.game, after.join("/"));
         let expected = own.unwrap_or_else(|| board(&named));
