@@ -13,7 +13,7 @@ use crate::games::bias::Effort;
 use crate::games::grid::Grid;
 use crate::games::swap::SwapGame;
 use crate::games::watcher::Watcher;
-use crate::kernels::packed::{self, LevelKernel, ObservationBuffers, PackedState, Played, Turn};
+use crate::kernels::packed::{self, LevelKernel, ObservationBuffers, PackedState, Turn};
 use crate::rules::{
     Cascade, Effect, Ending, GameState, Level, Remedy, Scoring, Start, not_at_rest,
 };
@@ -54,7 +54,7 @@ impl PlanesBackend {
         } else {
             self.lay_out_at_rest(seed, limits)?
         };
-        Ok(self.rescued(self.kernel.begin(&packed), limits)?.0)
+        Ok(self.rescued((self.kernel.begin(&packed), Effect::default()), limits)?.0)
     }
 
     fn first_rng(&self, seed: Seed) -> Rng {
@@ -130,13 +130,15 @@ impl PlanesBackend {
         chance: Chance,
         limits: &Limits,
     ) -> Result<(PackedState, Effect)> {
-        let played = self.turn(packed, swap, chance, Some(Effort::Quick), None, limits)?;
-        if played.0.halt != Some(Ending::WatchdogFailed) {
-            return Ok(played);
-        }
-        match self.effort_after_failure(packed, swap, chance, limits)? {
-            Some(Effort::Quick) => Ok(played),
-            bias => self.turn(packed, swap, chance, bias, None, limits),
+        let (is_preview, bias) = (chance == Chance::None, Some(Effort::Quick));
+        let played = self.kernel.play(packed, swap, Turn { is_preview, bias, watch: None, limits });
+        match &played {
+            Ok((next, _)) if next.needs_shuffle => self.rescued(played?, limits),
+            Ok((next, _)) if next.halt == Some(Ending::WatchdogFailed) => {
+                let bias = self.effort_after_failure(packed, swap, chance, limits)?;
+                self.turn(packed, swap, chance, bias, None, limits)
+            }
+            _ => played,
         }
     }
 
@@ -158,7 +160,6 @@ impl PlanesBackend {
         Ok((tried.halt != Some(Ending::WatchdogFailed)).then_some(Effort::Thorough))
     }
 
-    #[inline]
     fn turn(
         &self,
         packed: &PackedState,
@@ -172,10 +173,12 @@ impl PlanesBackend {
         self.rescued(self.kernel.play(packed, swap, turn)?, limits)
     }
 
-    #[inline]
-    fn rescued(&self, played: Played, limits: &Limits) -> Result<(PackedState, Effect)> {
-        let Played { state, effect, needs_shuffle } = played;
-        if !needs_shuffle {
+    fn rescued(
+        &self,
+        (state, effect): (PackedState, Effect),
+        limits: &Limits,
+    ) -> Result<(PackedState, Effect)> {
+        if !state.needs_shuffle {
             return Ok((state, effect));
         }
         Ok(match self.shuffled(&state, limits)? {

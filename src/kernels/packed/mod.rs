@@ -52,8 +52,8 @@ pub(crate) use layout::{Layout, PackedSwap};
 #[cfg(feature = "python")]
 pub(crate) use level::SwapStatus;
 pub(crate) use level::{
-    GamesRequest, LanePolicy, LevelKernel, ObservationBuffers, PackedState, Played, PlayedSwap,
-    Totals, Turn, level_kernel, suits,
+    GamesRequest, LanePolicy, LevelKernel, ObservationBuffers, PackedState, PlayedSwap, Totals,
+    Turn, level_kernel, suits,
 };
 pub(crate) use perft::Pipeline;
 pub(crate) use swap_successors::{Parents, Wanted};

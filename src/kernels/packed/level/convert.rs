@@ -104,7 +104,8 @@ impl<const W: usize, const P: usize> Scalar<W, P> {
         let mut words = SmallVec::from_buf_and_len([0; 11], length.min(11));
         words.resize(length, 0);
         let (goals, streams) = (level.goals.len() as u8, level.streams as u8);
-        let mut packed = PackedState { words, goals, streams, entered: 0, halt };
+        let mut packed =
+            PackedState { words, goals, streams, entered: 0, halt, needs_shuffle: false };
         self.store(level, halt, &mut packed);
         packed
     }

@@ -13,7 +13,7 @@ use super::masks::{COUNTS, JELLY};
 use super::observe::ObservationBuffers;
 use super::request::{Games, GamesRequest, Totals};
 use super::state::{Scalar, Tally};
-use super::turn::{Conclusion, Played, Turn};
+use super::turn::{Conclusion, Turn};
 use crate::board::{Board, Cell, Swap};
 use crate::games::bias::Effort;
 use crate::kernels::lanes::Ones;
@@ -32,7 +32,7 @@ pub(crate) trait LevelKernel: Send + Sync {
     fn deal(&self, seed: Seed, limits: &Limits) -> Result<Option<PackedState>>;
 
     /// Notes whether a first board has already ended the game, or else lets the watchdog see it.
-    fn begin(&self, packed: &PackedState) -> Played;
+    fn begin(&self, packed: &PackedState) -> PackedState;
 
     /// Plays rounds until one finds no run. With `falls`, a board that has none falls first.
     fn settle(
@@ -57,7 +57,7 @@ pub(crate) trait LevelKernel: Send + Sync {
     fn count_swaps(&self, packed: &PackedState) -> usize;
 
     /// Plays a legal swap.
-    fn play(&self, packed: &PackedState, swap: Swap, turn: Turn) -> Result<Played>;
+    fn play(&self, packed: &PackedState, swap: Swap, turn: Turn) -> Result<(PackedState, Effect)>;
 
     /// Plays the swap that is due in each position, a vector at a time. One that is declined stays
     /// due.
@@ -126,13 +126,13 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
         Ok(dealer.deal(&self.level, seed, limits)?.map(|state| state.packed(&self.level, None)))
     }
 
-    fn begin(&self, packed: &PackedState) -> Played {
+    fn begin(&self, packed: &PackedState) -> PackedState {
         let (level, mut state) = (&self.level, Scalar::of(&self.level, packed));
         let conclusion = match level.ending(&state, packed.halt) {
             Some(ending) => Conclusion::Halts(ending),
             None => level.guard(&mut state, true),
         };
-        level.played(&state, Effect::default(), conclusion)
+        level.concluded(&state, conclusion)
     }
 
     fn settle(
@@ -196,12 +196,17 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
         Scalar::of(&self.level, packed).swaps(&self.level).count() as usize
     }
 
-    fn play(&self, packed: &PackedState, swap: Swap, mut turn: Turn) -> Result<Played> {
+    fn play(
+        &self,
+        packed: &PackedState,
+        swap: Swap,
+        mut turn: Turn,
+    ) -> Result<(PackedState, Effect)> {
         let (level, mut state, mut tally) =
             (&self.level, Scalar::of(&self.level, packed), Tally::new());
         let rounds = level.cascade(&mut state, Some(swap), &mut tally, &mut turn)?;
         let (effect, conclusion) = level.finish(&mut state, tally, rounds, turn.is_preview)?;
-        Ok(level.played(&state, effect, conclusion))
+        Ok((level.concluded(&state, conclusion), effect))
     }
 
     #[cfg(feature = "python")]
@@ -257,6 +262,9 @@ fn hits_to_open<const W: usize, const P: usize>(
     cells: Words<u64, W>,
 ) -> u64 {
     let fixed = cells & state.union(level.parts.fixed);
+    if fixed.is_empty() {
+        return 0;
+    }
     let further = level.parts.counts.map(|bit| (state.masks[bit] & fixed).ones() << (bit - COUNTS));
     fixed.ones() + further.sum::<u64>()
 }

@@ -62,4 +62,4 @@ pub(crate) use observe::ObservationBuffers;
 pub(crate) use packed_state::PackedState;
 pub(crate) use policy::LanePolicy;
 pub(crate) use request::{GamesRequest, PlayedSwap, Totals};
-pub(crate) use turn::{Played, Turn};
+pub(crate) use turn::Turn;

@@ -14,6 +14,8 @@ pub(crate) struct PackedState {
     pub(super) streams: u8,
     pub(super) entered: u16,
     pub(crate) halt: Option<Ending>,
+    /// Whether it has too few swaps, and blind shuffles have not mended that.
+    pub(crate) needs_shuffle: bool,
 }
 
 impl PackedState {
@@ -36,6 +38,6 @@ impl PackedState {
     }
 
     pub(crate) fn halted(self, ending: Ending) -> Self {
-        Self { halt: Some(ending), ..self }
+        Self { halt: Some(ending), needs_shuffle: false, ..self }
     }
 }

@@ -48,7 +48,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     #[inline(always)]
     fn greediest(&self, level: &Compiled<W, P>, mut untried: Swaps<V, W>) -> Swaps<V, W> {
         let (mut best, mut most_progress, mut most_points) = (Swaps::none(), V::zero(), V::zero());
-        let mut after = self.clone();
+        let mut after = Self::empty(level);
         while untried.any().nonzero() != 0 {
             let swap = untried.take_one();
             after.restore(level, self);

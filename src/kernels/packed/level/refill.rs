@@ -17,7 +17,8 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             return self.fill(level, active, tally, None);
         }
         apart!(V, {
-            let unfilled = self.clone();
+            let mut unfilled = Self::empty(level);
+            unfilled.restore(level, self);
             self.fill(level, active, tally, None);
             let is_starved = self.colours.runs(&level.layout).is_zero()
                 & self.swaps(level).count().is_less(V::splat(level.fewest_swaps()))

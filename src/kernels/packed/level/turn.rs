@@ -23,14 +23,6 @@ pub(crate) struct Turn<'a, 'w> {
     pub(crate) limits: &'a Limits,
 }
 
-/// The position after a swap or a deal.
-pub(crate) struct Played {
-    pub(crate) state: PackedState,
-    pub(crate) effect: Effect,
-    /// Whether it has too few swaps, and blind shuffles have not mended that.
-    pub(crate) needs_shuffle: bool,
-}
-
 /// What has become of a position whose rounds are over.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Conclusion {
@@ -160,13 +152,9 @@ impl<const W: usize, const P: usize> Compiled<W, P> {
     }
 
     #[inline(always)]
-    pub(super) fn played(
-        &self,
-        state: &Scalar<W, P>,
-        effect: Effect,
-        conclusion: Conclusion,
-    ) -> Played {
-        let needs_shuffle = conclusion == Conclusion::NeedsShuffle;
-        Played { state: state.packed(self, conclusion.halt()), effect, needs_shuffle }
+    pub(super) fn concluded(&self, state: &Scalar<W, P>, conclusion: Conclusion) -> PackedState {
+        let mut packed = state.packed(self, conclusion.halt());
+        packed.needs_shuffle = conclusion == Conclusion::NeedsShuffle;
+        packed
     }
 }
