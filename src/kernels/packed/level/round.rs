@@ -37,18 +37,18 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
         if level.has.full_rounds {
             return self.full_round(level, swap, tally);
         }
-        apart!(V, {
-            let layout = &level.layout;
+        let layout = &level.layout;
+        if swap.any().nonzero() != 0 {
             self.colours.exchange(layout, *swap);
-            let view = View::of_runs(self.colours, layout);
-            let (runs, upright) = (view.crushed(), view.triples(Step::UP));
-            let chains = view.chains(Step::RIGHT).ones().plus(view.chains(Step::UP).ones());
-            let triples = view.triples(Step::RIGHT).ones().plus(upright.ones());
-            self.collect(level, runs, tally);
-            self.colours.drop_runs(layout, runs, upright);
-            tally.cleared = runs;
-            Crushed { chains, candies: runs.ones(), triples }
-        })
+        }
+        let view = View::of_runs(self.colours, layout);
+        let (runs, upright) = (view.crushed(), view.triples(Step::UP));
+        let chains = view.chains(Step::RIGHT).ones().plus(view.chains(Step::UP).ones());
+        let triples = view.triples(Step::RIGHT).ones().plus(upright.ones());
+        self.collect(level, runs, tally);
+        self.colours.drop_runs(layout, runs, upright);
+        tally.cleared = runs;
+        Crushed { chains, candies: runs.ones(), triples }
     }
 
     #[inline(always)]
