@@ -95,8 +95,11 @@ impl<V: Lanes> Streams<V> {
         mut gaps: Words<V, W>,
         colours: u16,
     ) {
+        // A stream that never stops need not wait to hear whether its lane has a gap.
+        let mut running = *self;
         while !gaps.is_empty() {
-            let drawn = self.below(V::splat(colours.into()), gaps.any().is_zero());
+            let drawn = running.below(V::splat(colours.into()), V::zero());
+            self.0 = gaps.any().is_zero().choose(self.0, running.0);
             let cell = gaps.first_by_column(layout);
             gaps = gaps ^ cell;
             planes.plant(cell, drawn.plus(V::splat(1)));

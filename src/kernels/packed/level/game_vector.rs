@@ -125,7 +125,11 @@ impl<V: Lanes, const W: usize, const P: usize> GameVector<V, W, P> {
     /// Concludes the swaps whose cascades are over, records the games that have ended, and draws
     /// the rank of the next swap in the others.
     #[inline(always)]
-    pub(super) fn choose(&mut self, games: &mut Games<W, P>) -> Result<()> {
+    pub(super) fn choose(
+        &mut self,
+        games: &mut Games<W, P>,
+        spare: &mut State<V, W, P>,
+    ) -> Result<()> {
         let (level, policy) = (games.level, games.request.policy);
         let resting = !self.state.goes_on(level, !V::zero(), &mut self.tally);
         let endless = !resting & self.depth.is_equal(V::splat(level.max_rounds));
@@ -159,7 +163,7 @@ impl<V: Lanes, const W: usize, const P: usize> GameVector<V, W, P> {
         }
         let (mut shortlist, mut listed) = (legal.within(choosing), choices);
         if policy != LanePolicy::Any {
-            shortlist = self.state.shortlist(level, policy, shortlist);
+            shortlist = self.state.shortlist(level, policy, shortlist, spare);
             listed = shortlist.count();
             let declined = choosing & listed.is_zero();
             (self.live, choosing) = (self.live & !declined, choosing & !declined);

@@ -4,7 +4,7 @@ use super::compiled::Compiled;
 use super::deal::Dealer;
 use super::game_vector::GameVector;
 use super::request::{Games, GamesRequest, Totals};
-use super::state::Scalar;
+use super::state::{Scalar, State};
 use crate::Result;
 use crate::kernels::lanes::{Kernel, Lanes, dispatch};
 use crate::limits::Pacer;
@@ -47,6 +47,8 @@ impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
             GameVector::<V, W, P>::empty(level);
             VECTORS.min(waiting.len().div_ceil(V::COUNT))
         ];
+        // Clearing a new one for each choice would slow a greedy player by a tenth.
+        let mut spare = State::empty(level);
         let mut pacer = Pacer::new(self.request.limits);
         // In each step a lane makes a swap and plays its first round, or plays the next round.
         while !vectors.is_empty() {
@@ -57,7 +59,7 @@ impl<const W: usize, const P: usize> Kernel for Games<'_, W, P> {
                         vector.start_game(level, lane, game, &first, self.request.seeds[game]);
                     }
                 }
-                vector.choose(&mut self)?;
+                vector.choose(&mut self, &mut spare)?;
             }
             for &half in &level.order.row_halves {
                 for vector in &mut vectors {

@@ -21,12 +21,14 @@ pub(crate) enum LanePolicy {
 
 impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
     /// The swaps of `legal` that `policy` likes best. A lane that is left with none is declined.
+    /// Swaps are tried on `spare`.
     #[inline(always)]
     pub(super) fn shortlist(
         &self,
         level: &Compiled<W, P>,
         policy: LanePolicy,
         legal: Swaps<V, W>,
+        spare: &mut Self,
     ) -> Swaps<V, W> {
         apart!(V, {
             let (layout, Swaps { across, upward }) = (&level.layout, legal);
@@ -40,15 +42,19 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
                     let row = level.order.lowest(across | upward);
                     Swaps { across: across & row, upward: upward & row }
                 }
-                LanePolicy::Greedy => self.greediest(level, legal),
+                LanePolicy::Greedy => self.greediest(level, legal, spare),
             }
         })
     }
 
     #[inline(always)]
-    fn greediest(&self, level: &Compiled<W, P>, mut untried: Swaps<V, W>) -> Swaps<V, W> {
+    fn greediest(
+        &self,
+        level: &Compiled<W, P>,
+        mut untried: Swaps<V, W>,
+        after: &mut Self,
+    ) -> Swaps<V, W> {
         let (mut best, mut most_progress, mut most_points) = (Swaps::none(), V::zero(), V::zero());
-        let mut after = Self::empty(level);
         while untried.any().nonzero() != 0 {
             let swap = untried.take_one();
             after.restore(level, self);
