@@ -35,8 +35,22 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
         tally: &mut Tally<V, W>,
     ) -> Crushed<V> {
         if level.has.full_rounds {
-            return self.full_round(level, swap, tally);
+            self.full_round(level, swap, tally)
+        } else if const { W > 1 } {
+            // Unoptimised, the caller's frame would otherwise overflow a thread's stack.
+            apart!(V, self.plain_round(level, swap, tally))
+        } else {
+            self.plain_round(level, swap, tally)
         }
+    }
+
+    #[inline(always)]
+    fn plain_round(
+        &mut self,
+        level: &Compiled<W, P>,
+        swap: &Swaps<V, W>,
+        tally: &mut Tally<V, W>,
+    ) -> Crushed<V> {
         let layout = &level.layout;
         if swap.any().nonzero() != 0 {
             self.colours.exchange(layout, *swap);
