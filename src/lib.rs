@@ -45,6 +45,7 @@ mod memory;
 mod parallel;
 mod random;
 mod reference;
+mod serve;
 mod truth;
 mod units;
 

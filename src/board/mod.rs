@@ -26,7 +26,9 @@ mod tile;
 
 pub use cell::Cell;
 pub use format::{BoardFile, parse_swaps, read_swaps, write_swaps};
-pub(crate) use format::{Dialect, Section, parse_tile, read_moves, sections, states, write_moves};
+pub(crate) use format::{
+    Dialect, MoveList, Section, parse_tile, read_moves, sections, states, write_moves,
+};
 pub use grid::Board;
 pub(crate) use lattice::Lattice;
 pub(crate) use motion::{Motion, Shot};

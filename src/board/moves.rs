@@ -16,7 +16,8 @@ use crate::{Error, Result};
 pub struct Move(SmallVec<[Cell; 2]>);
 
 /// How a game's moves are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum MoveForm {
     Cell,
     Swap,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::RangedU64ValueParser;
 
 use super::option_flags::{OptionFlags, RuleOptions};
-use crate::play::Agent;
+use crate::play::{Agent, Player};
 use crate::rules::Settings;
 use crate::{Result, Seed};
 
@@ -15,7 +15,7 @@ pub(super) struct GameFlags {
     /// Let the board's runs go and its candies fall before play, for no score
     #[arg(long)]
     pub(super) settle_first: bool,
-    /// The seed of all that is random [default: a resumed game's own, or 0]
+    /// The seed of all that is random [default: that of the moves or a resumed game, or 0]
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<Seed>,
     /// Take game N of a run of `play` with this --seed, and its moves from a --per-swap file
@@ -31,6 +31,16 @@ pub(super) struct GameFlags {
 impl GameFlags {
     pub(super) fn settings(&self) -> Result<Settings> {
         self.options.apply(level_file(self.level.as_deref())?)
+    }
+
+    /// The settings of a command that has `--swaps`.
+    pub(super) fn settings_with(&self, swaps: Option<i64>) -> Result<Settings> {
+        swaps.into_iter().try_fold(self.settings()?, |settings, it| settings.with("swaps", it))
+    }
+
+    /// The seed of the one game that is asked for, if any is.
+    pub(super) fn asked_seed(&self) -> Option<Seed> {
+        self.game_number.map(|number| self.seed.unwrap_or_default().child(number)).or(self.seed)
     }
 }
 
@@ -70,6 +80,38 @@ impl PlayerFlags {
         let keys = ["depth", "width", "iterations", "nodes", "values", "skill"];
         let given = [depth, width, iterations, nodes, values, skill];
         Agent::parse(&player, &keys.into_iter().zip(given).collect::<Vec<_>>())
+    }
+}
+
+/// Who gives a hint.
+#[derive(clap::Args)]
+pub(super) struct AdviserFlags {
+    /// Ask a beam search that looks so many moves ahead [default: 3, in a game with no chance]
+    #[arg(long, value_name = "K", value_parser = positive())]
+    depth: Option<usize>,
+    /// Ask a beam search that keeps so many positions [default: 1000, in a game with no chance]
+    #[arg(long, value_name = "W", value_parser = positive())]
+    width: Option<usize>,
+    /// Ask the expert, which tries about so many moves [default: 20000, in a game of chance]
+    #[arg(long, value_name = "N", value_parser = positive(), conflicts_with_all = ["depth", "width"])]
+    nodes: Option<usize>,
+    /// Ask the expert, which plays by these values from `match3 train`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["depth", "width"])]
+    values: Option<String>,
+}
+
+impl AdviserFlags {
+    pub(super) fn agent(&self, has_chance: bool) -> Result<Agent> {
+        let asks_beam = self.depth.is_some() || self.width.is_some();
+        if self.nodes.is_some() || self.values.is_some() || (has_chance && !asks_beam) {
+            let nodes = self.nodes.unwrap_or(20_000).to_string();
+            return Agent::parse(
+                "expert",
+                &[("nodes", Some(nodes)), ("values", self.values.clone())],
+            );
+        }
+        let (width, depth) = (self.width.unwrap_or(1000), self.depth.unwrap_or(Player::DEPTH));
+        Ok(Player::Beam { width, depth }.into())
     }
 }
 

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::flags::{GameFlags, positive};
+use super::flags::{AdviserFlags, GameFlags};
 use super::setup::Setup;
 use crate::board::{Board, Move};
 use crate::console::{self, LimitFlags};
 use crate::engine::Playable;
-use crate::play::{self, Agent, Player};
+use crate::play;
 use crate::rules::StatedRules;
 use crate::rules::{Effect, NetScore};
 use crate::{Result, render};
@@ -22,18 +22,8 @@ pub(super) struct Hint {
     /// The board, or - for standard input [default: the level's]
     #[arg(required_unless_present = "level")]
     board: Option<PathBuf>,
-    /// Ask a beam search that looks so many moves ahead [default: 3, in a game with no chance]
-    #[arg(long, value_name = "K", value_parser = positive())]
-    depth: Option<usize>,
-    /// Ask a beam search that keeps so many positions [default: 1000, in a game with no chance]
-    #[arg(long, value_name = "W", value_parser = positive())]
-    width: Option<usize>,
-    /// Ask the expert, which tries about so many moves [default: 20000, in a game of chance]
-    #[arg(long, value_name = "N", value_parser = positive(), conflicts_with_all = ["depth", "width"])]
-    nodes: Option<usize>,
-    /// Ask the expert, which plays by these values from `match3 train`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["depth", "width"])]
-    values: Option<String>,
+    #[command(flatten)]
+    adviser: AdviserFlags,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -62,26 +52,14 @@ struct Offer {
 }
 
 impl Hint {
-    fn adviser(&self, has_chance: bool) -> Result<Agent> {
-        let asks_beam = self.depth.is_some() || self.width.is_some();
-        if self.nodes.is_some() || self.values.is_some() || (has_chance && !asks_beam) {
-            let nodes = self.nodes.unwrap_or(20_000).to_string();
-            return Agent::parse(
-                "expert",
-                &[("nodes", Some(nodes)), ("values", self.values.clone())],
-            );
-        }
-        let (width, depth) = (self.width.unwrap_or(1000), self.depth.unwrap_or(Player::DEPTH));
-        Ok(Player::Beam { width, depth }.into())
-    }
-
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let Setup { level, mut file, origin, seed } = self.game.setup(self.board.as_deref())?;
         let (game, has_goal) = (level.rules.game, level.goal.is_some());
         let limits = self.limits.start();
         let session = origin.start(level, seed, &limits)?;
         file.board = session.board();
-        let hint = play::hint_by(&session, &self.adviser(session.game().has_chance())?, &limits)?;
+        let hint =
+            play::hint_by(&session, &self.adviser.agent(session.game().has_chance())?, &limits)?;
         if self.json {
             let offer =
                 |(step, effect): &(Move, Effect)| Offer { swap: step.clone(), score: effect.net() };

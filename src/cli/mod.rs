@@ -20,8 +20,10 @@ mod render;
 mod replay;
 mod search;
 mod search_report;
+mod serve;
 mod settle;
 mod setup;
+mod shown;
 mod sink;
 mod trace;
 mod train;
@@ -66,6 +68,7 @@ enum Command {
     Encode(encode::Command),
     CheckGadgets(check_gadgets::Command),
     Render(render::Render),
+    Serve(serve::Serve),
     Merge(merge::Merge),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(match3 completions bash)")]
@@ -98,6 +101,7 @@ pub fn main() -> ExitCode {
             Command::Encode(command) => command.run(out),
             Command::CheckGadgets(command) => command.run(out),
             Command::Render(command) => command.run(),
+            Command::Serve(command) => command.run(out),
             Command::Merge(command) => command.run(out),
             Command::Completions { shell } => print_completions(shell, out),
         }

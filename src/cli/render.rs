@@ -1,16 +1,17 @@
 //! `match3 render`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
 use super::flags::GameFlags;
 use super::setup::{self, Setup};
+use super::shown;
 use crate::board::BoardFile;
 use crate::reduction::Reduction;
-use crate::render::{Picture, Recording, Theme, Window};
+use crate::render::{Mode, Picture, Recording, Theme, Window};
 use crate::rules::{Resume, Start, Variant};
-use crate::{Error, ErrorKind, Result, console, files};
+use crate::{Error, ErrorKind, Limits, Result, files};
 
 /// Draw a board as SVG or PNG, or replay or play it in a web page
 #[derive(clap::Args)]
@@ -30,10 +31,14 @@ pub(super) struct Render {
     /// Moves to play: a page replays them, and a picture shows the board after them
     #[arg(long, value_name = "FILE")]
     moves: Option<PathBuf>,
-    /// Show the game after so many steps, each a move or a round, with the next one marked
+    /// The limit on moves by which a page judges the game [default: the level's]
+    #[arg(long, value_name = "K")]
+    swaps: Option<i64>,
+    /// Show the game after so many steps, such as a move or a round, with the next one marked
     #[arg(long, value_name = "N", requires = "moves")]
     step: Option<usize>,
-    /// Write a page on which to play the bare rule, from the end of any --moves
+    /// Write a page on which to play the bare rule, from the end of any --moves; for other rules,
+    /// see `match3 serve`
     #[arg(long)]
     play: bool,
     /// Show only this rectangle of cells
@@ -68,19 +73,8 @@ impl Render {
         let format = self.format()?;
         let inputs = [&self.board, &self.moves, &self.game.level].map(Option::as_deref);
         files::require_apart(&[Some(&self.output)], &inputs)?;
-        let settings = self.game.settings()?;
-        let file = setup::read_board(self.board.as_deref(), &settings)?;
-        let settings = settings.following(&file).map_err(|error| self.blame(error))?;
-        // An edited reduction board is still worth seeing, but its labels might lie.
-        let reduction = Reduction::from_board_file(&file).unwrap_or_else(|error| {
-            console::tell(format_args!("warning: no labels: {}", self.blame(error)));
-            None
-        });
-        if let Some(reduction) = &reduction {
-            reduction
-                .require_crush(settings.parsed("crush")?)
-                .map_err(|error| self.blame(error))?;
-        }
+        let board = self.board.as_deref();
+        let (file, settings, reduction) = shown::read(board, self.game.settings_with(self.swaps)?)?;
         let is_saved = Resume::read(&file)
             .map_err(|error| self.blame(error))?
             .is_some_and(|it| it.has_rules());
@@ -91,18 +85,19 @@ impl Render {
         if !is_played && format != Format::Html && !Picture::needs_rules_of(game) {
             return self.write_still(labelled(file, reduction, game), None, format);
         }
-        let board = self.board.as_deref();
-        let Setup { level, mut file, seed, .. } = self.game.setup_on(board, file, settings)?;
+        let mut setup = self.game.setup_on(board, file, settings)?;
+        let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, &mut setup));
+        let moves = moves.transpose()?.unwrap_or_default();
+        let Setup { level, mut file, seed, .. } = setup;
         let (game, name) = (level.rules.game, level.name.clone());
         let reduction = reduction.filter(|_| game == Variant::Swap);
-        let moves = self.moves.as_deref().map(|path| self.game.moves(board, path, game));
-        let moves = moves.transpose()?.unwrap_or_default();
         let hint = setup::seed_hint(&level);
         let blame = |error| self.blame(hint(error));
 
         if format == Format::Html {
-            let record = if self.play { Recording::playable } else { Recording::of };
-            let recording = record(level, seed, &moves).map_err(blame)?;
+            let mode = if self.play { Mode::Alone } else { Mode::Replay };
+            let recording =
+                Recording::of(level, seed, &moves, mode, Limits::none()).map_err(blame)?;
             file.board = recording.board().clone();
             let picture = self.framed(labelled(file, reduction, game), name)?.opening_at(self.step);
             return files::write(&self.output, |out| picture.write_replay(out, &recording));
@@ -145,11 +140,10 @@ impl Render {
         Err(Error::input(fault).in_file(&self.output))
     }
 
-    /// The picture with its size and its window. Its title is the level's `name`, or else the file's.
+    /// The picture with its size and its window.
     fn framed(&self, mut picture: Picture, name: Option<String>) -> Result<Picture> {
         let source = self.board.as_deref().or(self.game.level.as_deref());
-        let of_file = source.and_then(Path::file_name).map(|it| files::display_name(it.as_ref()));
-        if let Some(title) = name.or(of_file) {
+        if let Some(title) = shown::title(name, source) {
             picture = picture.title(&title);
         }
         if let Some(pixels) = self.cell_size {

@@ -109,10 +109,11 @@ impl Replay {
         if let Some(swaps) = self.swaps.filter(|&swaps| swaps > 0) {
             settings = settings.with("swaps", swaps.min(i64::MAX as u64))?;
         }
-        let Setup { level, mut file, origin, seed } =
+        let mut setup =
             self.game.setup_on(board, setup::read_board(board, &settings)?, settings)?;
-        let (game, noun) = (level.rules.game, level.rules.game.profile().noun);
-        let moves = self.game.moves(board, list, game)?;
+        let moves = self.game.moves(board, list, &mut setup)?;
+        let Setup { level, mut file, origin, seed } = setup;
+        let noun = level.rules.game.profile().noun;
         let target: Option<u64> = origin.blame(file.metadata("target"))?;
         let lemon: Option<Cell> = origin.blame(file.metadata("lemon"))?;
         let allowed: Option<u64> = origin.blame(file.metadata("swaps"))?;

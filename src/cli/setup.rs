@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::flags::GameFlags;
 use crate::board::{self, Board, BoardFile, Move};
 use crate::engine::{Game, Session};
-use crate::rules::{Level, Resume, Settings, Start, StatedRules, Variant};
+use crate::rules::{Level, Resume, Settings, Start, StatedRules};
 use crate::{Error, Limits, Result, Seed, console, files, play};
 
 /// A level, and the file that its board came from.
@@ -16,6 +16,15 @@ pub(super) struct Setup {
     pub(super) file: BoardFile,
     pub(super) origin: Origin,
     pub(super) seed: Seed,
+}
+
+impl Setup {
+    /// Makes it the game of `seed`, if there is one.
+    fn reseed(&mut self, seed: Option<Seed>) {
+        if let Some(seed) = seed.filter(|&seed| seed != self.seed) {
+            (self.seed, self.level.resumed.random) = (seed, None);
+        }
+    }
 }
 
 /// The board file or level file that is to blame if a game cannot start.
@@ -41,7 +50,7 @@ impl Origin {
 
 /// What explains an illegal move in a level. Moves from another seed's game are soon illegal.
 pub(super) fn seed_hint(level: &Level) -> impl Fn(Error) -> Error + use<> {
-    let is_seeded = level.is_random() || matches!(level.start, Start::Random(_));
+    let is_seeded = level.is_seeded();
     move |error| match error.kind() {
         crate::ErrorKind::Check if is_seeded => Error::check(format_args!(
             "{error} (the candies are random, so give the --seed that the moves were made with)"
@@ -76,10 +85,7 @@ impl GameFlags {
                 "--game-number is for looking at one game, and this plays many",
             ));
         }
-        let mut settings = self.settings()?;
-        if let Some(swaps) = swaps {
-            settings = settings.with("swaps", swaps)?;
-        }
+        let settings = self.settings_with(swaps)?;
         let Setup { mut level, origin, .. } =
             self.setup_on(board, read_board(board, &settings)?, settings)?;
         // Each game has random numbers of its own, even from a saved position.
@@ -89,14 +95,17 @@ impl GameFlags {
         origin.blame(play::require_room(game.level())).map(|()| game)
     }
 
-    /// Reads the list of moves that goes with a board.
+    /// Reads the list of moves that goes with a board. Its seed serves unless one is asked for.
     pub(super) fn moves(
         &self,
         board: Option<&Path>,
         moves: &Path,
-        game: Variant,
+        setup: &mut Setup,
     ) -> Result<Vec<Move>> {
-        board::read_moves(keep_apart(board, moves)?, game.profile().form, self.game_number)
+        let form = setup.level.rules.game.profile().form;
+        let list = board::read_moves(keep_apart(board, moves)?, form, self.game_number)?;
+        setup.reseed(self.asked_seed().or(list.seed));
+        Ok(list.moves)
     }
 
     /// As [`Self::setup`], with the board file read and the settings made.
@@ -133,16 +142,13 @@ impl GameFlags {
             Start::Board(board) if self.settle_first => Start::Settled(board),
             start => start,
         };
-        let saved_seed = resume.as_ref().map(|resume| resume.seed);
-        let seed = match self.game_number {
-            Some(number) => self.seed.unwrap_or_default().child(number),
-            None => self.seed.or(saved_seed).unwrap_or_default(),
-        };
+        let seed = resume.as_ref().map(|resume| resume.seed).unwrap_or_default();
         if let Some(resume) = resume {
             origin.blame(resume.put_in(&mut level, &settings))?;
-            level.resumed.random.take_if(|_| saved_seed != Some(seed));
         }
-        Ok(Setup { level: settings.checked(level)?, file, origin, seed })
+        let mut setup = Setup { level: settings.checked(level)?, file, origin, seed };
+        setup.reseed(self.asked_seed());
+        Ok(setup)
     }
 }
 

@@ -4,8 +4,9 @@ use std::io::Write;
 
 use crate::board::{BoardFile, Move};
 use crate::engine::Session;
+use crate::games::watcher::{Cause, Change};
 use crate::rules::{Effect, Round};
-use crate::{Result, render};
+use crate::{Limits, Result, render};
 
 /// Plays a move, and prints the board as it stands before each round, with what is about to go
 /// highlighted. `file` holds the board before the move, and is left holding the one after it.
@@ -18,22 +19,21 @@ pub(super) fn play(
 ) -> Result<Effect> {
     let (noun, mut rounds) = (session.level().rules.game.profile().noun, 0);
     let mut motion = Some(session.motion(step));
-    let effect =
-        session.play_watched(step, &mut |Round { chains, candies, .. }, cleared, snapshot| {
-            motion.take().inspect(|motion| motion.carry_out(&mut file.board));
-            if cleared.is_empty() && chains == 0 {
-                snapshot(&mut file.board);
-                return Ok(());
-            }
+    let mut print = |&Change { cause, cleared, snapshot, .. }: &Change| {
+        motion.take().inspect(|motion| motion.carry_out(&mut file.board));
+        if let Cause::Round(Round { chains, candies, .. }) = cause {
             rounds += 1;
             writeln!(
                 out,
                 "{noun} {number} ({step}), round {rounds}: chains {chains}, candies {candies}"
             )?;
             render::print_board(out, file, cleared)?;
-            snapshot(&mut file.board);
-            Ok(writeln!(out)?)
-        })?;
+            writeln!(out)?;
+        }
+        snapshot(&mut file.board);
+        Ok(())
+    };
+    let effect = session.play_watched(step, &mut print, Limits::none())?;
     // Chocolate may have spread, and the watchdog shuffled.
     if !session.level().is_bare() {
         file.board = session.board();

@@ -8,7 +8,7 @@ use super::objective::{Chance, Objective};
 use super::packed_rule;
 use super::position::{Form, Position};
 use crate::board::{Board, Move};
-use crate::games::watcher::Watcher;
+use crate::games::watcher::{Change, Watcher};
 use crate::kernels::packed::{Layout, Packed, Pipeline, with_packing};
 use crate::kernels::{self, Simulator};
 use crate::rules::{Effect, Level, PerftCount, Score, Scoring, Start};
@@ -76,7 +76,8 @@ impl Backend for BareBackend {
             Some(watch) => {
                 let mut show = |after: &Simulator, round, cleared: &[_]| {
                     if watched.is_ok() {
-                        watched = watch(round, cleared, &|board| after.store(board));
+                        watched =
+                            watch(&Change::plain(round, cleared, &|board| after.store(board)));
                     }
                 };
                 simulator.play_within(swap, limits, Some(&mut show))??

@@ -235,9 +235,14 @@ impl Session {
         GameState { played, ..self.game.state(&self.position) }
     }
 
-    pub(crate) fn play_watched(&mut self, step: &Move, watch: Watcher) -> Result<Effect> {
+    pub(crate) fn play_watched(
+        &mut self,
+        step: &Move,
+        watch: Watcher,
+        limits: &Limits,
+    ) -> Result<Effect> {
         self.count_move(step, |game, position| {
-            game.play_watched(position, step, Some(watch), Limits::none())
+            game.play_watched(position, step, Some(watch), limits)
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use super::watcher::Cause;
 use crate::board::{Board, Cell, Move, Shot};
 use crate::rules::{Cascade, Deal, Ending, Gauges, Level, Round, Scoring};
 use crate::{Limits, Result, Rng};
@@ -99,7 +100,7 @@ pub(crate) type Cleared = (Cell, u16);
 
 /// Sees each round, with what it cleared and the board that it leaves.
 pub(crate) type Viewer<'a> =
-    &'a mut (dyn FnMut(Round, &[Cleared], &dyn Fn() -> Board) -> Result<()> + 'a);
+    &'a mut (dyn FnMut(Cause, &[Cleared], &dyn Fn() -> Board) -> Result<()> + 'a);
 
 /// One move as it is played: what it may draw on, and what it has done.
 pub(crate) struct MoveContext<'a> {
@@ -144,12 +145,12 @@ impl<'a> MoveContext<'a> {
         if self.cascade.rounds.is_multiple_of(Self::ROUNDS_BETWEEN_CHECKS) {
             self.limits.check()?;
         }
-        self.viewer.as_mut().map_or(Ok(()), |view| view(round, &cleared(), &board))
+        self.viewer.as_mut().map_or(Ok(()), |view| view(Cause::Round(round), &cleared(), &board))
     }
 
     /// Shows that things have moved with nothing cleared.
     #[inline]
-    pub(crate) fn show(&mut self, board: impl Fn() -> Board) -> Result<()> {
-        self.viewer.as_mut().map_or(Ok(()), |view| view(Round::default(), &[], &board))
+    pub(crate) fn show(&mut self, cause: Cause, board: impl Fn() -> Board) -> Result<()> {
+        self.viewer.as_mut().map_or(Ok(()), |view| view(cause, &[], &board))
     }
 }

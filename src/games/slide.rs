@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::rulebook::{Cleared, MoveContext, Rulebook, Source, Standalone};
+use super::watcher::Cause;
 use crate::board::{Board, Cell, Colour, Fault, Move, MoveForm, Tile};
 use crate::rules::{Deal, Ending, Level, Round, Scoring, Spawner};
 use crate::{Error, Limits, Result, Rng};
@@ -126,7 +127,7 @@ impl SlideGame {
     #[inline]
     fn come_to_rest(&self, stack: &mut Stack, ctx: &mut MoveContext) -> Result<()> {
         if fall(stack) {
-            ctx.show(|| self.board(stack))?;
+            ctx.show(Cause::Fall, || self.board(stack))?;
         }
         while stack.iter().any(|row| row.filled == self.full()) {
             let before = stack.clone();
@@ -261,7 +262,7 @@ impl Rulebook for SlideGame {
                 break;
             }
             stack.insert(0, self.new_row(*source));
-            ctx.show(|| self.board(stack))?;
+            ctx.show(Cause::Rise, || self.board(stack))?;
             self.come_to_rest(stack, ctx)?;
             // With no piece left there would be no move to bring the next row.
             if !stack.is_empty() {

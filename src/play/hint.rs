@@ -6,7 +6,8 @@ use super::player::Player;
 use super::policy::Decision;
 use crate::board::Move;
 use crate::engine::{Chance, Playable, Session};
-use crate::rules::{Effect, NetScore};
+use crate::games::watcher::Cause;
+use crate::rules::{Effect, NetScore, Round};
 use crate::search::{self, Algorithm, Answer, Game, Query};
 use crate::{Limits, Result, Seed};
 
@@ -71,8 +72,10 @@ fn plainest(session: &Session, limits: &Limits) -> Result<Option<Move>> {
         let mut first_round = None;
         session.preview(
             &step,
-            Some(&mut |round, _, _| {
-                first_round = first_round.or(Some(round.candies).filter(|&candies| candies > 0));
+            Some(&mut |change| {
+                if let Cause::Round(Round { candies: candies @ 1.., .. }) = change.cause {
+                    first_round.get_or_insert(candies);
+                }
                 Ok(())
             }),
             limits,

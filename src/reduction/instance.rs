@@ -1,5 +1,6 @@
 //! A formula as an instance of Walsh's problem: a board, a number of swaps and a target score.
 
+use std::iter::repeat_n;
 use std::ops::Deref;
 
 use super::circuit::{Circuit, Goal};
@@ -169,6 +170,26 @@ impl Reduction {
     /// The formula, as it was given, but with a weighted one's clauses repeated.
     pub fn formula(&self) -> &Formula {
         &self.formula
+    }
+
+    /// For each clause on the board, the one of [`Self::problem`] that it is a copy or a piece of.
+    pub(crate) fn clause_origins(&self) -> Vec<usize> {
+        if let Some(weighted) = self.weighted.as_ref().filter(|_| self.formula.clauses().len() > 0)
+        {
+            let copies = weighted.copies().enumerate();
+            return copies.flat_map(|(clause, count)| repeat_n(clause, count as usize)).collect();
+        }
+        padding::origins(&self.padded, self.formula.variables())
+    }
+
+    /// Whether clauses stand on the board several times over, and not in pieces.
+    pub(crate) fn repeats_clauses(&self) -> bool {
+        self.weighted.is_some()
+    }
+
+    /// On the first board, the candy that sets a variable by going left or right.
+    pub(crate) fn switch(&self, variable: usize) -> Cell {
+        self.layout.switch(variable, 0)
     }
 
     /// What the score tells about the formula.

@@ -31,6 +31,16 @@ pub(super) fn pad(formula: &Formula, widest: usize) -> Result<Formula> {
     Formula::new(variables, clauses)
 }
 
+/// For each clause of `padded`, the clause that it comes from in a formula of `given` variables.
+pub(super) fn origins(padded: &Formula, given: usize) -> Vec<usize> {
+    let is_link = |literal: &Literal| literal.variable() >= given && literal.value();
+    let origin = |ended: &mut usize, clause: &[Literal]| {
+        let is_last_piece = !clause.last().is_some_and(is_link);
+        Some(std::mem::replace(ended, *ended + usize::from(is_last_piece)))
+    };
+    padded.clauses().scan(0, origin).collect()
+}
+
 /// `values`, which sets the first `given` variables of `padded`, with values for the rest that
 /// satisfy every piece of each clause that `values` does.
 pub(super) fn extend(padded: &Formula, given: usize, values: &Assignment) -> Assignment {
@@ -58,6 +68,7 @@ mod tests {
         let formula = Formula::new(6, clauses).unwrap();
         let padded = pad(&formula, 3).unwrap();
         assert_eq!((padded.variables(), padded.clauses().len()), (11, 9));
+        assert_eq!(origins(&padded, 6), [0, 0, 0, 0, 1, 2, 2, 3, 3]);
         assert!(padded.clauses().all(|clause| clause.len() == 3));
         for values in formula.assignments() {
             let extended = extend(&padded, 6, &values);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::gravity::{self, Falls, Traffic};
+use super::gravity::{self, Falls, Passage};
 use super::scoring::{add_round, points};
 use super::spawner::Source;
 use super::{Next, PlainRules, Poll, Reference, Removal, Settled, is_candy, parts};
@@ -234,7 +234,14 @@ impl ReferenceGame {
         let falls = Falls::new(&level.rules, slides.as_deref());
         let spawner = if self.has_chance { &level.rules.spawner } else { &Spawner::None };
         let spawn = |column| self.source.next(spawner, column).map(Tile::Candy);
-        let Traffic { left, fed } = falls.settle(board, spawn);
+        let (mut left, mut fed) = (Vec::new(), Vec::new());
+        for passage in falls.settle(board, spawn) {
+            match passage {
+                Passage::In { cell, entrance } => fed.push((cell, entrance)),
+                Passage::On { .. } => {}
+                Passage::Out { tile, .. } => left.push(tile),
+            }
+        }
         losses.left.extend(left);
         let mut new: Vec<Cell> = fed.iter().map(|&(cell, _)| cell).collect();
         new.retain(|&cell| board.get(cell) != Tile::Empty);

@@ -12,49 +12,50 @@ fn is_fixed(tile: Tile) -> bool {
 }
 
 /// How a level's tiles fall.
-pub(super) struct Falls<'a> {
+pub(crate) struct Falls<'a> {
     rules: &'a Rules,
     /// The slides that are open, where portals may close some.
     slides: Option<&'a [Slide]>,
 }
 
-/// What came and went in a fall.
-#[derive(Default)]
-pub(super) struct Traffic {
-    pub(super) left: Vec<Tile>,
-    /// The cells that were given a new candy, each with its entrance.
-    pub(super) fed: Vec<(Cell, Cell)>,
+/// One event of a fall: a tile comes in, moves on, or leaves.
+#[derive(Clone, Copy)]
+pub(crate) enum Passage {
+    In { cell: Cell, entrance: Cell },
+    On { from: Cell, to: Cell },
+    Out { cell: Cell, tile: Tile },
 }
 
 /// Which slides would close a loop is part of a level's description, and is worked out once.
-pub(super) fn open_slides(level: &Level) -> Option<Vec<Slide>> {
+pub(crate) fn open_slides(level: &Level) -> Option<Vec<Slide>> {
     (!level.rules.fixtures.portals.is_empty()).then(|| FallGraph::of(level).slides())
 }
 
 impl<'a> Falls<'a> {
-    pub(super) fn new(rules: &'a Rules, slides: Option<&'a [Slide]>) -> Self {
+    pub(crate) fn new(rules: &'a Rules, slides: Option<&'a [Slide]>) -> Self {
         Self { rules, slides }
     }
 
-    /// Brings the board to rest. `spawn` gives the next tile for an entrance in some column.
-    pub(super) fn settle(
+    /// Brings the board to rest, and tells how. `spawn` gives the next tile for an entrance in some
+    /// column.
+    pub(crate) fn settle(
         &self,
         board: &mut Board,
         mut spawn: impl FnMut(usize) -> Option<Tile>,
-    ) -> Traffic {
-        let mut traffic = Traffic::default();
+    ) -> Vec<Passage> {
+        let mut passages = Vec::new();
         loop {
-            self.drop_all(board, &mut traffic.left);
+            self.drop_all(board, &mut passages);
             for (cell, entrance) in self.open_cells(board) {
                 if let Some(tile) =
                     (board.get(cell) == Tile::Empty).then(|| spawn(entrance.column)).flatten()
                 {
                     board.set(cell, tile);
-                    traffic.fed.push((cell, entrance));
+                    passages.push(Passage::In { cell, entrance });
                 }
             }
-            if self.rules.gravity == Gravity::Past || !self.slide(board) {
-                return traffic;
+            if self.rules.gravity == Gravity::Past || !self.slide(board, &mut passages) {
+                return passages;
             }
         }
     }
@@ -69,7 +70,7 @@ impl<'a> Falls<'a> {
     }
 
     /// Takes each tile as far as it goes, and off the board if it comes to an exit.
-    fn drop_all(&self, board: &mut Board, left: &mut Vec<Tile>) {
+    fn drop_all(&self, board: &mut Board, passages: &mut Vec<Passage>) {
         let mut has_moved = true;
         while std::mem::take(&mut has_moved) {
             for column in 0..board.columns() {
@@ -79,7 +80,7 @@ impl<'a> Falls<'a> {
                     while is_loose(tile) {
                         if leaves && self.is_exit(board, cell) {
                             board.set(cell, Tile::Empty);
-                            left.push(tile);
+                            passages.push(Passage::Out { cell, tile });
                             has_moved = true;
                             break;
                         }
@@ -89,6 +90,7 @@ impl<'a> Falls<'a> {
                         };
                         board.set(cell, Tile::Empty);
                         board.set(next, tile);
+                        passages.push(Passage::On { from: cell, to: next });
                         (cell, has_moved) = (next, true);
                     }
                 }
@@ -154,7 +156,7 @@ impl<'a> Falls<'a> {
         ranked.into_iter().map(|(_, cell)| cell).collect()
     }
 
-    fn slide(&self, board: &mut Board) -> bool {
+    fn slide(&self, board: &mut Board, passages: &mut Vec<Passage>) -> bool {
         let (lattice, before) = (self.rules.game.profile().lattice, board.clone());
         let mut open: Vec<Cell> = self.open_cells(board).into_iter().map(|it| it.0).collect();
         open.sort_unstable();
@@ -173,6 +175,7 @@ impl<'a> Falls<'a> {
                 {
                     board.set(cell, board.get(from));
                     board.set(from, Tile::Empty);
+                    passages.push(Passage::On { from, to: cell });
                 }
             }
         }

@@ -22,6 +22,7 @@ use std::collections::BTreeSet;
 
 pub use bare::Reference;
 pub use game::ReferenceGame;
+pub(crate) use gravity::{Falls, Passage, open_slides};
 pub(crate) use playout::random_game;
 
 use crate::Result;

@@ -1,8 +1,8 @@
 //! Naming the parts of a reduction board, without one name covering another.
 
 use super::palette::{Palette, Tone};
-use super::parts::Role;
 use super::rgb::Rgb;
+use super::role::Role;
 use super::scene::{Area, Mark, Scene, Text};
 use super::{Picture, Window};
 use crate::Result;

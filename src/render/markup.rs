@@ -1,7 +1,7 @@
 //! Keeping a user's text from being taken for markup.
 
 /// `text` as the content of an XML or HTML element.
-pub(super) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
         match character {

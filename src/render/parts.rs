@@ -1,29 +1,16 @@
 //! The parts of a formula's board: their names, and where they are as the candies fall.
 
-use std::fmt::{self, Display};
 use std::ops::Range;
 
 use super::Window;
 use super::palette::Tone;
+use super::role::{Gadget, Role};
 use crate::board::{Board, Cell};
 use crate::reduction::{LEMON, Landmark, LandmarkKind, Reduction};
-use crate::sat::Literal;
 use crate::{Error, Result};
 
 /// An error lists up to this many labels of a kind in full.
 const MOST_LISTED: usize = 8;
-
-/// What a part is. Variables and clauses count from 0. It displays as the part's label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    LemonDrop,
-    LemonSquare,
-    Variable(usize),
-    Wire(Literal),
-    Verdict,
-    Clause(usize),
-    Tap(Literal, usize),
-}
 
 /// Some candies of one column, which are followed as they fall. It is empty once they have gone.
 #[derive(Clone, Debug)]
@@ -56,7 +43,9 @@ pub(super) struct Parts {
 impl Parts {
     /// The parts of `board`, which `reduction` made and nobody has played.
     pub fn of(reduction: &Reduction, board: &Board) -> Self {
-        let mut all: Vec<Part> = reduction.landmarks().into_iter().map(Part::of).collect();
+        let gadgets = Gadget::all(reduction);
+        let landmarks = reduction.landmarks().into_iter();
+        let mut all: Vec<Part> = landmarks.map(|landmark| Part::of(landmark, &gadgets)).collect();
         all.extend(reduction.lemon_square().and_then(|square| Part::lemon_drop(square, board)));
         let mut riders = vec![Vec::new(); reduction.size().columns];
         // The lemon square is a place, and stays.
@@ -144,9 +133,9 @@ impl Parts {
 }
 
 impl Part {
-    fn of(landmark: Landmark) -> Self {
+    fn of(landmark: Landmark, gadgets: &[Gadget]) -> Self {
         let Landmark { top_left, bottom_right, .. } = landmark;
-        let (role, rows) = (Role::of(&landmark), top_left.row..bottom_right.row + 1);
+        let (role, rows) = (Role::of(&landmark, gadgets), top_left.row..bottom_right.row + 1);
         let spans = if landmark.kind == LandmarkKind::Wire {
             let [first, last] = landmark.ends;
             vec![
@@ -157,7 +146,14 @@ impl Part {
             let columns = top_left.column..=bottom_right.column;
             columns.map(|column| Span { column, rows: rows.clone() }).collect()
         };
-        Self { role, spans, value: None, alias: landmark.label }
+        // The library numbers the clauses of the board, and not those of the formula.
+        let alias = match (role, landmark.label.split_once("clause")) {
+            (Role::Clause(gadget) | Role::Tap(_, gadget), Some((tap, _))) => {
+                format!("{tap}{gadget}")
+            }
+            _ => landmark.label,
+        };
+        Self { role, spans, value: None, alias }
     }
 
     /// The lemon drop is the highest yellow candy over its square.
@@ -205,54 +201,4 @@ fn window_of(spans: &[Span]) -> Window {
     let (top, bottom) = (start.min(end.max(1) - 1), end.max(1) - 1);
     let [left, right] = [0, spans.len() - 1].map(|place| spans[place].column);
     Window::spanning(Cell::new(top, left), Cell::new(bottom, right))
-}
-
-impl Role {
-    fn of(landmark: &Landmark) -> Self {
-        let numbers = landmark.label.split(|mark: char| !mark.is_ascii_digit());
-        let numbers: Vec<usize> = numbers.flat_map(str::parse).map(|n: usize| n - 1).collect();
-        let literal = |variable| Literal::of(variable, landmark.label.contains("true"));
-        match (landmark.kind, &numbers[..]) {
-            (LandmarkKind::Variable, &[variable]) => Self::Variable(variable),
-            (LandmarkKind::Wire, &[variable]) => Self::Wire(literal(variable)),
-            (LandmarkKind::Tap, &[variable, clause]) => Self::Tap(literal(variable), clause),
-            (LandmarkKind::Clause, &[clause]) => Self::Clause(clause),
-            (LandmarkKind::LemonSquare, _) => Self::LemonSquare,
-            _ => Self::Verdict,
-        }
-    }
-
-    /// The word for all parts like it.
-    pub fn kind(self) -> &'static str {
-        match self {
-            Self::LemonDrop | Self::LemonSquare => "lemon",
-            Self::Variable(_) => "variable",
-            Self::Wire(_) | Self::Verdict => "wire",
-            Self::Clause(_) => "clause",
-            Self::Tap(..) => "tap",
-        }
-    }
-
-    pub fn is_wire(self) -> bool {
-        matches!(self, Self::Wire(_) | Self::Verdict)
-    }
-}
-
-impl Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::LemonDrop => f.write_str("lemon drop"),
-            Self::LemonSquare => f.write_str("lemon square"),
-            Self::Variable(variable) => write!(f, "x{}", variable + 1),
-            Self::Wire(literal) => {
-                let sign = if literal.value() { "" } else { "¬" };
-                write!(f, "{sign}{}", Self::Variable(literal.variable()))
-            }
-            Self::Verdict => f.write_str("verdict"),
-            Self::Clause(clause) => write!(f, "clause {}", clause + 1),
-            Self::Tap(literal, clause) => {
-                write!(f, "{} taps {}", Self::Wire(literal), Self::Clause(clause))
-            }
-        }
-    }
 }

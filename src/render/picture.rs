@@ -1,11 +1,12 @@
 //! A board, and the choices about how to draw it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
 use super::palette::Palette;
 use super::parts::Parts;
 use super::skin::Skin;
-use super::sprite::{Look, Polygon, backdrop};
+use super::sprite::{Floor, INSET, Look, Polygon, shrunk};
 use super::trail::{Trail, Waiting};
 use super::{Theme, Window};
 use crate::board::{Board, BoardFile, Cell, Tile};
@@ -24,6 +25,8 @@ pub struct Picture {
     pub(super) file: BoardFile,
     pub(super) skin: Skin,
     pub(super) jelly: Option<Jelly>,
+    /// In a heat map, the percentage in each cell.
+    pub(super) heat: BTreeMap<Cell, u8>,
     pub(super) fixtures: Fixtures,
     pub(super) title: String,
     pub(super) window: Window,
@@ -51,6 +54,7 @@ impl Picture {
         Self {
             skin: if file.board.is_staggered() { Skin::Bubbles } else { Skin::Candies },
             jelly: None,
+            heat: BTreeMap::new(),
             fixtures: Fixtures::default(),
             title: "Board".into(),
             window: Window::whole(&file.board),
@@ -140,6 +144,11 @@ impl Picture {
         Self { jelly, fixtures: fixtures.clone(), ..self }
     }
 
+    /// Makes it a heat map, with a percentage in some cells.
+    pub(crate) fn heated(self, heat: BTreeMap<Cell, u8>) -> Self {
+        Self { heat, ..self }
+    }
+
     /// Draws the cells and the tiles as that game has them.
     pub(crate) fn in_game(self, game: Variant) -> Self {
         Self { skin: Skin::of(game), ..self }
@@ -150,27 +159,24 @@ impl Picture {
         Self { first_step, ..self }
     }
 
-    /// How a cell is drawn: its tile, and the layers of jelly behind that.
-    pub(super) fn look(&self, cell: Cell) -> (Look, u8) {
-        let is_marked = self.marked.contains(&cell);
-        let jelly = self.jelly.as_ref().map_or(0, |jelly| jelly.at(cell));
-        (
-            Look {
-                is_marked,
-                tone: self.parts.tone(cell),
-                ..self.skin.look_at(self.board(), cell)
-            },
-            jelly,
-        )
+    /// How a cell is drawn: its tile, and what lies behind that.
+    pub(super) fn look(&self, cell: Cell) -> (Look, Floor) {
+        let floor = match self.heat.get(&cell) {
+            Some(&percent) => Floor::Heat(percent),
+            None => Floor::Jelly(self.jelly.as_ref().map_or(0, |jelly| jelly.at(cell))),
+        };
+        let (is_marked, tone) = (self.marked.contains(&cell), self.parts.tone(cell));
+        (Look { is_marked, tone, ..self.skin.look_at(self.board(), cell) }, floor)
     }
 
-    pub(super) fn sprite(&self, (look, jelly): (Look, u8)) -> Vec<Polygon> {
-        let behind = if look.tile == Tile::Hole {
-            Vec::new()
-        } else {
-            backdrop(self.skin, jelly, &self.palette)
-        };
-        [behind, look.sprite(&self.palette)].concat()
+    pub(super) fn sprite(&self, (look, floor): (Look, Floor)) -> Vec<Polygon> {
+        let mut tile = look.sprite(&self.palette);
+        if look.tile == Tile::Hole {
+            return tile;
+        } else if look.tile.is_fixed() && !floor.is_bare() {
+            tile.iter_mut().for_each(|it| it.points = shrunk(mem::take(&mut it.points), INSET));
+        }
+        [floor.sprite(self.skin, &self.palette), tile].concat()
     }
 
     pub(super) fn board(&self) -> &Board {

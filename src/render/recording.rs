@@ -4,33 +4,35 @@
 //!
 //! ```text
 //! record  = the code of each cell, by index; then steps to the end
-//! step    = 0, cells, changes                        a move
-//!         | 1, points, cleared, kept, changes        a round
-//!         | 2, changes                               what follows a cascade
-//! cells   = count, count indices
-//! cleared = count, count gaps between rising indices
-//! kept    = cells
+//! step    = event, points, cells, made, needed, changes, routes
+//! cells   = count, count indices; in a round, the gaps between them as they rise
+//! made    = count, count indices
+//! needed  = count, what each goal needs
 //! changes = count, count pairs of index and code
+//! routes  = length in bytes, then routes to fill it
+//! route   = 2 x outside + leaves, start, count, count legs
+//! leg     = 4 x index + 2 x is_late + is_jump
 //! ```
 //!
-//! An index counts cells column by column, each from the bottom up. Under the bare rule no change is
-//! listed: the page swaps the two cells, and lets the columns fall.
+//! An index counts cells column by column, each from the bottom up. Under the bare rule no change or
+//! route is listed: the page swaps the two cells, and lets the columns fall.
 
 use std::collections::BTreeMap;
 
 use super::key::gauge_words;
 use super::playback::{self, Event, Playback, Step};
+use super::routes::{Leg, Route, Tracer};
 use super::skin::Skin;
 use super::sprite::Look;
 use super::trail::{Trail, Waiting};
 use crate::board::{Board, Cell, Colour, Move, Swap, Tile};
-use crate::rules::{Ending, GameState, Goal, Jelly, Level, NetScore, Rules};
-use crate::{Error, Result, Seed};
+use crate::rules::{Ending, Goal, Jelly, Level, Rules};
+use crate::{Error, Limits, Result, Seed};
 
 /// The largest board that can be recorded. A browser needs about five bytes a cell.
 const MAX_CELLS: usize = 1 << 26;
 /// The most that a record may hold past the bare rule, under which no cascade is endless.
-const MAX_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 64 << 20;
 /// Likewise the most cells that its rounds may clear, which are what takes time.
 const MAX_CLEARED: usize = 1 << 20;
 /// A plain tile's code is its colour number. Other tiles are numbered from here as they appear.
@@ -44,15 +46,18 @@ pub struct Recording {
     pub(super) skin: Skin,
     pub(super) is_bare: bool,
     pub(super) is_rearranged: bool,
-    /// Whether the page lets a person play on.
-    pub(super) is_playable: bool,
+    pub(super) mode: Mode,
+    /// There is none if it would make no difference.
+    pub(super) seed: Option<Seed>,
+    pub(super) moves: Vec<Move>,
     /// The jelly at the start. A round takes a layer from each cell that it clears.
     pub(super) jelly: Option<Jelly>,
-    pub(super) goals: Vec<Goal>,
+    /// Each with what it needs at the start.
+    pub(super) goals: Vec<(Goal, u64)>,
     /// The most moves that the level allows.
     pub(super) limit: Option<u64>,
-    /// How the game stands at the start, and after each move.
-    pub(super) tallies: Vec<Tally>,
+    /// At the start, and after each move.
+    pub(super) sidelines: Vec<Sideline>,
     /// One for each move, in a game whose moves have them.
     pub(super) trails: Vec<Trail>,
     pub(super) ending: Option<Ending>,
@@ -62,11 +67,18 @@ pub struct Recording {
     pub(super) bytes: Vec<u8>,
 }
 
-/// How a game stands at rest.
-pub(super) struct Tally {
-    pub score: NetScore,
-    /// What each goal still needs.
-    pub needed: Vec<u64>,
+/// What a page lets a person do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Replay,
+    /// Play on by the page's own rules, which are the bare rule.
+    Alone,
+    /// Play on by asking the server that sent the page.
+    Served,
+}
+
+/// What is shown beside a board at rest.
+pub(super) struct Sideline {
     pub gauges: Option<String>,
     pub waiting: Vec<Waiting>,
 }
@@ -75,26 +87,39 @@ impl Recording {
     /// Plays `swaps` in the game with this seed. Fails if one is illegal, or the record is too large.
     pub fn new(level: Level, seed: Seed, swaps: &[Swap]) -> Result<Self> {
         level.validate()?;
-        Self::of(level, seed, &swaps.iter().copied().map(Move::from).collect::<Vec<_>>())
+        let moves: Vec<Move> = swaps.iter().copied().map(Move::from).collect();
+        Self::of(level, seed, &moves, Mode::Replay, Limits::none())
     }
 
-    /// As [`Self::new`], for any game.
-    pub(crate) fn of(level: Level, seed: Seed, moves: &[Move]) -> Result<Self> {
+    /// As [`Self::new`], for any game and any kind of page.
+    pub(crate) fn of(
+        level: Level,
+        seed: Seed,
+        moves: &[Move],
+        mode: Mode,
+        limits: &Limits,
+    ) -> Result<Self> {
+        if mode == Mode::Alone && !playback::is_bare(&level) {
+            return Err(Error::input(
+                "--play knows only the bare rule: swaps of plain candies, with no refill, specials, \
+                 jelly, watchdog, wall, belt or other gravity. `match3 serve` plays any game",
+            ));
+        }
         let (rows, columns) = (level.start.board().rows(), level.start.board().columns());
         if rows * columns > MAX_CELLS {
             return Err(Error::input(format!(
                 "a {rows}x{columns} board is past a page's limit of {MAX_CELLS} cells: draw a PNG"
             )));
         }
-        let mut playback = Playback::start(level, seed, None)?;
-        let mut recording = Self::starting_from(&playback);
+        let mut playback = Playback::start(level, seed, None, limits)?;
+        let mut recording = Self::starting_from(&playback, moves, mode);
+        let mut tracer = (!recording.is_bare).then(|| Tracer::new(&playback.session));
         let (most, mut cleared) = (recording.bytes.len() + MAX_BYTES, 0);
         for step in moves {
-            let score = playback.play(step, &mut |step| {
-                recording.add(&step);
-                if let Event::Round(cells) = step.event {
-                    cleared += cells.len();
-                }
+            playback.play(step, &mut |step| {
+                limits.check()?;
+                recording.add(step, &tracer.as_mut().map_or(Vec::new(), |it| it.trace(step)));
+                cleared += if step.event == Event::Round { step.cells.len() } else { 0 };
                 if recording.is_bare || (recording.bytes.len() <= most && cleared <= MAX_CLEARED) {
                     return Ok(());
                 }
@@ -104,22 +129,10 @@ impl Recording {
                     MAX_BYTES >> 20
                 )))
             })?;
-            recording.tally(&playback, score);
+            recording.add_sideline(&playback);
         }
         (recording.ending, recording.steps) = (playback.session.ending(), playback.steps());
         Ok(recording)
-    }
-
-    /// As [`Self::of`], for a page on which a person plays on. Fails past the bare rule.
-    pub(crate) fn playable(level: Level, seed: Seed, moves: &[Move]) -> Result<Self> {
-        if !playback::is_bare(&level) {
-            return Err(Error::input(
-                "--play knows only the bare rule: swaps of plain candies, with no refill, specials, \
-                 jelly, watchdog, wall, belt or other gravity. A page can replay any game, with \
-                 --moves",
-            ));
-        }
-        Ok(Self { is_playable: true, ..Self::of(level, seed, moves)? })
     }
 
     /// The first board.
@@ -127,7 +140,7 @@ impl Recording {
         &self.board
     }
 
-    fn starting_from(playback: &Playback) -> Self {
+    fn starting_from(playback: &Playback, moves: &[Move], mode: Mode) -> Self {
         let (level, state) = (playback.session.level(), playback.session.state());
         let mut recording = Self {
             board: playback.session.board(),
@@ -135,11 +148,13 @@ impl Recording {
             skin: Skin::of(level.rules.game),
             is_bare: playback::is_bare(level),
             is_rearranged: playback.is_rearranged(),
-            is_playable: false,
+            mode,
+            seed: level.is_seeded().then(|| playback.session.seed()),
+            moves: moves.to_vec(),
             jelly: state.jelly,
-            goals: level.goals().collect(),
+            goals: level.goals().zip(state.needed).collect(),
             limit: level.moves_left(),
-            tallies: Vec::new(),
+            sidelines: Vec::new(),
             trails: Vec::new(),
             ending: None,
             steps: 0,
@@ -150,40 +165,50 @@ impl Recording {
             let Self { skin, board, .. } = &recording;
             recording.push_look(skin.look_at(board, board.cell_at(index)));
         }
-        recording.tally(playback, NetScore(0));
+        recording.add_sideline(playback);
         recording
     }
 
-    fn tally(&mut self, playback: &Playback, score: NetScore) {
-        let GameState { needed, gauges, .. } = playback.session.state();
+    fn add_sideline(&mut self, playback: &Playback) {
+        let gauges = playback.session.gauges();
         let waiting = playback.board().map_or(Vec::new(), |board| Waiting::under(board, &gauges));
         for shot in &waiting {
             self.code(self.skin.look(Tile::Candy(shot.colour)));
         }
         let gauges = gauge_words(&gauges, &self.rules);
-        self.tallies.push(Tally { score, needed, gauges, waiting });
+        self.sidelines.push(Sideline { gauges, waiting });
     }
 
-    fn add(&mut self, step: &Step) {
-        match step.event {
-            Event::Move(cells, trail) => {
-                self.trails.extend(trail.cloned());
-                self.push(0);
-                self.push_cells(cells);
-            }
-            Event::Round(cleared) => {
-                let mut indices: Vec<_> = cleared.iter().map(|&at| self.board.index(at)).collect();
-                indices.sort_unstable();
-                for number in [1, step.points.0, indices.len() as u64] {
-                    self.push(number);
-                }
-                for (index, previous) in indices.iter().zip([&0].into_iter().chain(&indices)) {
-                    self.push((index - previous) as u64);
-                }
-                self.push_cells(&step.kept());
-            }
-            Event::AfterRounds => self.push(2),
+    fn add(&mut self, step: &Step, routes: &[Route]) {
+        if step.event == Event::Move {
+            self.trails.extend(step.trail.cloned());
         }
+        let index = |cell: &Cell| self.board.index(*cell) as u64;
+        let [mut cells, made] =
+            [step.cells, step.made].map(|it| Vec::from_iter(it.iter().map(index)));
+        if step.event == Event::Round {
+            cells.sort_unstable();
+            (1..cells.len()).rev().for_each(|place| cells[place] -= cells[place - 1]);
+        }
+        let mut routed = Vec::new();
+        for Route { start, outside, legs, leaves } in routes {
+            let head = [2 * *outside as u64 + u64::from(*leaves), index(start), legs.len() as u64];
+            let leg = |leg: &Leg| {
+                4 * index(&leg.to) + 2 * u64::from(leg.is_late) + u64::from(leg.is_jump)
+            };
+            append(&mut routed, head.into_iter().chain(legs.iter().map(leg)));
+        }
+
+        append(&mut self.bytes, [step.event as u64, step.points.0]);
+        for list in [&cells, &made, step.needed] {
+            append(&mut self.bytes, [list.len() as u64].into_iter().chain(list.iter().copied()));
+        }
+        self.add_changes(step);
+        self.push(routed.len() as u64);
+        self.bytes.extend(routed);
+    }
+
+    fn add_changes(&mut self, step: &Step) {
         let Some((before, after)) = step.before.zip(step.after) else { return self.push(0) };
         let skin = self.skin;
         let has_changed = |&cell: &Cell| skin.look_at(after, cell) != skin.look_at(before, cell);
@@ -192,13 +217,6 @@ impl Recording {
         for cell in changed {
             self.push(after.index(cell) as u64);
             self.push_look(skin.look_at(after, cell));
-        }
-    }
-
-    fn push_cells(&mut self, cells: &[Cell]) {
-        self.push(cells.len() as u64);
-        for &cell in cells {
-            self.push(self.board.index(cell) as u64);
         }
     }
 
@@ -214,12 +232,18 @@ impl Recording {
         *self.codes.entry(look).or_insert(if is_plain { plain } else { unusual })
     }
 
-    /// Appends `number`, seven bits a byte from the lowest, with the top bit set if more follow.
-    fn push(&mut self, mut number: u64) {
+    fn push(&mut self, number: u64) {
+        append(&mut self.bytes, [number]);
+    }
+}
+
+/// Appends each number, seven bits a byte from the lowest, with the top bit set if more follow.
+fn append(bytes: &mut Vec<u8>, numbers: impl IntoIterator<Item = u64>) {
+    for mut number in numbers {
         while number >= 0x80 {
-            self.bytes.push(number as u8 | 0x80);
+            bytes.push(number as u8 | 0x80);
             number >>= 7;
         }
-        self.bytes.push(number as u8);
+        bytes.push(number as u8);
     }
 }

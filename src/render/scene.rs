@@ -198,6 +198,7 @@ impl<'a> Scene<'a> {
             scene.make_room_for_tiles(size);
             scene.add_fixtures(size);
             scene.add_shots_and_trail(size as f32);
+            scene.number_heat(size);
         }
         if picture.has_labels {
             scene.number_axes();
@@ -337,6 +338,15 @@ impl<'a> Scene<'a> {
             if let (None, Some(cell)) = (self.shape_size, in_view) {
                 self.add(Mark::Fill(self.area_of(cell).grown(1), picture.palette.inks.text));
             }
+        }
+    }
+
+    fn number_heat(&mut self, size: usize) {
+        for (&cell, percent) in &self.picture.heat {
+            let area = self.tile_area(cell, size);
+            let text = Text::new(percent, 1).centred_on([area.centre()[0], area.bottom() - 8]);
+            self.add(Mark::Fill(text.area.grown(1), Rgb::DARK));
+            self.add(Mark::Text(text, Rgb::WHITE));
         }
     }
 

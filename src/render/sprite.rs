@@ -12,6 +12,9 @@ use crate::board::{Board, Cell, Colour, Special, Tile};
 
 /// There is one more shape than there are hues, so a pair repeats only after 132 colours.
 pub(super) const SHAPES: u16 = 12;
+/// The size of a fixed tile whose floor has something to show, which it would otherwise hide.
+pub(super) const INSET: f32 = 0.7;
+const HEAT: Rgb = Rgb::hex(0xff4a1f);
 
 /// A filled polygon in a cell that spans 0 to 1 each way, with y downward.
 #[derive(Clone, Debug, Serialize)]
@@ -141,12 +144,35 @@ fn sprite(look: Look, palette: &Palette) -> Vec<Polygon> {
     }
 }
 
-/// What lies behind the tile of a cell that is no hole, and has so many layers of jelly.
-pub(super) fn backdrop(skin: Skin, jelly: u8, palette: &Palette) -> Vec<Polygon> {
-    let floor = (!skin.is_square()).then_some((0.94, palette.inks.socket));
-    let sheets = [1.0, 0.86].into_iter().zip(palette.inks.jelly).take(jelly.into());
-    let sheet = |(share, fill)| Polygon { points: skin.look(Tile::Empty).outline(share), fill };
-    floor.into_iter().chain(sheets).map(sheet).collect()
+/// What lies behind the tile of a cell that is no hole.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Floor {
+    /// So many layers.
+    Jelly(u8),
+    /// In a heat map, so many per cent.
+    Heat(u8),
+}
+
+impl Floor {
+    pub fn is_bare(self) -> bool {
+        matches!(self, Self::Jelly(0) | Self::Heat(0))
+    }
+
+    pub fn sprite(self, skin: Skin, palette: &Palette) -> Vec<Polygon> {
+        let inks = palette.inks;
+        let mut sheets = Vec::from_iter((!skin.is_square()).then_some((0.94, inks.socket)));
+        match self {
+            Self::Jelly(layers) => {
+                sheets.extend([1.0, 0.86].into_iter().zip(inks.jelly).take(layers.into()));
+            }
+            Self::Heat(percent) => {
+                // The root makes a few per cent visible.
+                sheets.push((0.96, HEAT.over(inks.socket, (f32::from(percent) / 100.0).sqrt())));
+            }
+        }
+        let sheet = |(share, fill)| Polygon { points: skin.look(Tile::Empty).outline(share), fill };
+        sheets.into_iter().map(sheet).collect()
+    }
 }
 
 pub(super) fn shape_name(colour: Colour) -> &'static str {

@@ -9,7 +9,7 @@ use super::{Picture, Window};
 use crate::board::Move;
 use crate::reduction::Reduction;
 use crate::rules::{Gauges, Level, Rules, Variant};
-use crate::{Error, Result, Seed};
+use crate::{Error, Limits, Result, Seed};
 
 impl Picture {
     /// Whether a board of this game cannot be drawn as it is: only its rules can tell that its
@@ -34,7 +34,7 @@ impl Picture {
         let rules = level.rules.clone();
         let noun = rules.game.profile().noun;
         self = self.in_game(rules.game);
-        let mut playback = Playback::start(level, seed, wanted)?;
+        let mut playback = Playback::start(level, seed, wanted, Limits::none())?;
         self = self.between(playback.session.state().jelly, &rules.fixtures);
         if playback.is_rearranged() {
             self.parts = Parts::default();
@@ -42,19 +42,19 @@ impl Picture {
         for (number, played) in (1..).zip(moves) {
             let (gauges, mut rounds) = (playback.session.gauges(), 0);
             playback.play(played, &mut |step| {
-                rounds += usize::from(matches!(step.event, Event::Round(_)));
+                rounds += usize::from(step.event == Event::Round);
                 if wanted.is_none_or(|wanted| step.number < wanted) {
-                    self.advance(&step);
+                    self.advance(step);
                 } else if let (true, Some(board)) = (wanted == Some(step.number), step.before) {
                     self.file.board = board.clone();
                     let when = match step.event {
-                        Event::Move(..) => "before".into(),
-                        Event::Round(_) => format!("before round {rounds} of"),
-                        Event::AfterRounds => "during".into(),
+                        Event::Move => "before".into(),
+                        Event::Round => format!("before round {rounds} of"),
+                        _ => "during".into(),
                     };
                     self.notes.push(format!("step {}, {when} {noun} {number}", step.number));
-                    self.mark(step.event);
-                    if let Event::Move(..) = step.event {
+                    self.mark(step);
+                    if let Event::Move | Event::Leg = step.event {
                         self.show_gauges(&gauges, &rules);
                     }
                 }
@@ -79,14 +79,9 @@ impl Picture {
     }
 
     /// Points out what is about to happen.
-    fn mark(&mut self, event: Event) {
-        let (cells, trail) = match event {
-            Event::Move(path, trail @ Some(Trail { kind: Kind::Drag, .. })) => (&path[..1], trail),
-            Event::Move(cells, trail) => (cells, trail),
-            Event::Round(cleared) => (cleared, None),
-            Event::AfterRounds => return,
-        };
-        self.marked = cells.iter().copied().collect();
+    fn mark(&mut self, &Step { cells, trail, .. }: &Step) {
+        let is_drag = matches!(trail, Some(Trail { kind: Kind::Drag, .. }));
+        self.marked = cells[..if is_drag { 1 } else { cells.len() }].iter().copied().collect();
         self.notes.extend(trail.map(|trail| format!("arrow: {}", trail.words())));
         self.trail = trail.cloned();
     }
@@ -99,18 +94,17 @@ impl Picture {
     /// Keeps up what a board does not hold: the jelly, and where the parts are.
     fn advance(&mut self, step: &Step) {
         match step.event {
-            Event::Move(cells, _) => self.parts.note_move(cells),
-            Event::Round(cleared) => {
+            Event::Move => self.parts.note_move(step.cells),
+            Event::Round => {
                 if let Some(jelly) = &mut self.jelly {
-                    for cell in cleared {
+                    for cell in step.cells {
                         let layers = &mut jelly.0[cell.row][cell.column];
                         *layers = layers.saturating_sub(1);
                     }
                 }
-                let kept = step.kept();
-                self.parts.fall(cleared.iter().filter(|cell| !kept.contains(cell)).copied());
+                self.parts.fall(step.cells.iter().filter(|it| !step.made.contains(it)).copied());
             }
-            Event::AfterRounds => self.parts = Parts::default(),
+            _ => self.parts = Parts::default(),
         }
     }
 }

@@ -118,6 +118,11 @@ impl Level {
         self.rules.is_random() || self.tiles_in_play().any(spreads)
     }
 
+    /// Whether the seed can make any difference.
+    pub(crate) fn is_seeded(&self) -> bool {
+        self.is_random() || matches!(self.start, Start::Random(_))
+    }
+
     pub(crate) fn cannon_tiles(&self) -> impl Iterator<Item = Tile> {
         self.rules.fixtures.cannons.iter().map(|cannon| cannon.tile)
     }

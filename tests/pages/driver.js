@@ -1,8 +1,9 @@
-// Browsers, `match3`, and a page as a user handles it. Pages are local files.
+// Browsers, `match3`, and a page as a user handles it. Pages are local files, or served on loopback.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,20 +14,27 @@ const root = resolve(import.meta.dirname, "../..");
 const program = process.env.MATCH3 ?? join(root, "target/debug/match3");
 const folder = mkdtempSync(join(tmpdir(), "match3-pages-"));
 symlinkSync(join(root, "data"), join(folder, "data"));
+symlinkSync(join(root, "tests/data/every-part.toml"), join(folder, "every-part.toml"));
 symlinkSync(join(root, "tests/data/games"), join(folder, "games"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
 export const DESKTOP = { width: 1200, height: 760 };
 export const PHONE = { width: 390, height: 844, hasTouch: true };
 
-/** Runs `match3` in a scratch folder. Double quotes hold several words together. */
-export function match3(line) {
-  const words = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
-  return execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
+/** Double quotes hold several words together. */
+const words = (line) => line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
+
+/** Runs `match3`, or with an ending one of the experiments, in a scratch folder. */
+export function match3(line, ending = "") {
+  return execFileSync(program + ending, words(line), { cwd: folder, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
 }
 
 export const json = (line) => JSON.parse(match3(`${line} --json`));
 export const write = (name, text) => writeFileSync(join(folder, name), text);
+export const read = (name) => readFileSync(join(folder, name), "utf8");
+export const addressOf = (name) => pathToFileURL(join(folder, name)).href;
+export const spelled = (move) => (Array.isArray(move[0]) ? move : [move]).map((pair) => pair.join()).join(" ");
+export const names = (board) => board.map((row) => row.map(String));
 
 function onPath(...names) {
   const paths = process.env.PATH.split(delimiter).flatMap((place) => names.map((name) => join(place, name)));
@@ -65,11 +73,73 @@ export class Tab {
       Tab.pages.set(line, `page-${Tab.pages.size}.html`);
       match3(`render ${line} -o ${Tab.pages.get(line)}`);
     }
+    await this.visit(addressOf(Tab.pages.get(line)) + hash, size);
+    // The tab has kept the game of any earlier test on this page.
+    if (await this.page.evaluate(() => sessionStorage.length > 0 && !sessionStorage.clear())) await this.reload();
+  }
+
+  /** Opens the page of `match3 serve` with these arguments, in place of any earlier server. */
+  async serve(line, size = DESKTOP) {
+    await this.close();
+    this.server = spawn(program, words(`serve ${line}`), { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+    const [printed] = await Promise.race([once(this.server.stdout, "data"), once(this.server, "exit")]);
+    await this.visit(`${printed}`.trim(), size);
+  }
+
+  async close() {
+    await this.page.goto("about:blank");
+    this.server?.kill();
+  }
+
+  async visit(address, size) {
     await this.page.goto("about:blank");
     await this.resize(size);
-    await this.page.goto(pathToFileURL(join(folder, Tab.pages.get(line))) + hash);
+    await this.page.goto(address);
     await this.until("status", /^Step/);
+    await this.idle();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.until("status", /^Step/);
+    await this.idle();
+  }
+
+  /** Waits until the engine has answered all that the page has asked. */
+  async idle() {
     await this.drawn();
+    await this.page.waitForFunction(() => document.getElementById("stage").ariaBusy !== "true", { polling: 5 });
+    await this.drawn();
+  }
+
+  async click(id) {
+    await this.page.click(`#${id}`);
+    await this.idle();
+  }
+
+  box(selector) {
+    return this.page.$eval(selector, (found) => found.getBoundingClientRect().toJSON());
+  }
+
+  /** Waits for the cascade, and gives the legal moves that the page lists. */
+  async listed() {
+    await this.idle();
+    await this.press("End");
+    await this.until("legal", /legal/);
+    return (await this.text("legal")).match(/\d+,\d+( \d+,\d+)*/g) ?? [];
+  }
+
+  /** Taps some points in turn, with a finger or the mouse. */
+  async tap(points, { hasTouch } = DESKTOP) {
+    for (const { x, y } of points) await (hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
+  }
+
+  /** Drags through some points, with a finger or the mouse. */
+  async drag([first, ...rest], { hasTouch } = DESKTOP) {
+    const { mouse, touchscreen } = this.page;
+    const finger = hasTouch ? await touchscreen.touchStart(first.x, first.y) : await mouse.move(first.x, first.y).then(() => mouse.down());
+    for (const { x, y } of rest) await (hasTouch ? finger : mouse).move(x, y);
+    await (hasTouch ? finger.end() : mouse.up());
   }
 
   async resize({ hasTouch, ...size }) {
@@ -84,7 +154,7 @@ export class Tab {
   }
 
   text(id) {
-    return this.page.$eval(`#${id}`, (found) => found.value ?? found.textContent);
+    return this.page.$eval(`#${id}`, (found) => (found.matches("button") ? found.textContent : (found.value ?? found.textContent)));
   }
 
   /** The words of each line of a list, without its buttons. */
@@ -187,9 +257,9 @@ export class Tab {
     await this.drawn();
   }
 
-  /** The swaps that the page exports. */
+  /** The list of moves that the page exports. */
   async exported() {
-    await this.page.click("#export");
+    await this.click("export");
     const text = await this.text("moves");
     const link = await this.page.$eval("#save", (anchor) => anchor.href);
     assert.equal(decodeURIComponent(link), `data:text/plain,${text}`);

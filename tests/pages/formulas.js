@@ -30,7 +30,7 @@ export const formulas = {
     const clauses = ["x1 ∨ x2 ∨ x3 satisfied", "¬x1 ∨ x3 satisfied", "x1 ∨ ¬x3 false", "¬x1 ∨ ¬x3 satisfied"];
     assert.deepEqual(await tab.lines("clauses"), clauses);
     await set(tab, 1, 2);
-    assert.equal(await tab.text("news"), "The lemon drop has not landed: 3 of 4 clauses satisfied");
+    assert.equal(await tab.text("news"), "The lemon drop has not landed: 3 of 4 clauses satisfied. False: clause 3");
     write("exported", await tab.exported());
     const decoded = json("decode small exported");
     assert.deepEqual([decoded.assignment, `${decoded.score}`], [[-1, 2, 3], await tab.text("score")]);
@@ -47,7 +47,7 @@ export const formulas = {
     const { target } = json("reduce data/formulas/satisfiable.cnf --crush lowest-first -o lowest");
     await tab.open("lowest --play");
     await set(tab, 3, -1, 2);
-    assert.equal(await tab.text("news"), "The lemon drop has not landed: 3 of 4 clauses satisfied");
+    assert.equal(await tab.text("news"), "The lemon drop has not landed: 3 of 4 clauses satisfied. False: clause 3");
     await tab.page.click("#restart");
     await set(tab, 2, -3, -1);
     assert.equal(await tab.text("news"), "The lemon drop has landed: 4 of 4 clauses satisfied");
@@ -56,7 +56,60 @@ export const formulas = {
 
   async "a MAX-SAT page ends with its count"(tab) {
     await tab.open("weighted --moves data/formulas/weighted.moves", { hash: "#end" });
-    assert.equal(await tab.text("news"), "3 of 4 clauses satisfied, at a cost of 2");
+    assert.equal(await tab.text("news"), "3 of 4 clauses satisfied, at a cost of 2. False: clause 3");
+  },
+
+  async "a weighted formula's page has its own clauses, as decode numbers them"(tab) {
+    await tab.open("weighted --moves data/formulas/weighted.moves", { hash: "#end" });
+    const lines = ["x1 ∨ x2 ∨ x3 hard satisfied", "¬x1 weight 3 satisfied", "¬x2 weight 2 false", "¬x3 weight 4 satisfied"];
+    assert.deepEqual(await tab.lines("clauses"), lines);
+    assert.deepEqual(json("decode weighted data/formulas/weighted.moves").false_clauses, [3]);
+    assert.ok(await tab.page.$eval("#about-weights", (note) => note.checkVisibility()));
+    await tab.page.click('[aria-label="Go to clause 3"]');
+    assert.equal(await tab.text("parts"), "clause 3");
+  },
+
+  async "a split clause stays one, and a helper that is set wrongly is named"(tab) {
+    write("long.cnf", "p cnf 4 2\n1 2 3 4 0\n-1 -2 0\n");
+    match3("reduce long.cnf --crush lowest-first -o split");
+    await tab.open("split --play");
+    assert.match((await tab.lines("variables"))[4], /Helper of clause 1: set it true just if x1 ∨ x2 is false/);
+    await set(tab, 1, -2, -3, -4, 5);
+    assert.deepEqual(await tab.lines("clauses"), ["x1 ∨ x2 ∨ x3 ∨ x4 satisfied", "¬x1 ∨ ¬x2 satisfied"]);
+    assert.equal(await tab.text("news"), "The lemon drop has not landed: 2 of 2 clauses satisfied. A helper is set wrongly: see x5");
+    await tab.click("undo");
+    await set(tab, -5);
+    assert.equal(await tab.text("news"), "The lemon drop has landed: 2 of 2 clauses satisfied");
+  },
+
+  async "a clause is satisfied when the cascade reaches it"(tab) {
+    // The walk through this board in the manual has clause 2 crushed in step 96.
+    await tab.open(SMALL_REPLAY, { hash: "#90" });
+    const second = async () => (await tab.lines("clauses"))[1];
+    assert.deepEqual([await second(), (await tab.lines("variables"))[0]], ["¬x1 ∨ x3 open", "= false"]);
+    await tab.page.evaluate(() => (location.hash = "#96"));
+    await tab.until("status", /^Step 96 /);
+    assert.equal(await second(), "¬x1 ∨ x3 satisfied");
+    const key = (await tab.lines("key")).join("\n");
+    for (const part of ["Lemon drop: ", "Verdict wire: ", "Tap: "]) assert.ok(key.includes(part), part);
+  },
+
+  async "the variables' buttons stay put in a cascade, and typing in a list plays nothing"(tab) {
+    await tab.open("small --play");
+    await tab.click("show-legal");
+    const button = '[aria-label="Set x2 to true"]';
+    const place = await tab.box(button);
+    await tab.page.click('[aria-label="Set x1 to false"]');
+    await tab.until("event", /^round/);
+    assert.deepEqual(await tab.box(button), place);
+    await tab.listed();
+    assert.deepEqual(await tab.box(button), place);
+
+    await tab.page.focus("#parts");
+    await tab.page.keyboard.type("clause");
+    await tab.idle();
+    assert.deepEqual([await tab.text("parts"), (await tab.lines("variables"))[0]], ["clause 1", "= false"]);
+    assert.equal(await tab.page.$eval("#exported", (dialog) => dialog.open), false);
   },
 
   async "the view follows the lemon drop to its square"(tab) {
@@ -87,7 +140,7 @@ export const formulas = {
   async "the keys work after any control, and Space presses a focused button"(tab) {
     await tab.open(SMALL_REPLAY);
     await tab.page.select("#parts", "clause 2");
-    for (const control of ["#parts", "#speed", "#comments summary", "#follow", "#position", "#fit"]) {
+    for (const control of ["#parts", "#speed", "#clauses summary", "#follow", "#position", "#fit"]) {
       await tab.page.focus(control);
       await tab.press("End");
       assert.match(await tab.text("news"), /has landed/, control);
@@ -97,7 +150,7 @@ export const formulas = {
     assert.deepEqual([await tab.text("parts"), await tab.text("speed")], ["clause 2", "20"]);
     await tab.page.focus("#next");
     await tab.press(" ");
-    assert.deepEqual([await tab.step(), await tab.page.$eval("#play", (button) => button.textContent)], [2, "Play"]);
+    assert.deepEqual([await tab.step(), await tab.text("play")], [2, "Play"]);
     const before = await tab.view();
     await tab.press("d", "s");
     const after = await tab.view();
@@ -118,6 +171,7 @@ export const formulas = {
       for (const literal of literals.toReversed()) {
         const start = performance.now();
         document.querySelector(`[aria-label="Set x${Math.abs(literal)} to ${literal > 0}"]`).click();
+        await new Promise((done) => setTimeout(done));
         document.getElementById("next-move").click();
         await new Promise(requestAnimationFrame);
         times.push(performance.now() - start);

@@ -8,6 +8,8 @@ import { formulas } from "./formulas.js";
 import { phones } from "./phones.js";
 import { playing } from "./playing.js";
 import { replays } from "./replays.js";
+import { reports } from "./reports.js";
+import { served } from "./served.js";
 
 for (const name of process.env.MATCH3_BROWSERS?.split(",") ?? Object.keys(BROWSERS)) {
   describe(name, () => {
@@ -17,8 +19,11 @@ for (const name of process.env.MATCH3_BROWSERS?.split(",") ?? Object.keys(BROWSE
       tab = await Tab.in(browser);
     });
     afterEach(() => assert.deepEqual(tab.errors.splice(0), []));
-    after(() => browser?.close());
-    for (const [title, test] of Object.entries({ ...replays, ...playing, ...formulas, ...phones })) {
+    after(async () => {
+      await tab?.close();
+      await browser?.close();
+    });
+    for (const [title, test] of Object.entries({ ...replays, ...playing, ...formulas, ...phones, ...served, ...reports })) {
       it(title, (context) => test(tab, context));
     }
   });

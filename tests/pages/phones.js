@@ -37,6 +37,19 @@ export const phones = {
     assert.equal(await tab.exported(), `${swap.join(" ")}\n`);
   },
 
+  async "after Go to, a variable can be set by tapping"(tab) {
+    await tab.open("small --play", { size: PHONE });
+    await tab.page.select("#parts", "x2");
+    const cells = await tab.cells(78, 60);
+    const swaps = json("moves small").moves.map((swap) => swap.map((cell) => cells.get(cell.join())));
+    const [from, to] = swaps.find(([from, to]) => from && to);
+    assert.ok(to.x - from.x >= 40, `cells are ${to.x - from.x} pixels wide`);
+    await tab.tap([from, to], PHONE);
+    await tab.idle();
+    await tab.press("End");
+    assert.deepEqual(await tab.lines("variables"), ["unset", "= false", "unset"]);
+  },
+
   async "controls are large enough and have names, and a long title does not widen the page"(tab) {
     const name = "a".repeat(200);
     write(name, "1 2\n2 1");

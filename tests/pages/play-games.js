@@ -5,36 +5,32 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { Board } from "../../src/render/page/board.js";
-import { legalSwaps } from "../../src/render/page/rules.js";
+import { Alone } from "../../src/render/page/alone.js";
+import { Board, cellsOfMove } from "../../src/render/page/board.js";
 import { Timeline } from "../../src/render/page/timeline.js";
 
 for (const line of readFileSync(0, "utf8").trim().split("\n")) {
   const { rows, rules, swaps } = JSON.parse(line);
   const board = new Board(rows.length, new Uint16Array(rows.length * rows[0].length));
   rows.forEach((row, r) => row.forEach((colour, c) => (board.cells[board.index(r, c)] = colour)));
-  const data = { tallies: [{ score: "0", needed: [] }], goals: [], limit: null, play: rules };
-  const timeline = new Timeline(data, board, []);
-  const cell = (index) => [board.row(index), board.column(index)];
-  const standing = () => ({
+  const timeline = new Timeline({ moves: [], goals: [], limit: null, ending: null }, board);
+  const engine = new Alone(rules);
+  const standing = async () => ({
     board: rows.map((row, r) => row.map((_, c) => board.cells[board.index(r, c)])),
-    legal: legalSwaps(board).map((swap) => swap.map(cell)).sort((a, b) => {
-      const [p, q] = [a.flat(), b.flat()];
-      return p.map((number, place) => number - q[place]).find((difference) => difference) ?? 0;
-    }),
+    legal: (await engine.legalMoves(timeline)).map((swap) => cellsOfMove(swap).map(({ row, column }) => [row, column])),
     score: `${timeline.tally.score}`,
-    rounds: timeline.last?.round ?? 0,
+    rounds: timeline.last?.place ?? 0,
     isOver: timeline.ending !== null,
   });
-  const standings = [standing()];
+  await engine.load(timeline, { moves: [] });
+  const standings = [await standing()];
   for (const swap of swaps) {
-    timeline.play(swap.map(([row, column]) => board.index(row, column)), rules);
-    standings.push(standing());
+    await engine.play(timeline, swap.join(" "));
+    standings.push(await standing());
   }
   for (const earlier of standings.toReversed().slice(1)) {
-    timeline.seek(timeline.restingPosition(-1));
-    timeline.truncate();
-    assert.deepEqual(standing(), earlier, "undoing a swap");
+    await engine.load(timeline, { moves: timeline.moves.slice(0, -1) });
+    assert.deepEqual(await standing(), earlier, "undoing a swap");
   }
   console.log(JSON.stringify(standings));
 }

@@ -1,16 +1,54 @@
 import assert from "node:assert/strict";
 
-import { json, write } from "./driver.js";
+import { json, names, spelled, write } from "./driver.js";
 
 const BOARD = "data/boards/8x8.txt";
-const spelled = (swap) => swap.map((cell) => cell.join()).join(" ");
 const firstMoves = json(`moves ${BOARD}`).moves;
 
-/** Waits for the cascade, and gives the legal swaps that the page lists. */
-async function listed(tab) {
+/** Plays the first swap that the page lists, so many times, and gives the swaps. */
+export async function playSome(tab, count) {
+  const [cells, played] = [await tab.cells(), []];
+  await tab.click("show-legal");
+  while (played.length < count) {
+    played.push((await tab.listed())[0]);
+    await tab.tap(played.at(-1).split(" ").map((cell) => cells.get(cell)));
+  }
+  await tab.listed();
+  await tab.click("show-legal");
+  return played;
+}
+
+/** What a page that can be played must keep, whichever engine plays. */
+export async function losesNoGame(tab) {
+  const played = await playSome(tab, 4);
+  const [whole, board] = [await tab.exported(), await tab.board()];
+  assert.ok(whole.endsWith(`${played.join("\n")}\n`));
+  const swaps = async () => (await tab.text("status")).match(/swap (\d+ of \d+)/)[1];
+
+  await tab.press("<", "<", "<");
+  assert.deepEqual([await swaps(), await tab.exported()], ["1 of 4", whole]);
+  await tab.click("undo");
+  assert.equal(await swaps(), "3 of 3");
+  await tab.click("redo");
+  assert.deepEqual([await swaps(), await tab.board()], ["4 of 4", board]);
+
+  await tab.reload();
+  assert.deepEqual([await tab.exported(), await tab.board()], [whole, board]);
+  await tab.click("restart");
+  assert.equal(await swaps(), "0 of 0");
+  await tab.reload();
+  await tab.click("undo");
+  assert.equal(await tab.exported(), whole);
+
+  // A swap in the middle replaces the later ones, until it is undone.
+  await tab.press("<", "<");
+  const cells = await tab.cells();
+  await tab.tap(played[2].split(" ").map((cell) => cells.get(cell)));
+  await tab.idle();
   await tab.press("End");
-  await tab.until("legal", /legal swap/);
-  return (await tab.text("legal")).match(/\d+,\d+ \d+,\d+/g) ?? [];
+  assert.equal(await swaps(), "3 of 3");
+  await tab.click("undo");
+  assert.deepEqual([await tab.exported(), await tab.board()], [whole, board]);
 }
 
 export const playing = {
@@ -20,18 +58,11 @@ export const playing = {
       const cells = await tab.cells();
       await tab.page.click("#show-legal");
       const played = [];
-      for (let legal = await listed(tab); legal.length > 0; legal = await listed(tab)) {
+      for (let legal = await tab.listed(); legal.length > 0; legal = await tab.listed()) {
         played.push(legal.at(-1));
         const [from, to] = legal.at(-1).split(" ").map((cell) => cells.get(cell));
-        if (played.length % 2) {
-          for (const { x, y } of [to, from]) await tab.page.mouse.click(x, y);
-        } else {
-          await tab.page.mouse.move(from.x, from.y);
-          await tab.page.mouse.down();
-          await tab.page.mouse.move(to.x, to.y);
-          await tab.page.mouse.up();
-        }
-        await tab.until("notice", new RegExp(`^Swapped ${played.at(-1)}$`));
+        await (played.length % 2 ? tab.tap([to, from]) : tab.drag([from, to]));
+        await tab.until("notice", new RegExp(`^Played ${played.at(-1)}$`));
         await tab.drawn();
       }
       assert.equal(await tab.text("news"), "Game over: no legal swap was left");
@@ -41,8 +72,13 @@ export const playing = {
       const { score, board, swaps } = json(`replay ${BOARD} exported ${rules}`);
       assert.ok(swaps >= 2);
       assert.equal(await tab.text("score"), `${score}`);
-      assert.deepEqual(await tab.board(), board.map((row) => row.map(String)));
+      assert.deepEqual(await tab.board(), names(board));
     }
+  },
+
+  async "stepping back, undoing, restarting and reloading lose no game"(tab) {
+    await tab.open(`${BOARD} --play`);
+    await losesNoGame(tab);
   },
 
   async "the keyboard plays, undoes and restarts"(tab) {
@@ -64,7 +100,7 @@ export const playing = {
     await tab.page.click("#restart");
     assert.deepEqual([await tab.board(), await tab.exported()], [first, ""]);
     await tab.press("l");
-    assert.deepEqual(await listed(tab), firstMoves.slice(0, 12).map(spelled));
+    assert.deepEqual(await tab.listed(), firstMoves.slice(0, 12).map(spelled));
   },
 
   async "an illegal swap is refused, and a level's goal and limit end the game"(tab) {
@@ -72,7 +108,7 @@ export const playing = {
     await tab.open("--level small.toml --play");
     const cells = await tab.cells(30, 30);
     const swap = async (...columns) => {
-      for (const { x, y } of columns.map((column) => cells.get(`0,${column}`))) await tab.page.mouse.click(x, y);
+      await tab.tap(columns.map((column) => cells.get(`0,${column}`)));
       await tab.press("End");
     };
     await swap(1, 2);

@@ -98,7 +98,6 @@ fn a_search_may_not_stop_short_of_a_penalty() {
     assert_eq!(folder.json("replay board tap")["score"], -5);
     assert_eq!(folder.json("play board --per-swap taps")["mean_score"], -5.0);
     assert!(folder.read("taps").contains("\n0,0,0,7,,,1,-5,1,2,1,0,FALSE\n"));
-    assert!(folder.out("render board --moves tap --format html").contains("\"score\":\"-5\""));
 }
 
 #[test]

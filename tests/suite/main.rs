@@ -37,12 +37,14 @@ mod players;
 mod print;
 mod proofs;
 mod random_levels;
+mod recordings;
 mod reduction;
 mod released;
 mod resume;
 mod rules;
 mod samegame;
 mod search;
+mod serve;
 mod sessions;
 #[cfg(unix)]
 mod solvers;

@@ -2,6 +2,8 @@
 
 use match3_lab::board::{Cell, Swap, parse_swaps, write_swaps};
 
+use crate::folder::Folder;
+
 #[test]
 fn every_form_of_a_swap_list_reads_the_same() {
     let swaps = [Swap::right_of(Cell::new(0, 1)), Swap::below(Cell::new(12, 3))];
@@ -34,4 +36,24 @@ fn every_form_of_a_swap_list_reads_the_same() {
         let message = parse_swaps(text.as_bytes()).unwrap_err().to_string();
         assert!(message.starts_with(start), "{text:?}: {message}");
     }
+}
+
+#[test]
+fn a_lists_seed_serves_unless_another_is_asked_for() {
+    let folder = Folder::with(&[]);
+    let rules = "--level collect.toml";
+    let moves = folder.out(&format!("moves {rules} --seed 77"));
+    let first = moves.lines().last().unwrap();
+    folder.write("plain", first);
+    let expected = folder.json(&format!("replay {rules} plain --seed 77"));
+    for comment in ["# seed: 77", "#Seed = s77,,,", "# seed: my lucky one\n# seed: 77"] {
+        folder.write("seeded", &format!("{comment}\n{first}"));
+        assert_eq!(folder.json(&format!("replay {rules} seeded")), expected);
+    }
+    let drawn = |flags: &str| folder.out(&format!("render {rules} --moves {flags}"));
+    assert_eq!(drawn("seeded"), drawn("plain --seed 77"));
+    folder.write("other", &format!("# seed: 5\n{first}"));
+    assert_eq!(folder.json(&format!("replay {rules} other --seed 77")), expected);
+    folder.write("both", &format!("# seed: 77\n# seed: 5\n{first}"));
+    folder.assert_fails(&format!("replay {rules} both"), 2, "line 2");
 }

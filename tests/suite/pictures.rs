@@ -2,21 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 
 use assert_cmd::cargo::cargo_bin_cmd;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use match3_lab::Limits;
 use match3_lab::board::{Board, BoardFile, Swap};
-use match3_lab::engine::Session;
 use match3_lab::reduction::{Goal, Reduction};
 use match3_lab::render::{Picture, Recording, Window};
-use match3_lab::rules::{Level, Rules, Scoring};
+use match3_lab::rules::{Level, Rules};
 use match3_lab::sat::Formula;
-use match3_lab::sim::Reference;
 use match3_lab::{Result, Seed};
-
-use serde_json::Value;
 
 pub fn picture(text: &str) -> Picture {
     Picture::new(BoardFile::parse(text.as_bytes()).unwrap())
@@ -27,7 +21,7 @@ pub fn labelled(reduction: &Reduction) -> Picture {
 }
 
 /// A small reduction, and the swaps that reach its target.
-fn satisfied() -> (Reduction, Vec<Swap>) {
+pub fn satisfied() -> (Reduction, Vec<Swap>) {
     let formula = Formula::new(2, [[1, 2], [-1, -2]]).unwrap();
     let reduction = Reduction::new(&formula, Goal::Satisfy).unwrap();
     let swaps = reduction.encode(&formula.parse_assignment("1 -2").unwrap()).unwrap();
@@ -151,85 +145,6 @@ fn text_from_a_file_stays_text() {
 
 pub fn page(picture: &Picture, level: Level, swaps: &[Swap]) -> String {
     text_of(|out| picture.write_replay(out, &Recording::new(level, Seed(1), swaps)?))
-}
-
-/// Plays a page's record as its script does. Returns the last board and the score.
-fn play_record(page: &str) -> (Board, u64) {
-    let data: Value =
-        serde_json::from_str(between(page, "application/json\">", "</script>")).unwrap();
-    let [rows, columns] = ["rows", "columns"].map(|key| data[key].as_u64().unwrap() as usize);
-    let deflated = BASE64_STANDARD.decode(data["record"].as_str().unwrap()).unwrap();
-    let mut record = Vec::new();
-    flate2::read::ZlibDecoder::new(&deflated[..]).read_to_end(&mut record).unwrap();
-    let mut numbers = record.split_inclusive(|&byte| byte < 0x80).map(|bytes| {
-        bytes.iter().rev().fold(0, |number, byte| number << 7 | usize::from(byte & 0x7f))
-    });
-    let mut cells: Vec<usize> = numbers.by_ref().take(rows * columns).collect();
-    let mut score = 0;
-    while let Some(tag) = numbers.next() {
-        let mut next = || numbers.next().unwrap();
-        let list =
-            |next: &mut dyn FnMut() -> usize| (0..next()).map(|_| next()).collect::<Vec<_>>();
-        let is_bare = data["isBare"] == true;
-        if tag == 0 {
-            let moved = list(&mut next);
-            if is_bare {
-                cells.swap(moved[0], moved[1]);
-            }
-        } else if tag == 1 {
-            score += next() as u64;
-            let (gaps, _kept) = (list(&mut next), list(&mut next));
-            if is_bare {
-                (1..=gaps.len()).for_each(|count| cells[gaps[..count].iter().sum::<usize>()] = 0);
-                cells.chunks_mut(rows).for_each(|column| column.sort_by_key(|&colour| colour == 0));
-            }
-        }
-        for _ in 0..next() {
-            let index = next();
-            cells[index] = next();
-        }
-    }
-    let name = |code: &usize| &data["looks"][code.to_string()]["name"];
-    let row = |height| cells[height..].iter().step_by(rows).map(name).collect::<Vec<_>>();
-    let names: Vec<_> = (0..rows).rev().map(row).collect();
-    (serde_json::to_string(&names).unwrap().parse().unwrap(), score)
-}
-
-#[test]
-fn a_page_records_the_game_that_the_reference_simulator_plays() {
-    let (reduction, swaps) = satisfied();
-    let start = reduction.board();
-    for scoring in [Scoring::Chains, Scoring::Candies] {
-        let level = Level::new(start.clone(), Rules::default().with_scoring(scoring));
-        let page = page(&labelled(&reduction), level, &swaps);
-        let mut reference = Reference::new(start.clone()).unwrap();
-        let points = swaps.iter().map(|&swap| scoring.score(&reference.play(swap).unwrap()));
-        let score = points.map(|points| points.unwrap().0).sum();
-        assert_eq!(play_record(&page), (reference.board().clone(), score));
-        assert!(!page.contains("http") && !page.contains("src="), "the page is self-contained");
-        assert!(between(&page, "\"record\":\"", "\"").len() < start.rows() * start.columns());
-    }
-}
-
-#[test]
-fn a_page_records_refills_special_candies_and_shuffles() {
-    let level: Level = "rows = 6\ncolumns = 6\ncolours = 4\nrefill = 'uniform'\nspecials = true\n\
-        watchdog = 'shuffle'\nmin-swaps = 12\nscoring = 'combo'"
-        .parse()
-        .unwrap();
-    let mut session = Session::start(level.clone(), Seed(1), &Limits::default()).unwrap();
-    let (mut swaps, mut score, mut shuffles, mut specials) = (Vec::new(), 0, 0, 0);
-    while swaps.len() < 40 {
-        let step = session.moves().remove(0);
-        swaps.push(Swap::try_from(&step).unwrap());
-        let effect = session.play(&step).unwrap();
-        score += effect.score.0;
-        shuffles += usize::from(effect.rescued);
-        specials += usize::from(!session.board().is_plain());
-        let page = page(&picture("1"), level.clone(), &swaps);
-        assert_eq!(play_record(&page), (session.board(), score));
-    }
-    assert!(shuffles > 0 && specials > 0);
 }
 
 #[test]

@@ -65,6 +65,22 @@ fn a_part_is_found_where_it_has_fallen_to_under_any_rules() {
 }
 
 #[test]
+fn a_clause_is_labelled_by_its_number_in_the_formula() {
+    let weighted = ("weighted.wcnf", "3 1 0\n0 -1 2 0\n2 -1 0\n");
+    let folder = Folder::with(&[weighted, ("long.cnf", "p cnf 4 2\n1 2 3 4 0\n-1 0\n")]);
+    for (formula, names) in [
+        (
+            "weighted.wcnf",
+            r#""clause 1", "clause 1 copy 2", "clause 1 copy 3", "clause 3", "clause 3 copy 2";"#,
+        ),
+        ("long.cnf --crush lowest-first", r#""clause 1", "clause 1 piece 2", "clause 2";"#),
+    ] {
+        folder.out(&format!("reduce {formula} -o board"));
+        folder.assert_fails("render board --around \"clause 4\"", 2, names);
+    }
+}
+
+#[test]
 fn each_step_shows_the_board_and_the_cells_that_the_trace_does() {
     for level in ["puzzle.toml", "10-everything.toml", "12-assembly-line.toml", "bare.toml"] {
         let folder = Folder::with(&[("bare.toml", "rows = 7\ncolumns = 7\ncolours = 4")]);
@@ -85,11 +101,18 @@ fn each_step_shows_the_board_and_the_cells_that_the_trace_does() {
             let candies: usize = heading.rsplit(' ').next().unwrap().parse().unwrap();
             assert!(marked >= candies && (marked == candies || level != "bare.toml"), "{heading}");
             let plain = folder.out("render then --cell-size 40");
+            // A fixed tile is smaller on jelly, so polygons go by their corners and colours.
+            let outline = |polygons: &str| {
+                let each = polygons.split("<polygon").skip(1);
+                let each =
+                    each.map(|it| format!("{} {}", it.matches(',').count(), &it[it.len() - 11..]));
+                each.collect::<String>()
+            };
             for (place, polygons) in tiles(&plain) {
-                let polygons = polygons.split_once('>').unwrap().1;
-                assert!(
-                    tiles(&svg).iter().any(|tile| tile.0 == place && tile.1.contains(polygons))
-                );
+                let is_it = |tile: &(_, &str)| {
+                    tile.0 == place && outline(tile.1).contains(&outline(polygons))
+                };
+                assert!(tiles(&svg).iter().any(is_it));
             }
         }
         assert_eq!(rounds.next(), None, "{level}");

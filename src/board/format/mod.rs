@@ -22,7 +22,7 @@ mod writer;
 
 pub use file::BoardFile;
 pub(crate) use metadata::{Dialect, states};
+pub(crate) use move_list::{MoveList, read_moves, write_moves};
 pub use move_list::{parse_swaps, read_swaps, write_swaps};
-pub(crate) use move_list::{read_moves, write_moves};
 pub(crate) use notation::parse_tile;
 pub(crate) use sections::{Section, sections};

@@ -7,15 +7,32 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::metadata::value_of;
 use super::played;
-use super::text::{Source, content_lines, is_separator, quoted, read_bytes, read_text};
+use super::text::{
+    Source, comment_of, content_lines, is_separator, lines, quoted, read_bytes, read_text,
+};
 use crate::board::{Cell, Move, MoveForm, Swap};
-use crate::{Error, Result, files};
+use crate::{Error, Result, Seed, files};
 
 /// Enough of a file to hold the names of its columns.
 const HEADER_BYTES: u64 = 1 << 12;
 /// A move is read no further. The number is odd, so that a longer one is refused.
 const MOST_NUMBERS: usize = (1 << 12) + 1;
+
+/// Moves of any form, and the seed of their game if a line `# seed:` gives it.
+pub(crate) struct MoveList {
+    pub(crate) moves: Vec<Move>,
+    pub(crate) seed: Option<Seed>,
+}
+
+impl MoveList {
+    pub(crate) fn parse(bytes: &[u8], form: MoveForm) -> Result<Self> {
+        files::with_text(bytes, |text| {
+            Ok(Self { moves: moves_in(text, form)?, seed: seed_in(text)? })
+        })
+    }
+}
 
 /// Reads one `ROW,COLUMN ROW,COLUMN` a line, a JSON list of swaps, or a JSON object with such a
 /// list under `moves`. The path `-` is standard input.
@@ -34,17 +51,17 @@ pub fn write_swaps(out: &mut dyn Write, swaps: &[Swap]) -> Result<()> {
 }
 
 /// As [`read_swaps`], for moves of any form. From the rows of many games it takes those of `game`.
-pub(crate) fn read_moves(path: &Path, form: MoveForm, game: Option<u64>) -> Result<Vec<Move>> {
+pub(crate) fn read_moves(path: &Path, form: MoveForm, game: Option<u64>) -> Result<MoveList> {
     files::read(path, |input| {
         let mut start = Vec::new();
         input.take(HEADER_BYTES).read_to_end(&mut start)?;
         let whole = &mut start.chain(input);
         let Some(delimiter) = files::with_text(&start, |text| Ok(played::delimiter(text)))? else {
-            return files::with_text(&read_bytes(path, whole)?, |text| moves_in(text, form));
+            return MoveList::parse(&read_bytes(path, whole)?, form);
         };
         let many = "these are the moves of many games: choose one with --game-number";
         let game = game.ok_or_else(|| Error::input(many))?;
-        played::moves_of_game(whole, delimiter, form, game)
+        Ok(MoveList { moves: played::moves_of_game(whole, delimiter, form, game)?, seed: None })
     })
 }
 
@@ -54,6 +71,18 @@ pub(crate) fn write_moves(out: &mut dyn Write, moves: &[impl Display]) -> Result
 
 fn swaps_in(text: &str) -> Result<Vec<Swap>> {
     moves_in(text, MoveForm::Swap)?.iter().map(Swap::try_from).collect()
+}
+
+/// Any value that is no seed is a remark.
+fn seed_in(text: &str) -> Result<Option<Seed>> {
+    let mut seeds = lines(text).filter_map(comment_of).filter_map(|comment| {
+        Some((comment, value_of(comment, "seed")?.trim_end_matches(is_separator).parse().ok()?))
+    });
+    let Some((_, seed)) = seeds.next() else { return Ok(None) };
+    match seeds.find(|&(_, other)| other != seed) {
+        Some((comment, _)) => Err(Source(text).error(comment, "two `# seed:` lines disagree")),
+        None => Ok(Some(seed)),
+    }
 }
 
 fn moves_in(text: &str, form: MoveForm) -> Result<Vec<Move>> {

@@ -3,8 +3,8 @@
 use crate::board::{Board, Cell, Tile};
 use crate::games::rulebook::{Cleared, MoveContext, Rulebook, Source, Viewer};
 use crate::games::supply::Supply;
-use crate::games::watcher::Watcher;
-use crate::rules::{Effect, Ending, Goal, Item, Level, Round, Spawner};
+use crate::games::watcher::{Cause, Change, Watcher};
+use crate::rules::{Effect, Ending, Goal, Item, Level, Score, Spawner};
 use crate::{Limits, Result, Rng};
 
 /// All that decides how a game can go on.
@@ -62,14 +62,17 @@ impl<R: Rulebook> Referee<'_, R> {
         let level = self.level;
         let is_viewed = watch.is_some() || self.collects(position);
         let mut colours_cleared = Vec::new();
-        let mut view = |round: Round, cleared: &[Cleared], board: &dyn Fn() -> Board| {
+        let mut view = |cause: Cause, cleared: &[Cleared], board: &dyn Fn() -> Board| {
             colours_cleared.extend(cleared.iter().map(|&(_, colour)| colour));
             let Some(watch) = &mut watch else { return Ok(()) };
             // A shot can pop from under the rows that are in play.
             let after = board();
             let is_shown = |&cell: &Cell| after.contains(cell) && after.get(cell) != Tile::Hole;
             let cells: Vec<Cell> = cleared.iter().map(|&(cell, _)| cell).filter(is_shown).collect();
-            watch(round, &cells, &|shown| shown.clone_from(&after))
+            let mut needed = position.needed.clone();
+            credit(level, &mut needed, Score(0), &colours_cleared);
+            let snapshot = &|shown: &mut Board| shown.clone_from(&after);
+            watch(&Change { cause, cleared: &cells, made: &[], needed: &needed, snapshot })
         };
         let mut spawning = Spawning(&level.rules.spawner, &mut position.supply);
         let source = self.has_chance.then_some(&mut spawning as &mut dyn Source);
@@ -79,18 +82,7 @@ impl<R: Rulebook> Referee<'_, R> {
         let MoveContext { cascade, multiplier, halt, .. } = turn;
 
         let score = level.rules.scoring.score(&cascade)?.times(multiplier)?;
-        let mut progress = 0u64;
-        for (needed, goal) in position.needed.iter_mut().zip(level.goals()) {
-            let gained = (*needed).min(match goal {
-                Goal::Score(_) => score.0,
-                Goal::Collect(Item::Colour(colour), _) => {
-                    colours_cleared.iter().filter(|&&it| it == colour.number()).count() as u64
-                }
-                _ => 0,
-            });
-            *needed -= gained;
-            progress = progress.saturating_add(gained);
-        }
+        let progress = credit(level, &mut position.needed, score, &colours_cleared);
         self.conclude(position, halt);
         Ok(Effect { cascade, score, progress, ..Effect::default() })
     }
@@ -112,4 +104,22 @@ impl<R: Rulebook> Referee<'_, R> {
     pub(in crate::engine) fn refills(&self) -> bool {
         self.has_chance && self.level.rules.spawner != Spawner::None
     }
+}
+
+/// Lowers what each goal needs, and gives the sum of that.
+#[inline]
+fn credit(level: &Level, needed: &mut [u64], score: Score, colours_cleared: &[u16]) -> u64 {
+    let mut progress = 0u64;
+    for (needed, goal) in needed.iter_mut().zip(level.goals()) {
+        let gained = (*needed).min(match goal {
+            Goal::Score(_) => score.0,
+            Goal::Collect(Item::Colour(colour), _) => {
+                colours_cleared.iter().filter(|&&it| it == colour.number()).count() as u64
+            }
+            _ => 0,
+        });
+        *needed -= gained;
+        progress = progress.saturating_add(gained);
+    }
+    progress
 }

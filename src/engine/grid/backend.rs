@@ -13,7 +13,7 @@ use crate::engine::position::{Form, Position};
 use crate::games::Mechanics;
 use crate::games::grid::{Grid, Kind, Piece};
 use crate::games::watcher::Watcher;
-use crate::rules::{Cascade, Effect, Ending, GameState, Level, Round, Score, Scoring};
+use crate::rules::{Cascade, Effect, Ending, GameState, Level, Score, Scoring};
 use crate::{Error, Limits, Result, Seed};
 
 /// A level of the game `G`.
@@ -96,12 +96,7 @@ impl<G: Mechanics> Backend for GridBackend<G> {
         limits: &Limits,
     ) -> Result<Effect> {
         let referee = Referee::<G>::new(&self.level, chance, limits);
-        let (position, step) = (GridPosition::of_mut(position), step.try_into()?);
-        let Some(watch) = watch else { return referee.play(position, step, None) };
-        let mut show = |after: &GridPosition, round: Round, cleared: &[Cell]| {
-            watch(round, cleared, &|board| *board = after.board())
-        };
-        referee.play(position, step, Some(&mut show))
+        referee.play(GridPosition::of_mut(position), step.try_into()?, watch)
     }
 
     fn evaluate(&self, position: &Position, scoring: Scoring) -> f64 {

@@ -13,15 +13,13 @@ use crate::games::Mechanics;
 use crate::games::bias::{Bias, Draw, Effort, Verdict};
 use crate::games::grid::Grid;
 use crate::games::supply::Supply;
+use crate::games::watcher::{Cause, Change, Watcher};
 use crate::limits::Pacer;
 use crate::rules::{
-    Cascade, Deal, Effect, Ending, GameState, Goal, Gravity, Level, Remedy, Round, Score, Spawner,
-    Start, Watchdog, not_at_rest,
+    Cascade, Deal, Effect, Ending, GameState, Goal, Gravity, Level, Remedy, Score, Spawner, Start,
+    Watchdog, not_at_rest,
 };
 use crate::{Limits, Result, Seed, Stop};
-
-/// Sees the position after each round's fall and refill, with the cells that the round cleared.
-pub(super) type Watcher<'a> = &'a mut dyn FnMut(&GridPosition, Round, &[Cell]) -> Result<()>;
 
 /// Plays a level of the game `G` on positions that it is given.
 pub(super) struct Referee<'a, G> {
@@ -177,10 +175,20 @@ impl<'a, G: Mechanics> Referee<'a, G> {
             }
             pacer.spend(position.grid.pieces.len())?;
             let marked = G::mark(&mut position.grid, opening.take(), rules);
+            let made = marked.made.iter().map(|&(place, _)| position.grid.cell(place));
+            let made: Vec<Cell> = made.filter(|_| watch.is_some()).collect();
             let round = tally.crush(position, marked, watch.is_some().then_some(&mut cleared));
             self.fall(position, bias, &mut tally)?;
             if let Some(watch) = &mut watch {
-                watch(position, round, &cleared)?;
+                let mut needed = position.needed.clone();
+                tally.credit(self.level, &mut needed, 0);
+                watch(&Change {
+                    cause: Cause::Round(round),
+                    cleared: &cleared,
+                    made: &made,
+                    needed: &needed,
+                    snapshot: &|board| *board = position.board(),
+                })?;
                 cleared.clear();
             }
         }

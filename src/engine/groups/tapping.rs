@@ -7,7 +7,7 @@ use crate::Result;
 use crate::board::{Cell, Fault};
 use crate::engine::objective::Gain;
 use crate::engine::position::{Form, Position};
-use crate::games::watcher::Watcher;
+use crate::games::watcher::{Change, Watcher};
 use crate::kernels::packed::{Bitboard, Layout, WORTH_SAVING};
 use crate::rules::{Cascade, Effect, Round, Score, Scoring};
 use crate::search::stream::{Child, Keyed, Keys, Successors};
@@ -41,7 +41,7 @@ impl Tapping {
         cascade.add(round);
         if let Some(watch) = watch {
             let cleared: Vec<Cell> = group.cells(layout).collect();
-            watch(round, &cleared, &|board| *board = after.board(layout))?;
+            watch(&Change::plain(round, &cleared, &|board| *board = after.board(layout)))?;
         }
         let bonus = self.scoring.bonus(after == Bitboard::empty());
         let score = self.scoring.score(&cascade)?.plus(bonus)?;

@@ -6,6 +6,7 @@ use flights::{Field, MOST_COLUMNS, MOST_ROWS, Place};
 use smallvec::SmallVec;
 
 use super::rulebook::{Cleared, MoveContext, Rulebook, Source, Standalone};
+use super::watcher::Cause;
 use crate::board::{Board, Cell, Colour, Fault, Move, Shot, Tile};
 use crate::rules::{Deal, Ending, Gauges, Level, Round, Scoring, Spawner};
 use crate::{Error, Limits, Result, Rng};
@@ -130,7 +131,7 @@ impl BubbleGame {
         }
         state.rows -= 1;
         state.bubbles.truncate(self.field(state).end().into());
-        ctx.show(|| self.board(state))
+        ctx.show(Cause::Ceiling, || self.board(state))
     }
 }
 

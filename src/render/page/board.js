@@ -1,5 +1,21 @@
 // The code of each cell's tile, indexed column by column, each from the bottom up.
 
+/** @import { Cell } from "./data.js" */
+
+/**
+ * A cell as a list of moves writes it.
+ * @param {Cell} cell
+ */
+export const cellName = ({ row, column }) => `${row},${column}`;
+
+/**
+ * The pairs of numbers in a move.
+ * @param {string} move
+ * @returns {Cell[]}
+ */
+export const cellsOfMove = (move) =>
+  move.split(" ").map((pair) => pair.split(",").map(Number)).map(([row, column]) => ({ row, column }));
+
 export class Board {
   /**
    * @param {number} rows
@@ -27,13 +43,8 @@ export class Board {
     return Math.floor(index / this.rows);
   }
 
-  /**
-   * A cell as a list of moves writes it.
-   * @param {number} index
-   */
-  name(index) {
-    return `${this.row(index)},${this.column(index)}`;
-  }
+  /** @type {(index: number) => Cell} */
+  cell = (index) => ({ row: this.row(index), column: this.column(index) });
 
   /** @param {number[]} pair */
   exchange([a, b]) {

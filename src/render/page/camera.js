@@ -2,10 +2,13 @@
 
 import { clamp } from "./data.js";
 
+/** @import { Board } from "./board.js" */
 /** @import { Area, Data, Point } from "./data.js" */
 
 /** The pixels that the numbers of the rows and of the columns take. */
 export const GUTTER = { x: 40, y: 22 };
+/** On a formula's board, the pixels kept free on the right for labels. */
+const LABEL_ROOM = 60;
 const LAUNCHER_ROWS = 1.5;
 const LARGEST_TILE = 96;
 const LARGEST_FITTED_TILE = 72;
@@ -20,21 +23,29 @@ export class Camera {
     this.canvas = canvas;
     this.width = canvas.clientWidth;
     this.height = canvas.clientHeight;
-    /** @type {Area} */
-    this.whole = { row: 0, column: 0, rows: data.rows, columns: data.columns };
     /** The point of the board in the middle of the view. */
     this.centre = { x: 0, y: 0 };
     /** The height of a tile in pixels. */
     this.zoom = 1;
     /** The area that was last fitted to the view, until the user zooms. */
     this.fitted = /** @type {Area | null} */ (null);
-    /** On a formula's board, the pixels kept free on the right for labels. */
-    this.labelRoom = data.formula ? 60 : 0;
+    /** The rows by which a ceiling has pushed the board down. */
+    this.ceiling = 0;
+  }
+
+  /** @returns {Area} */
+  get whole() {
+    return { row: 0, column: 0, rows: this.data.rows, columns: this.data.columns };
+  }
+
+  get showsAll() {
+    const { seen, data } = this;
+    return seen.rows === data.rows && seen.columns === data.columns;
   }
 
   /** The pixels in which the board can lie. */
   get room() {
-    const width = this.width - GUTTER.x - this.labelRoom - 8;
+    const width = this.width - GUTTER.x - (this.data.formula ? LABEL_ROOM : 0) - 8;
     return { x: Math.max(40, width), y: Math.max(40, this.height - GUTTER.y - 8) };
   }
 
@@ -64,7 +75,7 @@ export class Camera {
     const { room, centre } = this;
     return {
       x: GUTTER.x + room.x / 2 + (x - centre.x) * this.cellWidth,
-      y: GUTTER.y + room.y / 2 + (y - centre.y) * this.cellHeight,
+      y: GUTTER.y + room.y / 2 + (y + this.ceiling - centre.y) * this.cellHeight,
     };
   }
 
@@ -100,8 +111,18 @@ export class Camera {
     const from = this.pointAt({ x: 0, y: 0 });
     const to = this.pointAt({ x: this.width, y: this.height });
     const [row, column] = [from.y, from.x].map((edge) => Math.max(0, Math.floor(edge) - 1));
-    const rows = Math.min(this.data.rows, Math.ceil(to.y)) - row;
+    const rows = Math.min(this.data.rows, Math.ceil(to.y + this.ceiling)) - row;
     return { row, column, rows, columns: Math.min(this.data.columns, Math.ceil(to.x)) - column };
+  }
+
+  /** @param {Board} board */
+  indicesSeen(board) {
+    const { seen } = this;
+    const indices = [];
+    for (let column = seen.column; column < seen.column + seen.columns; column++) {
+      for (let row = seen.row; row < seen.row + seen.rows; row++) indices.push(board.index(row, column));
+    }
+    return indices;
   }
 
   /** How far below the last row the picture reaches, in rows: by lowered columns, or the launcher. */

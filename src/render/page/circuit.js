@@ -5,7 +5,7 @@
 
 /** @typedef {{row: number}} Edge The line above a row, which sinks with the candies. */
 /** @typedef {{column: number, top: Edge, bottom: Edge}} Span */
-/** @typedef {Omit<PartData, "spans"> & {spans: Span[]}} Part */
+/** @typedef {Omit<PartData, "spans" | "switch"> & {spans: Span[], switch: Span | null}} Part */
 
 /** @param {number} literal */
 export const literalName = (literal) => `${literal < 0 ? "¬" : ""}x${Math.abs(literal)}`;
@@ -32,25 +32,42 @@ export class Circuit {
     this.formula = formula;
     this.board = board;
     this.written = written;
+    /** @type {(span: number[]) => Span} */
+    const spanOf = ([column, top, end]) => ({ column, top: { row: top }, bottom: { row: end } });
     /** @type {Part[]} */
     this.parts = formula.parts.map((part) => ({
       ...part,
-      spans: part.spans.map(([column, top, end]) => ({ column, top: { row: top }, bottom: { row: end } })),
+      spans: part.spans.map(spanOf),
+      switch: part.switch && spanOf([part.switch[1], part.switch[0], part.switch[0] + 1]),
     }));
     this.variables = this.parts.filter((part) => part.kind === "variable");
-    this.clauses = this.parts.filter((part) => part.kind === "clause");
+    this.gadgets = this.parts.filter((part) => part.kind === "clause");
     this.drop = this.parts.find((part) => part.name === "lemon drop");
     this.square = this.parts.find((part) => part.name === "lemon square");
-    /** The literals of each clause on the board, which are those that tap it. */
-    this.literals = new Map(this.clauses.map(({ clause }) => [clause, /** @type {number[]} */ ([])]));
-    for (const { literal, clause } of this.parts) if (literal !== null) this.literals.get(clause)?.push(literal);
+    /** The taps of each clause of the board. */
+    this.taps = new Map(this.gadgets.map(({ gadget }) => [gadget, /** @type {Part[]} */ ([])]));
+    /** The taps of each clause of the formula. */
+    this.tapsByClause = formula.clauses.map(() => /** @type {Part[]} */ ([]));
+    /** The taps that end in each column. */
+    this.tapsByColumn = Array.from({ length: board.columns }, () => /** @type {Part[]} */ ([]));
+    for (const tap of this.parts.filter((part) => part.kind === "tap")) {
+      this.taps.get(tap.gadget)?.push(tap);
+      this.tapsByClause[tap.clause ?? 0]?.push(tap);
+      this.tapsByColumn[tap.spans[tap.spans.length - 1].column].push(tap);
+    }
     /** The literals that have been played. */
     this.played = /** @type {Set<number>} */ (new Set());
+    /** The literal that the last move played, if any. */
+    this.latest = /** @type {number | undefined} */ (undefined);
+    /** Whether its cascade is still under way. */
+    this.isCascading = false;
+    /** The taps that a cascade has run through. */
+    this.fired = /** @type {Set<Part>} */ (new Set());
     this.shuffles = 0;
     this.edgesByColumn = Array.from({ length: board.columns }, () => /** @type {Edge[]} */ ([]));
     // The lemon square is a place, and stays.
-    for (const { spans } of this.parts.filter((part) => part !== this.square)) {
-      for (const { column, top, bottom } of spans) this.edgesByColumn[column].push(top, bottom);
+    for (const part of this.parts.filter((part) => part !== this.square)) {
+      for (const { column, top, bottom } of part.spans.concat(part.switch ?? [])) this.edgesByColumn[column].push(top, bottom);
     }
   }
 
@@ -80,25 +97,48 @@ export class Circuit {
   }
 
   /**
-   * Whether a clause is satisfied, or nothing while that is open.
-   * @param {number[]} literals
+   * A literal's value as some taps have it. While its cascade runs, it counts only once it has
+   * reached one of them.
+   * @type {(literal: number, taps: Part[]) => boolean | undefined}
    */
-  truthOfClause(literals) {
-    const values = literals.map((literal) => this.truthOf(literal));
-    return values.includes(true) || (values.includes(undefined) ? undefined : false);
+  truthAt(literal, taps) {
+    if (!this.isCascading || Math.abs(literal) !== Math.abs(this.latest ?? 0)) return this.truthOf(literal);
+    return taps.some((tap) => tap.literal === literal && this.fired.has(tap)) || undefined;
   }
 
   /**
-   * The pairs of cells among which is the swap that sets a literal: the candy in the middle of its
-   * variable goes left for false, and right for true.
+   * Whether a clause is satisfied, or nothing while that is open.
+   * @type {(literals: number[], taps: Part[]) => boolean | undefined}
+   */
+  truthOfAny(literals, taps) {
+    const values = literals.map((literal) => this.truthAt(literal, taps));
+    return values.includes(true) || (values.includes(undefined) ? undefined : false);
+  }
+
+  /** @param {number} clause Of the formula, from 0. */
+  truthOfClause(clause) {
+    return this.truthOfAny(this.formula.clauses[clause].literals, this.tapsByClause[clause]);
+  }
+
+  /** @param {Part} part A clause of the board. */
+  literalsOf({ gadget }) {
+    return (this.taps.get(gadget) ?? []).map((tap) => tap.literal ?? 0);
+  }
+
+  /** @param {Part} part A clause of the board. */
+  truthOfGadget(part) {
+    return this.truthOfAny(this.literalsOf(part), this.taps.get(part.gadget) ?? []);
+  }
+
+  /**
+   * The cells of the swap that sets a literal: its variable's switch goes left for false, and
+   * right for true.
    * @param {number} literal
    */
-  switches(literal) {
-    const { column, top, bottom } = this.variables[Math.abs(literal) - 1].spans[1];
+  swapFor(literal) {
+    const { column, top } = /** @type {Span} */ (this.variables[Math.abs(literal) - 1].switch);
     const left = literal < 0 ? column - 1 : column;
-    return Array.from({ length: bottom.row - top.row }, (_, below) =>
-      [left, left + 1].map((side) => this.board.index(top.row + below, side)),
-    );
+    return [left, left + 1].map((side) => this.board.index(top.row, side));
   }
 
   /**
@@ -106,20 +146,29 @@ export class Circuit {
    * @param {Step} step
    * @returns {() => void}
    */
-  apply({ kind, cells, removed }) {
-    if (kind === "aftermath") {
+  apply({ event, cells, removed }) {
+    if (event === "move") {
+      const unset = this.variables.map((_, index) => index + 1).filter((x) => this.truthOf(x) === undefined);
+      const literal = unset.flatMap((x) => [x, -x]).find((it) => this.swapFor(it).every((cell) => cells.includes(cell)));
+      const { latest } = this;
+      this.latest = literal;
+      if (literal) this.played.add(literal);
+      return () => {
+        this.latest = latest;
+        if (literal) this.played.delete(literal);
+      };
+    }
+    if (event !== "round") {
       this.shuffles++;
       return () => this.shuffles--;
     }
-    if (kind === "move") {
-      const unset = this.variables.map((_, index) => index + 1).filter((x) => this.truthOf(x) === undefined);
-      /** @param {number} literal */
-      const isSet = (literal) => this.switches(literal).some((pair) => pair.every((cell) => cells.includes(cell)));
-      const literal = unset.flatMap((x) => [x, -x]).find(isSet);
-      if (literal === undefined) return () => {};
-      this.played.add(literal);
-      return () => this.played.delete(literal);
-    }
+    const fired = removed.flatMap((index) =>
+      this.tapsByColumn[this.board.column(index)].filter((tap) => {
+        const [{ top, bottom }, row] = [tap.spans[tap.spans.length - 1], this.board.row(index)];
+        return tap.literal === this.latest && !this.fired.has(tap) && top.row <= row && row < bottom.row;
+      }),
+    );
+    fired.forEach((tap) => this.fired.add(tap));
     /** @type {Edge[]} */
     const sunk = [];
     // From the top down, so that the rows still to come have not moved.
@@ -133,6 +182,7 @@ export class Circuit {
     const taken = this.written.remove(removed);
     return () => {
       sunk.forEach((edge) => edge.row--);
+      fired.forEach((tap) => this.fired.delete(tap));
       this.written.restore(removed, taken);
     };
   }

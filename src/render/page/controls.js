@@ -1,14 +1,15 @@
 // Where the page starts: it joins the buttons, the keys and the pointer to the game.
 
-import { Board } from "./board.js";
-import { readRecord } from "./data.js";
+import { Alone } from "./alone.js";
+import { element, say } from "./elements.js";
 import { listen } from "./gestures.js";
+import { listMoves, wholeGame } from "./history.js";
 import { Player } from "./player.js";
-import { element } from "./report.js";
 import { Screen } from "./screen.js";
+import { Served } from "./served.js";
 import { Timeline } from "./timeline.js";
 
-/** @import { Data } from "./data.js" */
+/** @import { Data, Rules } from "./data.js" */
 
 /** @typedef {{button?: string, keys?: string[], act: () => void}} Action */
 
@@ -20,7 +21,7 @@ const PAN_STEP = 80;
  * @returns {Action[]}
  */
 function viewingActions(screen) {
-  const { timeline, camera } = screen;
+  const { camera } = screen;
   /** @param {number} factor */
   const zoom = (factor) => () => camera.zoomBy(factor);
   /** @type {(x: number, y: number) => () => void} */
@@ -31,11 +32,11 @@ function viewingActions(screen) {
   };
   return [
     { button: "to-start", keys: ["Home"], act: () => screen.goTo(0) },
-    { button: "previous-move", keys: ["Shift+ArrowLeft", "<"], act: () => screen.goTo(timeline.restingPosition(-1)) },
-    { button: "previous", keys: ["ArrowLeft", ","], act: () => screen.goTo(timeline.at - 1) },
+    { button: "previous-move", keys: ["Shift+ArrowLeft", "<"], act: () => screen.goTo(screen.timeline.restingPosition(-1)) },
+    { button: "previous", keys: ["ArrowLeft", ","], act: () => screen.goTo(screen.timeline.at - 1) },
     { button: "play", keys: [" ", "p"], act: () => screen.setPlaying(!screen.isPlaying) },
-    { button: "next", keys: ["ArrowRight", "."], act: () => screen.goTo(timeline.at + 1) },
-    { button: "next-move", keys: ["Shift+ArrowRight", ">"], act: () => screen.goTo(timeline.restingPosition(1)) },
+    { button: "next", keys: ["ArrowRight", "."], act: () => screen.goTo(screen.timeline.at + 1) },
+    { button: "next-move", keys: ["Shift+ArrowRight", ">"], act: () => screen.goTo(screen.timeline.restingPosition(1)) },
     { button: "to-end", keys: ["End"], act: () => screen.goTo(Infinity) },
     { button: "zoom-out", keys: ["-"], act: zoom(1 / 1.5) },
     { button: "zoom-in", keys: ["+", "="], act: zoom(1.5) },
@@ -44,7 +45,7 @@ function viewingActions(screen) {
     { keys: ["a"], act: pan(1, 0) },
     { keys: ["s", "ArrowDown"], act: pan(0, -1) },
     { keys: ["d"], act: pan(-1, 0) },
-    { button: "follow-lemon", act: () => timeline.circuit?.drop && screen.visit(timeline.circuit.drop) },
+    { button: "follow-lemon", act: () => visitNamed(screen, "lemon drop") },
   ];
 }
 
@@ -53,15 +54,19 @@ function viewingActions(screen) {
  * @returns {Action[]}
  */
 function playingActions(player) {
+  const { picker } = player;
   return [
-    { keys: ["ArrowUp"], act: () => player.steer(-1, 0) },
-    { keys: ["ArrowLeft"], act: () => player.steer(0, -1) },
-    { keys: ["ArrowDown"], act: () => player.steer(1, 0) },
-    { keys: ["ArrowRight"], act: () => player.steer(0, 1) },
-    { keys: ["Enter", " "], act: () => player.pickAtCursor() },
-    { keys: ["Escape"], act: () => player.pick(null) },
+    { keys: ["ArrowUp"], act: () => picker.steer(-1, 0) },
+    { keys: ["ArrowLeft"], act: () => picker.steer(0, -1) },
+    { keys: ["ArrowDown"], act: () => picker.steer(1, 0) },
+    { keys: ["ArrowRight"], act: () => picker.steer(0, 1) },
+    { keys: ["Enter", " "], act: () => picker.pickAtCursor() },
+    { keys: ["Escape"], act: () => picker.pick(null) },
     { button: "undo", keys: ["u"], act: () => player.undo() },
-    { button: "restart", act: () => player.takeBackTo(0) },
+    { button: "redo", keys: ["r"], act: () => player.redo() },
+    { button: "restart", act: () => player.restart() },
+    { button: "deal", act: () => player.deal() },
+    ...(player.engine.hint ? [{ button: "hint", keys: ["h"], act: () => player.askHint() }] : []),
     { button: "show-legal", keys: ["l"], act: () => player.toggleLegal() },
     { button: "export", keys: ["e"], act: () => player.export() },
   ];
@@ -74,7 +79,8 @@ function playingActions(player) {
 function isForControl({ target, key }) {
   if (!(target instanceof Element)) return false;
   if (target.closest("dialog[open]")) return true;
-  if (key === "ArrowUp" || key === "ArrowDown") return target.matches("select");
+  // A list is searched by typing.
+  if (key === "ArrowUp" || key === "ArrowDown" || (key.length === 1 && key !== " ")) return target.matches("select");
   return (key === " " || key === "Enter") && target.matches("button, select, summary, [type=checkbox]");
 }
 
@@ -101,40 +107,44 @@ function bind(screen, actions) {
   });
 }
 
-/** @param {Screen} screen */
-function offerParts(screen) {
-  const { circuit } = screen.timeline;
-  const parts = circuit?.parts.filter((part) => part.kind !== "tap") ?? [];
-  screen.partList.hidden = parts.length === 0;
-  element("follow-lemon").hidden = !circuit?.drop;
-  for (const kind of ["lemon", "variable", "clause", "wire"]) {
-    for (const part of parts) if (part.kind === kind) screen.partList.add(new Option(part.name));
-  }
-  screen.partList.onchange = () => {
-    const part = parts.find(({ name }) => name === screen.partList.value);
-    if (part) screen.visit(part);
-    else screen.unpin();
-  };
+/** @type {(screen: Screen, name: string) => void} */
+function visitNamed(screen, name) {
+  const place = screen.timeline.circuit?.parts.findIndex((part) => part.name === name) ?? -1;
+  if (place >= 0) screen.visit(place);
+  else screen.unpin();
+}
+
+/**
+ * Lets a person play, from where they were if the page has been reloaded.
+ * @param {Screen} screen
+ */
+function startPlaying(screen) {
+  const rules = screen.timeline.data.play?.rules;
+  const served = rules ? null : new Served();
+  const player = new Player(screen, served ?? new Alone(/** @type {Rules} */ (rules)));
+  if (listMoves(player.history.present) !== listMoves(wholeGame(screen.timeline))) player.resume("The game goes on");
+  served?.watch(() => player.resume("The level was read again"), (words) => say("mistake", words));
+  screen.canvas.role = "application";
+  return player;
 }
 
 /** @param {Data} data */
 async function open(data) {
-  const { cells, steps, written } = await readRecord(data);
-  const timeline = new Timeline(data, new Board(data.rows, cells), steps, written && new Board(data.rows, written));
   document.body.classList.add(data.play ? "playable" : "replay");
-  for (const noun of document.querySelectorAll(".noun")) noun.textContent = data.noun;
-  const screen = new Screen(timeline);
+  const screen = new Screen(await Timeline.read(data));
   const { camera, canvas } = screen;
-  const player = data.play && new Player(screen, data.play);
+  const player = data.play && startPlaying(screen);
   bind(screen, [...(player ? playingActions(player) : []), ...viewingActions(screen)]);
-  offerParts(screen);
+  screen.partList.onchange = () => visitNamed(screen, screen.partList.value);
   listen(canvas, {
     point: (pixel) => {
       screen.pointed = pixel;
       screen.refresh();
     },
-    tap: (pixel) => player?.tap(pixel),
-    drag: (from, to) => player?.drag(from, to) ?? false,
+    tap: (pixel) => player?.picker.tap(pixel),
+    drag: (from, to) => player?.picker.drag(from, to) ?? false,
+    dragOn: (pixel) => player?.picker.dragOn(pixel),
+    drop: (isMeant) => (isMeant ? player?.picker.drop() : player?.picker.hold([])),
     pan: (pixels) => screen.pan(pixels),
     zoom: (factor, pixel) => {
       camera.zoomBy(factor, pixel);
@@ -148,11 +158,10 @@ async function open(data) {
     screen.refresh();
   };
   screen.speed.value = data.formula ? (data.columns > 100 ? "100" : "20") : player ? "5" : "2";
-  if (player) canvas.role = "application";
 
   camera.fit(data.window);
   screen.follow.checked = data.window.rows === data.rows && data.window.columns === data.columns;
-  if (data.focus !== null && timeline.circuit?.isIntact) screen.visit(timeline.circuit.parts[data.focus]);
+  if (data.focus !== null) screen.visit(data.focus);
   new ResizeObserver(() => {
     camera.resize();
     screen.refresh();

@@ -9,6 +9,8 @@ import { clamp } from "./data.js";
  * @property {(pixel: Point | null) => void} point The pointer is over this pixel, or has left.
  * @property {(pixel: Point) => void} tap
  * @property {(from: Point, to: Point) => boolean} drag Whether it takes the drag, which otherwise pans.
+ * @property {(pixel: Point) => void} dragOn A drag that was taken goes on to this pixel.
+ * @property {(isMeant: boolean) => void} drop It is let go, or else broken off.
  * @property {(pixels: Point) => void} pan
  * @property {(factor: number, pixel: Point) => void} zoom
  */
@@ -37,6 +39,7 @@ export function listen(canvas, gestures) {
 
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
+    if (down.size > 0 && gesture === "taken") gestures.drop(false);
     start = pixelOf(event);
     down.set(event.pointerId, start);
     gesture = down.size === 1 && event.button === 0 ? "tap" : "pan";
@@ -50,7 +53,7 @@ export function listen(canvas, gestures) {
       gesture = gestures.drag(start, to) ? "taken" : "pan";
     }
     down.set(event.pointerId, to);
-    if (gesture === "taken") return;
+    if (gesture === "taken") return gestures.dragOn(to);
     const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
     gestures.pan({ x: (to.x - from.x) / down.size, y: (to.y - from.y) / down.size });
     if (other && distance(from, other) > 0) {
@@ -58,9 +61,13 @@ export function listen(canvas, gestures) {
     }
   };
   canvas.onpointerup = (event) => {
-    if (down.delete(event.pointerId) && gesture === "tap") gestures.tap(start);
+    if (!down.delete(event.pointerId)) return;
+    if (gesture === "tap") gestures.tap(start);
+    else if (gesture === "taken") gestures.drop(true);
   };
-  canvas.onpointercancel = (event) => void down.delete(event.pointerId);
+  canvas.onpointercancel = (event) => {
+    if (down.delete(event.pointerId) && gesture === "taken") gestures.drop(false);
+  };
   // A finger that lifts has also left, but the cell that it tapped is to stay named.
   canvas.onpointerleave = (event) => {
     if (event.pointerType === "mouse") gestures.point(null);

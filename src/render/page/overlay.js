@@ -7,7 +7,7 @@ import { SMALLEST_SHAPE } from "./tiles.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Circuit, Part } from "./circuit.js" */
-/** @import { Trail } from "./data.js" */
+/** @import { Cell, Point } from "./data.js" */
 
 const PAGE_HUE = "#14161d";
 const LABEL_HEIGHT = 16;
@@ -20,14 +20,14 @@ const LABEL_ORDER = ["lemon", "variable", "wire", "clause", "tap"];
  * @param {Part} part
  * @param {boolean} isClose
  */
-function labelOf(circuit, { kind, label, literal, clause }, isClose) {
+function labelOf(circuit, part, isClose) {
+  const { kind, label, literal } = part;
   if (kind === "variable" && literal !== null) {
     const value = circuit.truthOf(literal);
     return value === undefined ? label : `${label} = ${value}`;
   }
   if (kind === "clause") {
-    const literals = circuit.literals.get(clause) ?? [];
-    const truth = circuit.truthOfClause(literals);
+    const [literals, truth] = [circuit.literalsOf(part), circuit.truthOfGadget(part)];
     const mark = truth === undefined ? "" : truth ? " ✓" : " ✗";
     return `${label}${isClose ? `: ${literals.map(literalName).join(" ∨ ")}` : ""}${mark}`;
   }
@@ -88,10 +88,28 @@ export function drawParts(context, camera, circuit) {
 }
 
 /**
+ * A rounded frame around one cell or two neighbours.
+ * @type {(context: CanvasRenderingContext2D, camera: Camera, cells: Cell[], hue: string, inset: number) => void}
+ */
+export function drawFrame(context, camera, cells, hue, inset) {
+  const [from, to = from] = cells.map(({ row, column }) => camera.pixelOf(camera.middleOf(row, column)));
+  const reach = camera.zoom / 2 - (camera.zoom < SMALLEST_SHAPE ? -3 : inset * camera.zoom);
+  context.save();
+  context.translate(from.x, from.y);
+  context.rotate(Math.atan2(to.y - from.y, to.x - from.x));
+  context.strokeStyle = hue;
+  context.lineWidth = clamp(camera.zoom / 16, 2, 4);
+  context.beginPath();
+  context.roundRect(-reach, -reach, Math.hypot(to.x - from.x, to.y - from.y) + 2 * reach, 2 * reach, camera.zoom / 4);
+  context.stroke();
+  context.restore();
+}
+
+/**
  * An arrow for each leg, and a dot where the first begins.
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
- * @param {Trail} trail
+ * @param {{points: Point[]}} trail
  */
 export function drawTrail(context, camera, { points }) {
   const [pixels, size] = [points.map((point) => camera.pixelOf(point)), camera.zoom];
@@ -134,7 +152,7 @@ export function drawAxes(context, camera) {
   const corner = camera.pixelOf({ x: 0, y: 0 });
   const overhang = cellWidth < zoom ? zoom - cellWidth + 1 : 0;
   const x = Math.max(corner.x - overhang, GUTTER.x);
-  const y = Math.max(corner.y - Math.max(0, zoom - cellHeight) / 2, GUTTER.y);
+  const y = Math.max(corner.y - camera.ceiling * cellHeight - Math.max(0, zoom - cellHeight) / 2, GUTTER.y);
   context.fillStyle = PAGE_HUE;
   context.fillRect(0, 0, x - 2, camera.height);
   context.fillRect(0, 0, camera.width, y - 2);
@@ -145,7 +163,7 @@ export function drawAxes(context, camera) {
     if (middle > GUTTER.x - 2) context.fillText(`${column}`, middle, y - 10);
   }
   context.textAlign = "right";
-  for (const row of ticks(seen.row, seen.rows, cellHeight, 22)) {
+  for (const row of ticks(seen.row, seen.rows - Math.ceil(camera.ceiling), cellHeight, 22)) {
     const middle = corner.y + (row + 0.5) * cellHeight;
     if (middle > GUTTER.y - 2) context.fillText(`${row}`, x - 5, middle);
   }

@@ -1,44 +1,89 @@
-// A person at play: picking candies, swapping them, and taking swaps back.
+// A person at play: making moves, taking them back, and asking for help.
 
+import { cellName, cellsOfMove } from "./board.js";
 import { literalName } from "./circuit.js";
-import { clamp } from "./data.js";
-import { counted, element, say } from "./report.js";
-import { areNeighbours, isLegal, legalSwaps } from "./rules.js";
-import { SMALLEST_SHAPE } from "./tiles.js";
+import { Refusal, counted } from "./data.js";
+import { element, say } from "./elements.js";
+import { UndoStack, listMoves, wholeGame } from "./history.js";
+import { drawFrame, drawTrail } from "./overlay.js";
+import { INSTRUCTIONS, Picker, SMALLEST_DRAGGED } from "./picker.js";
 
-/** @import { Point, Rules } from "./data.js" */
+/** @import { Trail } from "./data.js" */
+/** @import { Game } from "./history.js" */
 /** @import { Screen } from "./screen.js" */
+/** @import { Timeline } from "./timeline.js" */
 
-/** The legal swaps that are spelled out, besides being drawn. */
+/** @typedef {{move: string, trail: Trail | null}} Hint */
+
+/**
+ * What knows the rules. Each call but `load` is about the position on view, which is at rest.
+ * @typedef {object} Engine
+ * @property {(timeline: Timeline, move: string) => Promise<Timeline>} play Replaces any later moves, or changes nothing and throws a `Refusal`.
+ * @property {(timeline: Timeline, game: Game) => Promise<Timeline>} load Plays a game as far as its moves are legal.
+ * @property {(timeline: Timeline) => Promise<string[]>} legalMoves
+ * @property {(timeline: Timeline) => Promise<Hint | null>} [hint]
+ */
+
+/** The legal moves that are spelled out, besides being drawn. */
 const MOST_LISTED = 12;
-/** Candies of fewer pixels are too small to drag, so a drag pans. */
-const SMALLEST_DRAGGED = 12;
 
 export class Player {
   /**
    * @param {Screen} screen
-   * @param {Rules} rules
+   * @param {Engine} engine
    */
-  constructor(screen, rules) {
+  constructor(screen, engine) {
+    const { data } = screen.timeline;
     this.screen = screen;
-    this.rules = rules;
-    this.timeline = screen.timeline;
-    this.board = screen.timeline.board;
-    /** The candy that the next one picked is swapped with. */
-    this.held = /** @type {number | null} */ (null);
-    /** The keyboard's cell, once an arrow key has been pressed. */
-    this.cursor = /** @type {number | null} */ (null);
+    this.engine = engine;
+    this.picker = new Picker(this);
+    // A file may be written again with another game. A deflated record ends with its checksum.
+    const key = `match3 ${location.pathname} ${data.play?.rules ? [data.record.slice(-12), data.limit] : ""}`;
+    this.history = new UndoStack(key, wholeGame(screen.timeline));
+    /** What has been asked for is done in order, though the engine may take its time. */
+    this.queue = Promise.resolve();
     this.showsLegal = false;
-    /** The legal swaps, and the step after which they were found. */
-    this.legal = /** @type {{after: unknown, swaps: number[][]} | null} */ (null);
+    /** Answers, each with the position that it is about. */
+    this.legal = /** @type {{at: unknown, moves: string[] | null} | null} */ (null);
+    this.hint = /** @type {Hint & {at: unknown} | null} */ (null);
     screen.decorate = () => this.draw();
-    screen.report.onLiteral = (literal) => this.set(literal);
+    screen.report.clauses.onLiteral = (literal) => this.set(literal);
+    this.tell(INSTRUCTIONS[this.picker.play.form][0]);
   }
 
-  /** Brings the board to rest, since no swap can be made in a cascade. */
+  get timeline() {
+    return this.screen.timeline;
+  }
+
+  /** What tells the position on view from every other. */
+  get position() {
+    return this.timeline.last ?? this.timeline;
+  }
+
+  get knownLegal() {
+    return this.legal?.at === this.position ? this.legal.moves : null;
+  }
+
+  get knownHint() {
+    return this.hint?.at === this.position && !this.screen.isPlaying ? this.hint : null;
+  }
+
+  /** @param {() => Promise<void> | void} action */
+  perform(action) {
+    const main = element("stage");
+    main.ariaBusy = "true";
+    const done = this.queue.then(action).catch((error) => (error instanceof Refusal ? this.tell(error.message) : reportError(error)));
+    this.queue = done;
+    done.then(() => {
+      main.ariaBusy = `${this.queue !== done}`;
+      this.screen.refresh();
+    });
+  }
+
+  /** Brings the board to rest, since no move can be made in a cascade. */
   settle() {
     const { timeline, screen } = this;
-    // A swap that is still being shown counts as made.
+    // A move that is still being shown counts as made.
     if (screen.isPlaying || !timeline.isAtRest) timeline.seek(timeline.restingPosition(1));
     screen.setPlaying(false);
   }
@@ -49,178 +94,168 @@ export class Player {
     this.screen.refresh();
   }
 
-  /** @type {(a: number, b: number) => void} */
-  swap(a, b) {
-    const { timeline, board, screen } = this;
+  /**
+   * @param {string} move
+   * @param {boolean} isCarried Whether its path has been seen already.
+   */
+  play(move, isCarried = false) {
+    this.perform(() => this.playNow(move, isCarried));
+  }
+
+  /** @type {(move: string, isCarried: boolean) => Promise<void>} */
+  async playNow(move, isCarried) {
+    const { screen } = this;
     this.settle();
-    this.held = null;
-    const cells = [a, b].sort((p, q) => board.row(p) - board.row(q) || p - q);
-    const name = cells.map((index) => board.name(index)).join(" ");
-    if (timeline.ending) return this.tell("The game is over: undo a swap, or restart");
-    if (board.cells[a] === 0 || board.cells[b] === 0) return this.tell(`${name} is illegal: a cell is empty`);
-    if (!isLegal(board, a, b)) return this.tell(`${name} is illegal: it makes no run`);
-    const start = timeline.at;
-    timeline.play(cells, this.rules);
+    const { played, ending, movesLeft, data } = this.timeline;
+    if (ending || (movesLeft ?? 1n) <= 0n) throw new Refusal(`The game is over: undo a ${data.noun}, or restart`);
+    const timeline = await this.engine.play(this.timeline, move);
+    this.history.push(wholeGame(timeline));
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (!isStill) timeline.seek(start);
-    screen.setPlaying(!isStill);
-    this.tell(`Swapped ${name}`);
+    timeline.seek(isStill ? Infinity : timeline.positionAfter(played) + (isCarried ? cellsOfMove(move).length - 1 : 0));
+    screen.show(timeline);
+    screen.setPlaying(timeline.next !== undefined);
+    this.tell(`Played ${move}`);
   }
 
   /** @param {number} literal */
   set(literal) {
-    const { circuit } = this.timeline;
-    this.settle();
-    if (circuit?.truthOf(literal) !== undefined) {
-      return this.tell(`${literalName(Math.abs(literal))} is set already: undo its swap to change it`);
-    }
-    const pair = circuit?.switches(literal).find(([a, b]) => isLegal(this.board, a, b));
-    if (pair) this.swap(pair[0], pair[1]);
-    else this.tell(`No legal swap sets ${literalName(literal)} here`);
-  }
-
-  /** @param {number | null} index */
-  pick(index) {
-    this.settle();
-    if (index !== null && this.held !== null && areNeighbours(this.board, this.held, index)) {
-      return this.swap(this.held, index);
-    }
-    this.held = index === null || index === this.held || this.board.cells[index] === 0 ? null : index;
-    this.tell(this.held === null ? "" : `Holding ${this.board.name(this.held)}: pick a neighbour`);
-  }
-
-  /** @param {Point} pixel */
-  tap(pixel) {
-    const { screen } = this;
-    this.cursor = null;
-    if (screen.camera.zoom >= SMALLEST_SHAPE) return this.pick(screen.indexAt(pixel));
-    this.tell("Zoom in to pick a candy");
+    this.perform(() => {
+      this.settle();
+      const { circuit, board } = this.timeline;
+      if (!circuit?.isIntact) return;
+      if (circuit.truthOf(literal) !== undefined) {
+        throw new Refusal(`${literalName(Math.abs(literal))} is set already: undo its swap to change it`);
+      }
+      return this.playNow(circuit.swapFor(literal).map((index) => cellName(board.cell(index))).join(" "), false);
+    });
   }
 
   /**
-   * Swaps a dragged candy, and says whether the drag was one.
-   * @type {(from: Point, to: Point) => boolean}
+   * Shows the end of a game.
+   * @type {(game: Game, notice: string) => Promise<void>}
    */
-  drag(from, to) {
-    const { screen, board } = this;
-    const index = screen.indexAt(from);
-    if (index === null || screen.camera.zoom < SMALLEST_DRAGGED) return false;
-    const [right, down] = [to.x - from.x, to.y - from.y];
-    const other = Math.abs(right) > Math.abs(down) ? this.beside(index, 0, Math.sign(right)) : this.beside(index, Math.sign(down), 0);
-    // On a board that is larger than the view, a drag that could be no swap is wanted for panning.
-    const { seen } = screen.camera;
-    const mayPan = seen.rows < board.rows || seen.columns < board.columns;
-    if (other === index || (mayPan && !(this.timeline.isAtRest && isLegal(board, index, other)))) return false;
-    this.cursor = null;
-    this.swap(index, other);
-    return true;
+  async show(game, notice) {
+    const { engine } = this;
+    // A level that has become another game cannot even read the moves.
+    const timeline = await engine.load(this.timeline, game).catch((error) => {
+      if (!(error instanceof Refusal) || game !== this.history.present) throw error;
+      return engine.load(this.timeline, { ...game, moves: [] });
+    });
+    const lost = game.moves.length - timeline.moves.length;
+    this.picker.hold([]);
+    this.screen.show(timeline);
+    this.screen.goTo(Infinity);
+    this.tell(lost > 0 ? `${notice}. The last ${counted(lost, "move")} cannot be played on it` : notice);
   }
 
   /**
-   * The next cell in a direction, or the same at an edge.
-   * @type {(index: number, down: number, right: number) => number}
+   * Shows the game that the tab was left with, on the level as it now is.
+   * @param {string} notice
    */
-  beside(index, down, right) {
-    const { board } = this;
-    const row = clamp(board.row(index) + down, 0, board.rows - 1);
-    return board.index(row, clamp(board.column(index) + right, 0, board.columns - 1));
+  resume(notice) {
+    this.perform(() => this.show(this.history.present, notice));
   }
 
-  /** The keyboard's cell, which starts in the middle of the view and never lies outside it. */
-  cursorInView() {
-    const { board, cursor } = this;
-    const { centre, seen } = this.screen.camera;
-    if (cursor !== null) {
-      const [row, column] = [board.row(cursor) - seen.row, board.column(cursor) - seen.column];
-      if (row >= 0 && column >= 0 && row < seen.rows && column < seen.columns) return cursor;
-    }
-    const row = clamp(Math.floor(centre.y), 0, board.rows - 1);
-    return this.held ?? board.index(row, clamp(Math.floor(centre.x), 0, board.columns - 1));
+  /** @type {(seed: (now: string | null) => string | null, notice: string) => void} */
+  begin(seed, notice) {
+    this.perform(async () => {
+      const game = { seed: seed(this.timeline.data.seed), moves: [] };
+      await this.show(game, notice);
+      if (listMoves(game) !== listMoves(this.history.present)) this.history.push(game);
+    });
   }
 
-  /**
-   * Moves the cursor, and with it the candy that is held.
-   * @type {(down: number, right: number) => void}
-   */
-  steer(down, right) {
-    const { screen, board, held } = this;
-    const from = held ?? this.cursorInView();
-    const to = this.beside(from, down, right);
-    screen.pointed = this.cursor = to;
-    screen.unpin();
-    screen.camera.approach([screen.camera.middleOf(board.row(to), board.column(to))], 1);
-    screen.canvas.focus();
-    if (held !== null && to !== from) this.swap(from, to);
-    screen.refresh();
+  restart() {
+    this.begin((seed) => seed, "Restarted. Undo brings the game back");
   }
 
-  pickAtCursor() {
-    this.screen.pointed = this.cursor = this.cursorInView();
-    this.pick(this.cursor);
-  }
-
-  /** @param {number} position */
-  takeBackTo(position) {
-    this.held = null;
-    this.screen.goTo(position);
-    this.timeline.truncate();
-    this.tell("");
+  deal() {
+    this.begin((seed) => `${BigInt.asUintN(64, BigInt(seed ?? 0) + 1n)}`, "A new deal. Undo brings the last game back");
   }
 
   undo() {
-    // A swap that has only just been made is still waiting for its first frame.
-    const { timeline, screen } = this;
-    this.takeBackTo(screen.isPlaying && timeline.isAtRest ? timeline.at : timeline.restingPosition(-1));
+    this.perform(async () => {
+      const game = this.history.earlier(wholeGame(this.timeline));
+      if (!game) throw new Refusal("There is nothing to undo");
+      await this.show(game, "Undone");
+      this.history.undo(game);
+    });
+  }
+
+  redo() {
+    this.perform(async () => {
+      const game = this.history.future.at(-1);
+      if (!game) throw new Refusal("There is nothing to redo");
+      await this.show(game, "Redone");
+      this.history.redo();
+    });
+  }
+
+  /** Points out a good move, or plays the one that is pointed out. */
+  askHint() {
+    this.perform(async () => {
+      this.settle();
+      this.picker.hold([]);
+      if (this.knownHint) return this.playNow(this.knownHint.move, false);
+      const at = this.position;
+      const hint = await this.engine.hint?.(this.timeline);
+      if (!hint) throw new Refusal(`No ${this.timeline.data.noun} is legal`);
+      this.hint = { ...hint, at };
+      this.tell(`Hint: ${hint.move}`);
+    });
   }
 
   toggleLegal() {
     this.showsLegal = !this.showsLegal;
     element("show-legal").ariaPressed = `${this.showsLegal}`;
-    this.screen.refresh();
   }
 
-  /** Shows the swaps as text, and offers them as a file. */
+  /** Shows the whole game as text, whichever step is on view, and offers it as a file. */
   export() {
-    this.settle();
-    const text = this.timeline.listMoves();
-    element("moves", HTMLTextAreaElement).value = text;
-    element("save", HTMLAnchorElement).href = `data:text/plain,${encodeURIComponent(text)}`;
-    element("exported", HTMLDialogElement).showModal();
+    this.perform(() => {
+      this.settle();
+      const { data, moves } = this.timeline;
+      const text = listMoves(wholeGame(this.timeline));
+      say("exported-count", counted(moves.length, data.noun));
+      element("moves", HTMLTextAreaElement).value = text;
+      element("save", HTMLAnchorElement).href = `data:text/plain,${encodeURIComponent(text)}`;
+      element("exported", HTMLDialogElement).showModal();
+    });
   }
 
-  /** The swaps to point out. */
-  hints() {
-    const { timeline, board } = this;
-    if (!this.showsLegal || !timeline.isAtRest || this.screen.isPlaying) return null;
-    if (!this.legal || this.legal.after !== timeline.last) {
-      const swaps = timeline.ending ? [] : legalSwaps(board);
-      swaps.sort(([a, b], [c, d]) => board.row(a) - board.row(c) || a - c || d - b);
-      this.legal = { after: timeline.last, swaps };
-    }
-    return this.legal.swaps;
+  /** Asks for the legal moves of the position on view, if they are to be shown or a drag may need them. */
+  seekLegal() {
+    const { screen, timeline, position } = this;
+    const isWanted = this.showsLegal || (!screen.camera.showsAll && screen.camera.zoom >= SMALLEST_DRAGGED);
+    if (!isWanted || !timeline.isAtRest || screen.isPlaying || this.legal?.at === position) return;
+    const legal = (this.legal = { at: position, moves: /** @type {string[] | null} */ (null) });
+    this.perform(async () => {
+      if (this.position === position) legal.moves = await this.engine.legalMoves(timeline);
+      else this.legal = null;
+    });
   }
 
   draw() {
-    const { board, screen } = this;
+    const { screen, picker, timeline, knownHint, history } = this;
     const { context, camera } = screen;
-    /** @type {(cells: number[], hue: string, inset: number) => void} */
-    const frame = ([first, last = first], hue, inset) => {
-      const [row, column] = [board.row(first), board.column(first)];
-      const area = { row, column, rows: board.row(last) + 1 - row, columns: board.column(last) + 1 - column };
-      const [x, y, width, height] = camera.box(area);
-      const by = camera.zoom < SMALLEST_SHAPE ? -3 : inset * camera.zoom;
-      context.strokeStyle = hue;
-      context.lineWidth = clamp(camera.zoom / 16, 2, 4);
-      context.beginPath();
-      context.roundRect(x + by, y + by, width - 2 * by, height - 2 * by, camera.zoom / 4);
-      context.stroke();
-    };
-    const hints = this.hints();
-    hints?.forEach((swap) => frame(swap, "#ffffffb0", 0.1));
-    const names = hints?.slice(0, MOST_LISTED).map((swap) => swap.map((index) => board.name(index)).join(" "));
-    const list = names?.length ? `: ${names.join("; ")}${names.length === hints?.length ? "" : "; ..."}` : "";
-    say("legal", hints ? counted(hints.length, "legal swap") + list : "");
-    if (this.cursor !== null) frame([this.cursor], "#6cc8ff", 0);
-    if (this.held !== null) frame([this.held], "white", 0.03);
+    const { noun, seed } = timeline.data;
+    const { form } = picker.play;
+    this.seekLegal();
+    const legal = this.showsLegal && !screen.isPlaying ? this.knownLegal : null;
+    // Other moves would hide each other.
+    for (const move of form === "swap" || form === "cell" ? (legal ?? []) : []) {
+      drawFrame(context, camera, cellsOfMove(move), "#ffffffb0", 0.1);
+    }
+    const list = legal?.length ? `: ${legal.slice(0, MOST_LISTED).join("; ")}${legal.length > MOST_LISTED ? "; ..." : ""}` : "";
+    say("legal", legal ? counted(legal.length, `legal ${form === "path" ? "first step" : noun}`) + list : "");
+    if (knownHint?.trail) drawTrail(context, camera, knownHint.trail);
+    else if (knownHint) drawFrame(context, camera, cellsOfMove(knownHint.move), "#ffe234", 0);
+    if (picker.cursor) drawFrame(context, camera, [picker.cursor], "#6cc8ff", 0);
+    if (picker.held.length > 0) drawFrame(context, camera, picker.held.slice(-1), "white", 0.03);
+    say("hint", knownHint ? "Play it" : "Hint");
+    element("hint").hidden = !this.engine.hint;
+    element("deal").hidden = !this.engine.hint || seed === null;
+    element("undo").ariaDisabled = `${!history.earlier(wholeGame(timeline))}`;
+    element("redo").ariaDisabled = `${history.future.length === 0}`;
   }
 }

@@ -27,10 +27,6 @@ function chainThrough({ cells, rows }, index, isVertical) {
 const isInChain = (board, index) =>
   (chainThrough(board, index, false) ?? chainThrough(board, index, true)) !== null;
 
-/** @type {(board: Board, a: number, b: number) => boolean} */
-export const areNeighbours = (board, a, b) =>
-  Math.abs(board.row(a) - board.row(b)) + Math.abs(board.column(a) - board.column(b)) === 1;
-
 /**
  * Whether two neighbours on a board at rest may be swapped.
  * @param {Board} board

@@ -10,6 +10,7 @@ import { placeTiles } from "./motion.js";
 export const SMALLEST_SHAPE = 7;
 /** How far past its cell a sprite may reach, in tiles. */
 const OVERHANG = 0.1;
+const CEILING_HUE = "#59617a";
 
 /**
  * Draws a sprite so that it and its overhang fill a square canvas.
@@ -52,9 +53,12 @@ export class Tiles {
     }
   }
 
-  /** @param {number} progress How far the coming step has gone, from 0 to 1. */
-  draw(progress) {
-    if (this.camera.zoom >= SMALLEST_SHAPE) this.drawShapes(progress);
+  /**
+   * @param {number} progress How far the coming step has gone, from 0 to 1.
+   * @param {number[]} carried The path of a candy that a person is carrying.
+   */
+  draw(progress, carried) {
+    if (this.camera.zoom >= SMALLEST_SHAPE) this.drawShapes(progress, carried);
     else this.drawFlat();
   }
 
@@ -64,7 +68,7 @@ export class Tiles {
    * @param {number} size
    */
   stamp(sprite, at, size = 1) {
-    if (sprite.length === 0) return;
+    if (sprite.length === 0 || size <= 0) return;
     const full = this.camera.zoom * (1 + 2 * OVERHANG);
     const side = Math.ceil(full * devicePixelRatio);
     let image = this.painted.get(sprite);
@@ -76,28 +80,29 @@ export class Tiles {
     this.context.drawImage(image, x - (full * size) / 2, y - (full * size) / 2, full * size, full * size);
   }
 
-  /** @param {number} progress */
-  drawShapes(progress) {
+  /** @type {(progress: number, carried: number[]) => void} */
+  drawShapes(progress, carried) {
     const { context, camera, timeline } = this;
-    const { data, board, jelly } = timeline;
-    const { seen } = camera;
+    const { data, board, jelly, next } = timeline;
     if (data.backdrops[0].length === 0) {
       context.fillStyle = data.looks[0].flat;
-      context.fillRect(...camera.box(seen));
+      context.fillRect(...camera.box(camera.seen));
     }
-    for (let column = seen.column; column < seen.column + seen.columns; column++) {
-      for (let row = seen.row; row < seen.row + seen.rows; row++) {
-        const index = board.index(row, column);
-        if (data.looks[board.cells[index]].isHole) continue;
-        this.stamp(data.backdrops[Math.max(0, jelly?.[index] ?? 0)], camera.middleOf(row, column));
-      }
+    context.fillStyle = CEILING_HUE;
+    context.fillRect(...camera.box({ row: -camera.ceiling, column: 0, rows: camera.ceiling, columns: board.columns }));
+    for (const index of camera.indicesSeen(board)) {
+      const code = (progress > 0 ? next?.changes?.get(index) : undefined) ?? board.cells[index];
+      if (data.looks[code].isHole) continue;
+      this.stamp(data.backdrops[Math.max(0, jelly?.[index] ?? 0)], camera.middleOf(board.row(index), board.column(index)));
     }
-    const placed = placeTiles(timeline, camera, progress);
+    const placed = placeTiles(timeline, camera, progress, carried);
     // Tiles fall behind what is fixed.
     for (const isFixed of [false, true]) {
       for (const { code, at, size, isMarked, isWritten } of placed) {
         const look = data.looks[code];
-        if (look.isFixed === isFixed) this.stamp(look[isMarked ? "marked" : isWritten ? "written" : "sprite"], at, size);
+        if (look.isFixed !== isFixed) continue;
+        const isOnJelly = isFixed && (jelly?.[board.index(Math.ceil(at.y) - 1, Math.floor(at.x))] ?? 0) > 0;
+        this.stamp(look[isMarked ? "marked" : isWritten ? "written" : "sprite"], at, isOnJelly ? size * data.inset : size);
       }
     }
     for (const { cell, sprite } of data.overlays) this.stamp(sprite, camera.middleOf(...cell));

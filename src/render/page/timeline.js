@@ -1,27 +1,35 @@
 // A game: a board, and steps that can be applied to it and taken back.
 
+import { Board } from "./board.js";
 import { Circuit } from "./circuit.js";
-import { clamp } from "./data.js";
-import { cascade, legalSwaps } from "./rules.js";
+import { clamp, counted, readRecord } from "./data.js";
 
-/** @import { Board } from "./board.js" */
-/** @import { Data, Rules, Step } from "./data.js" */
+/** @import { Data, Ending, Step, Trail } from "./data.js" */
 
-/** @typedef {{score: bigint, needed: bigint[]}} Tally */
+/** @typedef {Step & {move: number, place: number, score: bigint}} Counted With its move from 1, its place in that from 0, and the score after it. */
 
 export class Timeline {
+  /** @param {Data} data */
+  static async read(data) {
+    const { codes, steps, written } = await readRecord(data);
+    const timeline = new Timeline(data, new Board(data.rows, codes), written && new Board(data.rows, written));
+    steps.forEach((step) => timeline.append(step));
+    return timeline;
+  }
+
   /**
    * @param {Data} data
    * @param {Board} board
-   * @param {Step[]} steps
    * @param {Board | null} written
    */
-  constructor(data, board, steps, written = null) {
+  constructor(data, board, written = null) {
     this.data = data;
     this.board = board;
-    this.steps = steps;
-    /** @type {Tally[]} */
-    this.tallies = data.tallies.map(({ score, needed }) => ({ score: BigInt(score), needed: needed.map(BigInt) }));
+    this.steps = /** @type {Counted[]} */ ([]);
+    this.moves = [...data.moves];
+    /** Why the game is over after the last step, the limit on moves apart. */
+    this.outcome = data.ending;
+    this.start = { score: 0n, needed: data.goals.map(({ needed }) => BigInt(needed)) };
     this.circuit = data.formula && written && new Circuit(data.formula, board, written);
     /** The layers in each cell. A count below 0 remembers that a bare cell was cleared. */
     this.jelly = data.jelly && new Int32Array(board.cells.length);
@@ -30,8 +38,6 @@ export class Timeline {
     );
     /** What takes back each step that has been applied. */
     this.undoers = /** @type {(() => void)[]} */ ([]);
-    /** Whether a swap is legal after the last step, once somebody has asked. */
-    this.hasSwapAtEnd = /** @type {boolean | undefined} */ (undefined);
   }
 
   /** How many steps have been applied. */
@@ -39,18 +45,14 @@ export class Timeline {
     return this.undoers.length;
   }
 
-  /** @returns {Step | undefined} */
+  /** @returns {Counted | undefined} */
   get last() {
     return this.steps[this.at - 1];
   }
 
-  /** @returns {Step | undefined} */
+  /** @returns {Counted | undefined} */
   get next() {
     return this.steps[this.at];
-  }
-
-  get moves() {
-    return this.tallies.length - 1;
   }
 
   /** The moves that have begun. */
@@ -59,29 +61,35 @@ export class Timeline {
   }
 
   get isAtRest() {
-    return !this.next?.round;
+    return !this.next?.place;
   }
 
-  /** The trail of the coming step, if that is a move that has one. */
+  /**
+   * What is still to come of a move's trail, until its cascade begins.
+   * @returns {Trail | undefined}
+   */
   get trail() {
-    return this.next?.kind === "move" ? this.data.trails.at(this.played) : undefined;
+    const { next } = this;
+    const trail = next?.event === "move" || next?.event === "leg" ? this.data.trails.at(next.move - 1) : undefined;
+    return trail && { ...trail, points: trail.points.slice(next?.place) };
   }
 
-  /** The steps of the last move so far, without the move itself. */
-  get cascade() {
-    return this.steps.slice(this.at - (this.last?.round ?? 0), this.at);
+  /** What was beside the board when it was last at rest. */
+  get sideline() {
+    return this.data.sidelines.at(this.played - Number(!this.isAtRest));
   }
 
-  /** How a recorded game stood when it was last at rest. */
-  get standing() {
-    return this.data.tallies.at(this.played - Number(!this.isAtRest));
-  }
-
-  /** The score so far, and what the goals needed when the board was last at rest. */
+  /** The score so far, and what the goals need. */
   get tally() {
-    if (this.isAtRest) return this.tallies[this.played];
-    const { score, needed } = this.tallies[this.played - 1];
-    return { score: this.cascade.reduce((sum, { points }) => sum + points, score), needed };
+    return this.last ?? this.start;
+  }
+
+  /** The rows that a ceiling has come down by. The board has as many rows of holes at its foot. */
+  get ceiling() {
+    const { board, data } = this;
+    let rows = 0;
+    while (data.tiling.skin === "bubbles" && data.looks[board.cells[rows]].isHole) rows++;
+    return rows;
   }
 
   /** The moves that the level still allows, which is below 0 past its limit. */
@@ -89,23 +97,29 @@ export class Timeline {
     return this.data.limit === null ? null : BigInt(this.data.limit) - BigInt(this.played);
   }
 
-  /** Why the game is over here, if it is. */
+  /**
+   * Why the game is over here, if it is.
+   * @returns {Ending | null}
+   */
   get ending() {
-    const { data, movesLeft } = this;
-    if (!this.isAtRest) return null;
-    const outOfMoves = { name: "out-of-swaps", words: `the limit on ${data.noun}s was reached` };
-    if (movesLeft !== null && movesLeft < 0n) return outOfMoves;
-    const ending = this.next ? null : data.play ? this.endingOfPlay() : data.ending;
-    return movesLeft === 0n && (!ending || ending.name === "no-legal-swap") ? outOfMoves : ending;
+    const { data, movesLeft, outcome } = this;
+    if (this.next) return null;
+    // Such moves were made under another limit, which the page does not know.
+    if (movesLeft !== null && movesLeft < 0n) {
+      const past = `${counted(-movesLeft, data.noun)} past the limit of ${data.limit}. For another limit, give --swaps`;
+      return { name: "past-limit", words: `${outcome?.words ?? "the moves end"}, ${past}` };
+    }
+    const isOutOfMoves = movesLeft === 0n && (!outcome || outcome.name === "no-legal-swap");
+    return isOutOfMoves ? { name: "out-of-swaps", words: `the limit on ${data.noun}s was reached` } : outcome;
   }
 
-  endingOfPlay() {
-    const { needed } = this.tally;
-    if (needed.length > 0 && needed.every((count) => count === 0n)) {
-      return { name: "won", words: "the goal was reached" };
-    }
-    this.hasSwapAtEnd ??= legalSwaps(this.board, 1).length > 0;
-    return this.hasSwapAtEnd ? null : { name: "no-legal-swap", words: "no legal swap was left" };
+  /**
+   * The position at which the board is at rest after so many moves.
+   * @param {number} moves
+   */
+  positionAfter(moves) {
+    const position = this.steps.findIndex(({ move }) => move > moves);
+    return position < 0 ? this.steps.length : position;
   }
 
   /** @param {number} position */
@@ -113,71 +127,42 @@ export class Timeline {
     const target = clamp(position, 0, this.steps.length);
     while (this.at < target) this.apply(this.steps[this.at]);
     while (this.at > target) this.undoers.pop()?.();
+    if (this.circuit) this.circuit.isCascading = !this.isAtRest;
   }
 
   /**
    * The nearest position at which the board is at rest, not counting this one.
    * @param {1 | -1} direction
    */
-  restingPosition(direction) {
-    let position = this.at + direction;
-    while (this.steps[position]?.round > 0) position += direction;
+  restingPosition(direction, from = this.at) {
+    let position = from + direction;
+    while (this.steps[position]?.place > 0) position += direction;
     return position;
   }
 
   /** Forgets the moves after this position, at which the board is at rest. */
   truncate() {
     this.steps.length = this.at;
-    this.tallies.length = this.played + 1;
-    this.hasSwapAtEnd = undefined;
+    this.moves.length = this.played;
   }
 
-  /**
-   * Plays a legal swap and all that follows it, in place of any later moves.
-   * @param {number[]} swap
-   * @param {Rules} rules
-   */
-  play(swap, rules) {
-    this.truncate();
-    const [move, before] = [this.played + 1, this.tally];
-    /** @param {Step} step */
-    const add = (step) => {
-      this.steps.push(step);
-      this.apply(step);
-    };
-    add({ kind: "move", move, round: 0, points: 0n, cells: swap, removed: [], changes: null });
-    let [round, won] = [0, 0n];
-    const crushed = [];
-    for (const { cells, points } of cascade(this.board, swap, rules)) {
-      for (const index of cells) crushed.push(this.board.cells[index]);
-      won += points;
-      add({ kind: "round", move, round: ++round, points, cells, removed: cells, changes: null });
-    }
-    // On a board of plain candies, a goal counts either one colour or the points.
-    const needed = [];
-    for (const [place, { colour }] of this.data.goals.entries()) {
-      const gained = colour === null ? won : BigInt(crushed.filter((code) => code === colour).length);
-      needed.push(gained < before.needed[place] ? before.needed[place] - gained : 0n);
-    }
-    this.tallies.push({ score: before.score + won, needed });
-  }
-
-  /** The moves that have begun, one a line, as `match3 replay` reads them. */
-  listMoves() {
-    const moves = this.steps.slice(0, this.at).filter((step) => step.kind === "move");
-    return moves.map(({ cells }) => `${cells.map((index) => this.board.name(index)).join(" ")}\n`).join("");
+  /** @param {Step} step */
+  append(step) {
+    const { move, place, score } = this.steps.at(-1) ?? { move: 0, place: 0, score: 0n };
+    const order = step.event === "move" ? { move: move + 1, place: 0 } : { move, place: place + 1 };
+    this.steps.push(Object.assign(step, order, { score: score + step.points }));
   }
 
   /** @param {Step} step */
   apply(step) {
     const { board, jelly } = this;
-    const { kind, cells, changes } = step;
+    const { event, cells, changes } = step;
     /** @param {number} layers */
     const peel = (layers) => {
-      if (jelly && kind === "round") for (const index of cells) jelly[index] -= layers;
+      if (jelly && event === "round") for (const index of cells) jelly[index] -= layers;
     };
     const turn = () => (changes ? board.trade(changes) : board.exchange(cells));
-    const taken = kind === "round" && !changes ? board.remove(cells) : null;
+    const taken = event === "round" && !changes ? board.remove(cells) : null;
     if (!taken) turn();
     peel(1);
     const undoParts = this.circuit?.apply(step);

@@ -98,7 +98,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
             }
             let beside = (in_row | in_column).beside(layout);
             let candies = self.crush(level, marked, beside, &made, tally).ones();
-            self.fall(level, tally.cleared & !(made.row | made.column));
+            self.fall(level, tally.cleared & !tally.made);
             Crushed {
                 chains: runs.starts(layout).count(),
                 triples: runs.shortened(layout).count(),
@@ -133,7 +133,7 @@ impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
         self.colours.keep(!((crushed & !(made.row | made.column)) | made.colourless));
         self.kinds.0[ROW] = (self.kinds.0[ROW] & !crushed) | made.row;
         self.kinds.0[COLUMN] = (self.kinds.0[COLUMN] & !crushed) | made.column;
-        tally.cleared = cleared;
+        (tally.cleared, tally.made) = (cleared, made.row | made.column);
         crushed
     }
 

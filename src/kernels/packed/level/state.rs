@@ -44,6 +44,8 @@ pub(super) struct Tally<V, const W: usize> {
     pub(super) awaits_belts: V,
     /// The cells that the last round emptied.
     pub(super) cleared: Words<V, W>,
+    /// Those of them in which it made a special candy.
+    pub(super) made: Words<V, W>,
 }
 
 impl<V: Lanes, const W: usize> Tally<V, W> {
@@ -56,6 +58,7 @@ impl<V: Lanes, const W: usize> Tally<V, W> {
             biased_refills: zero,
             awaits_belts: zero,
             cleared: Words::none(),
+            made: Words::none(),
         }
     }
 }

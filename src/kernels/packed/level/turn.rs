@@ -1,13 +1,14 @@
 //! A swap and all that follows it, in one game.
 
 use super::super::planes::Swaps;
+use super::super::words::Words;
 use super::PackedState;
 use super::compiled::Compiled;
 use super::state::{Scalar, Tally};
 use crate::board::{Board, Cell, Swap};
 use crate::games::bias::Effort;
-use crate::games::watcher::Watcher;
-use crate::rules::{Cascade, Effect, Ending, Remedy, Round, Watchdog};
+use crate::games::watcher::{Cause, Change, Watcher};
+use crate::rules::{Cascade, Effect, Ending, Remedy, Watchdog};
 use crate::{Limits, Result};
 
 /// A cascade looks at the limits after each so many rounds.
@@ -74,15 +75,13 @@ impl<const W: usize, const P: usize> Compiled<W, P> {
                 _ => state.fill(self, refill, tally, None),
             }
             if let Some(watch) = &mut turn.watch {
-                let cleared =
-                    tally.cleared.places().map(|place| self.order.cells[self.order.rank(place)]);
-                self.show(state, round, cleared.collect(), watch)?;
+                self.show(state, Cause::Round(round), [tally.cleared, tally.made], watch)?;
             }
             let awaited_belts = tally.awaits_belts;
             let goes_on = state.goes_on(self, refill, tally) != 0;
             if let Some(watch) = turn.watch.as_mut().filter(|_| tally.awaits_belts != awaited_belts)
             {
-                self.show(state, Round::default(), Vec::new(), watch)?;
+                self.show(state, Cause::Belts, [Words::none(); 2], watch)?;
             }
             if !goes_on || (cascade.rounds == self.max_rounds && !turn.is_preview) {
                 return Ok((cascade, goes_on));
@@ -97,12 +96,19 @@ impl<const W: usize, const P: usize> Compiled<W, P> {
     fn show(
         &self,
         state: &Scalar<W, P>,
-        round: Round,
-        mut cleared: Vec<Cell>,
+        cause: Cause,
+        cleared_and_made: [Words<u64, W>; 2],
         watch: Watcher,
     ) -> Result<()> {
-        cleared.sort_unstable();
-        watch(round, &cleared, &|board: &mut Board| *board = state.board(self))
+        let [cleared, made] = &cleared_and_made.map(|cells| {
+            let cells = cells.places().map(|place| self.order.cells[self.order.rank(place)]);
+            let mut cells: Vec<Cell> = cells.collect();
+            cells.sort_unstable();
+            cells
+        });
+        let needed = &state.counters[..self.goals.len()];
+        let snapshot = &|board: &mut Board| *board = state.board(self);
+        watch(&Change { cause, cleared, made, needed, snapshot })
     }
 
     /// Does all that follows a swap's cascade.
