@@ -1,5 +1,5 @@
-//! How often does each player win a level at each limit on swaps, and which limit comes nearest a
-//! wanted win rate?
+//! How often does each player win a level at each limit on swaps, which limit comes nearest a
+//! wanted win rate, and why are games lost?
 //!
 //! A trial is one seed of one level, with a row for each limit. Its game is the first of
 //! `match3 play --seed SEED`.
@@ -32,11 +32,12 @@ fn main() -> ExitCode {
         .statistic(Statistic::share("win_rate", "won"))
         .nearest("win_rate", "swaps", wanted.default("0.5"))
         .plot(by_limit.y("win_rate", "Win rate"))
+        .playtest()
         .run(play_every_limit)
 }
 
 fn vet_level(trial: &Trial) -> Result<()> {
-    let level: Level = trial.input()?.parse()?;
+    let level = trial.level()?;
     if level.goal.is_none() && level.rules.game != Variant::Bubble {
         return Err(Error::input("the level has no goal, so no game of it can be won"));
     }
@@ -47,7 +48,7 @@ fn vet_level(trial: &Trial) -> Result<()> {
 }
 
 fn play_every_limit(trial: &mut Trial) -> Result<()> {
-    let (level, player): (Level, _) = (trial.input()?.parse()?, trial.player()?);
+    let (level, player) = (trial.level()?, trial.player()?);
     let limits = swap_limits(trial, &level)?;
     // These players never ask how many swaps are left, so a shorter game is the start of a longer
     // one. A planner looks no further than the limit, and so plays each differently.
@@ -57,6 +58,7 @@ fn play_every_limit(trial: &mut Trial) -> Result<()> {
     );
     let highest = limits.last().filter(|_| ignores_limit);
     let longest = highest.map(|&swaps| play_game(trial, &level, player, swaps)).transpose()?;
+    let judged = level.swaps.filter(|own| limits.contains(own)).or(limits.last().copied());
     for swaps in limits {
         let outcome = longest.map_or_else(|| play_game(trial, &level, player, swaps), Ok)?;
         trial.record([
@@ -64,6 +66,9 @@ fn play_every_limit(trial: &mut Trial) -> Result<()> {
             ("won", (outcome.ending == Ending::Won && outcome.swaps <= swaps).into()),
             ("played", outcome.swaps.min(swaps).into()),
         ])?;
+        if Some(swaps) == judged {
+            trial.playtest(&level.clone().with_swaps(swaps))?;
+        }
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
 //! The `console` examples of the README and docs/ run as tests, each page in a scratch folder.
+//! A `toml` block whose first line is `# NAME.toml` is saved there under that name.
 //! A picture in docs/images must be the one that an example draws under the same name.
 
 use std::fs;
@@ -27,6 +28,12 @@ fn every_example_prints_what_the_manual_shows() {
         let scratch = tempfile::tempdir().unwrap();
         copy_folder(&root.join("data"), &scratch.path().join("data"));
         std::env::set_current_dir(&scratch).unwrap();
+        for block in fs::read_to_string(&page).unwrap().split("```toml\n# ").skip(1) {
+            let (name, rest) = block.split_once('\n').unwrap();
+            if name.ends_with(".toml") {
+                fs::write(name, rest.split("```").next().unwrap()).unwrap();
+            }
+        }
         if std::panic::catch_unwind(|| trycmd::TestCases::new().case(&page).run()).is_err() {
             failed.push(page);
         }

@@ -32,8 +32,13 @@ pub(super) fn draw(summary: &Summary) -> Result<String> {
     for plot in &summary.design.plots {
         panels.extend(panel::of_plot(plot, summary)?);
     }
+    svg_of(&summary.design.question, &panels)
+}
+
+/// With an empty heading, there is no room for one.
+pub(super) fn svg_of(heading: &str, panels: &[Panel]) -> Result<String> {
     let mut svg = String::new();
-    draw_panels(&mut svg, &summary.design.question, &panels).map_err(Error::input)?;
+    draw_panels(&mut svg, heading, panels).map_err(Error::input)?;
     Ok(svg)
 }
 
@@ -44,13 +49,14 @@ fn draw_panels(svg: &mut String, heading: &str, panels: &[Panel]) -> Drawn {
     let across = panels.len().clamp(1, 2);
     let down = panels.len().div_ceil(across).max(1);
     let width = (across as u32 * (PANEL.0 + legend_width)).max(9 * heading.len() as u32);
-    let size = (width, HEADING_HEIGHT + down as u32 * PANEL.1);
+    let top = if heading.is_empty() { 0 } else { HEADING_HEIGHT };
+    let size = (width, top + down as u32 * PANEL.1);
 
     let picture = SVGBackend::with_string(svg, size).into_drawing_area();
     picture.fill(&WHITE)?;
     let centred = TextStyle::from((FONT, 20)).pos(Pos::new(HPos::Center, VPos::Center));
     picture.draw_text(heading, &centred, (width as i32 / 2, HEADING_HEIGHT as i32 / 2))?;
-    let areas = picture.margin(HEADING_HEIGHT, 0, 0, 0).split_evenly((down, across));
+    let areas = picture.margin(top, 0, 0, 0).split_evenly((down, across));
     for (panel, area) in panels.iter().zip(areas) {
         let (chart, legend) = area.split_horizontally(area.dim_in_pixel().0 - legend_width);
         panel.draw_chart(&chart)?;

@@ -2,7 +2,7 @@
 
 use super::design::{Differences, Nearest};
 use super::input::InputKind;
-use super::{Parameter, Plot, Statistic, Trial};
+use super::{Parameter, Plot, Statistic, Trial, playtest};
 use crate::Result;
 use crate::rules::Variant;
 
@@ -19,6 +19,7 @@ pub struct Experiment {
     pub(super) lists: Vec<Parameter>,
     pub(super) inputs: Option<InputKind>,
     pub(super) validate: Option<Validate>,
+    pub(super) is_playtest: bool,
     /// The experiment that runs instead if files are named.
     pub(super) on_files: Option<Box<Self>>,
     pub(super) file_endings: &'static [&'static str],
@@ -47,6 +48,7 @@ impl Experiment {
             lists: Vec::new(),
             inputs: None,
             validate: None,
+            is_playtest: false,
             on_files: None,
             file_endings: &[],
             folder_switches: Vec::new(),
@@ -98,6 +100,13 @@ impl Experiment {
         validate: fn(&Trial) -> Result<()>,
     ) -> Self {
         Self { inputs: Some(InputKind { name, endings, sample }), ..self }.validate(validate)
+    }
+
+    /// Makes a playtest of an experiment whose [files](Self::files) are levels, and which has
+    /// [players](Parameter::players) and the columns `swaps` and `won`. It adds a flag that sweeps
+    /// each key of a level, the columns of [`Trial::playtest`], and their tables and page.
+    pub fn playtest(self) -> Self {
+        Self { is_playtest: true, ..self }.list(playtest::skills())
     }
 
     /// Before any work, `validate` sees the first trial at each point of the grid, and may refuse it.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::playtest::Playtest;
 use super::shard::Shard;
 use super::{Plot, Statistic};
 use crate::rules::Variant;
@@ -45,6 +46,8 @@ pub(super) struct Design {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) differences: Option<Differences>,
     pub(super) plots: Vec<Plot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) playtest: Option<Playtest>,
 }
 
 /// A parameter with its values.
@@ -175,6 +178,12 @@ impl Design {
             stride /= length;
             (factor, factor.values[(id.point / stride % length) as usize].as_str())
         })
+    }
+
+    /// Which value of the first parameter a point has. That one varies slowest.
+    pub(super) fn first_place(&self, point: u64) -> usize {
+        let values = self.parameters.first().map_or(0, |first| first.values.len());
+        (point * values as u64 / self.points()) as usize
     }
 
     /// Built from values, not places in the grid, so a wider grid repeats a narrower one's rows.

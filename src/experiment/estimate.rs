@@ -8,7 +8,7 @@ use crate::play::{student, wilson_interval};
 use crate::{Error, Result};
 
 /// The 97.5th percentile of the normal distribution.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 /// The chance that an interval may miss on each side.
 const TAIL: f64 = 0.025;
 

@@ -10,6 +10,7 @@ use super::definition::Validate;
 use super::design::{Design, Factor, MAX_TRIALS, Nearest, PLAYER, TrialId};
 use super::input::{self, InputKind, Inputs};
 use super::parameter::players_in;
+use super::playtest::sweep;
 use super::shard::Shard;
 use super::{Experiment, Parameter, Trial, Value};
 use crate::console::{LimitFlags, ThreadFlags};
@@ -88,6 +89,7 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
         nearest: nearest.transpose()?,
         differences: experiment.differences.clone(),
         plots: experiment.plots.clone(),
+        playtest: None,
     };
     if let Ok(Some(folder)) = matches.try_get_one::<PathBuf>("folder") {
         flags.inputs.folder = inputs::in_folder(folder, experiment.file_endings)?;
@@ -110,6 +112,9 @@ pub(super) fn parse(experiment: &Experiment) -> Result<(Design, Flags)> {
             flags.inputs.files = kind.read(&matches, flags.quick)?;
             design.parameters.insert(0, kind.factor(&flags.inputs.files));
             design.input_checksum = Some(input::checksum(&flags.inputs.files));
+        }
+        if experiment.is_playtest {
+            design.add_playtest(&flags.inputs.files, sweep::factors(&matches)?)?;
         }
         for parameter in experiment.parameters.iter().filter(|it| matches.contains_id(it.name)) {
             design.plots.iter_mut().for_each(|plot| plot.substitute(parameter));
@@ -158,7 +163,7 @@ fn read_players(design: &mut Design, inputs: &mut Inputs) -> Result<()> {
 fn validate_inputs(validate: Validate, design: &Design, inputs: &Inputs) -> Result<()> {
     (0..design.points()).try_for_each(|point| {
         let id = TrialId { point, number: 0 };
-        let file = inputs.files.get((point * inputs.files.len() as u64 / design.points()) as usize);
+        let file = inputs.files.get(design.first_place(point));
         validate(&Trial::new(design, id, inputs, Limits::none())).map_err(|error| match file {
             Some(file) => error.in_file(&file.path),
             None => error.at(design.describe(id)),
@@ -198,7 +203,8 @@ fn command(experiment: &Experiment) -> Command {
         .iter()
         .flat_map(InputKind::arguments);
     let grid = Command::new(binary).next_help_heading("Parameters").args(inputs).args(lists);
-    Flags::augment_args(grid.arg(trials).args(folder).args(switches))
+    let sweeps = sweep::arguments().filter(|_| experiment.is_playtest);
+    Flags::augment_args(grid.arg(trials).args(folder).args(switches).args(sweeps))
         .version(env!("CARGO_PKG_VERSION"))
         .about(experiment.question)
         .max_term_width(100)

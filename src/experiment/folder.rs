@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::design::Design;
 use super::manifest::Manifest;
 use super::nearest::NearestTable;
 use super::shard::Shard;
 use super::summary::Summary;
-use super::{chart, rows};
+use super::{chart, playtest, rows};
 use crate::{Error, Result, console, files};
 
 pub(super) const MANIFEST_ENDING: &str = "-manifest.json";
@@ -23,6 +24,8 @@ pub(super) struct Folder {
     nearest: PathBuf,
     differences: PathBuf,
     plot: PathBuf,
+    /// One for each of [`playtest::FILES`], or none.
+    playtest: Vec<PathBuf>,
     lock: PathBuf,
 }
 
@@ -39,17 +42,22 @@ pub(crate) struct Report {
 }
 
 impl Folder {
-    pub(super) fn new(folder: &Path, experiment: &str) -> Self {
+    pub(super) fn new(folder: &Path, design: &Design) -> Self {
+        let experiment = &design.experiment;
+        let path = |ending: &str| folder.join(format!("{experiment}{ending}"));
         let [rows, manifest, summary, nearest, differences, plot] =
             [".csv", MANIFEST_ENDING, "-summary.csv", "-nearest.csv", "-differences.csv", ".svg"]
-                .map(|ending| folder.join(format!("{experiment}{ending}")));
+                .map(path);
+        let endings = playtest::FILES.iter().filter(|_| design.playtest.is_some());
+        let playtest = endings.map(|(ending, _)| path(ending)).collect();
         let lock = folder.join(format!(".{experiment}.lock"));
-        Self { rows, manifest, summary, nearest, differences, plot, lock }
+        Self { rows, manifest, summary, nearest, differences, plot, playtest, lock }
     }
 
     /// The files that describe the rows.
-    fn descriptions(&self) -> [&PathBuf; 5] {
-        [&self.manifest, &self.summary, &self.nearest, &self.differences, &self.plot]
+    fn descriptions(&self) -> impl Iterator<Item = &PathBuf> {
+        let usual = [&self.manifest, &self.summary, &self.nearest, &self.differences, &self.plot];
+        usual.into_iter().chain(&self.playtest)
     }
 
     /// Keeps other runs and merges out until the file is closed. It is a file of its own, because
@@ -114,6 +122,12 @@ impl Folder {
             }
             files::write(&self.plot, |out| Ok(out.write_all(chart::draw(&summary)?.as_bytes())?))?;
             written.push(&self.plot);
+            if let Some(results) = playtest::Results::of(&self.rows, &summary)? {
+                for (path, (_, write)) in self.playtest.iter().zip(playtest::FILES) {
+                    files::write(path, |out| write(&results, out))?;
+                    written.push(path);
+                }
+            }
         }
         if let Some(failure) = summary.failed_check() {
             return Err(failure.in_file(&self.rows));

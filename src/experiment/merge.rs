@@ -32,11 +32,17 @@ pub(crate) fn merge(sources: &[PathBuf], out: &Path, existing: Existing) -> Resu
     let mut parts = sources.iter().map(|source| Part::read(source)).collect::<Result<Vec<_>>>()?;
     parts.sort_by_key(|part| part.manifest.shard.number);
     let first = parts.first().ok_or_else(|| Error::input("no shards to merge"))?;
-    parts.iter().try_for_each(|part| part.require_fit(first))?;
+    // A shard whose rows hold no playtest takes it from the others.
+    let has_playtest = parts.iter().all(|part| part.manifest.design.playtest.is_some());
+    let merged = |part: &Part| {
+        let design = &part.manifest.design;
+        if has_playtest { design.clone() } else { design.without_playtest() }
+    };
+    let design = &merged(first);
+    parts.iter().try_for_each(|part| part.require_fit(first, merged(part).require_same(design)))?;
     require_each_once(&parts, first.manifest.shard.count)?;
 
-    let design = &first.manifest.design;
-    let folder = Folder::new(out, &design.experiment);
+    let folder = Folder::new(out, design);
     let target = fs::canonicalize(&folder.rows).ok();
     let is_target = |part: &Part| target.is_some() && fs::canonicalize(&part.rows).ok() == target;
     let is_in_place = parts.iter().any(is_target);
@@ -47,8 +53,9 @@ pub(crate) fn merge(sources: &[PathBuf], out: &Path, existing: Existing) -> Resu
     interleave(&parts, &mut |_| Ok(()))?;
     let write_rows = |out: &mut dyn Write| {
         let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(design.header())?;
-        interleave(&parts, &mut |row| Ok(writer.write_byte_record(row)?))?;
+        let header = design.header();
+        writer.write_record(&header)?;
+        interleave(&parts, &mut |row| Ok(writer.write_record(row.iter().take(header.len()))?))?;
         Ok(writer.flush()?)
     };
     let _lock = folder.lock()?;
@@ -86,13 +93,14 @@ impl Part {
         };
         let manifest = Manifest::read(&path)?;
         let home = path.parent().unwrap_or(Path::new(""));
-        Ok(Self { rows: Folder::new(home, &manifest.design.experiment).rows, path, manifest })
+        Ok(Self { rows: Folder::new(home, &manifest.design).rows, path, manifest })
     }
 
-    /// Fails unless this shard is finished and comes from the same run as `first`.
-    fn require_fit(&self, first: &Self) -> Result<()> {
+    /// Fails unless this shard is finished and comes from the same run as `first`. `sameness` says
+    /// whether their designs agree.
+    fn require_fit(&self, first: &Self, sameness: Result<()>) -> Result<()> {
         let (shard, count) = (self.manifest.shard, first.manifest.shard.count);
-        let cause = if let Err(error) = self.manifest.design.require_same(&first.manifest.design) {
+        let cause = if let Err(error) = sameness {
             format!("{error} as in {}", first.path.display())
         } else if shard.count != count {
             format!("shard {shard} is not one of {count}, as {} is", first.path.display())
@@ -137,7 +145,7 @@ fn require_each_once(parts: &[Part], count: u32) -> Result<()> {
 /// Hands every row to `visit` in the order of a plain run, checking each shard's fingerprint.
 fn interleave(parts: &[Part], visit: &mut dyn FnMut(&csv::ByteRecord) -> Result<()>) -> Result<()> {
     let (design, count) = (&parts[0].manifest.design, parts[0].manifest.shard.count);
-    let readers = parts.iter().map(|part| Rows::open(&part.rows, design));
+    let readers = parts.iter().map(|part| Rows::open(&part.rows, &part.manifest.design));
     let mut readers = readers.collect::<Result<Vec<_>>>()?;
     for id in design.trials_of(Shard::WHOLE) {
         readers[design.shard_holding(id, count).number as usize - 1].take(id, visit)?;

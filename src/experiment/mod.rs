@@ -37,6 +37,7 @@ mod merge;
 mod nearest;
 mod panel;
 mod parameter;
+mod playtest;
 mod plot;
 mod prefix;
 mod rows;

@@ -10,8 +10,8 @@ use super::summary::{Group, Summary};
 use crate::Result;
 
 /// More lines or panels than these cannot be read. The picture says how many it leaves out.
-const MAX_LINES: usize = 16;
-const MAX_PANELS: usize = 100;
+pub(super) const MAX_LINES: usize = 16;
+pub(super) const MAX_PANELS: usize = 100;
 /// The share of the room between two names over which their points stand side by side.
 const SPREAD: f64 = 0.6;
 

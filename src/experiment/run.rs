@@ -35,7 +35,7 @@ impl Experiment {
 }
 
 fn run(design: Design, flags: &Flags, trial: &TrialFn) -> Result<Report> {
-    let folder = Folder::new(&flags.out, &design.experiment);
+    let folder = Folder::new(&flags.out, &design);
     let _lock = folder.lock()?;
     let is_resuming = flags.resume && folder.manifest.exists();
     if !is_resuming && !flags.overwrite {
@@ -74,11 +74,18 @@ fn earlier_manifest(folder: &Folder, mut design: Design, flags: &Flags) -> Resul
     if earlier.finished.is_some() {
         design.revision = earlier.design.revision;
     }
+    let lacks_playtest = earlier.design.playtest.is_none() && design.playtest.is_some();
+    if lacks_playtest {
+        design = design.without_playtest();
+    }
     let refuse = |error: Error| error.at("cannot resume").in_file(&folder.manifest);
     earlier.design.require_same(&design).map_err(refuse)?;
     if earlier.shard != flags.shard {
         let (found, asked) = (earlier.shard, flags.shard);
         return Err(refuse(Error::input(format!("made with shard {found}, not {asked}"))));
+    }
+    if lacks_playtest {
+        console::tell("warning: this run's rows hold no playtest: --overwrite plays one");
     }
     earlier.design = design;
     Ok(earlier)

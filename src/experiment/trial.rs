@@ -6,8 +6,9 @@ use std::str::FromStr;
 use super::Value;
 use super::design::{Design, PLAYER, TrialId};
 use super::input::Inputs;
+use super::playtest::{self, sweep};
 use crate::play::Agent;
-use crate::rules::Variant;
+use crate::rules::{Level, Variant};
 use crate::{Error, Limits, Result, Seed};
 
 /// One trial: its parameters and seed, and the rows that it has recorded.
@@ -56,11 +57,28 @@ impl<'a> Trial<'a> {
 
     /// The text of this trial's one of the [files](super::Experiment::files).
     pub fn input(&self) -> Result<&'a str> {
-        let inputs = &self.inputs.files;
-        // The first parameter varies slowest.
-        let place = self.id.point * inputs.len() as u64 / self.design.points();
-        let text = inputs.get(place as usize).map(|input| input.text.as_str());
-        text.ok_or_else(|| Error::input("the experiment takes no files"))
+        let input = self.inputs.files.get(self.design.first_place(self.id.point));
+        Ok(&input.ok_or_else(|| Error::input("the experiment takes no files"))?.text)
+    }
+
+    /// The level in this trial's [file](Self::input), with the keys that a
+    /// [playtest](super::Experiment::playtest) sweeps.
+    pub fn level(&self) -> Result<Level> {
+        sweep::level(self.input()?, self.design, self.id)
+    }
+
+    /// Adds to the last row why the player wins or loses `level` within its limit on swaps. In a
+    /// [playtest](super::Experiment::playtest), each trial does this for one row.
+    pub fn playtest(&mut self, level: &Level) -> Result<()> {
+        if self.design.playtest.is_none() {
+            return Ok(());
+        }
+        let (seed, skills) = (self.seed().child(0), self.list(playtest::SKILL)?);
+        let values = playtest::play(level, self.player()?, seed, &skills, self.limits)?;
+        let row = self.rows.last_mut().ok_or_else(|| Error::input("no row was recorded"))?;
+        row.truncate(row.len() - values.len());
+        row.extend(values.into_iter().map(|value| value.0));
+        Ok(())
     }
 
     /// The value of the parameter `name`, as it stands in the CSV.
@@ -101,11 +119,13 @@ impl<'a> Trial<'a> {
 
     fn record_row(&mut self, mut row: Vec<(&str, Value)>) -> Result<()> {
         let mut fields = self.design.identity(self.id);
-        for column in &self.design.columns {
+        let later = self.design.playtest_columns().len();
+        for column in &self.design.columns[..self.design.columns.len() - later] {
             let place = row.iter().position(|(name, _)| name == column);
             let place = place.ok_or_else(|| Error::input(format!("no value for {column:?}")))?;
             fields.push(row.swap_remove(place).1.0);
         }
+        fields.resize(fields.len() + later, String::new());
         // What a trial measures on a file may be a parameter when there is no folder.
         let stray =
             row.iter().find(|(name, value)| !value.0.is_empty() && self.text(name) != Ok(&value.0));

@@ -68,6 +68,11 @@ impl Agent {
         self.player
     }
 
+    /// The same player at another skill.
+    pub(crate) fn with_skill(&self, skill: Skill) -> Self {
+        Self { skill, ..self.clone() }
+    }
+
     pub(crate) fn values(&self) -> Option<&Values> {
         self.values.as_ref().map(|(_, values)| values)
     }

@@ -2,6 +2,7 @@
 
 mod intervals;
 mod levels;
+mod playtest;
 mod released;
 #[cfg(unix)]
 mod slurm;

@@ -15,7 +15,7 @@ const COLLECT: &str = "swaps = 4\ngoal = '12 of colour 1'";
 const SCORE: &str = "swaps = 2\nscoring = 'candies'\ngoal = '15 points'";
 
 /// A bench with small levels, each given by its path and the rest of its settings.
-fn bench_with(levels: &[(&str, &str)]) -> Bench {
+pub(super) fn bench_with(levels: &[(&str, &str)]) -> Bench {
     let bench = Bench::new();
     for (name, settings) in levels {
         fs::create_dir_all(bench.path(name).parent().unwrap()).unwrap();

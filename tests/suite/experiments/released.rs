@@ -96,3 +96,29 @@ fn every_quick_run_gives_the_released_rows_and_possible_intervals() {
         super::intervals::assert_possible(&bench.rows(&format!("results/{name}-summary.csv")));
     }
 }
+
+#[test]
+fn rows_of_levels_that_hold_no_playtest_merge_and_resume() {
+    let bench = Bench::new();
+    fs::create_dir(bench.path("old")).unwrap();
+    for file in ["levels.csv", "levels-manifest.json"] {
+        fs::copy(format!("{RELEASED}/levels-shard/{file}"), bench.path("old").join(file)).unwrap();
+    }
+    let run = "match3-levels --quick --player random,greedy --swaps 4,6 --trials 3";
+    bench.run(&format!("{run} --out plain"));
+    bench.run(&format!("{run} --shard 2/2 --out new"));
+    bench.run("match3 merge old new --out merged");
+    let rows = bench.read("merged/levels.csv");
+    let plain = bench.read("plain/levels.csv");
+    assert!(rows.lines().zip(plain.lines()).all(|(old, new)| new.starts_with(&format!("{old},"))));
+
+    // The run was stopped in its last trial.
+    let mut manifest = bench.manifest("merged/levels");
+    manifest["finished"].take();
+    fs::write(bench.path("merged/levels-manifest.json"), manifest.to_string()).unwrap();
+    bench.edit("merged/levels.csv", |rows| rows[..rows.len() - 5].into());
+    let resumed = bench.command(&format!("{run} --out merged --resume")).output().unwrap();
+    assert!(String::from_utf8(resumed.stderr).unwrap().starts_with("warning: this run's rows"));
+    assert_eq!(bench.read("merged/levels.csv"), rows);
+    assert_eq!(bench.read("merged/levels-summary.csv"), bench.read("plain/levels-summary.csv"));
+}
