@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use match3_lab::engine::Playable;
 use match3_lab::experiment::{Experiment, Parameter, Plot, Statistic, Trial};
 use match3_lab::game::{Ending, Game};
-use match3_lab::play::{self, Agent, Outcome, Player};
+use match3_lab::play;
 use match3_lab::rules::{Level, Variant};
 use match3_lab::{Error, Result};
 
@@ -50,21 +50,15 @@ fn vet_level(trial: &Trial) -> Result<()> {
 fn play_every_limit(trial: &mut Trial) -> Result<()> {
     let (level, player) = (trial.level()?, trial.player()?);
     let limits = swap_limits(trial, &level)?;
-    // These players never ask how many swaps are left, so a shorter game is the start of a longer
-    // one. A planner looks no further than the limit, and so plays each differently.
-    let ignores_limit = matches!(
-        player.player(),
-        Player::Random | Player::Highest | Player::Lowest | Player::Greedy
-    );
-    let highest = limits.last().filter(|_| ignores_limit);
-    let longest = highest.map(|&swaps| play_game(trial, &level, player, swaps)).transpose()?;
-    let judged = level.swaps.filter(|own| limits.contains(own)).or(limits.last().copied());
-    for swaps in limits {
-        let outcome = longest.map_or_else(|| play_game(trial, &level, player, swaps), Ok)?;
+    let (game, seed) = (Game::new(level.clone())?, trial.seed().child(0));
+    let outcomes = play::at_each_limit(&game, player, seed, &limits, trial.limits())?;
+    let own = level.swaps.unwrap_or(u64::MAX);
+    let judged = limits.iter().copied().min_by_key(|swaps| swaps.abs_diff(own));
+    for (swaps, outcome) in limits.into_iter().zip(outcomes) {
         trial.record([
             ("swaps", swaps.into()),
-            ("won", (outcome.ending == Ending::Won && outcome.swaps <= swaps).into()),
-            ("played", outcome.swaps.min(swaps).into()),
+            ("won", (outcome.ending == Ending::Won).into()),
+            ("played", outcome.swaps.into()),
         ])?;
         if Some(swaps) == judged {
             trial.playtest(&level.clone().with_swaps(swaps))?;
@@ -86,9 +80,4 @@ fn swap_limits(trial: &Trial, level: &Level) -> Result<Vec<u64>> {
             Err(Error::input("the level has no limit on swaps: pass some, as in --swaps 1..30"))
         }
     }
-}
-
-fn play_game(trial: &Trial, level: &Level, player: &Agent, swaps: u64) -> Result<Outcome> {
-    let game = Game::new(level.clone().with_swaps(swaps))?;
-    Ok(play::many_games(&game, player, &[trial.seed().child(0)], trial.limits())?[0])
 }

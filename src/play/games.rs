@@ -1,10 +1,11 @@
 //! Games played to their end.
 
+use super::agent::Agent;
 use super::lanes::Lanes;
 use super::outcome::{Outcome, Ply, Watcher};
 use super::policy::{Decision, Policy};
 use crate::engine::{Playable, Session};
-use crate::{Limits, Result, Seed, parallel};
+use crate::{Limits, Result, Rng, Seed, parallel};
 
 /// The limit on moves in a game that sets none, since with a refill it may never end.
 pub const DEFAULT_SWAPS: u64 = 10_000;
@@ -113,6 +114,29 @@ pub(super) fn some_games<G: Playable>(
     (0..).zip(outcomes).map(|(number, outcome)| outcome.map_or_else(|| play(number), Ok)).collect()
 }
 
+/// What [`one_game`] gives for this seed under each of some limits on moves, which take the place of
+/// the game's own. If they rise, the moves that a limit cannot sway are played only once.
+pub fn at_each_limit<G: Playable>(
+    game: &G,
+    player: &Agent,
+    seed: Seed,
+    allowed: &[u64],
+    limits: &Limits,
+) -> Result<Vec<Outcome>> {
+    let first = GameInPlay::new(Session::new(game.clone(), seed, limits)?);
+    let mut shared = first.clone();
+    let play = |&most: &u64| {
+        let unswayed = most.saturating_sub(player.player().horizon());
+        if shared.outcome.swaps > unswayed {
+            shared = first.clone();
+        }
+        shared.session.set_moves_left(Some(most - shared.outcome.swaps));
+        shared.play_until(unswayed, player, limits, &mut |_| Ok(()))?;
+        shared.clone().play_until(most, player, limits, &mut |_| Ok(()))
+    };
+    allowed.iter().map(play).collect()
+}
+
 pub(super) fn play_out<G: Playable>(
     mut session: Session<G>,
     player: &dyn Policy<G>,
@@ -120,23 +144,43 @@ pub(super) fn play_out<G: Playable>(
     watch: &mut dyn FnMut(&Ply) -> Result<()>,
 ) -> Result<Outcome> {
     session.set_moves_left(session.moves_left().or(Some(DEFAULT_SWAPS)));
-    let (mut outcome, mut moves) = (Outcome::UNPLAYED, session.shortest_moves());
-    let rng = &mut session.seed().for_player().rng();
-    while !moves.is_empty() {
-        limits.check()?;
-        let nodes = &mut outcome.nodes;
-        let step = &player.choose(&mut Decision {
-            session: &session,
-            moves: &moves,
-            rng,
-            nodes,
-            limits,
-        })?;
-        let effect = session.play_within(step, limits)?;
-        watch(&Ply { index: outcome.swaps, choices: moves.len(), step, effect })?;
-        outcome.add(&effect)?;
-        moves.clear();
-        session.list_shortest_moves(&mut moves);
+    GameInPlay::new(session).play_until(u64::MAX, player, limits, watch)
+}
+
+/// A session, with its player's random numbers and what its moves have come to.
+#[derive(Clone)]
+struct GameInPlay<G: Playable> {
+    session: Session<G>,
+    rng: Rng,
+    outcome: Outcome,
+}
+
+impl<G: Playable> GameInPlay<G> {
+    fn new(session: Session<G>) -> Self {
+        Self { rng: session.seed().for_player().rng(), session, outcome: Outcome::UNPLAYED }
     }
-    Ok(Outcome { ending: session.ending().unwrap_or(outcome.ending), ..outcome })
+
+    /// Plays until the game is over, or has had so many moves.
+    fn play_until(
+        &mut self,
+        last: u64,
+        player: &dyn Policy<G>,
+        limits: &Limits,
+        watch: &mut dyn FnMut(&Ply) -> Result<()>,
+    ) -> Result<Outcome> {
+        let Self { session, rng, outcome } = self;
+        let mut moves = session.shortest_moves();
+        while !moves.is_empty() && outcome.swaps < last {
+            limits.check()?;
+            let nodes = &mut outcome.nodes;
+            let step =
+                &player.choose(&mut Decision { session, moves: &moves, rng, nodes, limits })?;
+            let effect = session.play_within(step, limits)?;
+            watch(&Ply { index: outcome.swaps, choices: moves.len(), step, effect })?;
+            outcome.add(&effect)?;
+            moves.clear();
+            session.list_shortest_moves(&mut moves);
+        }
+        Ok(Outcome { ending: session.ending().unwrap_or(outcome.ending), ..*outcome })
+    }
 }

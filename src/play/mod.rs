@@ -32,7 +32,7 @@ mod summary;
 mod write;
 
 pub use agent::Agent;
-pub use games::{DEFAULT_SWAPS, many_games, one_game, watch_games};
+pub use games::{DEFAULT_SWAPS, at_each_limit, many_games, one_game, watch_games};
 pub use hint::{Hint, hint, hint_by};
 pub use outcome::{Outcome, Ply};
 pub use player::Player;

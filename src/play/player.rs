@@ -64,6 +64,17 @@ impl Player {
 
     pub(crate) const DEPTH: usize = 3;
 
+    /// With more moves left than this, it chooses as if there were no limit.
+    pub(super) const fn horizon(self) -> u64 {
+        match self {
+            Self::Random | Self::Highest | Self::Lowest | Self::Greedy => 0,
+            Self::Beam { depth, .. }
+            | Self::Tree { depth, .. }
+            | Self::Clairvoyant { depth, .. } => depth as u64,
+            Self::Expert { .. } => u64::MAX,
+        }
+    }
+
     /// The name of this kind of player.
     pub const fn name(self) -> &'static str {
         match self {

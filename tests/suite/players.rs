@@ -7,7 +7,7 @@ use match3_lab::board::Move;
 use match3_lab::engine::ReferenceGame;
 use match3_lab::game::{Ending, Game};
 use match3_lab::play::{self, Agent, Outcome, Player};
-use match3_lab::rules::Variant;
+use match3_lab::rules::{Level, Variant};
 use match3_lab::search::{Finding, Request};
 use match3_lab::{Limits, Seed};
 
@@ -252,4 +252,37 @@ fn an_expert_that_has_no_time_to_try_a_move_still_names_a_legal_one() {
     let Finding::NextMove(next) = report.finding else { panic!("{report:?}") };
     assert!(next.stop.is_some() && next.playouts == 0);
     assert!(session.moves().contains(&next.step.unwrap()));
+}
+
+#[test]
+fn games_that_share_their_moves_across_limits_are_those_played_one_by_one() {
+    let (allowed, limits) = ([1, 2, 3, 5, 6, 7, 10, 4], Limits::default());
+    let players = [
+        "random",
+        "lowest",
+        "greedy:skill=0.7",
+        "beam",
+        "beam:depth=1",
+        "tree:iterations=9",
+        "expert:nodes=30",
+        "clairvoyant:depth=2",
+    ];
+    for rules in [
+        "rows = 6\ncolumns = 6\ncolours = 4\nrefill = 'uniform'\ngoal = ['25 of colour 1', '9 points']",
+        "game = 'collapse'\nrows = 4\ncolumns = 6\ncolours = 3",
+        "game = 'drag'\nrefill = 'uniform'\nsteps = 2\nrows = 3\ncolumns = 4\ncolours = 3",
+        "game = 'bubble'\ncolours = 3\nrows = 6\ncolumns = 5",
+    ] {
+        let level: Level = rules.parse().unwrap();
+        for (player, seed) in players.iter().cycle().zip((0..24).map(Seed)) {
+            let player: play::Agent = player.parse().unwrap();
+            let alone = allowed.map(|swaps| {
+                let game = Game::new(level.clone().with_swaps(swaps)).unwrap();
+                play::one_game(&game, &player, seed, &limits, |_| {}).unwrap()
+            });
+            let game = Game::new(level.clone().with_swaps(2)).unwrap();
+            let shared = play::at_each_limit(&game, &player, seed, &allowed, &limits).unwrap();
+            assert_eq!(shared, alone, "{player} at {seed} in {rules}");
+        }
+    }
 }
