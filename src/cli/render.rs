@@ -19,8 +19,8 @@ use crate::{Error, ErrorKind, Limits, Result, files};
     match3 render board.txt --moves moves.txt -o replay.html\n  \
     match3 render board.txt --play -o play.html")]
 pub(super) struct Render {
-    /// The board, or - for standard input [default: the level's]
-    #[arg(required_unless_present = "level")]
+    /// The board, or - for standard input [default: the level's, or the one that the seed deals]
+    #[arg(required_unless_present_any = ["level", "moves"])]
     board: Option<PathBuf>,
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "FILE", default_value = "-")]

@@ -19,7 +19,7 @@ use crate::{Error, ErrorKind, Limits, Result, console, files, render};
 #[command(override_usage = "match3 replay [OPTIONS] [BOARD] <MOVES>")]
 #[command(after_help = "Example:\n  match3 replay board.txt moves.txt --scoring combo --base 10")]
 pub(super) struct Replay {
-    /// The board, or - for standard input [default: the level's]
+    /// The board, or - for standard input [default: the level's, or the one that the seed deals]
     // It is the moves if it stands alone: clap cannot skip it where a flag parts the two.
     #[arg(value_name = "BOARD")]
     first: PathBuf,
@@ -100,8 +100,7 @@ impl Replay {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<()> {
         let (board, list) = match &self.second {
             Some(moves) => (Some(self.first.as_path()), moves.as_path()),
-            None if self.game.level.is_some() => (None, self.first.as_path()),
-            None => return Err(Error::input("replay needs a board and a list of swaps")),
+            None => (None, self.first.as_path()),
         };
         files::require_apart(&[self.output.as_deref()], &[Some(list), self.game.level.as_deref()])?;
         let mut settings = self.game.settings()?;

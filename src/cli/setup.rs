@@ -4,7 +4,7 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use super::flags::GameFlags;
-use crate::board::{self, Board, BoardFile, Move};
+use crate::board::{self, Board, BoardFile, Move, MoveList};
 use crate::engine::{Game, Session};
 use crate::rules::{Level, Resume, Settings, Start, StatedRules};
 use crate::{Error, Limits, Result, Seed, console, files, play};
@@ -103,7 +103,15 @@ impl GameFlags {
         setup: &mut Setup,
     ) -> Result<Vec<Move>> {
         let form = setup.level.rules.game.profile().form;
-        let list = board::read_moves(keep_apart(board, moves)?, form, self.game_number)?;
+        let list = board::read_moves(keep_apart(board, moves)?, form, self.game_number);
+        // More likely than a random board is that one of the two files was forgotten.
+        let lacks_board = board.is_none() && self.level.is_none() && self.asked_seed().is_none();
+        let advice = "this needs a board and a list of moves, or the moves and their seed";
+        let list = match list {
+            Err(error) if lacks_board => return Err(Error::input(format!("{advice} ({error})"))),
+            Ok(MoveList { seed: None, .. }) if lacks_board => return Err(Error::input(advice)),
+            list => list?,
+        };
         setup.reseed(self.asked_seed().or(list.seed));
         Ok(list.moves)
     }

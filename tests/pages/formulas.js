@@ -70,15 +70,15 @@ export const formulas = {
   },
 
   async "a split clause stays one, and a helper that is set wrongly is named"(tab) {
-    write("long.cnf", "p cnf 4 2\n1 2 3 4 0\n-1 -2 0\n");
+    write("long.cnf", "p cnf 5 2\n1 2 3 4 5 0\n-1 -2 0\n");
     match3("reduce long.cnf --crush lowest-first -o split");
     await tab.open("split --play");
-    assert.match((await tab.lines("variables"))[4], /Helper of clause 1: set it true just if x1 ∨ x2 is false/);
-    await set(tab, 1, -2, -3, -4, 5);
-    assert.deepEqual(await tab.lines("clauses"), ["x1 ∨ x2 ∨ x3 ∨ x4 satisfied", "¬x1 ∨ ¬x2 satisfied"]);
-    assert.equal(await tab.text("news"), "The lemon drop has not landed: 2 of 2 clauses satisfied. A helper is set wrongly: see x5");
+    assert.match((await tab.lines("variables"))[6], /Helper of clause 1: set it true just if x1 ∨ x2 ∨ x3 is false/);
+    await set(tab, 1, -2, -3, -4, -5, -7, 6);
+    assert.deepEqual(await tab.lines("clauses"), ["x1 ∨ x2 ∨ x3 ∨ x4 ∨ x5 satisfied", "¬x1 ∨ ¬x2 satisfied"]);
+    assert.equal(await tab.text("news"), "The lemon drop has not landed: 2 of 2 clauses satisfied. Set wrongly: helper x6");
     await tab.click("undo");
-    await set(tab, -5);
+    await set(tab, -6);
     assert.equal(await tab.text("news"), "The lemon drop has landed: 2 of 2 clauses satisfied");
   },
 

@@ -25,7 +25,7 @@ async function playsAsReplayDoes(tab, size) {
     const [cells, played] = [await tab.cells(48, 48), []];
     while (played.length < MOVES) {
       const legal = await tab.listed();
-      const move = game === "games/drag.toml" ? ["0,0 1,0 1,1", "2,3 2,2 1,2"][played.length >> 1] : legal[legal.length >> 1];
+      const move = game === "games/drag.toml" ? ["0,0 1,0 1,1", "2,3 2,2 1,2"][played.length >> 1] : legal.find((move, place) => 2 * place + 1 >= legal.length && move !== played.at(-1)) ?? legal[0];
       const isDragged = played.length % 2 === 1;
       const board = game === "games/slide.toml" && (await tab.board());
       const points = handling(game, move, board, isDragged).map((cell) => cells.get(cell));
@@ -114,9 +114,31 @@ export const served = {
     await tab.until("status", /move 0 of 0/);
     assert.deepEqual((await tab.board()).map((row) => row.length), [9, 9, 9]);
 
+    await tab.click("deal");
+    await tab.click("undo");
+    await tab.until("notice", /^Undone. The last 3 moves cannot be played/);
+
     tab.server.kill();
     await tab.until("mistake", /^The server does not answer/);
     assert.equal(await tab.exported(), "# seed: 0\n");
+  },
+
+  async "a double click is one tap, and a game with no board or level replays"(tab) {
+    const rules = "--game collapse --rows 8 --columns 8 --colours 2";
+    await tab.serve(`${rules} --seed 1`);
+    await tab.click("show-legal");
+    const [move] = await tab.listed();
+    const { x, y } = (await tab.cells()).get(move);
+    await tab.page.$eval("#board", (canvas, clientX, clientY) => {
+      canvas.setPointerCapture = () => {};
+      for (const type of ["down", "up", "down", "up"]) canvas.dispatchEvent(new PointerEvent(`pointer${type}`, { clientX, clientY }));
+    }, x, y);
+    write("exported", await tab.exported());
+    assert.deepEqual([await tab.text("notice"), await tab.exported()], [`Played ${move}`, `# seed: 1\n${move}\n`]);
+    const board = await tab.board();
+    assert.deepEqual(board, names(json(`replay ${rules} exported`).board));
+    await tab.open(`${rules} --moves exported`, { hash: "#end" });
+    assert.deepEqual(await tab.board(), board);
   },
 
   async "a formula's board is played by its variables"(tab) {

@@ -57,3 +57,16 @@ fn a_lists_seed_serves_unless_another_is_asked_for() {
     folder.write("both", &format!("# seed: 77\n# seed: 5\n{first}"));
     folder.assert_fails(&format!("replay {rules} both"), 2, "line 2");
 }
+
+#[test]
+fn with_no_board_or_level_the_moves_need_a_seed() {
+    let folder = Folder::with(&[("board", "1 1 2\n3 4 1"), ("none", ""), ("seeded", "# seed: 7")]);
+    let dealt = folder.json("generate --seed 7")["board"].take();
+    assert!(dealt.is_array());
+    for given in ["seeded", "none --seed 7"] {
+        assert_eq!(folder.json(&format!("replay {given}"))["board"], dealt);
+    }
+    for command in ["replay board", "replay none", "render --moves none"] {
+        folder.assert_fails(command, 2, "needs a board and a list of moves");
+    }
+}

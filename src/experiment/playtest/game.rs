@@ -6,7 +6,7 @@ use crate::board::{Board, Cell, Move, Tile};
 use crate::engine::{Game, Session};
 use crate::experiment::Value;
 use crate::games::watcher::Change;
-use crate::play::{self, Agent, Outcome, Skill};
+use crate::play::{self, Agent, Outcome, Player, Skill};
 use crate::rules::{Ending, Level, Spawner, Variant};
 use crate::{Error, Limits, Result, Seed};
 
@@ -74,8 +74,12 @@ pub(in crate::experiment) fn play(
     let unhurried = play::one_game(&longer, player, seed, limits, |_| {})?;
     values.push(is_won(&unhurried).then_some(unhurried.swaps).into());
     for &skill in skills {
-        let outcome = play::one_game(&game, player.with_skill(skill), seed, limits, |_| {})?;
-        values.push(is_won(&outcome).into());
+        // Skill would only give the random player other luck.
+        let skilled = match player.player() {
+            Player::Random => outcome,
+            _ => play::one_game(&game, player.with_skill(skill), seed, limits, |_| {})?,
+        };
+        values.push(is_won(&skilled).into());
     }
     Ok(values)
 }

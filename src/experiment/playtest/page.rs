@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::game::{ALLOWANCE, Uncleared};
 use super::results::{Finding, PERCENTS, Results, share};
-use crate::board::{BoardFile, Cell, Tile};
+use crate::board::{BoardFile, Cell};
 use crate::engine::Session;
 use crate::experiment::axis::Axis;
 use crate::experiment::design::{Design, TrialId};
@@ -19,7 +19,7 @@ use crate::rules::Start;
 use crate::{Limits, Result};
 
 const HEAD: &str = include_str!("head.html");
-const CELL_PIXELS: u16 = 30;
+const CELL_PIXELS: u16 = 34;
 
 pub(super) fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
     let design = results.summary.design;
@@ -178,15 +178,11 @@ fn losses(finding: &Finding, design: &Design, out: &mut dyn Write) -> Result<()>
             (escape(&shortfall.goal.to_string()), percent(share(shortfall.games, losses)));
         let alone = 100.0 * shortfall.alone as f64 / losses as f64;
         let mean = shortfall.mean().map_or(String::new(), |mean| format!("{:.1}", mean.value));
-        writeln!(out, "<tr><td>Short of {goal}<td>{short}<td>{alone:.1}%<td>{mean}")?;
+        writeln!(out, "<tr><td>Goal not met: {goal}<td>{short}<td>{alone:.1}%<td>{mean}")?;
     }
     for (ending, &games) in &finding.endings {
-        writeln!(
-            out,
-            "<tr><td>Ended {}<td>{}<td><td>",
-            escape(ending),
-            percent(share(games, losses))
-        )?;
+        let words = ending.described(finding.level.rules.game.profile().noun);
+        writeln!(out, "<tr><td>Ended as {words}<td>{}<td><td>", percent(share(games, losses)))?;
     }
     writeln!(out, "</table></div>")?;
     for (what, cells) in &finding.uncleared {
@@ -208,9 +204,7 @@ fn heat_map(finding: &Finding, cells: &BTreeMap<Cell, u64>, design: &Design) -> 
     let (level, seed) = (&finding.level, design.seed_of(TrialId { point: 0, number: 0 }).child(0));
     let mut board = Session::start(level.clone(), seed, Limits::none())?.board();
     for cell in board.cells().filter(|_| matches!(level.start, Start::Random(_))) {
-        if board.get(cell).is_plain() {
-            board.set(cell, Tile::Empty);
-        }
+        board.set(cell, level.start.board().get(cell));
     }
     let percent = |games: u64| (100.0 * games as f64 / finding.losses() as f64).round() as u8;
     let heat = cells.iter().map(|(&cell, &games)| (cell, percent(games)));

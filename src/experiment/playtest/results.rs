@@ -39,7 +39,7 @@ pub(super) struct Finding<'a> {
     pub(super) needed: BTreeMap<u64, u64>,
     pub(super) wins_at_skill: Vec<u64>,
     /// The rest count losses.
-    pub(super) endings: BTreeMap<String, u64>,
+    pub(super) endings: BTreeMap<Ending, u64>,
     pub(super) shortfalls: Vec<Shortfall>,
     pub(super) uncleared: BTreeMap<Uncleared, BTreeMap<Cell, u64>>,
 }
@@ -118,10 +118,11 @@ impl<'a> Finding<'a> {
         for (wins, won) in self.wins_at_skill.iter_mut().zip(by_skill) {
             *wins += u64::from(won == TRUE);
         }
-        if ending == Ending::Won.name() {
+        let ending = serde_json::from_value(ending.as_ref().into())?;
+        if ending == Ending::Won {
             return Ok(());
         }
-        *self.endings.entry(ending.to_string()).or_default() += 1;
+        *self.endings.entry(ending).or_default() += 1;
         let short = short.split_whitespace().map(number).collect::<Result<Vec<_>>>()?;
         let is_alone = short.iter().filter(|&&lacking| lacking > 0).count() == 1;
         for (shortfall, lacking) in self.shortfalls.iter_mut().zip(short).filter(|it| it.1 > 0) {

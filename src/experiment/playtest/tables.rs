@@ -83,8 +83,10 @@ pub(super) fn losses(results: &Results, out: &mut dyn Write) -> Result<()> {
         };
         let goals = (finding.shortfalls.iter())
             .map(|it| one("goal", &it.goal.to_string(), it.games, Some(it.alone), it.mean()));
-        let endings =
-            finding.endings.iter().map(|(name, &games)| one("ending", name, games, None, None));
+        let endings = finding
+            .endings
+            .iter()
+            .map(|(ending, &games)| one("ending", ending.name(), games, None, None));
         goals.chain(endings).collect()
     })
 }

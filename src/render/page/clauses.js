@@ -89,12 +89,38 @@ export class Clauses {
   }
 }
 
-/** @type {(circuit: Circuit, variable: number) => string} */
-function helperWords(circuit, variable) {
-  const piece = circuit.gadgets.find((gadget) => circuit.literalsOf(gadget).includes(variable));
-  if (!piece || circuit.formula.variables === 0) return "Not in the formula: set it either way";
-  const others = circuit.literalsOf(piece).filter((literal) => literal !== variable);
-  return `Helper of clause ${(piece.clause ?? 0) + 1}: set it true just if ${others.map(literalName).join(" ∨ ")} is false`;
+/**
+ * The clause that a helper variable belongs to, and that clause's literals before it. Every piece
+ * of a true clause holds if each helper is true just when none of those is.
+ * @type {(circuit: Circuit, helper: number) => {clause: number, earlier: number[]} | null}
+ */
+function roleOfHelper(circuit, helper) {
+  const { gadgets, formula } = circuit;
+  const place = gadgets.findIndex((gadget) => circuit.literalsOf(gadget).includes(helper));
+  if (place < 0 || formula.variables === 0) return null;
+  const clause = gadgets[place].clause ?? 0;
+  const pieces = gadgets.slice(0, place + 1).filter((gadget) => gadget.clause === clause);
+  return { clause, earlier: pieces.flatMap((piece) => circuit.literalsOf(piece)).filter((it) => Math.abs(it) <= formula.variables) };
+}
+
+/** @type {(circuit: Circuit, helper: number) => string} */
+function helperWords(circuit, helper) {
+  const role = roleOfHelper(circuit, helper);
+  if (!role) return "Not in the formula: set it either way";
+  return `Helper of clause ${role.clause + 1}: set it true just if ${role.earlier.map(literalName).join(" ∨ ")} is false`;
+}
+
+/**
+ * The helpers that are set against their rule, in true clauses of which a piece is false.
+ * @param {Circuit} circuit
+ */
+function wrongHelpers(circuit) {
+  const broken = new Set(circuit.gadgets.filter((gadget) => !circuit.truthOfGadget(gadget)).map(({ clause }) => clause));
+  return circuit.variables.map((_, place) => place + 1).slice(circuit.formula.variables).filter((helper) => {
+    const role = roleOfHelper(circuit, helper);
+    if (!role || !broken.has(role.clause) || !circuit.truthOfClause(role.clause)) return false;
+    return circuit.truthOf(helper) === role.earlier.some((literal) => circuit.truthOf(literal));
+  });
 }
 
 /**
@@ -128,9 +154,8 @@ export function verdictOf(circuit) {
     const cost = hard > 0 ? `with ${counted(hard, "hard clause")} unsatisfied` : `at a cost of ${weights.map(Number).reduce((a, b) => a + b, 0)}`;
     return { words: `${satisfiedWords(circuit)}, ${cost}${unsatisfied}`, outcome: "over" };
   }
-  const pieces = circuit.gadgets.filter((gadget) => !circuit.truthOfGadget(gadget) && circuit.truthOfClause(gadget.clause ?? 0));
-  const helpers = pieces.flatMap((piece) => circuit.literalsOf(piece).map(Math.abs)).filter((it) => it > circuit.formula.variables);
-  const blame = helpers.length > 0 ? `. A helper is set wrongly: see ${shortList([...new Set(helpers)].map(literalName))}` : "";
+  const helpers = wrongHelpers(circuit).map(literalName);
+  const blame = helpers.length > 0 ? `. Set wrongly: helper${helpers.length > 1 ? "s" : ""} ${shortList(helpers)}` : "";
   const words = `The lemon drop has ${circuit.hasLanded ? "" : "not "}landed: ${satisfiedWords(circuit)}${unsatisfied}${blame}`;
   return { words, outcome: circuit.hasLanded ? "won" : "lost" };
 }

@@ -79,8 +79,9 @@ function playingActions(player) {
 function isForControl({ target, key }) {
   if (!(target instanceof Element)) return false;
   if (target.closest("dialog[open]")) return true;
-  // A list is searched by typing.
-  if (key === "ArrowUp" || key === "ArrowDown" || (key.length === 1 && key !== " ")) return target.matches("select");
+  // The list of parts is searched by typing.
+  if (/^[a-z\d]$/i.test(key)) return target.matches("#parts");
+  if (key === "ArrowUp" || key === "ArrowDown") return target.matches("select");
   return (key === " " || key === "Enter") && target.matches("button, select, summary, [type=checkbox]");
 }
 

@@ -11,6 +11,8 @@ import { SMALLEST_SHAPE } from "./tiles.js";
 export const SMALLEST_DRAGGED = 12;
 /** A path enters a cell this near its middle, which leaves room to pass between cells diagonally. */
 const ENTRY_RADIUS = 0.48;
+/** Two taps on one cell within so many milliseconds are a double click. */
+const DOUBLE_CLICK = 350;
 
 /** How to make a move of each form, and how to go on once a cell is held. */
 export const INSTRUCTIONS = {
@@ -35,6 +37,7 @@ export class Picker {
     this.cursor = /** @type {Cell | null} */ (null);
     /** The pixel at which a drag was last. */
     this.dragged = { x: 0, y: 0 };
+    this.lastTap = { name: "", time: 0 };
   }
 
   get play() {
@@ -143,8 +146,12 @@ export class Picker {
   tap(pixel) {
     const { screen } = this;
     this.cursor = null;
-    if (screen.camera.zoom >= SMALLEST_SHAPE) return this.pick(screen.cellAt(pixel));
-    this.player.tell("Zoom in to pick a candy");
+    if (screen.camera.zoom < SMALLEST_SHAPE) return this.player.tell("Zoom in to pick a candy");
+    const [cell, earlier] = [screen.cellAt(pixel), this.lastTap];
+    this.lastTap = { name: cell ? cellName(cell) : "", time: performance.now() };
+    // Where one tap is a move, a second would play on a board that has not been seen yet.
+    const isDouble = this.lastTap.name === earlier.name && this.lastTap.time - earlier.time < DOUBLE_CLICK;
+    if (!isDouble || this.play.form !== "cell") this.pick(cell);
   }
 
   /**

@@ -138,7 +138,7 @@ export class Player {
     const { engine } = this;
     // A level that has become another game cannot even read the moves.
     const timeline = await engine.load(this.timeline, game).catch((error) => {
-      if (!(error instanceof Refusal) || game !== this.history.present) throw error;
+      if (!(error instanceof Refusal)) throw error;
       return engine.load(this.timeline, { ...game, moves: [] });
     });
     const lost = game.moves.length - timeline.moves.length;
@@ -198,6 +198,7 @@ export class Player {
       this.picker.hold([]);
       if (this.knownHint) return this.playNow(this.knownHint.move, false);
       const at = this.position;
+      this.tell("Looking for a good move");
       const hint = await this.engine.hint?.(this.timeline);
       if (!hint) throw new Refusal(`No ${this.timeline.data.noun} is legal`);
       this.hint = { ...hint, at };

@@ -49,12 +49,12 @@ export class Served {
    * @param {(words: string) => void} onMistake Called with no words while there is none.
    */
   async watch(onEdition, onMistake) {
-    let known = 0;
+    let known = null;
     for (;;) {
       try {
         const { number, mistake } = await ask("edition");
         onMistake(mistake ? `${mistake}\nThe last level that had no mistake is still in play.` : "");
-        if (number !== known) onEdition();
+        if (number !== (known ?? number)) onEdition();
         known = number;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
