@@ -103,7 +103,7 @@ impl Experiment {
     }
 
     /// Makes a playtest of an experiment whose [files](Self::files) are levels, and which has
-    /// [players](Parameter::players) and the columns `swaps` and `won`. It adds a flag that sweeps
+    /// [players](Parameter::players) and a column `swaps`. It adds a flag that sweeps
     /// each key of a level, the columns of [`Trial::playtest`], and their tables and page.
     pub fn playtest(self) -> Self {
         Self { is_playtest: true, ..self }.list(playtest::skills())
