@@ -24,8 +24,9 @@ pub(super) struct Folder {
     nearest: PathBuf,
     differences: PathBuf,
     plot: PathBuf,
-    /// One for each of [`playtest::FILES`], or none.
+    /// One for each of [`playtest::FILES`]. Beside other rows, such files are the user's own.
     playtest: Vec<PathBuf>,
+    is_playtest: bool,
     lock: PathBuf,
 }
 
@@ -48,16 +49,18 @@ impl Folder {
         let [rows, manifest, summary, nearest, differences, plot] =
             [".csv", MANIFEST_ENDING, "-summary.csv", "-nearest.csv", "-differences.csv", ".svg"]
                 .map(path);
-        let endings = playtest::FILES.iter().filter(|_| design.playtest.is_some());
-        let playtest = endings.map(|(ending, _)| path(ending)).collect();
+        let playtest = playtest::FILES.iter().map(|(ending, _)| path(ending)).collect();
+        let is_playtest = design.playtest.is_some();
         let lock = folder.join(format!(".{experiment}.lock"));
-        Self { rows, manifest, summary, nearest, differences, plot, playtest, lock }
+        Self { rows, manifest, summary, nearest, differences, plot, playtest, is_playtest, lock }
     }
 
-    /// The files that describe the rows.
+    /// The files that describe the rows, both those to come and any that they replace.
     fn descriptions(&self) -> impl Iterator<Item = &PathBuf> {
         let usual = [&self.manifest, &self.summary, &self.nearest, &self.differences, &self.plot];
-        usual.into_iter().chain(&self.playtest)
+        let has_playtest = self.is_playtest
+            || Manifest::read(&self.manifest).is_ok_and(|it| it.design.playtest.is_some());
+        usual.into_iter().chain(self.playtest.iter().filter(move |_| has_playtest))
     }
 
     /// Keeps other runs and merges out until the file is closed. It is a file of its own, because

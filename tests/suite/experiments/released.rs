@@ -1,5 +1,6 @@
 //! What release 0.1.0 wrote must still be read, and its rows must still come out.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use super::{Bench, Row};
@@ -111,6 +112,16 @@ fn rows_of_levels_that_hold_no_playtest_merge_and_resume() {
     let rows = bench.read("merged/levels.csv");
     let plain = bench.read("plain/levels.csv");
     assert!(rows.lines().zip(plain.lines()).all(|(old, new)| new.starts_with(&format!("{old},"))));
+
+    // The playtest of other rows does not outlast them.
+    let names = |folder| {
+        let entries = fs::read_dir(bench.path(folder)).unwrap();
+        entries.map(|entry| entry.unwrap().file_name()).collect::<BTreeSet<_>>()
+    };
+    bench.run(&format!("{run} --seed 1 --out replaced"));
+    assert_ne!(names("replaced"), names("merged"));
+    bench.run("match3 merge old new --out replaced --overwrite");
+    assert_eq!(names("replaced"), names("merged"));
 
     // The run was stopped in its last trial.
     let mut manifest = bench.manifest("merged/levels");
