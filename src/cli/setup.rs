@@ -18,15 +18,6 @@ pub(super) struct Setup {
     pub(super) seed: Seed,
 }
 
-impl Setup {
-    /// Makes it the game of `seed`, if there is one.
-    fn reseed(&mut self, seed: Option<Seed>) {
-        if let Some(seed) = seed.filter(|&seed| seed != self.seed) {
-            (self.seed, self.level.resumed.random) = (seed, None);
-        }
-    }
-}
-
 /// The board file or level file that is to blame if a game cannot start.
 pub(super) struct Origin(Option<PathBuf>);
 
@@ -112,7 +103,7 @@ impl GameFlags {
             Ok(MoveList { seed: None, .. }) if lacks_board => return Err(Error::input(advice)),
             list => list?,
         };
-        setup.reseed(self.asked_seed().or(list.seed));
+        setup.seed = setup.level.reseed(setup.seed, self.asked_seed().or(list.seed));
         Ok(list.moves)
     }
 
@@ -154,9 +145,8 @@ impl GameFlags {
         if let Some(resume) = resume {
             origin.blame(resume.put_in(&mut level, &settings))?;
         }
-        let mut setup = Setup { level: settings.checked(level)?, file, origin, seed };
-        setup.reseed(self.asked_seed());
-        Ok(setup)
+        let seed = level.reseed(seed, self.asked_seed());
+        Ok(Setup { level: settings.checked(level)?, file, origin, seed })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::play::{student, wilson_interval};
 use crate::{Error, Result};
 
 /// The 97.5th percentile of the normal distribution.
-pub(super) const Z: f64 = 1.959_963_984_540_054;
+const Z: f64 = 1.959_963_984_540_054;
 /// The chance that an interval may miss on each side.
 const TAIL: f64 = 0.025;
 
@@ -121,22 +121,30 @@ impl Tally {
         let mut sorted: Vec<_> =
             self.counts.iter().map(|(&bits, &count)| (f64::from_bits(bits), count)).collect();
         sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let ranked = |rank: u64| {
-            let mut passed = 0;
-            let found = sorted.iter().find(|(_, count)| {
-                passed += count;
-                passed >= rank
-            });
-            found.map_or(f64::NAN, |&(value, _)| value)
-        };
-        let count = self.count;
-        // The normal approximation to the binomial, with a correction for continuity.
-        let lowest = ((count as f64 + 1.0 - Z * (count as f64).sqrt()) / 2.0) as u64;
-        Estimate {
-            value: f64::midpoint(ranked(count.div_ceil(2)), ranked(count / 2 + 1)),
-            interval: (lowest > 0).then(|| [ranked(lowest), ranked(count + 1 - lowest)]),
-        }
+        let ranked = |rank| order_statistic(sorted.iter().copied(), rank);
+        let middle = [self.count.div_ceil(2), self.count / 2 + 1];
+        let [lower, upper] = middle.map(|rank| ranked(rank).unwrap_or(f64::NAN));
+        let [low, high] = ranks_around(50, self.count).map(ranked);
+        Estimate { value: f64::midpoint(lower, upper), interval: low.zip(high).map(Into::into) }
     }
+}
+
+/// The value that has this rank, from 1, among rising values that each come so many times.
+pub(super) fn order_statistic<T>(counts: impl Iterator<Item = (T, u64)>, rank: u64) -> Option<T> {
+    let mut passed = 0;
+    let mut reached = counts.filter(|(_, count)| {
+        passed += count;
+        (1..=passed).contains(&rank)
+    });
+    reached.next().map(|(value, _)| value)
+}
+
+/// The ranks that bound a percentile of so many values. With few, they lie outside 1 to `count`.
+pub(super) fn ranks_around(percent: u64, count: u64) -> [u64; 2] {
+    // The normal approximation to the binomial, with a correction for continuity.
+    let mean = (count * percent) as f64 / 100.0;
+    let spread = Z * (mean * (1.0 - percent as f64 / 100.0)).sqrt();
+    [(mean + 0.5 - spread).floor() as u64, (mean + 0.5 + spread).ceil() as u64]
 }
 
 pub(super) fn round_to_digits(number: f64, digits: usize) -> f64 {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Crush, Deal, GameState, Goal, Item, Jelly, Rules, Variant};
+use crate::Seed;
 use crate::board::{Board, Part, Tile};
 
 /// The board on which a game begins.
@@ -121,6 +122,13 @@ impl Level {
     /// Whether the seed can make any difference.
     pub(crate) fn is_seeded(&self) -> bool {
         self.is_random() || matches!(self.start, Start::Random(_))
+    }
+
+    /// Gives the seed to play by. A saved game's random numbers go on only under its `own`.
+    pub(crate) fn reseed(&mut self, own: Seed, asked: Option<Seed>) -> Seed {
+        let seed = asked.unwrap_or(own);
+        self.resumed.random.take_if(|_| seed != own);
+        seed
     }
 
     pub(crate) fn cannon_tiles(&self) -> impl Iterator<Item = Tile> {

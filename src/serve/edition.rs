@@ -56,8 +56,8 @@ impl Edition {
 
     /// The level, for the game of this seed or else its own.
     fn level_for(&self, seed: Option<Seed>) -> (Level, Seed) {
-        let (mut level, seed) = (self.level.clone(), seed.unwrap_or(self.seed));
-        level.resumed.random.take_if(|_| seed != self.seed);
+        let mut level = self.level.clone();
+        let seed = level.reseed(self.seed, seed);
         (level, seed)
     }
 

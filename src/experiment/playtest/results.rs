@@ -9,7 +9,7 @@ use super::game::Uncleared;
 use super::sweep;
 use crate::board::Cell;
 use crate::experiment::design::{Design, TrialId};
-use crate::experiment::estimate::{Estimate, Z};
+use crate::experiment::estimate::{Estimate, order_statistic, ranks_around};
 use crate::experiment::rows::Rows;
 use crate::experiment::shard::Shard;
 use crate::experiment::summary::Summary;
@@ -146,21 +146,11 @@ impl<'a> Finding<'a> {
 
     /// The fewest swaps within which so many per cent of all the games were won.
     pub(super) fn percentile(&self, percent: u64) -> Percentile {
-        let ranked = |rank: u64| {
-            let mut passed = 0;
-            let found = self.needed.iter().find(|&(_, games)| {
-                passed += games;
-                passed >= rank
-            });
-            found.map(|(&swaps, _)| swaps).filter(|_| rank > 0)
-        };
-        // The normal approximation to the binomial, with a correction for continuity.
-        let mean = (self.games * percent) as f64 / 100.0;
-        let spread = Z * (mean * (1.0 - percent as f64 / 100.0)).sqrt();
-        let ends = [(mean + 0.5 - spread).floor(), (mean + 0.5 + spread).ceil()];
+        let ranked =
+            |rank| order_statistic(self.needed.iter().map(|(&swaps, &games)| (swaps, games)), rank);
         Percentile {
             value: ranked((self.games * percent).div_ceil(100)),
-            interval: ends.map(|rank| ranked(rank as u64)),
+            interval: ranks_around(percent, self.games).map(ranked),
         }
     }
 }
