@@ -2,8 +2,9 @@
 
     pip install . tile-match-gym==1.0.6 && python benches/vector_speed.py
 
-Every game is 8x8 with six colours and 30 random legal swaps. Only `step` is timed, with the resets
-that it needs. `MATCH3_BASELINE` names a textbook perft to time too, as in the ratios benchmark.
+Every game is 8x8 with six colours and 30 random legal swaps, unless a level is named. Only `step` is
+timed, with the resets that it needs. `MATCH3_BASELINE` names a textbook perft to time too, as in the
+ratios benchmark.
 """
 
 import os
@@ -21,20 +22,20 @@ from tile_match_gym.tile_match_env import TileMatchEnv
 
 import match3_lab
 
-GAMES, STEPS, TURNS = 1024, 620, 9
+TURNS = 15
 
 Rate = Callable[[], float]
 
 
-def vector(threads: int) -> Rate:
+def vector(games: int, threads: int, steps: int, level: str | None = None) -> Rate:
     """Counts only the steps that play a swap, and not those that begin a game."""
-    envs = gymnasium.make_vec("Match3Lab/Swap-v0", GAMES, threads=threads)
+    envs = gymnasium.make_vec("Match3Lab/Swap-v0", games, threads=threads, level=level)
     rng, script, swaps = np.random.default_rng(0), [], 0
-    info = envs.reset(seed=0)[1]
-    for _ in range(STEPS):
-        script.append((info["action_mask"] * rng.random((GAMES, 128))).argmax(axis=1))
-        _, rewards, _, _, info = envs.step(script[-1])
-        swaps += int(np.count_nonzero(rewards))
+    masks = envs.reset(seed=0)[1]["action_mask"]
+    for _ in range(steps):
+        swaps += int(np.count_nonzero(masks.any(axis=1)))
+        script.append((masks * rng.random(masks.shape)).argmax(axis=1))
+        masks = envs.step(script[-1])[4]["action_mask"]
 
     def rate() -> float:
         began = time.perf_counter()
@@ -82,10 +83,14 @@ jobs["tile-match-gym"] = single(
 jobs["One `Swap-v0`"] = single(
     gymnasium.make("Match3Lab/Swap-v0"), lambda info: list(info["action_mask"].nonzero()[0]), 100
 )
-jobs |= {f"{GAMES} of them, threads={threads}": vector(threads) for threads in (1, 2)}
+jobs["1,024 of them, on one thread"] = vector(1024, 1, 620)
+jobs["1,024 of `10-everything`"] = vector(1024, 1, 290, "data/levels/10-everything.toml")
+jobs["8,192 of `Swap-v0`, on one thread"] = vector(8192, 1, 310)
+jobs["The same on two threads"] = vector(8192, 2, 310)
 turns = np.array([[rate() for rate in jobs.values()] for _ in range(TURNS)])
-print(f"| match3-lab {match3_lab.__version__} | Swaps a second | Ratio to the first row |")
+print(f"| On {match3_lab.INSTRUCTION_SET} | Swaps a second | Ratio to the first row |")
 print("|---|--:|--:|")
 for name, rates in zip(jobs, turns.T, strict=True):
     ratio = statistics.median(rates / turns[:, 0])
     print(f"| {name} | {statistics.median(rates):,.0f} | {ratio:.4g} |")
+print(f"\nTwo threads against one: {statistics.median(turns[:, -1] / turns[:, -2]):.2f}")

@@ -1,5 +1,5 @@
 //! The `match3` command.
 
 fn main() -> std::process::ExitCode {
-    match3_lab::cli::main()
+    match3_lab::cli::main(std::env::args_os().collect()).into()
 }

@@ -37,7 +37,7 @@ pub(crate) fn on_at_most<R: Send>(threads: usize, work: impl FnOnce() -> R + Sen
     Ok(rayon::scope(|_| work()))
 }
 
-fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .build()

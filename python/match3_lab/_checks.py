@@ -59,6 +59,8 @@ def path(name: str, value: object) -> str:
 
 def integers(name: str, value: object, most: int = 2**24) -> NDArray[Any]:
     """An array of at most `most` integers. A broadcast one can be far larger than its memory."""
+    if type(value) is np.ndarray and value.size <= most and value.dtype.kind in "iu":
+        return value
     size = 0
     for part in value if isinstance(value, list | tuple) else (value,):
         if isinstance(part, np.ndarray):

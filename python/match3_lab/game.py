@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _checks, _native
+from .evaluation import Evaluation, value_function
 from .level import Level
-from .observation import Observation, observe
+from .observation import Observation
 from .picture import Picture
 
 Cell: TypeAlias = tuple[int, int]
@@ -64,6 +65,19 @@ class Effect(NamedTuple):
     rescued: bool
 
 
+class Afterstates(NamedTuple):
+    """What the legal moves lead to if nothing refills, in the order of `Game.legal_moves`.
+
+    Each array has a row for each move. An empty cell stands for a candy that is not yet seen. In
+    drag, a move's action is the one that picks its candy up.
+    """
+
+    actions: NDArray[np.int64]
+    rewards: NDArray[np.float64]
+    terminated: NDArray[np.bool_]
+    observations: Observation
+
+
 @dataclass(frozen=True)
 class Answer:
     """What a search found, in the fields of `match3 search --json`.
@@ -109,6 +123,7 @@ class Game:
         number = _checks.optional_whole("game_number", game_number)
         self._native = _native.Game(level._native, _checks.seed(seed), number)
         self._unreleased: tuple[int, ...] = ()  # The actions of a drag in progress.
+        self._determinized: dict[int, int] = {}  # The seed, by the moves played before.
 
     @property
     def level(self) -> Level:
@@ -144,7 +159,7 @@ class Game:
     @property
     def moves_left(self) -> int | None:
         """The moves that the level's limit still allows, if it has one."""
-        return None if self.level.swaps is None else self.level.swaps - self._played()
+        return self._native.moves_left()
 
     @property
     def ending(self) -> str | None:
@@ -197,8 +212,23 @@ class Game:
 
     def observation(self) -> Observation:
         """The position as the Gymnasium environments show it."""
-        limit = self.level.swaps or _native.DEFAULT_SWAPS
-        return observe(self._native, self.level, max(limit - self._played(), 0))[0]
+        return self._native.observe()
+
+    def afterstates(self, reward: str | None = None) -> Afterstates:
+        """The afterstates of all legal moves, as arrays. They cannot show the future.
+
+        `reward` is as in the environments: "score", "progress" or "win".
+        """
+        return Afterstates(*self._native.afterstates(self.level._reward(reward)))
+
+    def determinize(self, seed: int | str) -> Self:
+        """A copy in which all that a player cannot see is drawn anew, from `seed` alone.
+
+        Looking ahead on it is fair. Given `streams` have no odds to go by, so they run dry.
+        """
+        other = self.copy()
+        other._determinize(_checks.seed(seed))
+        return other
 
     def search(
         self,
@@ -214,6 +244,7 @@ class Game:
         iterations: int | None = None,
         nodes: int | None = None,
         values: str | os.PathLike[str] | None = None,
+        evaluation: Evaluation | None = None,
         solver: str | None = None,
         all_moves: bool = False,
         budget: float | None = None,
@@ -235,6 +266,11 @@ class Game:
         by its longest cascade. `all_moves` values each legal move. `time_limit` is in seconds and
         `memory_limit` in bytes. A limit gives the best line so far, and Ctrl-C raises
         KeyboardInterrupt.
+
+        An `evaluation` gives the score, or under a goal the progress, that is to come from each of
+        a batch of observations. It guides "beam", which is then the default, and in a game of
+        chance "expert" or "mcts". A search knows the candies of `streams`, unless the game is a
+        determinization.
         """
         keywords: dict[str, object] = {
             "swaps": _checks.optional_whole("swaps", swaps),
@@ -255,7 +291,8 @@ class Game:
             names = ", ".join(_native.ALGORITHMS)
             raise ValueError(f"algorithm must be one of {names}, not {algorithm[:40]!r}")
         allowance = _checks.allowance(threads, time_limit, memory_limit)
-        report = json.loads(self._native.search(keywords, allowance))
+        function = value_function(evaluation, self.level, None)
+        report = json.loads(self._native.search(keywords, function, allowance))
         report["moves"] = moves_of(report["moves"])
         if valued := report.get("values"):
             firsts = moves_of([value["move"] for value in valued])
@@ -281,28 +318,39 @@ class Game:
 
     # A seed's game is the same in every release, so its moves are all that a pickle needs.
     def __getstate__(self) -> dict[str, Any]:
-        seed, actions = self._native.row()[0], self._unreleased
-        return {"level": self.level, "seed": seed, "moves": self.history, "actions": actions}
+        return {
+            "level": self.level,
+            "seed": self._native.row()[0],
+            "moves": self.history,
+            "actions": self._unreleased,
+            "determinized": self._determinized,
+            "wasted": self._native.wasted,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Game.__init__(self, state["level"], state["seed"])
-        for move in state["moves"]:
-            self.play(move)
+        for played, move in enumerate([*state["moves"], None]):
+            if (seed := state.get("determinized", {}).get(played)) is not None:
+                self._determinize(seed)
+            if move is not None:
+                self.play(move)
         for action in state["actions"]:
             self.act(action)
+        self._native.waste(state.get("wasted", 0))
 
     def __str__(self) -> str:
         return self._native.text()
 
     def __repr__(self) -> str:
-        state = f"{self._played()} moves played, score {self.score}, ending {self.ending}"
+        state = f"{self._native.played()} moves played, score {self.score}, ending {self.ending}"
         return f"<Game of {self.level.game}: {state}>"
 
     def _repr_png_(self) -> bytes:
         return self.picture().png()
 
-    def _played(self) -> int:
-        return self._native.row()[3]
+    def _determinize(self, seed: int) -> None:
+        self._native.determinize(seed)
+        self._determinized = self._determinized | {self._native.played(): seed}
 
     def _attempt(self, action: object) -> tuple[bool, Effect | None]:
         """Whether an action was legal, and what its move did."""

@@ -35,13 +35,21 @@ class Level:
         return level
 
     def replace(self, **options: object) -> Self:
-        """The same level with these keywords laid over its own."""
+        """The same level with these keywords laid over its own, and with no padding."""
         level = type(self).__new__(type(self))
         # A board has a size of its own.
         replaced = {*options, *(_SIZE if options.get("board") is not None else ())}
         kept = {key: value for key, value in self._options.items() if key not in replaced}
         level._build(self._file, kept | _spell_all(options))
         return level
+
+    def to_toml(self) -> str:
+        """The text of a level file that gives this level."""
+        return self._native.to_toml()
+
+    def write(self, path: _checks.FilePath) -> None:
+        """Writes a level file, whole or not at all, for `Level.read` and the commands."""
+        self._native.write(_checks.path("path", path))
 
     @property
     def name(self) -> str | None:
@@ -78,7 +86,8 @@ class Level:
         return f"<Level of {self.game}, {rows}x{columns}, swaps={self.swaps}, goals={self.goals}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"format": 2, "file": self._file, "options": self._options}
+        state = {"format": 2, "file": self._file, "options": self._options}
+        return state | {"padding": self._padding}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         options = state["options"]
@@ -86,11 +95,50 @@ class Level:
         if "format" not in state and "board" in options:
             options = {key: value for key, value in options.items() if key not in _SIZE}
         self._build(state["file"], options)
+        if padding := state.get("padding"):
+            self._pad(padding)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
 
     def _build(self, file: tuple[str, bytes] | None, options: dict[str, Any]) -> None:
         self._file, self._options = file, options
         flags = [(key.replace("_", "-"), text) for key, text in options.items() if key != "board"]
         self._native = _native.Level(file, flags, options.get("board"))
+        self._padding: str | None = None
+
+    def _pad(self, padding: str) -> None:
+        self._native, self._padding = self._native.padded(padding), padding
+
+    def _reward(self, reward: object) -> str:
+        """The name of a reward that this level can pay."""
+        if reward is None:
+            return "progress" if self.goals else "score"
+        name = _checks.instance("reward", reward, str).lower()
+        can_pay = {"score": True, "progress": self.goals, "win": self._native.can_be_won}
+        if name not in can_pay:
+            raise ValueError(f"reward must be score, progress or win, not {name[:40]!r}")
+        if not can_pay[name]:
+            raise ValueError(f"the reward {name!r} needs a level with a goal")
+        return name
+
+
+def pad_levels(levels: Iterable[Level]) -> list[Level]:
+    """The same levels, with observations of one shape and actions of one numbering.
+
+    Each board is shown at the top left of the largest size, among holes. An environment of several
+    levels does this, and a policy that it trained needs it for `play`. Levels that were padded
+    together stay as they are, so that some of them can be held out for testing.
+    """
+    given = [_checks.instance("each level", level, Level) for level in _items("levels", levels)]
+    if given and all(level._padding == given[0]._padding is not None for level in given):
+        return given
+    padding = _native.Level.shared_shape([level._native for level in given])
+    padded = [type(level).__new__(type(level)) for level in given]
+    for new, old in zip(padded, given, strict=True):
+        new.__dict__ |= old.__dict__
+        new._pad(padding)
+    return padded
 
 
 def _spell_all(options: dict[str, object]) -> dict[str, Any]:

@@ -8,6 +8,8 @@ import pickle
 import random
 import re
 import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -18,6 +20,7 @@ import match3_lab
 from match3_lab import Game, Level, play, reduce, verify, write_csv
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "tests/data/games").glob("*.toml"))
+LEVELS = sorted((Path(__file__).parents[2] / "data/levels").glob("*.toml"))
 each_game = pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 
 
@@ -32,9 +35,10 @@ def test_the_docstrings_examples_hold(name):
     assert result.attempted and not result.failed
 
 
-def test_the_manuals_examples_hold():
-    blocks = re.findall(r"```pycon\n(.*?)```", Path("docs/python.md").read_text(), re.DOTALL)
-    examples = doctest.DocTestParser().get_doctest("".join(blocks), {}, "python.md", None, 0)
+@pytest.mark.parametrize("page", ["python.md", "gymnasium.md"])
+def test_the_manuals_examples_hold(page):
+    blocks = re.findall(r"```pycon\n(.*?)```", Path("docs", page).read_text(), re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("".join(blocks), {}, page, None, 0)
     result = doctest.DocTestRunner().run(examples)
     assert result.attempted and not result.failed
 
@@ -83,6 +87,12 @@ def test_the_pickles_of_the_release_open():
     assert len(saved) == 8
     for game, *expected in saved:
         assert [str(game), game.score, game.history, game.path, game.legal_actions()] == expected
+        again = Game(game.level, game.__getstate__()["seed"])
+        for move in game.history:
+            again.play(move)
+        while game.ending is None and len(game.history) < 12:
+            move = match3_lab.choose(game, "random")
+            assert (game.play(move), str(game)) == (again.play(move), str(again))
 
 
 @each_game
@@ -236,6 +246,41 @@ def test_a_size_goes_with_a_board_only_to_give_bubbles_room():
 def test_a_players_name_stays_text(tmp_path):
     write_csv([play(Level(), games=1)[0]._replace(player="=1,2")], tmp_path / "rows.csv")
     assert ',"\'=1,2",' in (tmp_path / "rows.csv").read_text()
+
+
+@pytest.mark.parametrize("path", [*EXAMPLES, *LEVELS], ids=lambda path: path.stem)
+def test_a_written_level_gives_the_command_the_same_games(path, match3, tmp_path):
+    level = Level.read(path, swaps=5, name='A "name"\nof two lines')
+    level.write(tmp_path / "level.toml")
+    again = Level.read(tmp_path / "level.toml")
+    assert (again.to_toml(), again.name) == (level.to_toml(), level.name)
+    write_csv(play(level, games=3), tmp_path / "rows.csv")
+    expected = match3("play", "--level", tmp_path / "level.toml", "--games", 3)
+    assert (tmp_path / "rows.csv").read_text() == expected
+
+
+def test_the_packages_command_is_the_programs(match3):
+    def run(*arguments):
+        command = [Path(sys.executable).with_name("match3"), *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    arguments = "verify", "data/formulas/satisfiable.cnf"
+    assert run(*arguments).stdout == match3(*arguments)
+    missing = run("moves", b"\xff.txt")
+    assert missing.returncode == 2 and missing.stderr.startswith("error: ")
+
+
+@pytest.mark.parametrize(
+    ("example", "expected"),
+    [
+        ("train_afterstates.py 640 2", "expert:nodes=500,evaluation=learned: "),
+        ("tune_level.py 0.5 100", "greedy wins "),
+    ],
+)
+def test_the_examples_run_anywhere(example, expected, tmp_path):
+    name, *arguments = example.split()
+    command = [sys.executable, Path("python/examples", name).absolute(), *arguments]
+    assert expected in subprocess.check_output(command, cwd=tmp_path, text=True)
 
 
 ROW = Level(board=[[1, 2, 1, 1]])

@@ -29,8 +29,8 @@ mod trace;
 mod train;
 mod verify;
 
+use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -78,9 +78,9 @@ enum Command {
     },
 }
 
-/// Runs `match3` on the process's arguments.
-pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+/// Runs `match3` as the whole of a process, and gives its exit status. The first word is its name.
+pub fn main(words: Vec<OsString>) -> u8 {
+    let arguments = Arguments::parse_from(words);
     console::run(|out| {
         arguments.threads.apply()?;
         match arguments.command {

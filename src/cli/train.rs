@@ -8,7 +8,7 @@ use serde_json::json;
 use super::flags::GameFlags;
 use super::sink::with_sink;
 use crate::console::{self, LimitFlags, ProgressLine};
-use crate::learn::{self, CurvePoint, Trained};
+use crate::learn::{self, CurvePoint};
 use crate::{Error, Result, files};
 
 /// Learn an evaluation from a game's own play, for the expert player
@@ -47,20 +47,20 @@ impl Train {
         let limits = progress.watch(self.limits.start());
         let game = self.game.for_whole_games(board, self.swaps, &limits)?;
         // The file is opened first, so that no training is lost to a path that cannot be written.
-        let Trained { values, stop } = with_sink(Some(&self.output), |file| {
+        let trained = with_sink(Some(&self.output), |file| {
             let seed = self.game.seed.unwrap_or_default();
             let trained = learn::train(&game, self.moves, seed, &limits)?;
             trained.values.write_to(file).map(|()| trained)
         })?;
         drop(progress);
 
+        let values = &trained.values;
         if self.json {
             console::print_json(out, &json!({ "moves": values.moves(), "curve": values.curve() }))?;
         } else {
             print_curve(out, values.curve())?;
         }
-        let saved = format!("saved after {} of {} moves", values.moves(), self.moves);
-        stop.map_or(Ok(()), |stop| Err(Error::from(stop).at(saved)))
+        trained.require_whole(self.moves)
     }
 }
 

@@ -5,7 +5,6 @@ mod progress;
 mod signals;
 
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
-use std::process::ExitCode;
 
 pub(crate) use flags::{LimitFlags, ThreadFlags};
 pub(crate) use progress::ProgressLine;
@@ -13,8 +12,8 @@ pub(crate) use progress::ProgressLine;
 use crate::sim::InstructionSet;
 use crate::{ErrorKind, Result};
 
-/// Runs a program that prints its results to the writer it is given, and reports how it ended.
-pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
+/// Runs a program that prints its results to the writer it is given, and gives its exit status.
+pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> u8 {
     let mut out = BufWriter::new(io::stdout());
     let ended =
         signals::watch().and_then(|()| InstructionSet::allowed()).and_then(|_| program(&mut out));
@@ -24,17 +23,17 @@ pub(crate) fn run(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCod
     status
 }
 
-fn report(ended: Result<()>) -> ExitCode {
-    let Err(error) = ended else { return ExitCode::SUCCESS };
+fn report(ended: Result<()>) -> u8 {
+    let Err(error) = ended else { return 0 };
     let status = match error.kind() {
         // The reader has all that it wants, as with `| head`.
-        ErrorKind::Io(BrokenPipe) => return ExitCode::SUCCESS,
+        ErrorKind::Io(BrokenPipe) => return 0,
         ErrorKind::Check => 1,
         ErrorKind::Input | ErrorKind::Io(_) => 2,
         ErrorKind::Limit => 3,
     };
     tell(format_args!("error: {error}"));
-    ExitCode::from(status)
+    status
 }
 
 /// Prints a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.

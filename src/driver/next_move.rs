@@ -8,8 +8,8 @@ use super::report::SearchSettings;
 use super::schedule::Schedule;
 use crate::board::Move;
 use crate::engine::{Chance, Gain, Playable, Session};
-use crate::play::Advice;
-use crate::search::{self, Algorithm, Answer, Recommendation};
+use crate::play::{Advice, TreeSearch};
+use crate::search::{Algorithm, Answer, Recommendation};
 use crate::{Limits, Result};
 
 /// The move with the best expected gain, and under a budget the settings that repeat it.
@@ -36,7 +36,8 @@ pub(super) fn recommend<G: Playable>(
             Advice { values, gain, horizon, nodes: effort, seed, values_each }
                 .at(game, position, limits)
         }
-        None => search::recommend(game, position, horizon, effort, seed, limits),
+        None => TreeSearch { depth: horizon, moves_left: horizon as u64, iterations: effort, seed }
+            .at(game, position, limits),
     };
     let Some(budget) = question.budget else {
         return Ok((verified(session, run(most, limits)?, limits)?, None));

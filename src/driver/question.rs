@@ -98,7 +98,7 @@ impl Question {
         let gain = match needed {
             None if request.deepest => Gain::DeepestCascade,
             None => Gain::Score,
-            Some(_) if is_under_chance => session.gain_to_win(),
+            Some(_) if is_under_chance && game.reward().is_none() => session.gain_to_win(),
             Some(_) => Gain::Progress,
         };
         let goal = needed.filter(|_| !request.maximises() && !is_under_chance);

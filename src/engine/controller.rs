@@ -1,7 +1,7 @@
 //! A fixed number for each action of a game, as learning agents need.
 
 use super::session::Session;
-use crate::board::{Board, Cell, Lattice, Motion, Move, MoveForm, Swap, Tile};
+use crate::board::{Board, BoardSize, Cell, Lattice, Motion, Move, MoveForm, Swap, Tile};
 use crate::rules::{Effect, Level};
 use crate::{Error, Result};
 
@@ -52,13 +52,13 @@ struct Numbering {
 }
 
 impl Numbering {
-    fn of(level: &Level) -> Self {
-        let (board, profile) = (level.start.board(), level.rules.game.profile());
+    fn of(level: &Level, size: BoardSize) -> Self {
+        let profile = level.rules.game.profile();
         Self {
             form: profile.form,
             is_hex: profile.lattice == Lattice::Hexagonal,
-            rows: board.rows() + usize::from(profile.lattice == Lattice::Staggered),
-            columns: board.columns(),
+            rows: size.rows + usize::from(profile.lattice == Lattice::Staggered),
+            columns: size.columns,
             directions: if level.rules.dragging.diagonals { 8 } else { 4 },
         }
     }
@@ -74,6 +74,10 @@ impl Numbering {
 
     fn at_cells(self) -> usize {
         self.rows * self.columns * self.per_cell()
+    }
+
+    fn actions(self) -> usize {
+        self.at_cells() + if self.form == MoveForm::Path { self.directions + 1 } else { 0 }
     }
 
     fn first_at(self, cell: Cell) -> usize {
@@ -115,7 +119,13 @@ impl Numbering {
 impl Controller {
     /// Takes over a game.
     pub fn new(session: Session) -> Self {
-        Self { numbering: Numbering::of(session.level()), session, path: Vec::new() }
+        let size = session.level().start.board().size();
+        Self::padded(session, size)
+    }
+
+    /// Numbers the actions as if the board were the top left of one of this `size`.
+    pub(crate) fn padded(session: Session, size: BoardSize) -> Self {
+        Self { numbering: Numbering::of(session.level(), size), session, path: Vec::new() }
     }
 
     /// The game, as of its last whole move.
@@ -125,18 +135,12 @@ impl Controller {
 
     /// How many actions there are, legal or not.
     pub fn actions(&self) -> usize {
-        Self::actions_of(self.session.level())
-    }
-
-    pub(crate) fn actions_of(level: &Level) -> usize {
-        let numbering = Numbering::of(level);
-        let of_paths = if numbering.form == MoveForm::Path { numbering.directions + 1 } else { 0 };
-        numbering.at_cells() + of_paths
+        self.numbering.actions()
     }
 
     /// The legal actions, in rising order. Of a group's taps, only that of its first cell is listed.
     pub fn legal(&self) -> Vec<usize> {
-        if self.path.is_empty() {
+        if self.path.is_empty() || self.session.moves_left() == Some(0) {
             let moves = self.session.shortest_moves();
             let mut actions: Vec<_> =
                 moves.iter().filter_map(|step| self.numbering.action(step)).collect();
@@ -206,5 +210,22 @@ impl Controller {
         let most = self.session.level().rules.dragging.most_steps(self.session.gauges().clock);
         (self.path.len() <= most && board.contains(next) && board.get(next) != Tile::Empty)
             .then_some(next)
+    }
+}
+
+#[cfg(feature = "python")]
+impl Controller {
+    pub(crate) fn actions_of(level: &Level, size: BoardSize) -> usize {
+        Numbering::of(level, size).actions()
+    }
+
+    /// The action of a legal move, or that which begins a path.
+    pub(crate) fn action(&self, step: &Move) -> usize {
+        self.numbering.action(step).expect("a legal move has an action")
+    }
+
+    /// For changes that leave the board as it is.
+    pub(crate) fn session_mut(&mut self) -> &mut Session {
+        &mut self.session
     }
 }

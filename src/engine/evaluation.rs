@@ -7,6 +7,7 @@ use super::objective::{Chance, Gain};
 use super::observation::Observation;
 use super::playable::Playable;
 use super::position::Position;
+use super::reward::Reward;
 use crate::board::{Board, Move};
 use crate::rules::{Effect, Ending, Score};
 use crate::search::{self, Algorithm, Answer, Query, Recommendation, Total};
@@ -18,6 +19,26 @@ pub trait Evaluation<G: search::Game>: Send + Sync {
     /// Beam search keeps the positions whose score plus this is highest. It never affects what is
     /// proved.
     fn evaluate(&self, game: &G, position: &G::Position) -> f64;
+
+    /// Appends the evaluation of each position, from all of which so many moves are left, if there
+    /// is a limit. Override it if a batch is quicker, or the moves left matter.
+    fn evaluate_all(
+        &self,
+        game: &G,
+        positions: &[&G::Position],
+        _moves_left: Option<u64>,
+        values: &mut Vec<f64>,
+    ) -> Result<()> {
+        values.extend(positions.iter().map(|position| self.evaluate(game, position)));
+        Ok(())
+    }
+
+    /// Declares it a value function: the sum of this reward that is still to come from an
+    /// afterstate. The `beam`, `tree` and `expert` players then play for that reward, and count the
+    /// evaluation in full.
+    fn reward(&self) -> Option<Reward> {
+        None
+    }
 }
 
 impl<G: search::Game, F: Fn(&G, &G::Position) -> f64 + Send + Sync> Evaluation<G> for F {
@@ -71,6 +92,15 @@ impl<G: search::Game> search::Game for Evaluated<G> {
         self.evaluation.evaluate(&self.game, position)
     }
 
+    fn evaluate_all(
+        &self,
+        positions: &[&G::Position],
+        moves_left: Option<u64>,
+        values: &mut Vec<f64>,
+    ) -> Result<()> {
+        self.evaluation.evaluate_all(&self.game, positions, moves_left, values)
+    }
+
     const IS_SPECIALISED: bool = G::IS_SPECIALISED;
 
     /// A beam that is made for a game has that game's own evaluation built in.
@@ -118,6 +148,10 @@ impl<G: Playable> Playable for Evaluated<G> {
     fn view(&self, position: &G::Position, gain: Gain, chance: Chance) -> Result<Self> {
         let game = self.game.view(position, gain, chance)?;
         Ok(Self { game, evaluation: self.evaluation.clone() })
+    }
+
+    fn reward(&self) -> Option<Reward> {
+        self.evaluation.reward()
     }
 
     fn built_in_position(position: &G::Position) -> Option<&Position> {

@@ -33,6 +33,7 @@ mod packed_rule;
 mod planes;
 mod playable;
 mod position;
+mod reward;
 mod session;
 mod solve_board;
 mod verify;
@@ -41,6 +42,7 @@ pub use controller::Controller;
 pub use objective::Gain;
 pub use observation::Observation;
 pub use playable::Playable;
+pub use reward::Reward;
 pub use session::Session;
 
 // These are documented where `game`, `search` and `sim` offer them.

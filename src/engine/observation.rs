@@ -18,6 +18,8 @@ pub struct Observation {
     pub jelly: Vec<u8>,
     /// What each goal still needs.
     pub needed: Vec<u64>,
+    /// The swaps until each cannon can fire again.
+    pub cannons: Vec<u16>,
     /// What is shown beside the board.
     pub gauges: Gauges,
     /// An ending that no new candy can undo, such as a win.
@@ -34,6 +36,7 @@ impl Observation {
         }
         self.contents.clear();
         self.needed.clear();
+        self.cannons.clear();
         (self.gauges, self.ending) = (Gauges::default(), None);
     }
 

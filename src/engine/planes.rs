@@ -123,7 +123,7 @@ impl PlanesBackend {
 
     /// Plays a legal swap.
     #[inline]
-    pub(crate) fn swap(
+    fn swap(
         &self,
         packed: &PackedState,
         swap: Swap,
@@ -140,6 +140,14 @@ impl PlanesBackend {
             }
             _ => played,
         }
+    }
+
+    /// Plays a swap as a session does, so that an illegal one changes nothing.
+    #[cfg(feature = "python")]
+    pub(crate) fn play_swap(&self, packed: &mut PackedState, swap: Swap) -> Result<Effect> {
+        let mut position = packed.clone().wrap();
+        let played = self.play(&mut position, &swap.into(), Chance::Real, None, Limits::none());
+        played.inspect(|_| packed.clone_from(PackedState::of(&position)))
     }
 
     /// How a watchdog plays a swap at which its quick try has failed.
@@ -247,8 +255,11 @@ impl Backend for PlanesBackend {
         seen.clear(board.rows() * board.columns());
         let Observation { colours, tiles, jelly, contents, .. } = seen;
         contents.resize(if self.has_contents { tiles.len() } else { 0 }, 0);
-        let out = ObservationBuffers { colours, tiles, jelly, contents, legal: None };
-        self.kernel.observe(PackedState::of(position), out);
+        let out = ObservationBuffers { colours, tiles, jelly, contents };
+        let packed = PackedState::of(position);
+        self.kernel.observe(packed, out);
+        let waits = packed.cannons(self.level.rules.fixtures.cannons.len());
+        seen.cannons.extend(waits.iter().map(|&wait| wait as u16));
     }
 
     fn moves(&self, position: &Position, moves: &mut Vec<Move>) {

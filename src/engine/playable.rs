@@ -4,8 +4,9 @@ use super::game::Game;
 use super::objective::{Chance, Gain};
 use super::observation::Observation;
 use super::position::Position;
+use super::reward::Reward;
 use crate::board::{Board, Move};
-use crate::rules::{Effect, Ending};
+use crate::rules::{Effect, Ending, Spawner};
 use crate::{Error, Limits, Result, Seed, search};
 
 /// A game that a [`Session`](super::Session) can play. With this it has perft, every search,
@@ -88,6 +89,25 @@ pub trait Playable: search::Game<Move = Move> + Clone {
     /// In a game that is played to be won, a guess at how far off that is, in any unit. It is 0 if
     /// the game is won, and infinite if it has ended otherwise. With `None`, the aim is the score.
     fn distance(&self, _position: &Self::Position) -> Option<f64> {
+        None
+    }
+
+    /// Whether an afterstate lacks candies that the real game will have.
+    #[doc(hidden)]
+    fn hides_candies(&self) -> bool {
+        self.has_chance()
+            || self.built_in().is_some_and(|it| it.level().rules.spawner != Spawner::None)
+    }
+
+    /// The ending of an afterstate, unless new candies may yet give it a move.
+    #[doc(hidden)]
+    fn sure_ending(&self, afterstate: &Self::Position) -> Option<Ending> {
+        self.ending(afterstate).filter(|&it| it != Ending::NoLegalSwap || !self.hides_candies())
+    }
+
+    /// The reward that the evaluation adds up, if that is a value function.
+    #[doc(hidden)]
+    fn reward(&self) -> Option<Reward> {
         None
     }
 

@@ -1,5 +1,6 @@
 //! A game in progress.
 
+use super::evaluation::{Evaluated, Evaluation};
 use super::game::Game;
 use super::objective::{Chance, Gain};
 use super::playable::Playable;
@@ -56,6 +57,18 @@ impl<G: Playable> Session<G> {
     /// Replaces the limit on moves by one that counts from here.
     pub fn set_moves_left(&mut self, moves: Option<u64>) {
         self.moves_left = moves;
+    }
+
+    /// Draws anew all that a player cannot see, such as the candies to come. Given streams have no
+    /// odds to go by, so they run dry.
+    pub fn determinize(&mut self, seed: Seed) {
+        self.position = self.game.imagine(&self.position, seed);
+    }
+
+    /// The same game in progress, with another evaluation.
+    pub fn evaluated(self, evaluation: impl Evaluation<G> + 'static) -> Session<Evaluated<G>> {
+        let Self { game, position, seed, played, moves_left } = self;
+        Session { game: Evaluated::new(game, evaluation), position, seed, played, moves_left }
     }
 
     /// The legal moves. There are none once the game has ended. A built-in game lists them in

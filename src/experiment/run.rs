@@ -31,6 +31,7 @@ impl Experiment {
             let (design, flags) = flags::parse(self)?;
             run(design, &flags, trial)?.print(out, flags.json)
         })
+        .into()
     }
 }
 

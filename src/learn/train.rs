@@ -46,6 +46,14 @@ pub struct Trained {
     pub stop: Option<Stop>,
 }
 
+impl Trained {
+    /// Fails if a limit ended the training short of these `moves`, once the values are saved.
+    pub(crate) fn require_whole(&self, moves: u64) -> Result<()> {
+        let saved = format!("saved after {} of {moves} moves", self.values.moves());
+        self.stop.map_or(Ok(()), |stop| Err(Error::from(stop).at(saved)))
+    }
+}
+
 /// Learns [`Values`] for a game of at most 4,096 cells, from so many `moves` of its own play.
 ///
 /// One seed gives one result, on any number of threads and any instruction set. Its games are not

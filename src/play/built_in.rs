@@ -7,6 +7,7 @@ use super::guide::Guide;
 use super::lookahead::{Effort, Lookahead};
 use super::player::Player;
 use super::policy::{Decision, Policy};
+use super::tree_search::TreeSearch;
 use crate::board::Move;
 use crate::engine::{Chance, Playable};
 use crate::learn::Values;
@@ -125,8 +126,12 @@ fn beam<G: Playable>(
 fn tree<G: Playable>(decision: &mut Decision<G>, iterations: u64, depth: usize) -> Result<Plan> {
     let (session, seed, limits) = (decision.session, decision.rng.seed(), decision.limits.silent());
     let game = session.game().view(session.position(), session.gain_to_win(), Chance::Sampled)?;
-    let horizon = session.within_limit(depth);
-    let found = search::recommend(&game, session.position(), horizon, iterations, seed, &limits)?;
+    let (depth, moves_left) = (session.within_limit(depth), decision.moves_left());
+    let found = TreeSearch { depth, moves_left, iterations, seed }.at(
+        &game,
+        session.position(),
+        &limits,
+    )?;
     Ok((found.step.filter(|_| found.value != 0.0), found.nodes, found.stop))
 }
 

@@ -4,6 +4,7 @@ use super::agent::Agent;
 use super::lanes::Lanes;
 use super::outcome::{Outcome, Ply, Watcher};
 use super::policy::{Decision, Policy};
+use crate::board::Move;
 use crate::engine::{Playable, Session};
 use crate::{Limits, Result, Rng, Seed, parallel};
 
@@ -29,6 +30,19 @@ pub fn one_game<G: Playable>(
         watch(ply);
         Ok(())
     })
+}
+
+/// The move that `player` would make, with its random numbers from `seed`. There is none if the game
+/// is over.
+pub fn one_move<G: Playable>(
+    session: &Session<G>,
+    player: impl Policy<G>,
+    seed: Seed,
+    limits: &Limits,
+) -> Result<Option<Move>> {
+    let (moves, rng) = (&session.shortest_moves(), &mut seed.rng());
+    let decision = &mut Decision { session, moves, rng, nodes: &mut 0, limits };
+    (!moves.is_empty()).then(|| player.choose(decision)).transpose()
 }
 
 /// Plays the game of each seed, in parallel. Each outcome is that of [`one_game`], and they are in

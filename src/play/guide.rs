@@ -1,8 +1,9 @@
 //! What a planner takes a move and an afterstate to be worth.
 
-use crate::engine::Playable;
+use crate::Result;
+use crate::engine::{Playable, Position, Reward};
 use crate::learn::{Aim, Evaluator, Values};
-use crate::rules::{Effect, Ending, Spawner, Variant};
+use crate::rules::{Effect, Ending, NetScore, Variant};
 
 /// How far a plan is trusted, where there are no learned values.
 #[derive(Clone, Copy)]
@@ -32,10 +33,14 @@ impl Trust {
     }
 }
 
-/// Values by learned values, or by the game's own evaluation and its distance from a win.
+/// Values by learned values, by a user's value function, or by the game's own evaluation and its
+/// distance from a win.
 pub(super) struct Guide<'a, G: Playable> {
     pub(super) game: &'a G,
     learned: Option<Evaluator<'a>>,
+    /// What a value function adds up, and what the goals need in the position last entered.
+    reward: Option<Reward>,
+    needed: u64,
     trust: Trust,
     /// Whether an afterstate lacks candies that the real game will have.
     pub(super) is_partial: bool,
@@ -49,21 +54,25 @@ pub(super) struct Guide<'a, G: Playable> {
 /// What a move gains at once, and what is expected to follow.
 pub(super) struct Appraisal {
     pub(super) reward: f64,
-    pub(super) value: f64,
+    /// `None` is left to [`Guide::evaluate_all`].
+    pub(super) value: Option<f64>,
     pub(super) is_final: bool,
 }
 
 impl<'a, G: Playable> Guide<'a, G> {
     pub(super) fn new(game: &'a G, values: Option<&'a Values>, first: &G::Position) -> Self {
-        let refills = game.built_in().is_some_and(|it| it.level().rules.spawner != Spawner::None);
-        let (distance, is_partial) = (game.distance(first), refills || game.has_chance());
+        let (reward, is_partial) =
+            (game.reward().filter(|_| values.is_none()), game.hides_candies());
+        let distance = game.distance(first).filter(|_| reward.is_none());
         Self {
             game,
             learned: values.map(|values| Evaluator::new(&values.model)),
+            reward,
+            needed: needed::<G>(first),
             trust: Trust::at(game, first),
             is_partial,
             distance,
-            first_promise: if is_partial { game.promise(first) } else { 0.0 },
+            first_promise: if is_partial && reward.is_none() { game.promise(first) } else { 0.0 },
             first_distance: distance.unwrap_or(0.0).max(1.0),
         }
     }
@@ -72,7 +81,7 @@ impl<'a, G: Playable> Guide<'a, G> {
     pub(super) fn discount(&self) -> f64 {
         match &self.learned {
             Some(evaluator) => evaluator.model.aim.discount(),
-            None if self.is_partial => self.trust.discount,
+            None if self.is_partial && self.reward.is_none() => self.trust.discount,
             // Just enough that a gain is not put off for ever.
             None => 1.0 - 1e-9,
         }
@@ -82,6 +91,7 @@ impl<'a, G: Playable> Guide<'a, G> {
     pub(super) fn enter(&mut self, position: &G::Position) {
         match &mut self.learned {
             Some(evaluator) => evaluator.enter(self.game, position),
+            None if self.reward.is_some() => self.needed = needed::<G>(position),
             None => self.distance = self.game.distance(position),
         }
     }
@@ -90,13 +100,20 @@ impl<'a, G: Playable> Guide<'a, G> {
     pub(super) fn reward(&self, effect: &Effect, next: &G::Position) -> f64 {
         match (&self.learned, self.distance) {
             (Some(evaluator), _) => evaluator.model.aim.reward(effect),
-            (None, None) => effect.net().0 as f64,
+            (None, None) => self.earned(effect.net(), next),
             (None, Some(before)) => match self.game.distance(next).unwrap_or(before) {
                 0.0 => before + self.first_distance,
                 f64::INFINITY => self.value_at(Ending::NoLegalSwap),
                 after => before - after,
             },
         }
+    }
+
+    /// The reward of the moves from there to `last`, which had this `score`.
+    pub(super) fn earned(&self, score: NetScore, last: &G::Position) -> f64 {
+        let Some(reward) = self.reward else { return score.0 as f64 };
+        let is_won = reward == Reward::Win && self.game.ending(last) == Some(Ending::Won);
+        reward.of(score.0 as f64, [self.needed, needed::<G>(last)], is_won)
     }
 
     pub(super) fn appraise(
@@ -109,22 +126,37 @@ impl<'a, G: Playable> Guide<'a, G> {
         let (value, is_final) = match &mut self.learned {
             Some(evaluator) => {
                 let ending = evaluator.observe(self.game, afterstate, moves_left);
-                (evaluator.value(), ending.is_some())
+                (Some(evaluator.value()), ending.is_some())
             }
             None if moves_left == 0 || self.distance.is_some_and(|before| reward > before) => {
-                (0.0, true)
+                (Some(0.0), true)
+            }
+            None if self.reward.is_some() => {
+                let is_over = self.game.sure_ending(afterstate).is_some();
+                (is_over.then_some(0.0), is_over)
             }
             None => (
-                self.trust.evaluation * (self.game.promise(afterstate) - self.first_promise),
+                Some(self.trust.evaluation * (self.game.promise(afterstate) - self.first_promise)),
                 false,
             ),
         };
         Appraisal { reward, value, is_final: is_final || moves_left == 0 }
     }
 
+    /// The values that appraisals left open.
+    pub(super) fn evaluate_all(
+        &self,
+        afterstates: &[&G::Position],
+        moves_left: u64,
+    ) -> Result<Vec<f64>> {
+        let mut values = Vec::with_capacity(afterstates.len());
+        self.game.evaluate_all(afterstates, Some(moves_left), &mut values).map(|()| values)
+    }
+
     /// What a beam ranks an afterstate of this `value` by: there the evaluation counts in full.
     pub(super) fn rank(&self, value: f64) -> f64 {
-        if self.learned.is_some() { value } else { value / self.trust.evaluation }
+        let is_in_full = self.learned.is_some() || self.reward.is_some();
+        if is_in_full { value } else { value / self.trust.evaluation }
     }
 
     /// The value of a game that is over.
@@ -182,4 +214,8 @@ impl<'a, G: Playable> Guide<'a, G> {
     fn counts_moves(&self) -> bool {
         self.learned.as_ref().is_some_and(|it| matches!(it.model.aim, Aim::Win { .. }))
     }
+}
+
+fn needed<G: Playable>(position: &G::Position) -> u64 {
+    G::built_in_position(position).and_then(Position::needed).unwrap_or(0)
 }

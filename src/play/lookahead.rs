@@ -8,6 +8,9 @@ use crate::engine::Playable;
 use crate::search::position_bytes;
 use crate::{Limits, Result, Rng, Stop};
 
+/// The most afterstates that wait for a value function.
+const BATCH: usize = 1024;
+
 /// How far to look. The first position's moves are always tried.
 #[derive(Clone, Copy)]
 pub(super) enum Effort {
@@ -77,13 +80,15 @@ pub(super) struct Lookahead<'a, G: Playable> {
     lines: Vec<Line>,
     /// The afterstates of the latest depth from which play goes on, each with its line.
     frontier: Vec<(usize, G::Position)>,
+    /// Those that have no value yet.
+    unvalued: Vec<(usize, G::Position)>,
     moves: Vec<Move>,
 }
 
 impl<'a, G: Playable> Lookahead<'a, G> {
     pub(super) fn new(guide: Guide<'a, G>, limits: &'a Limits) -> Self {
         let (lines, frontier, moves) = (Vec::new(), Vec::new(), Vec::new());
-        Self { guide, limits, nodes: 0, lines, frontier, moves }
+        Self { guide, limits, nodes: 0, lines, frontier, unvalued: Vec::new(), moves }
     }
 
     /// The best line that begins with each legal move, and its worth. The best come first, and
@@ -132,6 +137,7 @@ impl<'a, G: Playable> Lookahead<'a, G> {
         let mut layer =
             Layer { moves_left, weight: 1.0, kept: if deepest == 1 { 0 } else { width } };
         self.expand(None, position, layer)?;
+        self.evaluate(layer)?;
         let mut deepest_from = 0;
         for depth in 2..=deepest {
             if self.frontier.is_empty() {
@@ -148,6 +154,7 @@ impl<'a, G: Playable> Lookahead<'a, G> {
                     deepest_from = before;
                 }
             }
+            self.evaluate(layer)?;
         }
         self.back_up(deepest_from);
         Ok(first_moves)
@@ -179,21 +186,41 @@ impl<'a, G: Playable> Lookahead<'a, G> {
             let (afterstate, effect) = game.afterstate(position, &step, limits)?;
             let Appraisal { reward, value, is_final } =
                 self.guide.appraise(&effect, &afterstate, layer.moves_left - 1);
-            if !is_final && layer.kept > 0 {
+            if value.is_none() {
+                self.unvalued.push((self.lines.len(), afterstate));
+            } else if !is_final && layer.kept > 0 {
                 self.frontier.push((self.lines.len(), afterstate));
             }
-            let gained = before + layer.weight * reward;
+            let (gained, value) = (before + layer.weight * reward, value.unwrap_or_default());
             let (state, best_child) = (if is_final { State::Final } else { State::Open }, None);
             self.lines.push(Line { step, parent, reward, value, gained, state, best_child });
+            if self.unvalued.len() >= BATCH {
+                self.evaluate(layer)?;
+            }
             if self.frontier.len() > layer.kept.saturating_mul(4).max(32) {
                 self.prune(layer);
             }
             // A vector may have twice the room that it uses.
-            if 2 * (self.frontier.len() * bytes + size_of_val(&self.lines[..])) > limits.memory() {
+            let held = self.frontier.len() + self.unvalued.len();
+            if 2 * (held * bytes + size_of_val(&self.lines[..])) > limits.memory() {
                 return Err(Stop::MemoryLimit.into());
             }
         }
         self.moves = moves;
+        Ok(())
+    }
+
+    /// Asks the value function about the afterstates that wait for it.
+    fn evaluate(&mut self, layer: Layer) -> Result<()> {
+        if self.unvalued.is_empty() {
+            return Ok(());
+        }
+        let afterstates: Vec<_> = self.unvalued.iter().map(|(_, afterstate)| afterstate).collect();
+        let values = self.guide.evaluate_all(&afterstates, layer.moves_left - 1)?;
+        for (&(line, _), value) in self.unvalued.iter().zip(values) {
+            self.lines[line].value = value;
+        }
+        self.frontier.extend(self.unvalued.drain(..).filter(|_| layer.kept > 0));
         Ok(())
     }
 

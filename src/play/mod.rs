@@ -29,10 +29,11 @@ mod room;
 mod rows;
 mod skill;
 mod summary;
+mod tree_search;
 mod write;
 
 pub use agent::Agent;
-pub use games::{DEFAULT_SWAPS, at_each_limit, many_games, one_game, watch_games};
+pub use games::{DEFAULT_SWAPS, at_each_limit, many_games, one_game, one_move, watch_games};
 pub use hint::{Hint, hint, hint_by};
 pub use outcome::{Outcome, Ply};
 pub use player::Player;
@@ -44,6 +45,7 @@ pub use write::{Rows, write_games};
 
 pub(crate) use advice::Advice;
 pub(crate) use interval::{student, wilson_interval};
+pub(crate) use tree_search::TreeSearch;
 // These are documented where `sim` offers them.
 #[doc(hidden)]
 pub use random_games::{RandomPlay, random_games};

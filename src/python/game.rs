@@ -1,33 +1,48 @@
 //! One game in progress.
 
 use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyArray2};
+use numpy::{IntoPyArray, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use super::arrays::Observations;
 use super::errors::blame_caller;
-use super::frames::{Frames, Shape};
-use super::level::{PyLevel, Row, colours_of, row};
+use super::evaluation::ValueFunction;
+use super::level::{PyLevel, colours_of};
 use super::picture::PyPicture;
+use super::shape::{most_moves, saturated};
+use super::task::Task;
 use super::teams::Acted;
 use super::work::Allowance;
 use crate::board::{BoardFile, Cell, Move};
-use crate::engine::{Controller, Session};
+use crate::engine::{Controller, Playable, Session};
 use crate::play::Outcome;
 use crate::render::Picture;
 use crate::rules::{Effect, Ending};
-use crate::search::Request;
+use crate::search::{Method, Request};
 use crate::{Error, Limits, Result, Seed};
 
-type Cells = Vec<(usize, usize)>;
+pub(super) type Cells = Vec<(usize, usize)>;
 /// A move's score, chains, candies, rounds, progress, and whether the watchdog stepped in.
 type Did = (i128, u64, u64, u64, u64, bool);
+/// A game's seed, ending, score and moves, and the other counts that `play` writes for it.
+pub(super) type Row = (u64, &'static str, i128, u64, [u64; 7]);
+/// The legal moves' actions and rewards, whether each ends the game, and what they lead to.
+type Afterstates<'py> = (Array<'py, i64>, Array<'py, f64>, Array<'py, bool>, Bound<'py, PyDict>);
+type Array<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// This keeps the afterstates of one position within a few gigabytes.
+const MOST_AFTERSTATE_CELLS: u64 = 1 << 28;
+
 #[pyclass(name = "Game", module = "match3_lab._native")]
 pub(super) struct PyGame {
     level: Py<PyLevel>,
     controller: Controller,
     history: Vec<Move>,
     outcome: Outcome,
+    /// The moves that an environment has taken for illegal actions.
+    #[pyo3(get)]
+    wasted: u64,
 }
 
 #[pymethods]
@@ -37,13 +52,40 @@ impl PyGame {
         let seed = number.map_or(Seed(seed), |number| Seed(seed).child(number));
         let rules = level.get().game.clone();
         let session = py.detach(|| Session::new(rules, seed, Limits::none()))?;
-        let controller = Controller::new(session);
-        Ok(Self { level, controller, history: Vec::new(), outcome: Outcome::UNPLAYED })
+        let controller = Controller::padded(session, level.get().size());
+        Ok(Self { level, controller, history: Vec::new(), outcome: Outcome::UNPLAYED, wasted: 0 })
     }
 
     fn copy(&self, py: Python) -> Self {
         let (controller, history) = (self.controller.clone(), self.history.clone());
         Self { level: self.level.clone_ref(py), controller, history, ..*self }
+    }
+
+    fn determinize(&mut self, seed: u64) {
+        self.controller.session_mut().determinize(Seed(seed).named("determinize"));
+    }
+
+    fn waste(&mut self, moves: u64) {
+        let session = self.controller.session_mut();
+        session.set_moves_left(session.moves_left().map(|left| left.saturating_sub(moves)));
+        self.wasted += moves;
+    }
+
+    fn moves_left(&self) -> Option<u64> {
+        self.session().moves_left()
+    }
+
+    /// With no limit, these count down from one that stands in for it.
+    pub(super) fn observed_moves_left(&self) -> u64 {
+        most_moves(self.session().level()).saturating_sub(self.played() + self.wasted)
+    }
+
+    pub(super) fn played(&self) -> u64 {
+        self.outcome.swaps
+    }
+
+    fn needed(&self) -> u64 {
+        self.session().needed().unwrap_or(0)
     }
 
     fn colours<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<u16>> {
@@ -66,10 +108,43 @@ impl PyGame {
     }
 
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let shape = Shape::of(self.session().level())?;
-        let mut frames = Frames::blank(&shape, 1);
-        frames.of_game(&shape, 0).show(&self.controller);
-        frames.into_dict(py)
+        let observer = self.level().observer()?;
+        let mut arrays = Observations::new(py, &observer.shape, None)?;
+        let mut frames = arrays.rows();
+        frames.clear();
+        observer.show_game(&mut frames, 0, &self.controller);
+        frames.moves_left.values.fill(saturated(self.observed_moves_left()));
+        Ok(arrays.dict)
+    }
+
+    fn afterstates<'py>(&self, py: Python<'py>, reward: &str) -> PyResult<Afterstates<'py>> {
+        let (task, session) = (Task::new(self.level(), reward)?, self.session());
+        let (moves, size) = (self.every_move()?, task.observer.shape.size());
+        if moves.len() as u64 * size.cells() > MOST_AFTERSTATE_CELLS {
+            let count = moves.len();
+            Err(Error::input(format!(
+                "{count} afterstates of {size} are past the limit of 2^28 cells"
+            )))?;
+        }
+        let (mut positions, mut rewards, mut is_over) = (Vec::new(), Vec::new(), Vec::new());
+        let is_last = session.moves_left() == Some(1);
+        for step in &moves {
+            let (after, effect) = task.game.afterstate(session.position(), step, Limits::none())?;
+            let (ending, needed) = (task.game.sure_ending(&after), after.needed().unwrap_or(0));
+            let is_won = ending == Some(Ending::Won);
+            rewards.push(task.reward.of(effect.net().0 as f64, [self.needed(), needed], is_won));
+            is_over.push(is_last || ending.is_some());
+            positions.push(after);
+        }
+        let actions = moves.iter().map(|step| self.controller.action(step) as i64);
+        let seen =
+            task.observe_all(py, &positions, self.observed_moves_left().saturating_sub(1))?;
+        Ok((
+            PyArray1::from_iter(py, actions),
+            rewards.into_pyarray(py),
+            is_over.into_pyarray(py),
+            seen,
+        ))
     }
 
     fn ending(&self) -> Option<&'static str> {
@@ -96,9 +171,7 @@ impl PyGame {
     }
 
     fn moves(&self) -> Result<Vec<Cells>> {
-        let too_many =
-            || Error::input("there are too many paths to list: lower steps, or use act()");
-        Ok(self.session().every_move().ok_or_else(too_many)?.iter().map(cells_of).collect())
+        Ok(self.every_move()?.iter().map(cells_of).collect())
     }
 
     fn actions(&self) -> usize {
@@ -135,13 +208,32 @@ impl PyGame {
     }
 
     /// The report of `match3 search --json`.
-    fn search(&self, py: Python, mut request: Request, allowance: Allowance) -> PyResult<String> {
+    fn search(
+        &self,
+        py: Python,
+        mut request: Request,
+        function: Option<ValueFunction>,
+        allowance: Allowance,
+    ) -> PyResult<String> {
+        fn report(
+            session: &Session<impl Playable>,
+            of: &Request,
+            limits: &Limits,
+        ) -> Result<String> {
+            Ok(session.search(of, limits)?.to_json().to_string())
+        }
+        let session = self.session();
         // What a board file asks is asked of its first position.
         if self.history.is_empty() {
-            request = request.with_defaults(&self.level.get().header, self.session())?;
+            request = request.with_defaults(&self.level().header, session)?;
         }
-        allowance
-            .spend(py, |limits| Ok(self.session().search(&request, limits)?.to_json().to_string()))
+        let Some(function) = function else {
+            return allowance.spend(py, |limits| report(session, &request, limits));
+        };
+        let request = for_evaluation(request, session.game().has_chance())?;
+        function.serve(py, self.level(), allowance, |proxy, limits| {
+            report(&session.clone().evaluated(proxy), &request, limits)
+        })
     }
 
     fn picture(&self) -> PyPicture {
@@ -152,8 +244,18 @@ impl PyGame {
 }
 
 impl PyGame {
-    fn session(&self) -> &Session {
+    pub(super) fn session(&self) -> &Session {
         self.controller.session()
+    }
+
+    pub(super) fn level(&self) -> &PyLevel {
+        self.level.get()
+    }
+
+    fn every_move(&self) -> Result<Vec<Move>> {
+        let too_many =
+            || Error::input("there are too many paths to list: lower steps, or use act()");
+        self.session().every_move().ok_or_else(too_many)
     }
 
     fn make(&mut self, step: Move) -> Result<Effect> {
@@ -161,6 +263,26 @@ impl PyGame {
         self.history.push(step);
         self.outcome.add(&effect).map(|()| effect)
     }
+}
+
+/// Fails unless the search is one that an evaluation guides, which by default it is.
+fn for_evaluation(request: Request, has_chance: bool) -> Result<Request> {
+    let method = request.algorithm.unwrap_or(match (has_chance, request.iterations) {
+        (false, _) => Method::Beam,
+        (true, None) => Method::Expert,
+        (true, Some(_)) => Method::Mcts,
+    });
+    if !has_chance && method != Method::Beam {
+        Err(Error::input("in a game with no chance, evaluation needs algorithm beam"))
+    } else if request.values.is_some() || request.scratch.is_some() || request.deepest {
+        Err(Error::input("evaluation cannot go with values, scratch or deepest"))
+    } else {
+        Ok(Request { algorithm: Some(method), ..request })
+    }
+}
+
+pub(super) fn row(seed: Seed, outcome: &Outcome) -> Row {
+    (seed.0, outcome.ending.name(), outcome.net().0, outcome.swaps, outcome.counts())
 }
 
 pub(super) fn cells_of(step: &Move) -> Cells {

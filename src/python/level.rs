@@ -1,35 +1,27 @@
 //! A level, from a file's bytes and keywords.
 
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use numpy::ndarray::{Array2, ArrayView2};
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use super::frames::Shape;
-use super::work::Allowance;
-use crate::board::{Board, BoardFile, Cell, Colour, Lattice, Tile};
+use super::observer::Observer;
+use super::shape::Shape;
+use crate::board::{Board, BoardFile, BoardSize, Cell, Colour, Lattice, Tile};
 use crate::engine::Game;
-use crate::play::{self, Agent, Outcome};
 use crate::rules::{Resume, Settings, Variant};
-use crate::{Error, Result, Seed};
-
-/// A game's seed, ending, score and moves, and the other counts that `play` writes for it.
-pub(super) type Row = (u64, &'static str, i128, u64, [u64; 7]);
-
-/// The actions; the highest colour, tile and contents; the most moves; the gauges; and the most that
-/// each goal needs.
-type Bounds = (usize, (u8, u8, u8), i64, usize, Vec<i64>);
-
-pub(super) fn row(seed: Seed, outcome: &Outcome) -> Row {
-    (seed.0, outcome.ending.name(), outcome.net().0, outcome.swaps, outcome.counts())
-}
+use crate::{Error, Result, files, play};
 
 #[pyclass(name = "Level", module = "match3_lab._native", frozen)]
 pub(super) struct PyLevel {
     pub(super) game: Game,
+    pub(super) file: Option<PathBuf>,
     /// The comments of a board that came as text, which hold a search's defaults.
     pub(super) header: BoardFile,
+    /// Unless the level is padded, this waits until it is needed, since not every level can have one.
+    observer: OnceLock<Result<Arc<Observer>>>,
 }
 
 #[derive(FromPyObject)]
@@ -66,7 +58,22 @@ impl PyLevel {
             None => None,
         };
         let level = settings.checked(settings.unchecked_level(board)?)?;
-        Ok(Self { game: Game::of_valid(level)?, header })
+        let (game, file) = (Game::of_valid(level)?, file.map(|(path, _)| path));
+        Ok(Self { game, file, header, observer: OnceLock::new() })
+    }
+
+    /// The shape that these levels can share, as JSON.
+    #[staticmethod]
+    fn shared_shape(levels: Vec<PyRef<Self>>) -> Result<String> {
+        let levels: Vec<_> = levels.iter().map(|level| level.game.level()).collect();
+        Ok(serde_json::to_string(&Shape::of(&levels)?)?)
+    }
+
+    /// The same level, observed in a shared `shape`.
+    fn padded(&self, shape: &str) -> Result<Self> {
+        let observer = Observer::new(self.game.level(), serde_json::from_str(shape)?);
+        let (game, file, header) = (self.game.clone(), self.file.clone(), self.header.clone());
+        Ok(Self { game, file, header, observer: Ok(observer.into()).into() })
     }
 
     #[staticmethod]
@@ -106,40 +113,42 @@ impl PyLevel {
         parts.map(|part| (part.to_string(), part.codes().map(u32::from).collect())).collect()
     }
 
-    fn bounds(&self) -> Result<Bounds> {
-        let shape = Shape::of(self.game.level())?;
-        Ok((
-            shape.actions,
-            (shape.colours, shape.tiles, shape.contents),
-            shape.moves,
-            shape.gauges,
-            shape.needs,
-        ))
+    #[getter]
+    fn can_be_won(&self) -> bool {
+        self.game.level().can_be_won()
+    }
+
+    /// The shape of its observations, as JSON.
+    fn bounds(&self) -> Result<String> {
+        Ok(serde_json::to_string(&self.observer()?.shape)?)
     }
 
     fn require_room(&self) -> Result<()> {
         play::require_room(self.game.level())
     }
 
-    /// The full name and the rows of a built-in player. Its settings are spelled as after their flags.
-    fn play(
-        &self,
-        py: Python,
-        player: &str,
-        settings: Vec<(String, String)>,
-        seed: u64,
-        games: u64,
-        allowance: Allowance,
-    ) -> PyResult<(String, Vec<Row>)> {
-        let settings: Vec<_> =
-            settings.iter().map(|(key, it)| (key.as_str(), Some(it.clone()))).collect();
-        let player = Agent::parse(player, &settings)?;
-        let rows = allowance.spend(py, |limits| {
-            let seeds: Vec<_> = (0..games).map(|number| Seed(seed).child(number)).collect();
-            let outcomes = play::many_games(&self.game, &player, &seeds, limits)?;
-            Ok(seeds.into_iter().zip(outcomes).map(|(seed, outcome)| row(seed, &outcome)).collect())
-        })?;
-        Ok((player.to_string(), rows))
+    fn to_toml(&self) -> Result<String> {
+        self.game.level().to_toml()
+    }
+
+    fn write(&self, path: PathBuf) -> Result<()> {
+        let text = self.to_toml()?;
+        files::write(&path, |out| Ok(out.write_all(text.as_bytes())?))
+    }
+}
+
+impl PyLevel {
+    pub(super) fn observer(&self) -> Result<Arc<Observer>> {
+        let level = self.game.level();
+        self.observer.get_or_init(|| Ok(Observer::new(level, Shape::of(&[level])?).into())).clone()
+    }
+
+    /// The board's, with any padding.
+    pub(super) fn size(&self) -> BoardSize {
+        match self.observer.get() {
+            Some(Ok(observer)) => observer.shape.size(),
+            _ => self.game.level().start.board().size(),
+        }
     }
 }
 

@@ -1,24 +1,27 @@
-//! Games of one level that each take an action at a time: on the packed kernel, or on any engine.
+//! Games that each take an action at a time: on the packed kernel, or on any engine.
 
-use super::frames::Frame;
+use std::sync::Arc;
+
+use super::arrays::{Frames, Rows};
+use super::task::Task;
 use crate::board::{Cell, Swap};
-use crate::engine::{Chance, Controller, Game, PlanesBackend, Session};
-use crate::kernels::packed::{ObservationBuffers, PackedState, SwapStatus};
+use crate::engine::{Controller, PlanesBackend, Session};
+use crate::kernels::packed::{Attempt, BatchBuffers, ObservationBuffers, PackedState, SwapStatus};
 use crate::rules::{Effect, Ending};
 use crate::{ErrorKind, Limits, Result, Seed};
 
 /// What became of an action.
 #[derive(Clone, Copy)]
-pub(super) enum Acted {
+pub(super) enum Acted<T = f64> {
     /// There was none, or it was only a part of a move.
     NoMove,
     Illegal,
-    Moved(Effect),
+    Moved(T),
 }
 
-impl Acted {
+impl<T> Acted<T> {
     /// `result` is that of [`Controller::act`].
-    pub(super) fn of(result: Result<Option<Effect>>) -> Result<Self> {
+    pub(super) fn of(result: Result<Option<T>>) -> Result<Self> {
         match result {
             Err(error) if error.kind() == ErrorKind::Check => Ok(Self::Illegal),
             result => Ok(result?.map_or(Self::NoMove, Self::Moved)),
@@ -26,26 +29,66 @@ impl Acted {
     }
 }
 
+/// Its games know of no limit on moves.
 pub(super) trait Team: Send + Sync {
     /// Begins a game in place of the one with this number, or after the last.
-    fn start(&mut self, game: usize, seed: Seed) -> Result<()>;
+    fn start(&mut self, game: usize, level: usize, seed: Seed) -> Result<()>;
 
-    /// Takes each game's action, if it has one. The games must have been shown since they changed.
-    fn act(&mut self, actions: &[Option<usize>], acted: &mut dyn FnMut(usize, Acted))
-    -> Result<()>;
+    /// Takes each game's action, if it has one.
+    fn act(&mut self, actions: &[Option<u32>], acted: &mut [Acted]) -> Result<()>;
 
-    /// Shows a game, and says why it cannot go on, if it cannot.
-    fn show(&mut self, game: usize, frame: &mut Frame) -> Option<Ending>;
+    /// Shows each game, its legal actions, and why it cannot go on, if it cannot.
+    fn show(&mut self, out: &mut Frames, mask: &mut Rows<u8>, endings: &mut [Option<Ending>]);
 }
 
-pub(super) fn team_for(game: &Game) -> Box<dyn Team> {
-    match PlanesBackend::for_lanes(game.shared_level()) {
-        Some(backend) => {
-            let cells = game.level().start.board().cells().collect();
-            Box::new(OnPlanes { backend, cells, states: vec![], legal: vec![], turns: vec![] })
-        }
-        None => Box::new(OneByOne { rules: game.clone(), games: Vec::new() }),
+/// What the teams of an arena share.
+pub(super) struct Levels {
+    pub(super) tasks: Vec<Task>,
+    /// There are none unless every level suits the kernel.
+    kernels: Option<Vec<LevelOnPlanes>>,
+}
+
+struct LevelOnPlanes {
+    backend: PlanesBackend,
+    /// For each cell of the padded board that is the level's own, its place among those.
+    ranks: Vec<Option<u8>>,
+}
+
+impl Levels {
+    pub(super) fn new(tasks: Vec<Task>) -> Self {
+        let on_planes = |Task { game, observer, .. }: &Task| {
+            let backend = PlanesBackend::for_lanes(game.shared_level())?;
+            let (own, padded) = (observer.size, observer.shape.size());
+            let rank = |index| {
+                let (row, column) = (index / padded.columns, index % padded.columns);
+                (row < own.rows && column < own.columns).then(|| (row * own.columns + column) as u8)
+            };
+            Some(LevelOnPlanes { backend, ranks: (0..padded.cells() as usize).map(rank).collect() })
+        };
+        Self { kernels: tasks.iter().map(on_planes).collect(), tasks }
     }
+
+    pub(super) fn team(self: &Arc<Self>) -> Box<dyn Team> {
+        let (levels, games) = (self.clone(), Vec::new());
+        match self.kernels {
+            Some(_) => Box::new(OnPlanes {
+                levels,
+                states: Vec::new(),
+                level_of: Vec::new(),
+                by_level: Vec::new(),
+                attempts: Vec::new(),
+            }),
+            None => Box::new(OneByOne { levels, games }),
+        }
+    }
+
+    fn on_planes(&self, level: usize) -> &LevelOnPlanes {
+        &self.kernels.as_ref().expect("the team is on planes")[level]
+    }
+}
+
+fn points(effect: Effect) -> f64 {
+    effect.net().0 as f64
 }
 
 fn put<T>(items: &mut Vec<T>, index: usize, item: T) {
@@ -56,93 +99,134 @@ fn put<T>(items: &mut Vec<T>, index: usize, item: T) {
 }
 
 struct OneByOne {
-    rules: Game,
-    games: Vec<Controller>,
+    levels: Arc<Levels>,
+    /// Each with its level.
+    games: Vec<(usize, Controller)>,
 }
 
 impl Team for OneByOne {
-    fn start(&mut self, game: usize, seed: Seed) -> Result<()> {
-        let mut session = Session::new(self.rules.clone(), seed, Limits::none())?;
-        // The arena counts the moves, and an illegal action among them.
+    fn start(&mut self, game: usize, level: usize, seed: Seed) -> Result<()> {
+        let task = &self.levels.tasks[level];
+        let mut session = Session::new(task.game.clone(), seed, Limits::none())?;
         session.set_moves_left(None);
-        put(&mut self.games, game, Controller::new(session));
+        put(
+            &mut self.games,
+            game,
+            (level, Controller::padded(session, task.observer.shape.size())),
+        );
         Ok(())
     }
 
-    fn act(
-        &mut self,
-        actions: &[Option<usize>],
-        acted: &mut dyn FnMut(usize, Acted),
-    ) -> Result<()> {
-        for (number, (game, &action)) in self.games.iter_mut().zip(actions).enumerate() {
-            acted(number, action.map_or(Ok(Acted::NoMove), |action| Acted::of(game.act(action)))?);
+    fn act(&mut self, actions: &[Option<u32>], acted: &mut [Acted]) -> Result<()> {
+        for (((_, game), action), acted) in self.games.iter_mut().zip(actions).zip(acted) {
+            let effect = action.map_or(Ok(None), |action| game.act(action as usize));
+            *acted = Acted::of(effect.map(|effect| effect.map(points)))?;
         }
         Ok(())
     }
 
-    fn show(&mut self, game: usize, frame: &mut Frame) -> Option<Ending> {
-        frame.show(&self.games[game])
+    fn show(&mut self, out: &mut Frames, mask: &mut Rows<u8>, endings: &mut [Option<Ending>]) {
+        for (number, (level, game)) in self.games.iter().enumerate() {
+            self.levels.tasks[*level].observer.show_game(out, number, game);
+            let legal = game.legal();
+            legal.iter().for_each(|&action| mask.of(number)[action] = 1);
+            endings[number] = legal.is_empty().then(|| game.session().ending()).flatten();
+        }
     }
 }
 
 struct OnPlanes {
-    backend: PlanesBackend,
-    /// In reading order.
-    cells: Vec<Cell>,
+    levels: Arc<Levels>,
     states: Vec<PackedState>,
-    /// The masks that were last shown, one after another.
-    legal: Vec<bool>,
-    turns: Vec<SwapStatus>,
+    level_of: Vec<usize>,
+    /// Each level that is in play, with its games. It is empty if a game has changed level since.
+    by_level: Vec<(usize, Vec<usize>)>,
+    attempts: Vec<Attempt>,
+}
+
+impl OnPlanes {
+    fn sort_by_level(&mut self) {
+        if self.by_level.is_empty() {
+            let (mut games, levels) = (Vec::from_iter(0..self.states.len()), &self.level_of);
+            games.sort_by_key(|&game| levels[game]);
+            let groups = games.chunk_by(|&one, &other| levels[one] == levels[other]);
+            self.by_level.extend(groups.map(|games| (levels[games[0]], games.to_vec())));
+        }
+    }
 }
 
 impl Team for OnPlanes {
-    fn start(&mut self, game: usize, seed: Seed) -> Result<()> {
-        put(&mut self.states, game, self.backend.deal(seed, Limits::none())?);
-        Ok(())
-    }
-
-    fn act(
-        &mut self,
-        actions: &[Option<usize>],
-        acted: &mut dyn FnMut(usize, Acted),
-    ) -> Result<()> {
-        let (masks, cells) = (self.legal.chunks(self.legal.len() / actions.len()), &self.cells);
-        self.turns.clear();
-        self.turns.extend(actions.iter().zip(masks).map(|(action, mask)| {
-            let Some(action) = action.filter(|&action| mask[action]) else {
-                return SwapStatus::Idle;
-            };
-            let cell = cells[action / 2];
-            SwapStatus::Due(if action % 2 == 0 { Swap::right_of(cell) } else { Swap::below(cell) })
-        }));
-        self.backend.kernel.play_each(&mut self.states, &mut self.turns, Limits::none())?;
-        for (number, (packed, turn)) in self.states.iter_mut().zip(&self.turns).enumerate() {
-            let result = match *turn {
-                SwapStatus::Idle => actions[number].map_or(Acted::NoMove, |_| Acted::Illegal),
-                SwapStatus::Played(effect) => Acted::Moved(effect),
-                SwapStatus::Due(declined) => {
-                    let (after, effect) =
-                        self.backend.swap(packed, declined, Chance::Real, Limits::none())?;
-                    *packed = after;
-                    Acted::Moved(effect)
-                }
-            };
-            acted(number, result);
+    fn start(&mut self, game: usize, level: usize, seed: Seed) -> Result<()> {
+        let first = self.levels.on_planes(level).backend.deal(seed, Limits::none())?;
+        put(&mut self.states, game, first);
+        if self.level_of.get(game) != Some(&level) {
+            put(&mut self.level_of, game, level);
+            self.by_level.clear();
         }
         Ok(())
     }
 
-    fn show(&mut self, game: usize, frame: &mut Frame) -> Option<Ending> {
-        let (packed, Frame { colours, tiles, contents, jelly, mask, .. }) =
-            (&self.states[game], &mut *frame);
-        let legal = packed.halt.is_none().then_some(&mut **mask);
-        let has_swap = self
-            .backend
-            .kernel
-            .observe(packed, ObservationBuffers { colours, tiles, contents, jelly, legal });
-        self.legal.resize(self.states.len() * mask.len(), false);
-        self.legal[game * mask.len()..][..mask.len()].copy_from_slice(mask);
-        frame.show_needs(packed.needed());
-        packed.halt.or((!has_swap).then_some(Ending::NoLegalSwap))
+    fn act(&mut self, actions: &[Option<u32>], acted: &mut [Acted]) -> Result<()> {
+        self.sort_by_level();
+        let Self { levels, states, by_level, attempts, .. } = self;
+        for (level, games) in by_level {
+            let LevelOnPlanes { backend, ranks } = levels.on_planes(*level);
+            attempts.clear();
+            for &game in &*games {
+                let Some(action) = actions[game] else {
+                    acted[game] = Acted::NoMove;
+                    continue;
+                };
+                let (is_downward, status) = (action % 2 == 1, SwapStatus::Illegal);
+                match ranks[action as usize / 2].filter(|_| states[game].halt.is_none()) {
+                    Some(rank) => attempts.push(Attempt { game, rank, is_downward, status }),
+                    None => acted[game] = Acted::Illegal,
+                }
+            }
+            backend.kernel.play_each(states, attempts);
+            for &Attempt { game, rank, is_downward, status } in &*attempts {
+                acted[game] = match status {
+                    SwapStatus::Illegal => Acted::Illegal,
+                    SwapStatus::Played(score) => Acted::Moved(score.0 as f64),
+                    SwapStatus::Declined => {
+                        let (rank, width) =
+                            (rank as usize, levels.tasks[*level].observer.size.columns);
+                        let cell = Cell::new(rank / width, rank % width);
+                        let swap =
+                            if is_downward { Swap::below(cell) } else { Swap::right_of(cell) };
+                        let played = backend.play_swap(&mut states[game], swap);
+                        Acted::of(played.map(|effect| Some(points(effect))))?
+                    }
+                };
+            }
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, out: &mut Frames, mask: &mut Rows<u8>, endings: &mut [Option<Ending>]) {
+        self.sort_by_level();
+        for (level, games) in &self.by_level {
+            let Task { observer, game: rules, .. } = &self.levels.tasks[*level];
+            let boards = ObservationBuffers {
+                colours: out.colours.values,
+                tiles: out.tiles.values,
+                contents: out.contents.values,
+                jelly: out.jelly.values,
+            };
+            let all =
+                &mut BatchBuffers { cells: out.colours.each, boards, legal: mask.values, endings };
+            self.levels.on_planes(*level).backend.kernel.observe_each(&self.states, games, all);
+            if !observer.shows_more_than_cells() {
+                continue;
+            }
+            for &game in games {
+                let packed = &self.states[game];
+                let waits = packed.cannons(rules.level().rules.fixtures.cannons.len());
+                observer.finish(out, game, packed.needed(), waits.iter().copied());
+                if observer.size != observer.shape.size() {
+                    observer.pad(mask.of(game), 0);
+                }
+            }
+        }
     }
 }

@@ -2,25 +2,18 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Limits, Result};
+use crate::{Limits, Result, parallel};
 
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(20);
 
 /// What a call may spend: threads, or 0 for all; seconds; and bytes.
 #[derive(FromPyObject)]
 pub(super) struct Allowance(usize, Option<f64>, Option<usize>);
-
-/// Threads of a call's or an object's own. Those of rayon's global pool would be missing from a
-/// forked process, which would then wait for them for ever.
-pub(super) fn pool(threads: usize) -> Result<ThreadPool> {
-    ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::input)
-}
 
 impl Allowance {
     /// Runs `work` on other threads, since only the main one can run Python's signal handlers. If a
@@ -30,6 +23,17 @@ impl Allowance {
         py: Python,
         work: impl FnOnce(&Limits) -> Result<T> + Send,
     ) -> PyResult<T> {
+        self.spend_answering(py, |limits, _held| work(limits), |_, ()| Ok(()))
+    }
+
+    /// As [`Self::spend`], while the caller's thread answers the questions that the work sends. An
+    /// answer that raises stops it too.
+    pub(super) fn spend_answering<T: Send, Question: Send>(
+        self,
+        py: Python,
+        work: impl FnOnce(&Limits, Sender<Question>) -> Result<T> + Send,
+        answer: impl Fn(Python, Question) -> PyResult<()> + Send,
+    ) -> PyResult<T> {
         let (Self(threads, seconds, bytes), interrupt) = (self, Arc::new(AtomicBool::new(false)));
         let mut limits = Limits::default()
             .with_interrupt(interrupt.clone())
@@ -38,19 +42,27 @@ impl Allowance {
             limits = limits.with_time(time);
         }
         py.detach(|| {
-            let (sender, receiver) = mpsc::channel();
-            pool(threads)?.in_place_scope(|scope| {
-                scope.spawn(move |_| drop(sender.send(work(&limits))));
-                loop {
-                    match receiver.recv_timeout(BETWEEN_SIGNAL_CHECKS) {
-                        Err(RecvTimeoutError::Timeout) => {
-                            Python::attach(|py| py.check_signals())
-                                .inspect_err(|_| interrupt.store(true, Ordering::Relaxed))?
-                        }
-                        answer => return Ok(answer.map_err(Error::check)??),
-                    }
-                }
-            })
+            let ((sender, questions), mut result) = (mpsc::channel(), None);
+            // The threads of rayon's global pool would be missing from a forked process.
+            parallel::pool(threads)?.in_place_scope(|scope| {
+                scope.spawn(|_| result = Some(work(&limits, sender)));
+                serve(questions, answer).inspect_err(|_| interrupt.store(true, Ordering::Relaxed))
+            })?;
+            Ok(result.expect("the work has ended")?)
         })
+    }
+}
+
+/// Goes on until the work has ended, and so has dropped its senders.
+fn serve<Question>(
+    questions: Receiver<Question>,
+    answer: impl Fn(Python, Question) -> PyResult<()>,
+) -> PyResult<()> {
+    loop {
+        match questions.recv_timeout(BETWEEN_SIGNAL_CHECKS) {
+            Ok(question) => Python::attach(|py| answer(py, question))?,
+            Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::fixtures::{Overlay, overlays};
 use super::rgb::Rgb;
-use super::skin::Point;
+use super::skin::{Point, Skin};
 use super::sprite::{Polygon, SHAPES};
 use super::trail::{Waiting, arrows};
 use super::{Picture, Window};
@@ -20,6 +20,8 @@ const USUAL_CELL: usize = 48;
 const SMALLEST_SHAPE: usize = 8;
 /// A reduction board is far taller than wide. With more rows in view, its cells are squashed.
 const TALLEST_UNSQUASHED: usize = 160;
+
+const CEILING: Rgb = Rgb::hex(0x59617a);
 
 /// The size of a character, with the gap after it, at text scale 1.
 const CHARACTER_WIDTH: isize = 6;
@@ -161,6 +163,8 @@ pub(super) struct Scene<'a> {
     pub down: Axis,
     /// The side of a cell, if cells are large enough to be drawn as shapes.
     pub shape_size: Option<usize>,
+    /// All but those that stand for a ceiling.
+    rows_shown: usize,
     pub text_scale: isize,
     pub marks: Vec<Mark>,
     /// All that the picture shows.
@@ -183,6 +187,7 @@ impl<'a> Scene<'a> {
             across: Axis { first: top_left.column, cells: columns, pixels: width },
             down: Axis { first: top_left.row, cells: rows, pixels: height },
             shape_size,
+            rows_shown: picture.board().rows(),
             text_scale: if is_roomy { 2 } else { 1 },
             marks: Vec::new(),
             bounds: Area { x: 0, y: 0, width: width as isize, height: height as isize },
@@ -196,6 +201,7 @@ impl<'a> Scene<'a> {
         }
         if let Some(size) = shape_size {
             scene.make_room_for_tiles(size);
+            scene.lower_ceiling(size);
             scene.add_fixtures(size);
             scene.add_shots_and_trail(size as f32);
             scene.number_heat(size);
@@ -255,6 +261,24 @@ impl<'a> Scene<'a> {
         let corner = Window::spanning(before_last, last).overlap(window);
         for cell in corner.into_iter().flat_map(Window::cells).chain([window.top_left]) {
             self.bounds = self.bounds.joined(self.tile_area(cell, size).grown(overhang));
+        }
+    }
+
+    /// Draws the rows that a ceiling has taken over the board, and leaves out the holes that stand
+    /// for them at its foot. So a game's pictures are all of one size.
+    fn lower_ceiling(&mut self, size: usize) {
+        let board = self.picture.board();
+        if self.picture.skin != Skin::Bubbles || self.picture.window != Window::whole(board) {
+            return;
+        }
+        let launcher = self.pixel_of(Waiting::launcher(board.rows(), board.columns()))[1];
+        self.bounds.height = launcher.ceil() as isize + size as isize / 2 - self.bounds.y;
+        self.rows_shown = Waiting::rows_over(board);
+        let taken = self.down.pixel(board.rows() - self.rows_shown);
+        self.bounds.y -= taken;
+        if taken > 0 {
+            let area = Area { x: 0, y: self.bounds.y, width: self.bounds.right(), height: taken };
+            self.add(Mark::Fill(area, CEILING));
         }
     }
 
@@ -326,7 +350,11 @@ impl<'a> Scene<'a> {
         for row in self.down.ticks(sparseness * 10 * scale as usize) {
             let text = Text::new(row, scale);
             let centre = [left - 5 * scale - text.area.width / 2, middle(self.down, row)];
-            self.add(Mark::Text(text.centred_on(centre), self.picture.palette.inks.faint));
+            let text = text.centred_on(centre);
+            self.bounds = self.bounds.joined(Area { y: 0, height: 0, ..text.area });
+            if row < self.rows_shown {
+                self.add(Mark::Text(text, self.picture.palette.inks.faint));
+            }
         }
     }
 

@@ -88,7 +88,10 @@ impl Picture {
 
     fn show_gauges(&mut self, gauges: &Gauges, rules: &Rules) {
         self.waiting = Waiting::under(self.board(), gauges);
-        self.notes.extend(gauge_words(gauges, rules));
+        // The note keeps the width that it has at the start, and so does the picture.
+        let first = Gauges { clock: rules.dragging.clock, fired: Some(0), ..gauges.clone() };
+        let width = gauge_words(&first, rules).map_or(0, |words| words.len());
+        self.notes.extend(gauge_words(gauges, rules).map(|words| format!("{words:width$}")));
     }
 
     /// Keeps up what a board does not hold: the jelly, and where the parts are.

@@ -112,13 +112,19 @@ pub(super) struct Waiting {
 }
 
 impl Waiting {
+    /// The rows that the ceiling has left. Those that it has taken are holes.
+    pub fn rows_over(board: &Board) -> usize {
+        (0..board.rows()).filter(|&row| board.get(Cell::new(row, 0)) != Tile::Hole).count()
+    }
+
+    pub fn launcher(rows: usize, columns: usize) -> Point {
+        from_pixels([16 * (columns - 1), 28 * rows + 10].map(|pixels| pixels as f64))
+    }
+
     /// The shot that is loaded, and beside it the next.
     pub fn under(board: &Board, gauges: &Gauges) -> Vec<Self> {
         let Some(shots) = &gauges.shots else { return Vec::new() };
-        // The rows that the ceiling has taken are holes.
-        let rows = (0..board.rows()).filter(|&row| board.get(Cell::new(row, 0)) != Tile::Hole);
-        let launcher = [16 * (board.columns() - 1), 28 * rows.count() + 10];
-        let Point { x, y } = from_pixels(launcher.map(|pixels| pixels as f64));
+        let Point { x, y } = Self::launcher(Self::rows_over(board), board.columns());
         let places = [(Point { x, y }, 1.0), (Point { x: x - 1.0, y: y + 0.2 }, 0.6)];
         shots.iter().zip(places).map(|(&colour, (at, size))| Self { colour, at, size }).collect()
     }

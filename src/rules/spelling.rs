@@ -4,7 +4,53 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::{Fixtures, Gravity, Level, Remedy, Rules, Scoring, Spawner};
+use super::{Fixtures, Gravity, Level, OPTIONS, Remedy, Rules, Scoring, Spawner, Start};
+use crate::board::{Board, BoardFile, Tile};
+use crate::{Error, Result};
+
+impl Level {
+    /// The text of a level file that gives this level. Fails if none does, as for a saved game.
+    ///
+    /// ```
+    /// use match3_lab::rules::Level;
+    ///
+    /// let level: Level = "swaps = 9\ngoal = '5 points'".parse()?;
+    /// assert_eq!(level.to_toml()?.parse::<Level>()?, level);
+    /// # Ok::<(), match3_lab::Error>(())
+    /// ```
+    pub fn to_toml(&self) -> Result<String> {
+        let (mut options, board) = (options_of(self), self.start.board());
+        let mut set =
+            |key: &str, value: &dyn ToString| options.insert(key.into(), value.to_string());
+        self.name.as_ref().inspect(|name| _ = set("name", name));
+        if let Start::Random(deal) = &self.start {
+            set("colours", &deal.colours);
+            if board.cells().all(|cell| board.get(cell) == Tile::Empty) {
+                set("rows", &board.rows());
+                set("columns", &board.columns());
+            } else {
+                set("layout", &text_of(board)?);
+            }
+        } else {
+            set("board", &text_of(board)?);
+        }
+        let lines = OPTIONS.iter().filter_map(|option| {
+            Some(format!("{} = {}\n", option.key, option.kind.read(options.get(option.key)?)))
+        });
+        let text: String = lines.collect();
+        let read =
+            text.parse::<Self>().map_err(|error| error.at("no level file gives this level"))?;
+        (read == *self)
+            .then_some(text)
+            .ok_or_else(|| Error::input("no level file gives this level"))
+    }
+}
+
+fn text_of(board: &Board) -> Result<String> {
+    let mut text = Vec::new();
+    BoardFile::new(board.clone()).write_to(&mut text)?;
+    String::from_utf8(text).map_err(Error::check)
+}
 
 /// The options of `level` that are not at their defaults, each spelled as after its flag. Those of
 /// its first board are left out.

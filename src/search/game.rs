@@ -94,6 +94,18 @@ pub trait Game: Sync {
         0.0
     }
 
+    /// Appends the evaluation of each position, from all of which so many moves are left, if there
+    /// is a limit. Override it if a batch is quicker, or the moves left matter.
+    fn evaluate_all(
+        &self,
+        positions: &[&Self::Position],
+        _moves_left: Option<u64>,
+        values: &mut Vec<f64>,
+    ) -> Result<()> {
+        values.extend(positions.iter().map(|position| self.promise(position)));
+        Ok(())
+    }
+
     /// A number that every move lowers, such as the candies left, if the game has one. With it, a
     /// search of the whole game visits each position once, however many moves lead there.
     fn remaining(&self, _position: &Self::Position) -> Option<u64> {

@@ -19,7 +19,6 @@ use super::trail::Trail;
 use super::value::LineValue;
 use super::wave::{Arrival, Best, Bins, Block, Wave};
 use super::{Answer, Game, Query, Total};
-use crate::limits::Pacer;
 use crate::rules::Score;
 use crate::{Error, Limits, Result, Stop, parallel};
 
@@ -31,6 +30,8 @@ const BLOCKS_PER_WAVE: usize = 64;
 const WAVE_BYTES: usize = 8 << 20;
 /// The children of a block smaller than this are not worth a task.
 const MIN_BLOCK_BYTES: usize = 24 << 10;
+/// The nodes that are evaluated together, between looks at the limits.
+const BATCH_BYTES: usize = 128 << 10;
 
 /// The tables of the layers to come, for the positions of one range of hashes.
 type Shard<G> = FxHashMap<u64, Table<G>>;
@@ -43,11 +44,13 @@ pub(super) fn search<G: Game>(
     width: usize,
     limits: &Limits,
 ) -> Result<Answer<G::Move>> {
-    guided(game, start, query, (width, &|position| game.promise(position)), limits)
+    let guide: Guide<G> = &|positions, left, values| game.evaluate_all(positions, left, values);
+    guided(game, start, query, (width, guide), limits)
 }
 
-/// Stands in for [`Game::promise`].
-type Guide<'a, G> = &'a (dyn Fn(&<G as Game>::Position) -> f64 + Sync);
+/// Stands in for [`Game::evaluate_all`].
+pub(super) type Guide<'a, G> =
+    &'a (dyn Fn(&[&<G as Game>::Position], Option<u64>, &mut Vec<f64>) -> Result<()> + Sync);
 
 /// As [`search`], with another guess at the points to come.
 pub(super) fn guided<G: Game>(
@@ -133,11 +136,36 @@ impl<G: Game> Search<'_, G> {
                 parts.retain(|part| !part.is_empty());
             }
             if parts.iter().map(Vec::len).sum::<usize>() > width {
-                parts = vec![most_promising(guide, parts, width, self.node_bytes, self.limits)?];
+                parts = vec![self.most_promising(guide, layer, parts, width)?];
                 self.dropped_any = true;
             }
         }
         ended
+    }
+
+    /// The `width` nodes with the highest score plus promise. Of equals, the earlier stays.
+    fn most_promising(
+        &self,
+        guide: Guide<G>,
+        layer: u64,
+        parts: Vec<Vec<Node<G>>>,
+        width: usize,
+    ) -> Result<Vec<Node<G>>, Halt> {
+        let moves_left = self.query.max_moves.map(|most| most as u64 - layer);
+        let (limits, length) = (self.limits, BATCH_BYTES.div_ceil(self.node_bytes));
+        let ranks_of = |part: &Vec<Node<G>>| {
+            let mut ranks = Vec::with_capacity(part.len());
+            for batch in part.chunks(length) {
+                limits.check()?;
+                let positions: Vec<_> = batch.iter().map(|node| &node.position).collect();
+                guide(&positions, moves_left, &mut ranks)?;
+            }
+            ranks.iter_mut().zip(part).for_each(|(rank, node)| *rank += node.score.0 as f64);
+            Ok(ranks)
+        };
+        let ranks: Result<Vec<_>, Halt> = parallel::map(&parts, ranks_of).into_iter().collect();
+        let nodes = parts.into_iter().flatten().zip(highest(&ranks?.concat(), width));
+        Ok(nodes.filter_map(|(node, stays)| stays.then_some(node)).collect())
     }
 
     fn is_done(&self) -> bool {
@@ -285,27 +313,6 @@ impl<G: Game> Search<'_, G> {
         }
         Ok(answer)
     }
-}
-
-/// The `width` nodes with the highest score plus promise. Of equals, the earlier stays.
-fn most_promising<G: Game>(
-    guide: Guide<G>,
-    parts: Vec<Vec<Node<G>>>,
-    width: usize,
-    node_bytes: usize,
-    limits: &Limits,
-) -> Result<Vec<Node<G>>, Stop> {
-    let ranks_of = |part: &Vec<Node<G>>| {
-        let (mut ranks, mut pacer) = (Vec::with_capacity(part.len()), Pacer::new(limits));
-        for node in part {
-            pacer.spend(node_bytes)?;
-            ranks.push(node.score.0 as f64 + guide(&node.position));
-        }
-        Ok(ranks)
-    };
-    let ranks = parallel::map(&parts, ranks_of).into_iter().collect::<Result<Vec<_>, Stop>>()?;
-    let nodes = parts.into_iter().flatten().zip(highest(&ranks.concat(), width));
-    Ok(nodes.filter_map(|(node, stays)| stays.then_some(node)).collect())
 }
 
 /// For each rank, whether it is among the `count` highest.

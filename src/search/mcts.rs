@@ -4,7 +4,7 @@
 //! are depends only on the iterations, so the threads cannot affect the result.
 
 use super::halt::Halt;
-use super::tree::{Outset, Record, Tree};
+use super::tree::{Estimate, Outset, Record, Tree};
 use super::value::LineValue;
 use super::{Answer, Game, Query, Recommendation};
 use crate::{Error, Limits, Result, Seed, Stop, parallel};
@@ -20,13 +20,14 @@ pub(crate) fn recommend<G: Game>(
     horizon: usize,
     iterations: u64,
     seed: Seed,
+    estimate: Option<Estimate<G>>,
     limits: &Limits,
 ) -> Result<Recommendation<G::Move>> {
     let mut forest = Forest::plant(iterations, seed, Vec::new)?;
     let iterate = |tree: &mut Tree<G>, line: &mut Vec<G::Move>, _| {
         let from = Outset::at_root(game.imagine(position, tree.rng.seed()));
         line.clear();
-        tree.play_out(game, from, line, &Query::default().max_moves(horizon), limits)?;
+        tree.play_out(game, from, line, &Query::default().max_moves(horizon), estimate, limits)?;
         Ok(false)
     };
     let stop = forest.grow(limits, iterate)?;
@@ -95,7 +96,7 @@ pub(super) fn search<G: Game>(
         }
         let mut line = incumbent.line[..incumbent.committed].to_vec();
         let from = Outset { position: incumbent.outset.position.clone(), ..incumbent.outset };
-        let value = tree.play_out(game, from, &mut line, query, limits)?;
+        let value = tree.play_out(game, from, &mut line, query, None, limits)?;
         if value.rank() > incumbent.value.rank() {
             (incumbent.value, incumbent.line) = (value, line);
         }

@@ -87,6 +87,6 @@ pub fn recommend<G: Game>(
     if G::IS_SPECIALISED {
         game.specialised_recommendation(position, horizon, iterations, seed, limits)
     } else {
-        mcts::recommend(game, position, horizon, iterations, seed, limits)
+        mcts::recommend(game, position, horizon, iterations, seed, None, limits)
     }
 }

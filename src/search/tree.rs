@@ -9,14 +9,19 @@ use super::game::playout_moves;
 use super::halt::Halt;
 use super::value::LineValue;
 use super::{Game, Query};
-use crate::rules::Score;
-use crate::{Limits, Rng, Seed, Stop};
+use crate::rules::{NetScore, Score};
+use crate::{Limits, Result, Rng, Seed, Stop};
 
 /// The weight of UCT's exploration term, for scores scaled to the range seen so far.
 const EXPLORATION: f64 = 0.4;
 
 /// Where a playout ends if the query sets no limit and the game does not end.
 const MAX_PLAYOUT: usize = 100_000;
+
+/// From a leaf, and the length and the score of its line, to the line's value and the moves that
+/// were tried to find that.
+pub(crate) type Estimate<'a, G> =
+    &'a (dyn Fn(&<G as Game>::Position, usize, NetScore) -> Result<(f64, u64)> + Sync);
 
 /// A place in a tree.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -90,13 +95,14 @@ impl<G: Game> Tree<G> {
     }
 
     /// Plays from `from` until the game ends or `query` is met or allows no more, adding the moves
-    /// to `line`.
+    /// to `line`. With an `estimate`, it stops where it leaves the tree.
     pub(super) fn play_out(
         &mut self,
         game: &G,
         from: Outset<G>,
         line: &mut Vec<G::Move>,
         query: &Query,
+        estimate: Option<Estimate<G>>,
         limits: &Limits,
     ) -> Result<LineValue, Halt> {
         let Outset { branch, mut position, mut score } = from;
@@ -130,12 +136,19 @@ impl<G: Game> Tree<G> {
             (position, score) = (after, game.total().after(score, gain)?);
             line.push(step);
             self.nodes += 1;
+            if in_tree.is_none() && estimate.is_some() {
+                break;
+            }
         }
         let value = match line[..] {
             [] => LineValue::of(score, Some(Score(0))),
             _ => LineValue::at(game, &position, score, true),
         };
-        let points = value.rank().1.0 as f64;
+        let (points, nodes) = match estimate {
+            Some(estimate) => estimate(&position, line.len(), value.rank().1)?,
+            None => (value.rank().1.0 as f64, 0),
+        };
+        self.nodes += nodes;
         (self.lowest, self.highest) = (self.lowest.min(points), self.highest.max(points));
         for branch in path.drain(..) {
             self.records[branch.0].visits += 1;

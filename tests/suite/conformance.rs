@@ -246,6 +246,18 @@ fn engines_that_conform(games: impl IntoIterator<Item = Variant>) -> Vec<&'stati
 }
 
 #[test]
+fn a_level_of_any_game_is_written_as_a_file_that_gives_it_again() {
+    let mut rng = Seed(9).rng();
+    for &game in Variant::ALL.iter().cycle().take(700) {
+        let Some(dealt) = random_level(game, &mut rng) else { continue };
+        let given = on_first_board(dealt.clone(), rng.seed());
+        for level in given.into_iter().chain([dealt]) {
+            assert_eq!(level.to_toml().and_then(|text| text.parse()), Ok(level));
+        }
+    }
+}
+
+#[test]
 fn numbered_actions_play_the_same_game_as_moves() {
     for &game in Variant::ALL {
         let (mut rng, mut played) = (Seed(1).named(&game.to_string()).rng(), 0);

@@ -93,3 +93,12 @@ fn a_shot_with_no_bounce_is_drawn_from_the_launcher_to_its_cell() {
         }
     }
 }
+
+#[test]
+fn a_ceiling_is_drawn_over_the_board_and_leaves_the_picture_its_size() {
+    let [open, lowered] = ["0 0 0 0 0\n0 0 0 0", "_ _ _ _ _\n_ _ _ _"]
+        .map(|foot| Still::of("bubble", &format!("1 2 1 2 1\n0 0 0 0\n{foot}"), ""));
+    assert_eq!(open.rows.len(), lowered.rows.len());
+    assert_eq!(lowered.origin, [open.origin[0], open.origin[1] + 2.0 * 56.0]);
+    assert_eq!(lowered.at(2.5, -1.0), [0x59, 0x61, 0x7a]);
+}

@@ -26,6 +26,7 @@ fn mixes_of_every_part_match_the_reference_on_kernels() {
     let mut note = |what: &'static str, times: usize| *seen.entry(what).or_insert(0) += times;
     for player in players.into_iter().cycle().take(count) {
         let (Some((level, text)), seed) = (level_of_parts(&mut rng), rng.seed()) else { continue };
+        assert_eq!(level.to_toml().and_then(|text| text.parse()).as_ref(), Ok(&level), "{text}");
         // A layout may have a run, or leave no way to deal none.
         let Ok(sessions) = sessions::on_every_engine(&level, seed) else { continue };
         let keys =

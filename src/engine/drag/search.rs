@@ -251,7 +251,8 @@ impl PathSearch<'_> {
             self.referee.rules.paths(&self.root.state, 1, &mut paths);
         }
         let game = Shortlist { search: self, paths };
-        let found = search::recommend_by_tree(&game, self.root, horizon, iterations, seed, limits)?;
+        let found =
+            search::recommend_by_tree(&game, self.root, horizon, iterations, seed, None, limits)?;
         Ok(found.map(|index| game.paths[index]))
     }
 }

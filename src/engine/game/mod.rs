@@ -416,7 +416,9 @@ impl search::Game for Game {
     ) -> Result<Recommendation<Move>> {
         match self.backend().paths() {
             Some(paths) => paths.recommend(self.root(position), horizon, iterations, seed, limits),
-            None => search::recommend_by_tree(self, position, horizon, iterations, seed, limits),
+            None => {
+                search::recommend_by_tree(self, position, horizon, iterations, seed, None, limits)
+            }
         }
     }
 

@@ -81,10 +81,16 @@ pub(crate) trait Lanes:
         (self ^ other).is_zero()
     }
 
+    /// Each lane's own number.
+    #[inline(always)]
+    fn numbers() -> Self {
+        Self::load(&[0, 1, 2, 3, 4, 5, 6, 7])
+    }
+
     /// All ones in one lane.
     #[inline(always)]
     fn only(lane: usize) -> Self {
-        Self::load(&[0, 1, 2, 3, 4, 5, 6, 7]).is_equal(Self::splat(lane as u64))
+        Self::numbers().is_equal(Self::splat(lane as u64))
     }
 
     #[inline(always)]

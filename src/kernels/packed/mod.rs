@@ -50,7 +50,7 @@ pub(crate) use features::TabuColour;
 pub(crate) use groups::Bitboard;
 pub(crate) use layout::{Layout, PackedSwap};
 #[cfg(feature = "python")]
-pub(crate) use level::SwapStatus;
+pub(crate) use level::{Attempt, BatchBuffers, SwapStatus};
 pub(crate) use level::{
     GamesRequest, LanePolicy, LevelKernel, ObservationBuffers, PackedState, PlayedSwap, Totals,
     Turn, level_kernel, suits,

@@ -140,11 +140,15 @@ impl<G: Game> Streaming<'_, G> {
         width: usize,
         limits: &Limits,
     ) -> Result<Answer<G::Move>> {
-        let evaluate = |position: &G::Position| {
+        let evaluate = |&position: &&G::Position| {
             let own = query.max_moves.is_none().then(|| self.keys.whole_game_evaluation(position));
             own.flatten().unwrap_or_else(|| self.game.promise(position))
         };
-        layered::guided(self.game, start, query, (width, &evaluate), limits)
+        let guide: layered::Guide<G> = &|positions, _, values| {
+            values.extend(positions.iter().map(evaluate));
+            Ok(())
+        };
+        layered::guided(self.game, start, query, (width, guide), limits)
     }
 
     /// The moves that follow an opening in a line that scores `net`.

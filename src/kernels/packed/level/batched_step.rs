@@ -1,94 +1,288 @@
-//! Many games whose swaps are chosen elsewhere, each played one swap further.
+//! Many games whose swaps are chosen elsewhere, each played one swap further and then shown.
 
 use super::super::planes::Swaps;
+use super::super::words::Words;
 use super::PackedState;
-use super::compiled::Compiled;
-use super::state::{Scalar, State, Tally};
-use super::turn::{Conclusion, ROUNDS_A_CHECK};
-use crate::board::Swap;
+use super::columns::{Columns, Loaded, MOST_ROWS};
+use super::compiled::{Compiled, MOST_BASE, MOST_DOUBLINGS};
+use super::observe::{ObservationBuffers, row_of, spell_8x8};
+use super::state::Tally;
+use super::turn::ROUNDS_A_CHECK;
 use crate::kernels::lanes::{Kernel, Lanes, MAX_LANES, dispatch};
-use crate::rules::{Cascade, Effect, Ending};
-use crate::{Limits, Result};
+use crate::rules::{Ending, Score, Scoring};
 
-/// A game's part in one step of all.
+/// A swap that is to be tried in one of the games, which has not halted.
+#[derive(Clone, Copy)]
+pub(crate) struct Attempt {
+    pub(crate) game: usize,
+    /// The place of its first cell in reading order.
+    pub(crate) rank: u8,
+    pub(crate) is_downward: bool,
+    /// It begins as `Illegal`.
+    pub(crate) status: SwapStatus,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum SwapStatus {
-    Idle,
-    /// The swap is legal.
-    Due(Swap),
-    Played(Effect),
+    Illegal,
+    Played(Score),
+    /// It may need a watchdog, many rounds or a large score. Its game is as it was.
+    Declined,
+}
+
+/// Where to show many games. Each has so many `cells` of every array, and two of `legal` for each.
+pub(crate) struct BatchBuffers<'a> {
+    pub(crate) cells: usize,
+    pub(crate) boards: ObservationBuffers<'a>,
+    /// For each cell, 1 if its swap to the right is legal, and then likewise its swap down.
+    pub(crate) legal: &'a mut [u8],
+    /// For each game, why it cannot go on, if it cannot.
+    pub(crate) endings: &'a mut [Option<Ending>],
 }
 
 pub(super) fn play<const W: usize, const P: usize>(
     level: &Compiled<W, P>,
     states: &mut [PackedState],
-    statuses: &mut [SwapStatus],
-    limits: &Limits,
-) -> Result<()> {
-    dispatch(BatchedStep { level, states, statuses, limits })
+    attempts: &mut [Attempt],
+) {
+    dispatch(Playing { level, states, attempts });
 }
 
-struct BatchedStep<'a, const W: usize, const P: usize> {
+pub(super) fn show<const W: usize, const P: usize>(
+    level: &Compiled<W, P>,
+    states: &[PackedState],
+    games: &[usize],
+    out: &mut BatchBuffers,
+) {
+    dispatch(Showing { level, states, games, out });
+}
+
+struct Playing<'a, const W: usize, const P: usize> {
     level: &'a Compiled<W, P>,
     states: &'a mut [PackedState],
-    statuses: &'a mut [SwapStatus],
-    limits: &'a Limits,
+    attempts: &'a mut [Attempt],
 }
 
-impl<const W: usize, const P: usize> Kernel for BatchedStep<'_, W, P> {
-    type Output = Result<()>;
+// What a game in play has beside its position: its attempt, its points, and its `Tally`.
+const ATTEMPT: usize = 0;
+const POINTS: usize = 1;
+const WORN: usize = 2;
+const BIASED: usize = 3;
+const BELTS: usize = 4;
+/// Once its rounds are over, that place tells how it stands.
+const VERDICT: usize = BELTS;
+const OWN: usize = 5;
+
+const WON: u64 = 1;
+const LOST: u64 = 2;
+const STARVED: u64 = 3;
+
+impl<const W: usize, const P: usize> Kernel for Playing<'_, W, P> {
+    type Output = ();
+
+    /// After each round the games that go on are moved together, so that few lanes are idle.
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self { level, states, attempts } = self;
+        let most_rounds = level.max_rounds.min(match level.scoring {
+            Scoring::Combo { base } if base >= MOST_BASE => {
+                return attempts.iter_mut().for_each(|it| it.status = SwapStatus::Declined);
+            }
+            Scoring::Combo { .. } => MOST_DOUBLINGS.into(),
+            _ => ROUNDS_A_CHECK,
+        });
+        let (mut going, mut resting) = (Columns::new(level), Columns::new(level));
+        let mut vector = Loaded::<V, W, P, OWN>::new(level);
+        for attempts in attempts.chunks_mut(MOST_ROWS) {
+            going.fill(attempts.iter().map(|attempt| &states[attempt.game]));
+            resting.rows = 0;
+            let mut round = 0;
+            while going.rows > 0 && round < most_rounds {
+                let end = std::mem::take(&mut going.rows);
+                for first in (0..end).step_by(V::COUNT) {
+                    let (mut due, mut swap) =
+                        (vector.load(level, &going, first, end), Swaps::none());
+                    if round == 0 {
+                        swap = vector.legal_among(level, &attempts[first..]);
+                        vector.own = [V::zero(); OWN];
+                        vector.own[ATTEMPT] = V::numbers().plus(V::splat(first as u64));
+                        due = !swap.any().is_zero();
+                    }
+                    let goes_on = vector.round(level, &swap, round, due);
+                    vector.store(level);
+                    going.append(&vector, goes_on.nonzero());
+                    resting.append(&vector, (due & !goes_on).nonzero());
+                }
+                round += 1;
+            }
+            for row in 0..going.rows {
+                attempts[going.own(ATTEMPT, row) as usize].status = SwapStatus::Declined;
+            }
+            if level.goals.len() + level.parts.all.size() > 0 || level.watchdog.is_some() {
+                let end = std::mem::take(&mut resting.rows);
+                for first in (0..end).step_by(V::COUNT) {
+                    let live = vector.load(level, &resting, first, end);
+                    vector.conclude(level, live);
+                    vector.store(level);
+                    resting.append(&vector, live.nonzero());
+                }
+            }
+            for row in 0..resting.rows {
+                let attempt = &mut attempts[resting.own(ATTEMPT, row) as usize];
+                let packed = &mut states[attempt.game];
+                packed.halt = match resting.own(VERDICT, row) {
+                    WON => Some(Ending::Won),
+                    LOST => Some(Ending::Lost),
+                    STARVED => {
+                        attempt.status = SwapStatus::Declined;
+                        continue;
+                    }
+                    _ => None,
+                };
+                resting.unpack(row, packed);
+                attempt.status = SwapStatus::Played(Score(resting.own(POINTS, row)));
+            }
+        }
+    }
+}
+
+impl<V: Lanes, const W: usize, const P: usize> Loaded<V, W, P, OWN> {
+    /// The swap of each of the first `attempts`, if it is legal.
+    #[inline(always)]
+    fn legal_among(&self, level: &Compiled<W, P>, attempts: &[Attempt]) -> Swaps<V, W> {
+        let (mut places, mut downward) = ([0; MAX_LANES], [0; MAX_LANES]);
+        for (lane, attempt) in attempts.iter().enumerate().take(V::COUNT) {
+            let down = u64::from(attempt.is_downward);
+            let place = u64::from(level.order.places[usize::from(attempt.rank)]);
+            (places[lane], downward[lane]) = (place.wrapping_sub(down), down.wrapping_neg());
+        }
+        let (places, downward) = (V::load(&places), V::load(&downward));
+        let (mut cell, legal) = (Words::<V, W>::none(), self.state.swaps(level));
+        unrolled!(W, |word| cell.0[word] =
+            V::splat(1).left_by(places.minus(V::splat(64 * word as u64))));
+        Swaps {
+            across: legal.across & cell.within(!downward),
+            upward: legal.upward & cell.within(downward),
+        }
+    }
+
+    /// Plays a round in the lanes that are `due`, and gives those that have another to come.
+    #[inline(always)]
+    fn round(&mut self, level: &Compiled<W, P>, swap: &Swaps<V, W>, round: u64, due: V) -> V {
+        let Self { state, own, .. } = self;
+        let (worn, biased_refills, awaits_belts) = (own[WORN], own[BIASED], own[BELTS]);
+        let mut tally = Tally { worn, biased_refills, awaits_belts, ..Tally::new() };
+        let mut points = state.round(level, swap, &mut tally).points(level.scoring);
+        if let Scoring::Combo { base } = level.scoring {
+            points = points.times(V::splat(base << round));
+        }
+        state.refill(level, due, &mut tally);
+        let goes_on = state.goes_on(level, due, &mut tally) & due;
+        own[POINTS] = own[POINTS].plus(points);
+        // In a lane that is at rest, this leaves room for its verdict.
+        let belts = tally.awaits_belts & goes_on;
+        (own[WORN], own[BIASED], own[BELTS]) = (tally.worn, tally.biased_refills, belts);
+        goes_on
+    }
+
+    /// Does all that follows the rounds, but for a watchdog's work.
+    #[inline(always)]
+    fn conclude(&mut self, level: &Compiled<W, P>, live: V) {
+        let Self { state, own, .. } = self;
+        state.credit_points(level, own[POINTS], &mut Tally::new());
+        let (won, lost) = (state.has_won(level), state.has_run_out(level));
+        let (going_on, mut starved) = (live & !won & !lost, V::zero());
+        if !level.parts.spreading.is_empty() {
+            state.spread(level, going_on, own[WORN]);
+        }
+        if level.watchdog.is_some() {
+            starved = state.swaps(level).count().is_less(V::splat(level.fewest_swaps()));
+        }
+        let unless_won = lost.choose(V::splat(LOST), starved & V::splat(STARVED));
+        own[VERDICT] = won.choose(V::splat(WON), unless_won);
+    }
+}
+
+struct Showing<'a, 'b, const W: usize, const P: usize> {
+    level: &'a Compiled<W, P>,
+    states: &'a [PackedState],
+    games: &'a [usize],
+    out: &'a mut BatchBuffers<'b>,
+}
+
+impl<const W: usize, const P: usize> Kernel for Showing<'_, '_, W, P> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<V: Lanes>(self) -> Result<()> {
-        let Self { level, states, statuses, limits } = self;
-        for (states, statuses) in states.chunks_mut(V::COUNT).zip(statuses.chunks_mut(V::COUNT)) {
-            // A lane that sits out holds an empty board.
-            let (mut state, mut opening) = (State::<V, W, P>::empty(level), Swaps::<V, W>::none());
-            let mut due = V::zero();
-            for (lane, (packed, status)) in states.iter().zip(&*statuses).enumerate() {
-                let SwapStatus::Due(swap) = *status else { continue };
-                let (here, swap) = (V::only(lane), level.layout.pack_swap(swap).alone());
-                state.set(level, here, &Scalar::of(level, packed));
-                opening.across.set(here, swap.across);
-                opening.upward.set(here, swap.upward);
-                due = due | here;
-            }
-            let (mut tally, mut cascades) = (Tally::new(), [Cascade::default(); MAX_LANES]);
-            let (mut active, mut rounds) = (due, 0);
-            while active.nonzero() != 0 && rounds < level.max_rounds {
-                let crushed = state.round(level, &opening, &mut tally);
-                state.refill(level, active, &mut tally);
-                for lane in active.lanes() {
-                    cascades[lane].add(crushed.lane(lane));
-                }
-                active = state.goes_on(level, due, &mut tally);
-                (opening, rounds) = (Swaps::none(), rounds + 1);
-                if rounds % ROUNDS_A_CHECK == 0 {
-                    limits.check()?;
-                }
-            }
-            for lane in due.lanes() {
-                let mut one = state.lane(level, lane);
-                let own = Tally {
-                    progress: tally.progress.lane(lane),
-                    worn: tally.worn.lane(lane),
-                    biased_refills: tally.biased_refills.lane(lane),
-                    ..Tally::new()
-                };
-                match level.finish(
-                    &mut one,
-                    own,
-                    (cascades[lane], active.lane(lane) != 0),
-                    false,
-                )? {
-                    (_, Conclusion::NeedsShuffle | Conclusion::Halts(Ending::WatchdogFailed)) => {}
-                    (effect, conclusion) => {
-                        one.store(level, conclusion.halt(), &mut states[lane]);
-                        statuses[lane] = SwapStatus::Played(effect);
+    fn run<V: Lanes>(self) {
+        let Self { level, states, games, out } = self;
+        let &mut BatchBuffers { cells, ref mut boards, ref mut legal, ref mut endings } = out;
+        let (is_8x8, is_plain) = (level.is_8x8(), !level.has.full_rounds);
+        let mut columns = Columns::new(level);
+        let mut vector = Loaded::<V, W, P, 0>::new(level);
+        for games in games.chunks(MOST_ROWS) {
+            columns.fill(games.iter().map(|&game| &states[game]));
+            for first in (0..games.len()).step_by(V::COUNT) {
+                vector.load(level, &columns, first, games.len());
+                let swaps = vector.state.swaps(level);
+                let (has_swap, halves) = (swaps.any().nonzero(), interleaved(level, swaps));
+                let mut planes = [[0; MAX_LANES]; P];
+                unrolled!(P, |plane| vector.state.colours.0[plane].0[0].store(&mut planes[plane]));
+                for (lane, &game) in games[first..].iter().enumerate().take(V::COUNT) {
+                    let (packed, start) = (&states[game], game * cells);
+                    let is_stuck = has_swap >> lane & 1 == 0;
+                    endings[game] = packed.halt.or(is_stuck.then_some(Ending::NoLegalSwap));
+                    match packed.halt {
+                        Some(_) => {}
+                        None if is_8x8 => {
+                            mark_8x8([halves[0][lane], halves[1][lane]], &mut legal[2 * start..]);
+                        }
+                        None => mark(level, swaps.lane(lane), &mut legal[2 * start..]),
+                    }
+                    if is_8x8 && is_plain {
+                        let mut own = [0; P];
+                        unrolled!(P, |plane| own[plane] = planes[plane][lane]);
+                        spell_8x8(own, &mut boards.colours[start..]);
+                    } else {
+                        level.observe(packed, boards.within(start..start + cells));
                     }
                 }
             }
         }
-        Ok(())
+    }
+}
+
+fn mark<const W: usize, const P: usize>(
+    level: &Compiled<W, P>,
+    Swaps { across, upward }: Swaps<u64, W>,
+    marks: &mut [u8],
+) {
+    across.places().for_each(|place| marks[2 * level.order.rank(place)] = 1);
+    upward.places().for_each(|place| marks[2 * level.order.rank(place + 1) + 1] = 1);
+}
+
+/// For the left and the right half of 8x8, each column's swaps to the right and then its swaps down.
+#[inline(always)]
+fn interleaved<V: Lanes, const W: usize, const P: usize>(
+    level: &Compiled<W, P>,
+    swaps: Swaps<V, W>,
+) -> [[u64; MAX_LANES]; 2] {
+    let (mut halves, down) = ([[0; MAX_LANES]; 2], swaps.upward.raised(&level.layout));
+    for (half, lanes) in (0..).zip(&mut halves) {
+        let mut both = V::zero();
+        for (way, plane) in (0..).zip([swaps.across.0[0], down.0[0]]) {
+            let columns = plane.right(32 * half) & V::splat(u32::MAX.into());
+            let pairs = (columns | columns.left(16)) & V::splat(0x0000_ffff_0000_ffff);
+            both = both | ((pairs | pairs.left(8)) & V::splat(0x00ff_00ff_00ff_00ff)).left(8 * way);
+        }
+        both.store(lanes);
+    }
+    halves
+}
+
+#[inline(always)]
+fn mark_8x8(halves: [u64; 2], marks: &mut [u8]) {
+    for (index, eight) in marks.as_chunks_mut().0[..16].iter_mut().enumerate() {
+        *eight = row_of(halves[index % 2], index / 2).to_le_bytes();
     }
 }

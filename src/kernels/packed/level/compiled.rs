@@ -124,6 +124,12 @@ impl<const W: usize, const P: usize> Compiled<W, P> {
         self.first_cannon() + self.cannons.len()
     }
 
+    /// The length of a [`PackedState`](super::PackedState).
+    #[inline(always)]
+    pub(super) fn packed_words(&self) -> usize {
+        1 + self.counters() + W * (P + if self.has.kinds { 2 } else { 0 } + self.masks.size())
+    }
+
     #[inline(always)]
     pub(super) fn first_cannon(&self) -> usize {
         self.goals.len() + self.streams

@@ -8,11 +8,11 @@ use super::PackedState;
 use super::compiled::Compiled;
 use super::masks::{COUNTS, JELLY, LAST, PARTS, THRICE, TWICE};
 use super::odds::Odds;
-use super::state::{COLUMN, ROW, Scalar};
+use super::state::{COLUMN, ROW, Scalar, State};
 use crate::Rng;
 use crate::board::{Board, Candy, Colour, Special, Tile};
 use crate::games::supply::Supply;
-use crate::kernels::lanes::Ones;
+use crate::kernels::lanes::{Lanes, Ones};
 use crate::rules::{Ending, GameState, History, Jelly};
 
 pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
@@ -33,8 +33,10 @@ impl<const W: usize> Codes<W> {
                     let copies = (plane.0[word] >> (8 * index) & 0xff).wrapping_mul(LOW_BITS);
                     ((copies & 0x8040_2010_0804_0201) + 0x7f * LOW_BITS) >> 7 & LOW_BITS
                 };
-                let planes = state.colours.0.iter().chain(&state.kinds.0).rev();
-                *eight = planes.fold(0, |all, plane| all << 1 | spread(plane)).to_le_bytes();
+                let mut all =
+                    (spread(&state.kinds.0[ROW]) | spread(&state.kinds.0[COLUMN]) << 1) << P;
+                unrolled!(P, |plane| all |= spread(&state.colours.0[plane]) << plane);
+                *eight = all.to_le_bytes();
             }
         }
         codes
@@ -77,49 +79,30 @@ pub(super) fn kind_of(tile: Tile) -> u64 {
     }
 }
 
-impl<const W: usize, const P: usize> Scalar<W, P> {
+impl<V: Lanes, const W: usize, const P: usize> State<V, W, P> {
+    /// Takes all that the words of a [`PackedState`] hold.
     #[inline(always)]
-    pub(super) fn of(level: &Compiled<W, P>, packed: &PackedState) -> Self {
-        let mut state = Self::empty(level);
-        let (counts, planes) = packed.words.split_at(1 + level.counters());
+    pub(super) fn read(&mut self, level: &Compiled<W, P>, words: &[V]) {
+        let (counts, planes) = words.split_at(1 + level.counters());
         let (colours, mut rest) = planes.as_chunks::<W>().0.split_at(P);
-        (state.streams.0, state.entered) = (counts[0], packed.entered.into());
-        for (counter, &count) in state.counters.iter_mut().zip(&counts[1..]) {
+        self.streams.0 = counts[0];
+        for (counter, &count) in self.counters.iter_mut().zip(&counts[1..]) {
             *counter = count;
         }
-        unrolled!(P, |plane| state.colours.0[plane] = Words(colours[plane]));
+        unrolled!(P, |plane| self.colours.0[plane] = Words(colours[plane]));
         if level.has.kinds {
-            (state.kinds.0, rest) = ([Words(rest[ROW]), Words(rest[COLUMN])], &rest[2..]);
+            (self.kinds.0, rest) = ([Words(rest[ROW]), Words(rest[COLUMN])], &rest[2..]);
         }
         for (mask, &words) in level.masks.zip(rest) {
-            state.masks[mask] = Words(words);
+            self.masks[mask] = Words(words);
         }
-        state
     }
 
+    /// The inverse of [`Self::read`].
     #[inline(always)]
-    pub(super) fn packed(&self, level: &Compiled<W, P>, halt: Option<Ending>) -> PackedState {
+    pub(super) fn write(&self, level: &Compiled<W, P>, words: &mut [V]) {
         let kinds = if level.has.kinds { 2 } else { 0 };
-        let length = 1 + level.counters() + W * (P + kinds + level.masks.size());
-        let mut words = SmallVec::from_buf_and_len([0; 11], length.min(11));
-        words.resize(length, 0);
-        let (goals, streams) = (level.goals.len() as u8, level.streams as u8);
-        let mut packed =
-            PackedState { words, goals, streams, entered: 0, halt, needs_shuffle: false };
-        self.store(level, halt, &mut packed);
-        packed
-    }
-
-    /// Overwrites a packed state of the same level.
-    #[inline(always)]
-    pub(super) fn store(
-        &self,
-        level: &Compiled<W, P>,
-        halt: Option<Ending>,
-        packed: &mut PackedState,
-    ) {
-        let kinds = if level.has.kinds { 2 } else { 0 };
-        let (counts, planes) = packed.words.split_at_mut(1 + level.counters());
+        let (counts, planes) = words.split_at_mut(1 + level.counters());
         let (colours, rest) = planes.as_chunks_mut::<W>().0.split_at_mut(P);
         counts[0] = self.streams.0;
         for (count, &counter) in counts[1..].iter_mut().zip(&self.counters) {
@@ -132,7 +115,28 @@ impl<const W: usize, const P: usize> Scalar<W, P> {
         for (mask, words) in level.masks.zip(&mut rest[kinds..]) {
             *words = self.masks[mask].0;
         }
-        (packed.entered, packed.halt) = (self.entered as u16, halt);
+    }
+}
+
+impl<const W: usize, const P: usize> Scalar<W, P> {
+    #[inline(always)]
+    pub(super) fn of(level: &Compiled<W, P>, packed: &PackedState) -> Self {
+        let mut state = Self::empty(level);
+        state.read(level, &packed.words);
+        state.entered = packed.entered.into();
+        state
+    }
+
+    #[inline(always)]
+    pub(super) fn packed(&self, level: &Compiled<W, P>, halt: Option<Ending>) -> PackedState {
+        let length = level.packed_words();
+        let mut words = SmallVec::from_buf_and_len([0; 11], length.min(11));
+        words.resize(length, 0);
+        let (goals, streams) = (level.goals.len() as u8, level.streams as u8);
+        let entered = self.entered as u16;
+        let mut packed = PackedState { words, goals, streams, entered, halt, needs_shuffle: false };
+        self.write(level, &mut packed.words);
+        packed
     }
 
     pub(super) fn pack(level: &Compiled<W, P>, board: &Board, game_state: &GameState) -> Self {

@@ -6,7 +6,7 @@ use super::super::view::View;
 use super::super::words::Words;
 use super::PackedState;
 #[cfg(feature = "python")]
-use super::SwapStatus;
+use super::batched_step::{self, Attempt, BatchBuffers};
 use super::compiled::{self, Compiled};
 use super::deal::Dealer;
 use super::masks::{COUNTS, JELLY};
@@ -59,18 +59,16 @@ pub(crate) trait LevelKernel: Send + Sync {
     /// Plays a legal swap.
     fn play(&self, packed: &PackedState, swap: Swap, turn: Turn) -> Result<(PackedState, Effect)>;
 
-    /// Plays the swap that is due in each position, a vector at a time. One that is declined stays
-    /// due.
+    /// Tries a swap in each of some games, a vector at a time.
     #[cfg(feature = "python")]
-    fn play_each(
-        &self,
-        states: &mut [PackedState],
-        statuses: &mut [SwapStatus],
-        limits: &Limits,
-    ) -> Result<()>;
+    fn play_each(&self, states: &mut [PackedState], attempts: &mut [Attempt]);
 
-    /// Shows a position without building its board, and says whether it marked a legal swap.
-    fn observe(&self, packed: &PackedState, out: ObservationBuffers) -> bool;
+    /// Shows a position without building its board.
+    fn observe(&self, packed: &PackedState, out: ObservationBuffers);
+
+    /// Shows some of the games, with their legal swaps.
+    #[cfg(feature = "python")]
+    fn observe_each(&self, states: &[PackedState], games: &[usize], out: &mut BatchBuffers);
 
     /// Plays each seed's game to its end, or until it is declined.
     fn games(&self, request: GamesRequest) -> Result<Vec<Option<Totals>>>;
@@ -210,17 +208,17 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
     }
 
     #[cfg(feature = "python")]
-    fn play_each(
-        &self,
-        states: &mut [PackedState],
-        statuses: &mut [SwapStatus],
-        limits: &Limits,
-    ) -> Result<()> {
-        super::batched_step::play(&self.level, states, statuses, limits)
+    fn play_each(&self, states: &mut [PackedState], attempts: &mut [Attempt]) {
+        batched_step::play(&self.level, states, attempts);
     }
 
-    fn observe(&self, packed: &PackedState, out: ObservationBuffers) -> bool {
-        Scalar::of(&self.level, packed).observe(&self.level, out)
+    fn observe(&self, packed: &PackedState, out: ObservationBuffers) {
+        self.level.observe(packed, out);
+    }
+
+    #[cfg(feature = "python")]
+    fn observe_each(&self, states: &[PackedState], games: &[usize], out: &mut BatchBuffers) {
+        batched_step::show(&self.level, states, games, out);
     }
 
     fn games(&self, request: GamesRequest) -> Result<Vec<Option<Totals>>> {

@@ -28,6 +28,8 @@ macro_rules! move_planes {
 mod batched_step;
 mod blasts;
 mod choice;
+#[cfg(feature = "python")]
+mod columns;
 mod compiled;
 mod convert;
 mod deal;
@@ -55,7 +57,7 @@ mod state;
 mod turn;
 
 #[cfg(feature = "python")]
-pub(crate) use batched_step::SwapStatus;
+pub(crate) use batched_step::{Attempt, BatchBuffers, SwapStatus};
 pub(crate) use compiled::suits;
 pub(crate) use kernel::{LevelKernel, level_kernel};
 pub(crate) use observe::ObservationBuffers;

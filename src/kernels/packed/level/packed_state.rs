@@ -23,6 +23,11 @@ impl PackedState {
         &self.words[1..][..self.goals.into()]
     }
 
+    /// The swaps until each of the level's cannons can fire again.
+    pub(crate) fn cannons(&self, count: usize) -> &[u64] {
+        &self.words[1 + usize::from(self.goals) + usize::from(self.streams)..][..count]
+    }
+
     pub(crate) fn heap_bytes(&self) -> usize {
         if self.words.spilled() { 8 * self.words.capacity() } else { 0 }
     }
