@@ -1,5 +1,6 @@
 """The `match3` command, on the engine that the package `match3_lab` holds."""
 
+import os
 import signal
 import sys
 from importlib import machinery, util
@@ -14,6 +15,10 @@ def main() -> int:
     assert spec.loader is not None
     native = util.module_from_spec(spec)
     spec.loader.exec_module(native)
+    # As Rust's own start does, so that no other file takes the place of a closed standard stream.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     return int(native.command(["match3", *sys.argv[1:]]))

@@ -55,6 +55,8 @@ def _level_of(level: object, /, game: object = None, **options: Any) -> Level:
     if not isinstance(level, Level):
         level = Level.read(_checks.path("a level that is no Level", level), **options)
     elif options:
+        if level._padding is not None:
+            raise ValueError("keywords would undo a level's padding: give them before pad_levels")
         level = level.replace(**options)
     if game not in (None, level.game):
         raise ValueError(f"the level is for {level.game}, but the environment for {game}")

@@ -269,8 +269,8 @@ class Game:
 
         An `evaluation` gives the score, or under a goal the progress, that is to come from each of
         a batch of observations. It guides "beam", which is then the default, and in a game of
-        chance "expert" or "mcts". A search knows the candies of `streams`, unless the game is a
-        determinization.
+        chance "expert" or "mcts". To it the game ends after `swaps`: for a longer one, use `choose`.
+        A search knows the candies of `streams`, unless the game is a determinization.
         """
         keywords: dict[str, object] = {
             "swaps": _checks.optional_whole("swaps", swaps),

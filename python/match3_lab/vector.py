@@ -44,6 +44,7 @@ class Match3VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._arena = self._new_arena()
         self._all = np.ones(self.num_envs, np.bool_)
         self._singles: list[Match3Env] = []
+        self._seeds: dict[int, int] = {}  # Those that the single environments have yet to be given.
         self.metadata = Match3Env.metadata | {"autoreset_mode": AutoresetMode(autoreset_mode)}
         self.render_mode = render_mode
         self.single_observation_space = self._model.observation_space
@@ -95,6 +96,7 @@ class Match3VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if not mask.all():
             self._require_reset()
         super().reset(seed=runs[0])
+        self._seeds |= {i: run for i in mask.nonzero()[0].tolist() if (run := runs[i]) is not None}
         if not self._arena.is_ready:
             runs = [self._first_run(i) if run is None else run for i, run in enumerate(runs)]
         observation, self._told = self._arena.reset(mask, runs, chosen)
@@ -123,7 +125,7 @@ class Match3VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def action_masks(self) -> NDArray[np.bool_]:
         """For every environment and action, whether it is legal."""
         self._require_reset()
-        return self._told["mask"].view(np.bool_)
+        return self._told["mask"].astype(np.bool_)
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Calls a method of each environment, or gets an attribute. It is as slow as single ones."""
@@ -172,6 +174,9 @@ class Match3VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             self._singles = [copy.copy(self._model) for _ in range(self.num_envs)]
             for env in self._singles:
                 env._record = env._record.copy()
+        while self._seeds:
+            number, seed = self._seeds.popitem()
+            gymnasium.Env.reset(self._singles[number], seed=seed)
         before = self._arena.records() if self._arena.is_ready else []
         for env, record in zip(self._singles, before, strict=False):
             env._restore(record)

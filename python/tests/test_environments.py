@@ -299,6 +299,7 @@ CRATE = Level(parts={"crate": {"symbol": "$"}})
     [
         ({"reward": "win"}, "needs a level with a goal"),
         ({"reward": "chains"}, "must be score, progress or win"),
+        ({"level": pad_levels([CRATE]), "swaps": 3}, "would undo a level's padding"),
         ({"level": []}, "there must be a level"),
         ({"level": [Level(), Level(game="hex")]}, "levels 0 and 1 have different games"),
         (

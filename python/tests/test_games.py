@@ -266,6 +266,8 @@ def test_the_packages_command_is_the_programs(match3):
 
     arguments = "verify", "data/formulas/satisfiable.cnf"
     assert run(*arguments).stdout == match3(*arguments)
+    closed = ["sh", "-c", '"$0" moves - <&-', Path(sys.executable).with_name("match3")]
+    assert subprocess.run(closed, capture_output=True, timeout=60, check=False).returncode == 2
     missing = run("moves", b"\xff.txt")
     assert missing.returncode == 2 and missing.stderr.startswith("error: ")
 

@@ -221,6 +221,8 @@ def test_calls_reach_each_environment_and_their_changes_stay():
     assert twins("get_attr", "note") == ("a", "b", "c") and len(set(twins("render"))) == 3
     twins("call", "action_masks")
     assert [game.moves_left for game in twins.natives[0].get_attr("game")] == [1] * 3
+    twins("reset", seed=5)
+    assert twins("get_attr", "np_random_seed") == (5, 6, 7)
     twins("call", "reset", seed=8)
     twins("set_attr", "np_random", np.random.default_rng(7))
     for _ in range(4):

@@ -1,7 +1,7 @@
 //! One game in progress.
 
 use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyArray1, PyArray2};
+use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -10,8 +10,9 @@ use super::errors::blame_caller;
 use super::evaluation::ValueFunction;
 use super::level::{PyLevel, colours_of};
 use super::picture::PyPicture;
+use super::request::for_evaluation;
 use super::shape::{most_moves, saturated};
-use super::task::Task;
+use super::task::{Afterstates, Task};
 use super::teams::Acted;
 use super::work::Allowance;
 use crate::board::{BoardFile, Cell, Move};
@@ -19,7 +20,7 @@ use crate::engine::{Controller, Playable, Session};
 use crate::play::Outcome;
 use crate::render::Picture;
 use crate::rules::{Effect, Ending};
-use crate::search::{Method, Request};
+use crate::search::Request;
 use crate::{Error, Limits, Result, Seed};
 
 pub(super) type Cells = Vec<(usize, usize)>;
@@ -27,12 +28,6 @@ pub(super) type Cells = Vec<(usize, usize)>;
 type Did = (i128, u64, u64, u64, u64, bool);
 /// A game's seed, ending, score and moves, and the other counts that `play` writes for it.
 pub(super) type Row = (u64, &'static str, i128, u64, [u64; 7]);
-/// The legal moves' actions and rewards, whether each ends the game, and what they lead to.
-type Afterstates<'py> = (Array<'py, i64>, Array<'py, f64>, Array<'py, bool>, Bound<'py, PyDict>);
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
-
-/// This keeps the afterstates of one position within a few gigabytes.
-const MOST_AFTERSTATE_CELLS: u64 = 1 << 28;
 
 #[pyclass(name = "Game", module = "match3_lab._native")]
 pub(super) struct PyGame {
@@ -118,33 +113,12 @@ impl PyGame {
     }
 
     fn afterstates<'py>(&self, py: Python<'py>, reward: &str) -> PyResult<Afterstates<'py>> {
-        let (task, session) = (Task::new(self.level(), reward)?, self.session());
-        let (moves, size) = (self.every_move()?, task.observer.shape.size());
-        if moves.len() as u64 * size.cells() > MOST_AFTERSTATE_CELLS {
-            let count = moves.len();
-            Err(Error::input(format!(
-                "{count} afterstates of {size} are past the limit of 2^28 cells"
-            )))?;
-        }
-        let (mut positions, mut rewards, mut is_over) = (Vec::new(), Vec::new(), Vec::new());
-        let is_last = session.moves_left() == Some(1);
-        for step in &moves {
-            let (after, effect) = task.game.afterstate(session.position(), step, Limits::none())?;
-            let (ending, needed) = (task.game.sure_ending(&after), after.needed().unwrap_or(0));
-            let is_won = ending == Some(Ending::Won);
-            rewards.push(task.reward.of(effect.net().0 as f64, [self.needed(), needed], is_won));
-            is_over.push(is_last || ending.is_some());
-            positions.push(after);
-        }
-        let actions = moves.iter().map(|step| self.controller.action(step) as i64);
-        let seen =
-            task.observe_all(py, &positions, self.observed_moves_left().saturating_sub(1))?;
-        Ok((
-            PyArray1::from_iter(py, actions),
-            rewards.into_pyarray(py),
-            is_over.into_pyarray(py),
-            seen,
-        ))
+        Task::new(self.level(), reward)?.afterstates(
+            py,
+            &self.controller,
+            &self.every_move()?,
+            self.observed_moves_left(),
+        )
     }
 
     fn ending(&self) -> Option<&'static str> {
@@ -262,22 +236,6 @@ impl PyGame {
         let effect = self.controller.play(&step)?;
         self.history.push(step);
         self.outcome.add(&effect).map(|()| effect)
-    }
-}
-
-/// Fails unless the search is one that an evaluation guides, which by default it is.
-fn for_evaluation(request: Request, has_chance: bool) -> Result<Request> {
-    let method = request.algorithm.unwrap_or(match (has_chance, request.iterations) {
-        (false, _) => Method::Beam,
-        (true, None) => Method::Expert,
-        (true, Some(_)) => Method::Mcts,
-    });
-    if !has_chance && method != Method::Beam {
-        Err(Error::input("in a game with no chance, evaluation needs algorithm beam"))
-    } else if request.values.is_some() || request.scratch.is_some() || request.deepest {
-        Err(Error::input("evaluation cannot go with values, scratch or deepest"))
-    } else {
-        Ok(Request { algorithm: Some(method), ..request })
     }
 }
 

@@ -277,7 +277,8 @@ impl<'a> Scene<'a> {
         let taken = self.down.pixel(board.rows() - self.rows_shown);
         self.bounds.y -= taken;
         if taken > 0 {
-            let area = Area { x: 0, y: self.bounds.y, width: self.bounds.right(), height: taken };
+            let width = self.across.pixels as isize;
+            let area = Area { x: 0, y: self.bounds.y, width, height: taken };
             self.add(Mark::Fill(area, CEILING));
         }
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use match3_lab::board::Move;
-use match3_lab::engine::ReferenceGame;
-use match3_lab::game::{Ending, Game};
+use match3_lab::engine::{ReferenceGame, Reward};
+use match3_lab::game::{Ending, Game, Position};
 use match3_lab::play::{self, Agent, Outcome, Player};
 use match3_lab::rules::{Level, Variant};
-use match3_lab::search::{Finding, Request};
+use match3_lab::search::{Evaluated, Evaluation, Finding, Request};
 use match3_lab::{Limits, Seed};
 
 use crate::folder::Folder;
@@ -284,5 +284,33 @@ fn games_that_share_their_moves_across_limits_are_those_played_one_by_one() {
             let shared = play::at_each_limit(&game, &player, seed, &allowed, &limits).unwrap();
             assert_eq!(shared, alone, "{player} at {seed} in {rules}");
         }
+    }
+}
+
+/// Pays for, or charges for, each candy that the goal still needs.
+struct Needs(f64);
+
+impl Evaluation<Game> for Needs {
+    fn evaluate(&self, _: &Game, position: &Position) -> f64 {
+        self.0 * position.needed().unwrap() as f64
+    }
+
+    fn reward(&self) -> Option<Reward> {
+        Some(Reward::Progress)
+    }
+}
+
+#[test]
+fn each_planner_follows_a_value_function() {
+    let level = "refill = 'uniform'\nswaps = 12\ngoal = '99 of colour 1'".parse().unwrap();
+    let (game, seeds) = (Game::new(level).unwrap(), Vec::from_iter((0..8).map(Seed)));
+    for player in ["beam", "tree:iterations=50", "expert:nodes=200"] {
+        let [eager, shy] = [-100.0, 100.0].map(|weight| {
+            let (game, player) =
+                (Evaluated::new(game.clone(), Needs(weight)), player.parse::<Player>());
+            let outcomes = play::many_games(&game, player.unwrap(), &seeds, &Limits::default());
+            outcomes.unwrap().iter().map(|outcome| outcome.progress).sum::<u64>()
+        });
+        assert!(5 * eager > 6 * shy, "{player}: {eager} {shy}");
     }
 }

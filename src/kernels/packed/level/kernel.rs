@@ -5,8 +5,6 @@ use super::super::planes::Swaps;
 use super::super::view::View;
 use super::super::words::Words;
 use super::PackedState;
-#[cfg(feature = "python")]
-use super::batched_step::{self, Attempt, BatchBuffers};
 use super::compiled::{self, Compiled};
 use super::deal::Dealer;
 use super::masks::{COUNTS, JELLY};
@@ -14,6 +12,8 @@ use super::observe::ObservationBuffers;
 use super::request::{Games, GamesRequest, Totals};
 use super::state::{Scalar, Tally};
 use super::turn::{Conclusion, Turn};
+#[cfg(feature = "python")]
+use super::{Attempt, BatchBuffers, batched_observe, batched_step};
 use crate::board::{Board, Cell, Swap};
 use crate::games::bias::Effort;
 use crate::kernels::lanes::Ones;
@@ -218,7 +218,7 @@ impl<const W: usize, const P: usize> LevelKernel for PackedKernel<W, P> {
 
     #[cfg(feature = "python")]
     fn observe_each(&self, states: &[PackedState], games: &[usize], out: &mut BatchBuffers) {
-        batched_step::show(&self.level, states, games, out);
+        batched_observe::show(&self.level, states, games, out);
     }
 
     fn games(&self, request: GamesRequest) -> Result<Vec<Option<Totals>>> {

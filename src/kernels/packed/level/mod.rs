@@ -25,6 +25,8 @@ macro_rules! move_planes {
 }
 
 #[cfg(feature = "python")]
+mod batched_observe;
+#[cfg(feature = "python")]
 mod batched_step;
 mod blasts;
 mod choice;
@@ -57,7 +59,10 @@ mod state;
 mod turn;
 
 #[cfg(feature = "python")]
-pub(crate) use batched_step::{Attempt, BatchBuffers, SwapStatus};
+pub(crate) use self::{
+    batched_observe::BatchBuffers,
+    batched_step::{Attempt, SwapStatus},
+};
 pub(crate) use compiled::suits;
 pub(crate) use kernel::{LevelKernel, level_kernel};
 pub(crate) use observe::ObservationBuffers;
