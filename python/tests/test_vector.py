@@ -145,14 +145,14 @@ def test_steps_equal_single_ones(game, options):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MATCH3_MIXES", "24"))))
-def test_steps_equal_single_ones_in_Swap_on_random_mixes_of_parts(seed):
+def test_steps_equal_single_ones_in_swap_on_random_mixes_of_parts(seed):
     twins = Twins(level=random_level(seed))
     twins("reset", seed=0)
     for _ in range(15):
         twins.step()
 
 
-def test_steps_equal_single_ones_in_Swap_past_one_batch():
+def test_steps_equal_single_ones_in_swap_past_one_batch():
     twins = Twins(count=1100, swaps=2)
     twins("reset", seed=0)
     for _ in range(4):
@@ -177,7 +177,7 @@ def test_steps_equal_single_ones_on_many_levels(game):
 def test_the_other_instruction_sets_agree(instructions):
     if match3_lab.INSTRUCTION_SET in ("portable", instructions):
         pytest.skip("the processor has no better set")
-    tests = [sys.executable, "-m", "pytest", "-qx", __file__, "-k", "steps_equal and Swap"]
+    tests = [sys.executable, "-m", "pytest", "-qx", __file__, "-k", "steps_equal and swap"]
     run = subprocess.run(tests, env=os.environ | {"MATCH3_SIMD": instructions}, check=False)
     assert run.returncode == 0
 
