@@ -117,11 +117,11 @@ def test_a_player_follows_the_evaluation(player, refill):
         return sign * 100.0 * batch["needed"][:, 0]
 
     # Crushing that colour is the reward, and a value of -100 or 100 for each that is still needed.
-    level, progress = Level(refill=refill, swaps=12, goal="60 of colour 1"), {}
+    level, progress = Level(rows=14, columns=14, refill=refill, swaps=8, goal="60 of colour 1"), {}
     for sign in -1, 1:
-        rows = play(level, player, games=6, evaluation=ones)
+        rows = play(level, player, games=3, evaluation=ones)
         progress[sign] = sum(row.progress for row in rows)
-    assert progress[-1] > 1.2 * progress[1]
+    assert progress[-1] > 1.5 * progress[1]
     assert rows[0].player == f"{player}{',' if ':' in player else ':'}evaluation=ones"
 
 
