@@ -224,16 +224,17 @@ class Match3VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def _info(self, told: Observation, only: NDArray[np.bool_] | None = None) -> dict[str, Any]:
         """What all environments have to tell, or `only` some, as Gymnasium gathers it."""
         info = {"action_mask": told["mask"].view(np.int8), "illegal": told["illegal"]}
-        if len(self.levels) > 1:
+        if len(self._model._levels) > 1:
             info["level"] = told["levels"]
         endings = told["endings"]
         if only is None:
             only = self._all
         else:
             info, endings = {key: (array.T * only).T for key, array in info.items()}, endings * only
-        info |= {f"_{key}": only.copy() for key in info}
-        if np.count_nonzero(has_ended := endings != 0):
-            ended = has_ended.nonzero()
+        for key in list(info):
+            info["_" + key] = only.copy()
+        has_ended = endings.astype(np.bool_)
+        if (ended := has_ended.nonzero()[0]).size:
             info["ending"], info["_ending"] = np.empty(self.num_envs, object), has_ended
             info["ending"][ended] = _ENDINGS.take(endings[ended])
         return info
