@@ -112,15 +112,8 @@ class Level:
 
     def _reward(self, reward: object) -> str:
         """The name of a reward that this level can pay."""
-        if reward is None:
-            return "progress" if self.goals else "score"
-        name = _checks.instance("reward", reward, str).lower()
-        can_pay = {"score": True, "progress": self.goals, "win": self._native.can_be_won}
-        if name not in can_pay:
-            raise ValueError(f"reward must be score, progress or win, not {name[:40]!r}")
-        if not can_pay[name]:
-            raise ValueError(f"the reward {name!r} needs a level with a goal")
-        return name
+        name = None if reward is None else _checks.instance("reward", reward, str)
+        return self._native.reward(name)
 
 
 def pad_levels(levels: Iterable[Level]) -> list[Level]:

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use super::observer::Observer;
 use super::shape::Shape;
 use crate::board::{Board, BoardFile, BoardSize, Cell, Colour, Lattice, Tile};
-use crate::engine::Game;
+use crate::engine::{Game, Reward};
 use crate::rules::{Resume, Settings, Variant};
 use crate::{Error, Result, files, play};
 
@@ -113,9 +113,18 @@ impl PyLevel {
         parts.map(|part| (part.to_string(), part.codes().map(u32::from).collect())).collect()
     }
 
-    #[getter]
-    fn can_be_won(&self) -> bool {
-        self.game.level().can_be_won()
+    /// The reward of this name, or else the usual one. Fails if the level cannot pay it.
+    fn reward(&self, name: Option<&str>) -> Result<String> {
+        let level = self.game.level();
+        let usual = if level.goal.is_some() { Reward::Progress } else { Reward::Score };
+        let reward = name.map_or(Ok(usual), str::parse)?;
+        let can_pay = match reward {
+            Reward::Score => true,
+            Reward::Progress => level.goal.is_some(),
+            Reward::Win => level.can_be_won(),
+        };
+        let refusal = || Error::input(format!("the reward {reward} needs a level with a goal"));
+        can_pay.then(|| reward.to_string()).ok_or_else(refusal)
     }
 
     /// The shape of its observations, as JSON.
