@@ -1,5 +1,6 @@
 """The Gymnasium environment of one game."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -171,11 +172,20 @@ class Match3Env(gymnasium.Env[Observation, np.int64 | int]):
     def render(self) -> Any:
         """The board as text or as pixels, as `render_mode` says."""
         if self.render_mode == "rgb_array":
-            return self.game.picture().pixels()
+            pixels = self.game.picture().pixels()
+            # The edge is the picture's margin.
+            room = [(0, most - own) for most, own in zip(self._frame, pixels.shape, strict=True)]
+            return np.pad(pixels, room, mode="edge")
         return str(self.game) if self.render_mode == "ansi" else None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__ |= state if "_record" in state else _from_format_1(state)
+
+    @functools.cached_property
+    def _frame(self) -> tuple[int, ...]:
+        """The shape that holds a picture of any of the levels, since a video has only one."""
+        shapes = [Game(level).picture().pixels().shape for level in self._levels]
+        return tuple(np.max(shapes, axis=0))
 
     def _restore(self, record: dict[str, Any]) -> None:
         self._game = Game(self._levels[record["level"]], record["seed"])

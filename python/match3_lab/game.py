@@ -219,6 +219,10 @@ class Game:
 
         `reward` is as in the environments: "score", "progress" or "win".
         """
+        if self._unreleased:
+            raise ValueError(
+                "afterstates are of whole moves, but a candy is held: release it first"
+            )
         return Afterstates(*self._native.afterstates(self.level._reward(reward)))
 
     def determinize(self, seed: int | str) -> Self:

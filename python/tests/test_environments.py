@@ -179,6 +179,17 @@ def test_an_episodes_frames_are_of_one_size(game, options):
     assert len(sizes) == 1
 
 
+def test_the_frames_of_many_levels_are_of_one_size():
+    env = Match3Env([Level(rows=4, columns=9), Level(rows=7, columns=5)], "rgb_array")
+    frames = []
+    for level in 0, 1:
+        env.reset(seed=0, options={"level": level})
+        frames.append(env.render())
+        own = env.game.picture().pixels()
+        assert (frames[-1][: own.shape[0], : own.shape[1]] == own).all()
+    assert frames[0].shape == frames[1].shape
+
+
 def episode(env, seed):
     """The rewards of greedy moves, and the first and last observations."""
     (first, info), rewards = env.reset(seed=seed), []

@@ -96,6 +96,13 @@ def test_afterstates_are_what_each_move_does_with_no_refill(path):
             assert data_equivalence(seen, after.observation())
 
 
+def test_afterstates_are_refused_in_the_middle_of_a_drag():
+    game = Game(Level(game="drag", steps=1))
+    game.act(0)
+    with pytest.raises(ValueError, match="a candy is held"):
+        game.afterstates()
+
+
 @pytest.mark.parametrize("path", LEVELS, ids=lambda path: path.stem)
 def test_afterstates_show_a_levels_parts_as_an_observation_does(path):
     level = Level.read(path)
